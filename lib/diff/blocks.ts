@@ -1,0 +1,109 @@
+import { diffArrays } from "diff/lib/diff/array.js";
+import { range } from "../support/collections.js";
+
+/** Old lines that new lines replace. Positions count from 0 and ends are exclusive; either range may be empty. */
+export interface Block {
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+}
+
+/** Myers' algorithm is quadratic in the number of edits. Past this many, the part in question counts as replaced. */
+const MAX_EDITS = 3000;
+
+/** The changes that turn one list of lines into another. */
+export function diffLines(before: readonly string[], after: readonly string[]): Block[] {
+  const shortest = Math.min(before.length, after.length);
+  let head = 0;
+  while (head < shortest && before[head] === after[head]) head++;
+  let tail = 0;
+  while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+
+  const blocks: Block[] = [];
+  let [oldStart, newStart] = [head, head];
+  const kept = keptPairs(before.slice(head, before.length - tail), after.slice(head, after.length - tail));
+  kept.push([before.length - tail - head, after.length - tail - head]);
+  for (const [oldIndex, newIndex] of kept) {
+    const [oldEnd, newEnd] = [head + oldIndex, head + newIndex];
+    if (oldEnd > oldStart || newEnd > newStart) blocks.push({ oldStart, oldEnd, newStart, newEnd });
+    [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
+  }
+  return tidy(blocks, before, after);
+}
+
+/** The positions of the lines that both sides keep. A line that only one side has cannot be kept, so it costs no time. */
+function keptPairs(before: readonly string[], after: readonly string[]): [number, number][] {
+  const shared = (lines: readonly string[], other: ReadonlySet<string>): number[] =>
+    range(0, lines.length).filter((index) => other.has(lines[index] ?? ""));
+  const oldShared = shared(before, new Set(after));
+  const newShared = shared(after, new Set(before));
+  const parts = diffArrays(
+    oldShared.map((index) => before[index]),
+    newShared.map((index) => after[index]),
+    { maxEditLength: MAX_EDITS },
+  );
+  const pairs: [number, number][] = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const { added, removed, count } of parts ?? []) {
+    if (!added && !removed) {
+      for (let step = 0; step < count; step++) pairs.push([oldShared[oldAt + step] ?? 0, newShared[newAt + step] ?? 0]);
+    }
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
+  }
+  return pairs;
+}
+
+function shift(block: Block, by: number): void {
+  block.oldStart += by;
+  block.oldEnd += by;
+  block.newStart += by;
+  block.newEnd += by;
+}
+
+/**
+ * Among repeated lines an insertion or a removal fits in several places. This joins it to a neighbouring block where
+ * it can reach one, and otherwise picks the place where it reads as a whole unit of code.
+ */
+function tidy(blocks: readonly Block[], before: readonly string[], after: readonly string[]): Block[] {
+  const tidied: Block[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const previous = tidied.at(-1);
+    const inserts = block.oldStart === block.oldEnd;
+    if (inserts || block.newStart === block.newEnd) {
+      const roomAbove = block.oldStart - (previous?.oldEnd ?? 0);
+      const next = blocks[index + 1];
+      const roomBelow = (next?.oldStart ?? before.length) - block.oldEnd;
+      const [lines, start, end] = inserts
+        ? [after, block.newStart, block.newEnd]
+        : [before, block.oldStart, block.oldEnd];
+      let [up, down] = [0, 0];
+      while (up < roomAbove && lines[start - up - 1] === lines[end - up - 1]) up++;
+      while (down < roomBelow && lines[start + down] === lines[end + down]) down++;
+      if (previous && up === roomAbove) shift(block, -up);
+      else if (next && down === roomBelow) shift(block, down);
+      else shift(block, neatestShift(lines, start, end, range(Math.max(-up, down - 100), down + 1)));
+    }
+    if (previous?.oldEnd === block.oldStart) Object.assign(previous, { oldEnd: block.oldEnd, newEnd: block.newEnd });
+    else tidied.push(block);
+  }
+  return tidied;
+}
+
+/** The lowest place whose two edges fall after a blank line and before the least indentation. */
+function neatestShift(lines: readonly string[], start: number, end: number, shifts: readonly number[]): number {
+  const edgeCost = (at: number): number => {
+    if (at === 0 || at === lines.length) return 0;
+    return Math.max(0, lines[at]?.search(/\S/) ?? 0) + (lines[at - 1]?.trim() === "" ? 0 : 1);
+  };
+  const cost = (by: number): number => edgeCost(start + by) + edgeCost(end + by);
+  return shifts.reduce((best, by) => (cost(by) <= cost(best) ? by : best));
+}
+
+/** The positions of the added lines, or of the removed ones. */
+export function changedLines(blocks: readonly Block[], side: "old" | "new"): number[] {
+  return blocks.flatMap((block) =>
+    side === "old" ? range(block.oldStart, block.oldEnd) : range(block.newStart, block.newEnd),
+  );
+}

@@ -1,0 +1,63 @@
+import * as fs from "node:fs";
+import { findObjects, readObjects } from "../git/objects.js";
+import type { Repo } from "../git/run.js";
+import { ifPresent } from "../support/files.js";
+import { Hasher } from "../support/hash.js";
+import { LIMITS } from "../support/limits.js";
+import { decodeText, splitLines, withoutBom } from "../support/text.js";
+
+/** One version of a file. Where there are no lines to compare, a digest tells versions apart. */
+export type Content = { kind: "text"; lines: string[] } | { kind: "binary" | "too-large"; digest: string };
+
+function tooLarge(size: number): Content {
+  return { kind: "too-large", digest: `size:${size}` };
+}
+
+export function contentOfText(text: string): Content {
+  const size = Buffer.byteLength(text);
+  return size > LIMITS.fileBytes ? tooLarge(size) : { kind: "text", lines: splitLines(withoutBom(text)) };
+}
+
+export function contentOfBytes(bytes: Buffer): Content {
+  if (bytes.length > LIMITS.fileBytes) return tooLarge(bytes.length);
+  const text = decodeText(bytes);
+  if (text !== null) return { kind: "text", lines: splitLines(text) };
+  const hasher = new Hasher();
+  for (const byte of bytes) hasher.add(byte);
+  return { kind: "binary", digest: hasher.hex() };
+}
+
+/** Says whether a file of a given size may be read, and counts it against the limit for one diff if so. */
+export type Budget = (size: number) => boolean;
+
+export function newBudget(): Budget {
+  let left: number = LIMITS.diffBytes;
+  return (size) => {
+    if (size > Math.min(left, LIMITS.fileBytes)) return false;
+    left -= size;
+    return true;
+  };
+}
+
+/** Null when no file is there. A link reads as its target's name, as in git, and is never followed. */
+export function readDiskContent(path: string, budget: Budget = newBudget()): Content | null {
+  return ifPresent(() => {
+    const stats = fs.lstatSync(path);
+    if (stats.isSymbolicLink()) return contentOfText(fs.readlinkSync(path));
+    if (!stats.isFile()) return null;
+    return budget(stats.size) ? contentOfBytes(fs.readFileSync(path)) : tooLarge(stats.size);
+  });
+}
+
+/** By blob id. An id that names no blob is left out. */
+export function readBlobContents(repo: Repo, ids: readonly string[], budget = newBudget()): Map<string, Content> {
+  const contents = new Map<string, Content>();
+  const readable: string[] = [];
+  for (const object of findObjects(repo, [...new Set(ids)])) {
+    if (object?.type !== "blob") continue;
+    if (budget(object.size)) readable.push(object.id);
+    else contents.set(object.id, tooLarge(object.size));
+  }
+  for (const [id, bytes] of readObjects(repo, readable)) contents.set(id, contentOfBytes(bytes));
+  return contents;
+}

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { changesBetween, changesInWorkTree, type FileStatus, type PathChange } from "../git/changes.js";
+import type { Repo } from "../git/run.js";
+import { compareText } from "../support/collections.js";
+import type { PathRules } from "../support/path-rules.js";
+import { diffLines, type Block } from "./blocks.js";
+import { newBudget, readBlobContents, readDiskContent, type Content } from "./content.js";
+
+/** Why a changed file has no lines to show. */
+export type Opacity = "sensitive" | "binary" | "too-large" | "submodule";
+
+export interface FileDiff {
+  path: string;
+  /** Set for a rename only. */
+  oldPath: string | null;
+  status: FileStatus;
+  opaque: Opacity | null;
+  /** Identifies the new content of a binary or oversized file. */
+  digest: string | null;
+  /** Both sides whole. Empty for a side with no file, and for an opaque file. */
+  oldLines: readonly string[];
+  newLines: readonly string[];
+  blocks: readonly Block[];
+}
+
+/** Two states of a repository. A null `base` is the empty tree; a null `head` is the work tree. */
+export interface Sides {
+  base: string | null;
+  head: string | null;
+}
+
+type FileName = Pick<FileDiff, "path" | "oldPath" | "status">;
+
+function opaqueFile({ path, oldPath, status }: FileName, opaque: Opacity, digest: string | null = null): FileDiff {
+  return { path, oldPath, status, opaque, digest, oldLines: [], newLines: [], blocks: [] };
+}
+
+/** A null content stands for no file. */
+export function diffFile(name: FileName, before: Content | null, after: Content | null): FileDiff {
+  if (after && after.kind !== "text") return opaqueFile(name, after.kind, after.digest);
+  if (before && before.kind !== "text") return opaqueFile(name, before.kind);
+  const [oldLines, newLines] = [before?.lines ?? [], after?.lines ?? []];
+  const { path, oldPath, status } = name;
+  return {
+    path,
+    oldPath,
+    status,
+    opaque: null,
+    digest: null,
+    oldLines,
+    newLines,
+    blocks: diffLines(oldLines, newLines),
+  };
+}
+
+function sameContent(before: Content | null, after: Content | null): boolean {
+  if (!before || !after) return before === after;
+  if (before.kind !== "text") return after.kind !== "text" && before.digest === after.digest;
+  if (after.kind !== "text") return false;
+  return before.lines.length === after.lines.length && before.lines.every((line, at) => line === after.lines[at]);
+}
+
+/**
+ * The changed files, by path; with `paths`, only those that have one of them on either side. git says which files
+ * changed and which were renamed. Their lines are compared here, by the code that also compares an edit's two sides.
+ */
+export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, paths?: readonly string[]): FileDiff[] {
+  const wanted = paths && new Set(paths);
+  const names = (change: PathChange): string[] => (change.oldPath ? [change.path, change.oldPath] : [change.path]);
+  const changes = (head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base))
+    .filter((change) => !rules.isLeftOut(change.path) && (!wanted || names(change).some((name) => wanted.has(name))))
+    .sort((a, b) => compareText(a.path, b.path));
+
+  const budget = newBudget();
+  const ids = changes.flatMap(({ oldBlob, newBlob, submodule }) => (submodule ? [] : [oldBlob, newBlob]));
+  const blobs = readBlobContents(
+    repo,
+    ids.filter((id) => id !== null),
+    budget,
+  );
+  const blob = (id: string | null): Content | null => blobs.get(id ?? "") ?? null;
+
+  return changes.flatMap((change) => {
+    if (change.submodule) return [opaqueFile(change, "submodule")];
+    const onDisk = change.newBlob === null && change.status !== "deleted";
+    const before = blob(change.oldBlob);
+    const after = onDisk ? readDiskContent(join(repo.root, change.path), budget) : blob(change.newBlob);
+    const onlyTouched = onDisk && change.status === "modified" && !change.modeChanged && sameContent(before, after);
+    if (onlyTouched) return [];
+    return [names(change).some(rules.isSensitive) ? opaqueFile(change, "sensitive") : diffFile(change, before, after)];
+  });
+}

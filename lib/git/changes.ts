@@ -1,0 +1,87 @@
+import { copyFileSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ifPresent, remove } from "../support/files.js";
+import { emptyTree } from "./commits.js";
+import { git, onlyPaths, splitNul, tryGit, type Repo } from "./run.js";
+
+export type FileStatus = "added" | "modified" | "deleted" | "renamed";
+
+export interface PathChange {
+  path: string;
+  /** Set for a rename only. */
+  oldPath: string | null;
+  status: FileStatus;
+  /** Null where the side has no file, or where its content is in the work tree. */
+  oldBlob: string | null;
+  newBlob: string | null;
+  modeChanged: boolean;
+  submodule: boolean;
+}
+
+/** The plumbing commands ignore the user's `diff.*` settings, apart from the rename limit that `-l` replaces. */
+const RAW = ["--raw", "-z", "--no-abbrev", "-M", "-l2000", "--no-ext-diff"];
+const STATUS: Record<string, FileStatus> = { A: "added", D: "deleted", R: "renamed" };
+const SUBMODULE_MODE = "160000";
+
+/** :100644 100644 <old id> <new id> R086 NUL old/path NUL new/path NUL */
+function parseRaw(output: string): PathChange[] {
+  const fields = splitNul(output).reverse();
+  const blob = (id: string): string | null => (/^0+$/.test(id) ? null : id);
+  const changes: PathChange[] = [];
+  for (let header = fields.pop(); header !== undefined; header = fields.pop()) {
+    const [oldMode, newMode, oldId = "", newId = "", letter = ""] = header.slice(1).split(" ");
+    const status = STATUS[letter.charAt(0)] ?? "modified";
+    changes.push({
+      oldPath: status === "renamed" ? (fields.pop() ?? null) : null,
+      path: fields.pop() ?? "",
+      status,
+      oldBlob: blob(oldId),
+      newBlob: blob(newId),
+      modeChanged: oldMode !== newMode && status !== "added" && status !== "deleted",
+      submodule: oldMode === SUBMODULE_MODE || newMode === SUBMODULE_MODE,
+    });
+  }
+  return changes;
+}
+
+/** A null `base` is the empty tree. */
+export function changesBetween(repo: Repo, base: string | null, head: string): PathChange[] {
+  return parseRaw(git(repo, ["diff-tree", "-r", ...RAW, base ?? emptyTree(repo), head, "--"]));
+}
+
+/**
+ * Staged, unstaged and untracked changes against `base`. The index is not refreshed, so a file that was only touched
+ * is listed as modified: compare contents to tell.
+ */
+export function changesInWorkTree(repo: Repo, base: string | null, paths?: readonly string[]): PathChange[] {
+  const diff = ["diff-index", ...RAW, "--ignore-submodules=dirty", base ?? emptyTree(repo), ...onlyPaths(paths)];
+  const tracked = parseRaw(git(repo, diff));
+  const others = splitNul(git(repo, ["ls-files", "-z", "--others", "--exclude-standard", ...onlyPaths(paths)]));
+  // A name that ends in a slash is a nested repository.
+  const untracked = others.filter((path) => !path.endsWith("/"));
+  if (untracked.length > 0 && tracked.some(({ status }) => status === "deleted")) {
+    return withUntrackedInIndex(repo, untracked, (env) => parseRaw(git(repo, diff, { env })));
+  }
+  const added = { oldPath: null, oldBlob: null, newBlob: null, modeChanged: false, submodule: false };
+  return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];
+}
+
+/** git sees a plain `mv` as a rename only when the new name is in the index, so it gets a copy that has it. */
+function withUntrackedInIndex<T>(
+  repo: Repo,
+  untracked: readonly string[],
+  read: (env: Record<string, string>) => T,
+): T {
+  const folder = mkdtempSync(join(tmpdir(), "ccr-index-"));
+  try {
+    const env = { GIT_INDEX_FILE: join(folder, "index") };
+    ifPresent(() => copyFileSync(join(repo.gitDir, "index"), env.GIT_INDEX_FILE));
+    const add = ["add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
+    // It adds what it can: a file may have vanished, or lie outside a sparse checkout.
+    tryGit(repo, add, { env, input: untracked.join("\0") });
+    return read(env);
+  } finally {
+    remove(folder);
+  }
+}

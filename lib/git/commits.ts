@@ -1,0 +1,48 @@
+import { git, gitQuery, splitNul, type Repo } from "./run.js";
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  author: string;
+  /** ISO, with the author's offset. */
+  date: string;
+  /** Milliseconds since 1970, to the second. */
+  committedAt: number;
+  subject: string;
+}
+
+/** The commit that `revision` names, or null. `HEAD` names none before the first commit. */
+export function resolveCommit(repo: Repo, revision: string): string | null {
+  if (revision.startsWith("-")) return null;
+  return gitQuery(repo, ["rev-parse", "--quiet", "--verify", `${revision}^{commit}`])?.trim() ?? null;
+}
+
+/** Newest first. `selection` holds options and commit ids for `git log`, never a user's text. */
+export function listCommits(repo: Repo, selection: readonly string[]): Commit[] {
+  const format = "--format=%H%n%P%n%an%n%aI%n%ct%n%s";
+  return splitNul(git(repo, ["log", "-z", "--no-notes", format, ...selection, "--"])).map((record) => {
+    const [id = "", parents = "", author = "", date = "", seconds = "", subject = ""] = record.split("\n");
+    return {
+      id,
+      parents: parents ? parents.split(" ") : [],
+      author,
+      date,
+      committedAt: Number(seconds) * 1000,
+      subject,
+    };
+  });
+}
+
+export function findCommit(repo: Repo, revision: string): Commit | null {
+  const id = resolveCommit(repo, revision);
+  return id ? (listCommits(repo, ["-1", id])[0] ?? null) : null;
+}
+
+export function shortId(id: string): string {
+  return id.slice(0, 7);
+}
+
+/** What a root commit, or work before the first commit, is compared with. */
+export function emptyTree(repo: Repo): string {
+  return git(repo, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
+}

@@ -1,0 +1,35 @@
+export type ErrorCode =
+  | "USAGE"
+  | "BAD_TARGET"
+  | "BAD_FILE"
+  | "NOT_FOUND"
+  | "NO_REPO"
+  | "NO_GIT"
+  | "GIT_FAILED"
+  | "LOCKED"
+  | "TOO_LARGE"
+  | "UNWRITABLE";
+
+/** A failure that the user can act on: the message names the cause and the fix. Programs match `code`. */
+export class CcrError extends Error {
+  override readonly name = "CcrError";
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Receives a problem that costs part of a result, but not the result. */
+export type Warn = (message: string) => void;
+
+/** The `code` of a CcrError or a system error. Each bundle has its own CcrError, so `instanceof` would not do. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

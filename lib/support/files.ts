@@ -1,0 +1,82 @@
+import * as fs from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { CcrError, codeOf, messageOf } from "./errors.js";
+import { LIMITS, mebibytes } from "./limits.js";
+import { decodeText } from "./text.js";
+
+/** The result of `read`, or null when the path is not there. */
+export function ifPresent<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return null;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | null {
+  return ifPresent(() => fs.readFileSync(path, "utf8"));
+}
+
+export function listFolder(path: string): string[] {
+  return ifPresent(() => fs.readdirSync(path)) ?? [];
+}
+
+export function remove(path: string): void {
+  ifPresent(() => fs.rmSync(path, { recursive: true, force: true }));
+}
+
+export function makePrivateFolder(path: string): void {
+  fs.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** A reader sees the old content or the new, never a part. A link at `path` is replaced, not followed. */
+export function writeAtomic(path: string, content: string | Buffer, mode?: number): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    remove(draft);
+    fs.writeFileSync(draft, content, { mode, flag: "wx" });
+    fs.renameSync(draft, path);
+  } catch (error) {
+    remove(draft);
+    throw error;
+  }
+}
+
+/** Reads JSON as editors save it: any encoding, any line ends. Undefined when the file is missing or blank. */
+export function readJson(path: string, maxBytes: number = LIMITS.jsonBytes): unknown {
+  const stats = ifPresent(() => fs.statSync(path));
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file`);
+  if (stats.size > maxBytes) throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(maxBytes)}`);
+  const text = decodeText(fs.readFileSync(path));
+  if (text === null) throw new CcrError("BAD_FILE", `${path} is not valid JSON (it is not text)`);
+  if (text.trim() === "") return undefined;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // V8 may quote the text around the fault, which can hold a secret.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const place = position ? ` (line ${text.slice(0, Number(position)).split("\n").length})` : "";
+    throw new CcrError("BAD_FILE", `${path} is not valid JSON${place}`);
+  }
+}
+
+/** Resolves links in as much of the path as exists. */
+export function realPath(path: string): string {
+  const real = ifPresent(() => fs.realpathSync.native(path));
+  if (real !== null) return real;
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** `path` from `root` with forward slashes, or null when it is not below `root`. */
+export function pathBelow(root: string, path: string): string | null {
+  const below = relative(root, path);
+  if (below === "" || below === ".." || below.startsWith(`..${sep}`) || isAbsolute(below)) return null;
+  return below.split(sep).join("/");
+}
+
+/** `folder`, its parent, and so on to the root. */
+export function ancestors(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+}

@@ -1,0 +1,48 @@
+const BASE64URL = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+/**
+ * Two 32-bit multiplicative hashes over UTF-16 code units. Notes store its output, so it must never change
+ * (docs/formats.md). node:crypto is no substitute: a hook hashes every line of a file, and every prefix of some.
+ */
+export class Hasher {
+  private low = 0x811c9dc5;
+  private high = 0x9e3779b9;
+
+  add(unit: number): void {
+    this.low = Math.imul(this.low ^ unit, 0x01000193);
+    this.high = Math.imul(this.high ^ unit, 0x85ebca6b);
+    this.high ^= this.high >>> 15;
+  }
+
+  addText(text: string): this {
+    for (let index = 0; index < text.length; index++) this.add(text.charCodeAt(index));
+    return this;
+  }
+
+  /** 36 bits, as 6 base64url characters. */
+  short(): string {
+    return base64url(this.low >>> 14, 3) + base64url(this.high >>> 14, 3);
+  }
+
+  /** 48 bits, as 12 hex digits. */
+  hex(): string {
+    return [this.low, this.high].map((half) => (half >>> 8).toString(16).padStart(6, "0")).join("");
+  }
+}
+
+export function base64url(value: number, digits: number): string {
+  let text = "";
+  for (let shift = 6 * (digits - 1); shift >= 0; shift -= 6) text += BASE64URL.charAt((value >>> shift) & 63);
+  return text;
+}
+
+export function fromBase64url(text: string): number {
+  let value = 0;
+  for (const digit of text) value = value * 64 + BASE64URL.indexOf(digit);
+  return value;
+}
+
+/** The same parts always give the same id, which is what makes recording repeatable. */
+export function idOf(...parts: readonly string[]): string {
+  return new Hasher().addText(parts.join("\0")).hex();
+}

@@ -1,0 +1,21 @@
+const MIB = 1024 * 1024;
+
+/** Each of these is stated in docs/config.md. */
+export const LIMITS = {
+  /** A larger file is listed, but its lines are not read. hooks/snapshot.sh has the same number. */
+  fileBytes: 4 * MIB,
+  /** All the file contents of one diff together. */
+  diffBytes: 192 * MIB,
+  eventBytes: 64 * MIB,
+  noteBytes: 16 * MIB,
+  /** A manifest, a config or a settings file. */
+  jsonBytes: 16 * MIB,
+  reasonChars: 2000,
+  beatChars: 120,
+  /** Views cut a longer line short. */
+  lineChars: 2000,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${Math.round(bytes / MIB)} MiB`;
+}
