@@ -107,3 +107,10 @@ export function changedLines(blocks: readonly Block[], side: "old" | "new"): num
     side === "old" ? range(block.oldStart, block.oldEnd) : range(block.newStart, block.newEnd),
   );
 }
+
+/** Where an unchanged line of the new side is on the old side. Null for an added line. */
+export function oldLineOf(blocks: readonly Block[], line: number): number | null {
+  const block = blocks.findLast(({ newStart }) => newStart <= line);
+  if (!block) return line;
+  return line < block.newEnd ? null : line - block.newEnd + block.oldEnd;
+}

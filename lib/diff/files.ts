@@ -31,7 +31,11 @@ export interface Sides {
 
 type FileName = Pick<FileDiff, "path" | "oldPath" | "status">;
 
-function opaqueFile({ path, oldPath, status }: FileName, opaque: Opacity, digest: string | null = null): FileDiff {
+export function opaqueFile(
+  { path, oldPath, status }: FileName,
+  opaque: Opacity,
+  digest: string | null = null,
+): FileDiff {
   return { path, oldPath, status, opaque, digest, oldLines: [], newLines: [], blocks: [] };
 }
 

@@ -9,7 +9,7 @@ export function ifPresent<T>(read: () => T): T | null {
   try {
     return read();
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return null;
+    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"].includes(codeOf(error) ?? "")) return null;
     throw error;
   }
 }
@@ -43,15 +43,21 @@ export function writeAtomic(path: string, content: string | Buffer, mode?: numbe
   }
 }
 
-/** Reads JSON as editors save it: any encoding, any line ends. Undefined when the file is missing or blank. */
-export function readJson(path: string, maxBytes: number = LIMITS.jsonBytes): unknown {
+/** Reads a file that a person may have saved, in any usual encoding. Null when it is missing. */
+export function readUserText(path: string, maxBytes: number = LIMITS.jsonBytes): string | null {
   const stats = ifPresent(() => fs.statSync(path));
-  if (!stats) return undefined;
+  if (!stats) return null;
   if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file`);
   if (stats.size > maxBytes) throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(maxBytes)}`);
   const text = decodeText(fs.readFileSync(path));
-  if (text === null) throw new CcrError("BAD_FILE", `${path} is not valid JSON (it is not text)`);
-  if (text.trim() === "") return undefined;
+  if (text === null) throw new CcrError("BAD_FILE", `${path} is not text; save it as UTF-8`);
+  return text;
+}
+
+/** Undefined when the file is missing or blank. */
+export function readJson(path: string, maxBytes?: number): unknown {
+  const text = readUserText(path, maxBytes)?.trimEnd();
+  if (!text) return undefined;
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -62,11 +68,13 @@ export function readJson(path: string, maxBytes: number = LIMITS.jsonBytes): unk
   }
 }
 
-/** Resolves links in as much of the path as exists. */
+/** Resolves links in as much of the path as exists and may be read. */
 export function realPath(path: string): string {
-  const real = ifPresent(() => fs.realpathSync.native(path));
-  if (real !== null) return real;
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  try {
+    return fs.realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
 }
 
 /** `path` from `root` with forward slashes, or null when it is not below `root`. */
@@ -79,4 +87,17 @@ export function pathBelow(root: string, path: string): string | null {
 /** `folder`, its parent, and so on to the root. */
 export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+}
+
+export function removeIfEmpty(folder: string): void {
+  if (listFolder(folder).length === 0) ifPresent(() => fs.rmdirSync(folder));
+}
+
+export function canAccess(path: string, mode: "write" | "run"): boolean {
+  try {
+    fs.accessSync(path, mode === "write" ? fs.constants.W_OK : fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

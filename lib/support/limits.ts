@@ -2,10 +2,12 @@ const MIB = 1024 * 1024;
 
 /** Each of these is stated in docs/config.md. */
 export const LIMITS = {
-  /** A larger file is listed, but its lines are not read. hooks/snapshot.sh has the same number. */
+  /** A larger file is listed, but its lines are not read. */
   fileBytes: 4 * MIB,
   /** All the file contents of one diff together. */
   diffBytes: 192 * MIB,
+  /** What a hook copies of a file around a shell command. hooks/snapshot.sh has the same number. */
+  snapshotBytes: MIB / 2,
   eventBytes: 64 * MIB,
   noteBytes: 16 * MIB,
   /** A manifest, a config or a settings file. */

@@ -1,0 +1,88 @@
+// Plain JavaScript, since it is what makes the TypeScript runnable.
+"use strict";
+const fs = require("node:fs");
+const path = require("node:path");
+
+function bundleName(root, source) {
+  return path
+    .relative(root, source)
+    .replace(/^cli.|\.[jt]s$/g, "")
+    .replace(/[\\/]/g, "-");
+}
+
+/**
+ * Makes the target of each dynamic import() a bundle of its own, so that a run parses only the code that it needs.
+ * esbuild can split by itself, but only into ES modules, which Node 20 loads more slowly.
+ */
+function splitAtImports(root, found) {
+  return {
+    name: "split-at-imports",
+    setup(build) {
+      build.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path: target, resolveDir, importer }) => {
+        if (kind !== "dynamic-import" || !importer.endsWith(".ts")) return undefined;
+        const source = path.resolve(resolveDir, target.replace(/\.js$/, ".ts"));
+        found.add(source);
+        return { path: `./${bundleName(root, source)}.js`, external: true };
+      });
+    },
+  };
+}
+
+async function buildInto(root, outdir) {
+  const esbuild = require("esbuild");
+  const found = new Set([path.join(root, "cli/main.ts")]);
+  for (let done = 0; done < found.size;) {
+    const sources = [...found].slice(done);
+    done = found.size;
+    await esbuild.build({
+      absWorkingDir: root,
+      entryPoints: Object.fromEntries(sources.map((source) => [bundleName(root, source), source])),
+      outdir,
+      bundle: true,
+      platform: "node",
+      target: "node20",
+      format: "cjs",
+      supported: { "dynamic-import": false },
+      // Unused code can be dropped only from a library's ES modules.
+      mainFields: ["module", "main"],
+      // nunjucks wants this only to watch templates.
+      external: ["chokidar"],
+      minifyWhitespace: true,
+      minifySyntax: true,
+      logLevel: "silent",
+      plugins: [splitAtImports(root, found)],
+    });
+  }
+}
+
+/** Other builds are out of date, but a process may still be loading from a recent one. */
+function removeOldBuilds(folder) {
+  for (const name of fs.readdirSync(path.dirname(folder))) {
+    const other = path.join(path.dirname(folder), name);
+    const stats = fs.statSync(other, { throwIfNoEntry: false });
+    if (other !== folder && Date.now() - stats?.mtimeMs > 3_600_000) fs.rmSync(other, { recursive: true, force: true });
+  }
+}
+
+/** Builds into the first of `folders` that can be written, and returns it. */
+exports.bundle = async function bundle(root, [folder, ...fallbacks]) {
+  // Hooks may start together, so each builds apart and renames the result when it is whole.
+  const draft = `${folder}.${process.pid}`;
+  try {
+    fs.mkdirSync(draft, { recursive: true });
+  } catch (error) {
+    if (fallbacks.length === 0) throw error;
+    return bundle(root, fallbacks);
+  }
+  try {
+    await buildInto(root, draft);
+    fs.writeFileSync(path.join(draft, "package.json"), '{"type":"commonjs"}\n');
+    fs.renameSync(draft, folder);
+  } catch (error) {
+    if (!fs.existsSync(path.join(folder, "main.js"))) throw error;
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+  removeOldBuilds(folder);
+  return folder;
+};

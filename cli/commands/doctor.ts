@@ -1,0 +1,35 @@
+import { projectAt } from "../../lib/git/project.js";
+import { examine, type Check } from "../../lib/setup/doctor.js";
+import { clearLog, recentLog } from "../../lib/support/log.js";
+import { visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+const SHOWN_FAULTS = 10;
+
+export async function doctor({ fix = false }: { fix?: boolean }, context: Context): Promise<number> {
+  const complaints: string[] = [];
+  const project = projectAt({ cwd: context.cwd, warn: (message) => complaints.push(message) });
+  const config = complaints.map((detail): Check => ({
+    name: "Config",
+    status: "problem",
+    detail,
+    fix: "Mend that setting.",
+  }));
+  const checks = [...(await examine({ ...project, warn: context.warn }, fix)), ...config];
+  const healthy = checks.every(({ status }) => status !== "problem");
+  const log = recentLog(project.stateDir).slice(-SHOWN_FAULTS);
+  if (fix && healthy) clearLog(project.stateDir);
+
+  const { green, yellow, red } = context.colors;
+  const marks = { ok: green("ok     "), warning: yellow("warning"), problem: red("problem") };
+  await context.print({ ok: healthy, checks, log }, () => [
+    ...checks.flatMap(({ name, status, detail, fix: advice }) => [
+      `${marks[status]} ${name}: ${visible(detail)}`,
+      ...(advice?.split("\n").map((line) => `        ${visible(line)}`) ?? []),
+    ]),
+    ...(log.length > 0
+      ? ["", "Faults in hooks during the last week:", ...log.map((line) => `  ${visible(line)}`)]
+      : []),
+  ]);
+  return healthy ? 0 : 1;
+}

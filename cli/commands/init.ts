@@ -1,0 +1,33 @@
+import { isOn } from "../../lib/events/switch.js";
+import { projectAt } from "../../lib/git/project.js";
+import { install, projectSettings, userSettings } from "../../lib/setup/install.js";
+import { installSettings } from "../../lib/setup/settings.js";
+import { visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+export async function init({ global = false }: { global?: boolean }, context: Context): Promise<void> {
+  const project = projectAt(context);
+  const settings = global ? userSettings() : projectSettings(project);
+  if (global) installSettings(settings);
+  const todo = global ? null : install(project);
+  if (!isOn(project.stateDir)) context.warn("ccr is off here, so nothing is recorded until you run ccr on.");
+
+  const commits = global
+    ? "Each repository gets its git hooks when Claude Code next starts in it."
+    : project.repo
+      ? (todo ?? "Each commit of the agent's work now gets a note and a report.")
+      : "There is no git repository here, so there are no notes; ccr report still works.";
+  const document = {
+    root: global ? null : project.root,
+    settings: settings.path,
+    git_hooks: !global && !!project.repo && !todo,
+    todo,
+  };
+  await context.print(document, () =>
+    [
+      `ccr is set up ${global ? "for all your projects" : `in ${project.root}`}.`,
+      `Its hooks are in ${settings.path}; start a new Claude Code session to use them.`,
+      ...commits.split("\n"),
+    ].map(visible),
+  );
+}

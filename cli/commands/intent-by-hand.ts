@@ -1,0 +1,40 @@
+import { showEntry } from "../../lib/change/change.js";
+import { projectAt } from "../../lib/git/project.js";
+import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/by-hand.js";
+import type { Source } from "../../lib/intent/entry.js";
+import { declarationOf, type Statement } from "../../lib/intent/record/declaration.js";
+import { refreshReports } from "../../lib/report/announce.js";
+import { CcrError } from "../../lib/support/errors.js";
+import { visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+interface Form {
+  replace: string | undefined;
+  commit: string | undefined;
+  source: Source;
+}
+
+/** The forms of `ccr intent` that are about edits already made. */
+export async function intentByHand(
+  statement: Statement,
+  { replace, commit, source }: Form,
+  context: Context,
+): Promise<void> {
+  if (replace === undefined && commit === undefined && statement.file.length === 0) {
+    throw new CcrError(
+      "USAGE",
+      "In a terminal, say what the reason is for: --file PATH, --commit SHA or --replace ID.",
+    );
+  }
+  const project = projectAt(context);
+  const given = { declaration: declarationOf(statement), source };
+  const { entries, commits } = await (replace !== undefined
+    ? replaceReason(project, given, replace)
+    : commit !== undefined
+      ? explainCommit(project, given, commit)
+      : explainUncommitted(project, given));
+  refreshReports(project, commits);
+  await context.print({ recorded: true, entries: entries.map((entry) => showEntry(entry)), commits }, () =>
+    entries.map(({ id, file }) => `Recorded for ${visible(file)} as entry ${id}.`),
+  );
+}

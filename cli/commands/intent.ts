@@ -1,0 +1,37 @@
+import { currentSession } from "../../lib/claude/session.js";
+import { appendEvent } from "../../lib/events/spool.js";
+import { isOn } from "../../lib/events/switch.js";
+import { locate } from "../../lib/git/locate.js";
+import type { Statement } from "../../lib/intent/record/declaration.js";
+import { causeOf, CcrError } from "../../lib/support/errors.js";
+import { LIMITS } from "../../lib/support/limits.js";
+import type { Context } from "../context.js";
+
+export type IntentOptions = Partial<Omit<Statement, "cwd">> & { reason: string; replace?: string; commit?: string };
+
+/** An agent waits for this, so its path loads next to nothing: the next fold does the work. */
+export async function intent(options: IntentOptions, context: Context): Promise<void> {
+  const { reason, beat, file = [], because = [], insteadOf, replace, commit } = options;
+  if (reason.trim() === "") throw new CcrError("USAGE", "The reason is empty. Say in a sentence why the edit is made.");
+  if (reason.length > LIMITS.reasonChars) {
+    context.warn(`Only the first ${LIMITS.reasonChars} characters of a reason are kept.`);
+  }
+  const statement: Statement = { cwd: context.cwd, reason, beat, file, because, insteadOf };
+  const session = currentSession();
+  if (session === null || replace !== undefined || commit !== undefined) {
+    const { intentByHand } = await import("./intent-by-hand.js");
+    return intentByHand(statement, { replace, commit, source: session === null ? "user" : "declared" }, context);
+  }
+
+  const { stateDir } = locate(context.cwd);
+  const on = isOn(stateDir);
+  try {
+    if (on) appendEvent(stateDir, { ccr: "intent", session, statement });
+  } catch (error) {
+    // In a sandbox the command may not write there, but the hooks have its text.
+    context.warn(`Cannot write to ${stateDir}: ${causeOf(error)}. Carry on.`);
+  }
+  await context.print({ recorded: on, entries: [], commits: [] }, () => [
+    on ? "ok" : "ccr is off; no need to call it again.",
+  ]);
+}

@@ -1,0 +1,40 @@
+import { isOn } from "../../lib/events/switch.js";
+import { projectAt } from "../../lib/git/project.js";
+import { readRecord } from "../../lib/intent/sync.js";
+import { claudeHooksState } from "../../lib/setup/doctor.js";
+import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
+import { unique } from "../../lib/support/collections.js";
+import { recentLog } from "../../lib/support/log.js";
+import { count, visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+const WORDS = { working: "installed", absent: "not installed (run ccr init)", broken: "broken (run ccr doctor)" };
+
+export async function status(_options: object, context: Context): Promise<void> {
+  const project = projectAt(context);
+  const entries = (await readRecord(project)).store.entriesIn(project);
+  const claude = claudeHooksState(project);
+  const document = {
+    root: project.root,
+    on: isOn(project.stateDir),
+    intent: project.config.intent,
+    claude_hooks: claude.state,
+    scope: claude.scope,
+    git_hooks: project.repo && inspectGitHooks(project.repo).state,
+    pending: {
+      entries: entries.length,
+      without_reason: entries.filter(({ intent }) => intent === null).length,
+      files: unique(entries.map(({ file }) => file)),
+    },
+    faults: recentLog(project.stateDir).length,
+  };
+  const { pending, git_hooks, faults } = document;
+  const unexplained = pending.without_reason > 0 ? `, ${pending.without_reason} with no reason` : "";
+  await context.print(document, () => [
+    `ccr is ${document.on ? "on" : "off"} in ${visible(project.root)}`,
+    `Claude Code hooks: ${WORDS[claude.state]}${claude.scope ? ` (${claude.scope})` : ""}`,
+    `git hooks:         ${git_hooks ? WORDS[git_hooks] : "none, as there is no repository"}`,
+    `Not committed yet: ${count(pending.entries, "edit")} in ${count(pending.files.length, "file")}${unexplained}`,
+    ...(faults > 0 ? [`${count(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
+  ]);
+}

@@ -1,0 +1,27 @@
+import { isOffEverywhere, isOn, setSwitch } from "../../lib/events/switch.js";
+import { locate } from "../../lib/git/locate.js";
+import { userStateFolder } from "../../lib/support/paths.js";
+import { visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+interface SwitchOptions {
+  global?: boolean;
+}
+
+async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
+  const { root, stateDir } = locate(cwd);
+  setSwitch(global ? userStateFolder() : stateDir, to);
+  if (to && !isOn(stateDir)) {
+    warn(
+      isOffEverywhere()
+        ? "It is still off for all projects. Run ccr on --global."
+        : "It is still off in this project. Run ccr on.",
+    );
+  }
+  await print({ on: isOn(stateDir) }, () => [
+    `ccr is ${to ? "on" : "off"} ${global ? "for all projects" : `in ${visible(root)}`}.`,
+  ]);
+}
+
+export const on = (options: SwitchOptions, context: Context): Promise<void> => turn(true, options, context);
+export const off = (options: SwitchOptions, context: Context): Promise<void> => turn(false, options, context);

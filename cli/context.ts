@@ -1,0 +1,49 @@
+import { createColors } from "picocolors";
+import type { Colors } from "picocolors/types";
+import { codeOf, type Warn } from "../lib/support/errors.js";
+import { redact } from "../lib/support/redact.js";
+import { printableJson, visible } from "../lib/support/text.js";
+
+/** What a command has of the outside world. */
+export interface Context {
+  cwd: string;
+  colors: Colors;
+  /** Goes to stderr and into `warnings`, once for each message. */
+  warn: Warn;
+  warnings: readonly string[];
+  /** Prints `document` under `--json`, and otherwise the lines. Text in them must have been made `visible`. */
+  print: (document: unknown, lines: () => readonly string[], options?: { paged: boolean }) => Promise<void>;
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`ccr: ${visible(redact(message))}\n`);
+}
+
+export function createContext(json: boolean): Context {
+  const { stdout, env } = process;
+  const onTerminal = stdout.isTTY === true && env.TERM !== "dumb";
+  const warnings: string[] = [];
+  // `ccr show | head` is no fault.
+  stdout.on("error", (error) => {
+    if (codeOf(error) !== "EPIPE") throw error;
+  });
+  return {
+    cwd: process.cwd(),
+    colors: createColors(onTerminal && !env.NO_COLOR),
+    warnings,
+    warn(message) {
+      if (warnings.includes(redact(message))) return;
+      warnings.push(redact(message));
+      printError(message);
+    },
+    async print(document, lines, options) {
+      const text = json
+        ? `${printableJson(document, 2)}\n`
+        : lines()
+            .map((line) => `${line}\n`)
+            .join("");
+      const paged = options?.paged && onTerminal && !json && (await import("./pager.js")).page(text);
+      if (!paged) stdout.write(text);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { parsePayload } from "../../lib/claude/payload.js";
+import type { HookReply } from "../../lib/claude/session.js";
+import { openProject, type Project } from "../../lib/git/project.js";
+import { insistence, INSTRUCTION } from "../../lib/intent/instruction.js";
+import { withRecord } from "../../lib/intent/sync.js";
+import { refreshReports } from "../../lib/report/announce.js";
+import { ensureGitHooks } from "../../lib/setup/install.js";
+import { causeOf } from "../../lib/support/errors.js";
+import { canAccess } from "../../lib/support/files.js";
+import { packagePath } from "../../lib/support/paths.js";
+import { parseJson } from "../../lib/support/schema.js";
+import { shellQuote } from "../../lib/support/text.js";
+import type { HookCall } from "../hook.js";
+
+function instruction({ config }: Project, event: string): HookReply {
+  return config.intent === "passive" ? {} : { context: { event, text: INSTRUCTION } };
+}
+
+/** The agent must be able to run `ccr` also when it was installed locally, or under another version of Node. */
+function putOnPath(): void {
+  const { CLAUDE_ENV_FILE: file, PATH = "" } = process.env;
+  const has = (program: string): boolean =>
+    PATH.split(delimiter).some((folder) => canAccess(join(folder, program), "run"));
+  const folders = [!has("ccr") && packagePath("bin"), !has("node") && dirname(process.execPath)].filter(Boolean);
+  if (file && folders.length > 0) appendFileSync(file, `export PATH="$PATH":${shellQuote(folders.join(":"))}\n`);
+}
+
+function sessionStart(project: Project): HookReply {
+  const reply = instruction(project, "SessionStart");
+  try {
+    putOnPath();
+    return { ...reply, notice: (project.repo && ensureGitHooks(project, project.repo)) ?? undefined };
+  } catch (error) {
+    project.warn(`Could not finish its set-up here: ${causeOf(error)}`);
+    return reply;
+  }
+}
+
+export async function claudeHook({ name, place, warn }: HookCall): Promise<HookReply> {
+  const project = openProject(place, warn);
+  if (name === "session-start") return sessionStart(project);
+  if (name === "subagent-start") return instruction(project, "SubagentStart");
+  const stopped = name === "stop" ? parsePayload(parseJson(readFileSync(0, "utf8")))?.session : undefined;
+  return withRecord(project, {}, ({ sessions, revised }) => {
+    refreshReports(project, revised);
+    const session = sessions.find(({ id }) => id === stopped);
+    const insist = project.config.intent === "insist" && session && insistence(session, project.root);
+    return insist ? { insist } : {};
+  });
+}

@@ -1,0 +1,7 @@
+async function main(args: string[]): Promise<void> {
+  // Hooks skip the command-line parser: a commit waits for them.
+  if (args[0] === "hook") return (await import("./hook.js")).runHook(args.slice(1));
+  return (await import("./program.js")).runProgram(args);
+}
+
+void main(process.argv.slice(2));

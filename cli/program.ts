@@ -1,0 +1,141 @@
+import { Command, CommanderError, Option } from "commander";
+import { version } from "../package.json";
+import { messageOf } from "../lib/support/errors.js";
+import { LEVELS } from "../lib/support/levels.js";
+import { visible } from "../lib/support/text.js";
+import { createContext, printError, type Context } from "./context.js";
+
+/** A command takes its options, and its arguments by their names. It may return an exit code. */
+type Run<Options> = (options: Options, context: Context) => Promise<number | void>;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const TARGETS = 'a commit, or "uncommitted"';
+
+function define<Options>(
+  program: Command,
+  usage: string,
+  summary: string,
+  example: string,
+  load: () => Promise<Run<Options>>,
+): Command {
+  const command = program.command(usage).description(summary).addHelpText("after", `\nExample:\n  ${example}`);
+  return command.option("--json", "print one JSON document").action(async () => {
+    const named = command.registeredArguments.map(
+      (argument, index) => [argument.name(), command.processedArgs[index]] as const,
+    );
+    const options = { ...command.opts(), ...Object.fromEntries(named) };
+    process.exitCode = (await (await load())(options as Options, createContext(options.json === true))) ?? 0;
+  });
+}
+
+function defineSetup(program: Command): void {
+  define(
+    program,
+    "init",
+    "set ccr up in this project",
+    "ccr init",
+    async () => (await import("./commands/init.js")).init,
+  ).option("--global", "set it up for all your projects");
+  define(
+    program,
+    "uninstall",
+    "undo init; notes and reports stay",
+    "ccr uninstall",
+    async () => (await import("./commands/uninstall.js")).uninstall,
+  ).option("--global", "undo init --global, also in the repositories that it reached");
+  define(program, "on", "resume recording", "ccr on", async () => (await import("./commands/switch.js")).on).option(
+    "--global",
+    "undo off --global",
+  );
+  define(
+    program,
+    "off",
+    "pause all of ccr's hooks, at once",
+    "ccr off",
+    async () => (await import("./commands/switch.js")).off,
+  ).option("--global", "in all projects");
+  define(
+    program,
+    "status",
+    "show what is installed and what is pending",
+    "ccr status",
+    async () => (await import("./commands/status.js")).status,
+  );
+  define(
+    program,
+    "doctor",
+    "find what is broken; exit 1 if anything is",
+    "ccr doctor --fix",
+    async () => (await import("./commands/doctor.js")).doctor,
+  ).option("--fix", "mend what can be mended");
+  define(
+    program,
+    "demo",
+    "replay an example session in a scratch repository",
+    "ccr demo",
+    async () => (await import("./commands/demo.js")).demo,
+  );
+}
+
+function defineRecord(program: Command): void {
+  const example =
+    "ccr intent 'Retry on 429 so that imports survive rate limits' --beat 'Rate limits' --file src/http.ts";
+  define(
+    program,
+    "intent <reason>",
+    "say why an edit is made",
+    example,
+    async () => (await import("./commands/intent.js")).intent,
+  )
+    .option("--beat <title>", "the chapter that it belongs to")
+    .option("--file <path>", "cover only this file or folder (repeatable)", collect)
+    .option("--because <path>", "a file whose change made this one necessary (repeatable)", collect)
+    .option("--instead-of <text>", "an option that was rejected")
+    .addOption(new Option("--replace <id>", "correct the reason of this entry").conflicts(["commit", "file"]))
+    .option("--commit <sha>", "explain the lines of this commit that have no reason");
+}
+
+function defineViews(program: Command): void {
+  define(
+    program,
+    "show [target]",
+    `explain a change in the terminal: ${TARGETS} (default: HEAD)`,
+    "ccr show HEAD~2",
+    async () => (await import("./commands/show.js")).show,
+  );
+  define(
+    program,
+    "report [target]",
+    `write the HTML report: ${TARGETS} (the default)`,
+    "ccr report HEAD --open",
+    async () => (await import("./commands/report.js")).report,
+  )
+    .option("--deep", "deep mode")
+    .addOption(new Option("--level <level>", "who it is written for").choices(LEVELS))
+    .option("--out <file>", "write it here")
+    .option("--open", "open it in the browser");
+  define(
+    program,
+    "why <place>",
+    "give the reason for FILE:LINE, or for each line of FILE",
+    "ccr why src/http.ts:42",
+    async () => (await import("./commands/why.js")).why,
+  );
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = new Command("ccr")
+    .description("Records why Claude Code made each edit, and explains each commit.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(visible).join("\n")) })
+    .showHelpAfterError("Add --help to see the usage.");
+  for (const group of [defineViews, defineRecord, defineSetup]) group(program);
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) printError(messageOf(error));
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+  }
+}

@@ -1,0 +1,131 @@
+import type { Connection, Impact } from "../connect/types.js";
+import type { FileStatus } from "../git/changes.js";
+import type { Entry } from "../intent/entry.js";
+
+/** The one document that every view renders, and what `--json` prints. All its text is redacted. */
+export interface Change {
+  schema: 1;
+  target: TargetInfo;
+  story: null;
+  warnings: string[];
+  files: ChangedFile[];
+  entries: ShownEntry[];
+  chapters: Chapter[];
+  connections: Connection[];
+  impact: Impact[];
+}
+
+export interface CommitInfo {
+  sha: string;
+  subject: string;
+  author: string;
+  date: string;
+}
+
+export interface TargetInfo {
+  kind: "uncommitted" | "commit" | "range" | "branch" | "session";
+  project: string;
+  title: string;
+  /** Null for the empty tree, and where there is no repository. */
+  base: string | null;
+  /** Null for the work tree. */
+  head: string | null;
+  /** Oldest first. */
+  commits: CommitInfo[];
+}
+
+export interface ChangedFile {
+  path: string;
+  status: FileStatus;
+  old_path: string | null;
+  binary: boolean;
+  /** It matches a sensitive file pattern. */
+  excluded: boolean;
+  /** What views say in place of its lines, or above them. */
+  notice: string | null;
+  additions: number;
+  deletions: number;
+  /** All that explain something in it. */
+  entries: string[];
+  hunks: Hunk[];
+}
+
+/** Changed lines with one reason, or with none, and the unchanged lines around them. Hunks never overlap. */
+export interface Hunk {
+  old_start: number;
+  old_lines: number;
+  new_start: number;
+  new_lines: number;
+  entries: string[];
+  /** Entries whose lines these replaced. */
+  earlier: string[];
+  lines: DiffLine[];
+}
+
+export interface DiffLine {
+  kind: "context" | "added" | "removed";
+  /** Line numbers, from 1. */
+  old: number | null;
+  new: number | null;
+  text: string;
+}
+
+export interface ShownEntry extends Pick<
+  Entry,
+  "id" | "ts" | "at" | "file" | "tool" | "intent" | "beat" | "triggered_by" | "instead_of" | "source"
+> {
+  /** The commit from whose note it was borrowed, when that is not one of the target's. */
+  via: string | null;
+  file_level: boolean;
+  session: string | null;
+  model: string | null;
+  turn: string | null;
+}
+
+export interface Chapter {
+  title: string;
+  entries: string[];
+  /** False for changes with no recorded reason. */
+  explained: boolean;
+  files: string[];
+  passages: Passage[];
+}
+
+/** The part of a chapter that has one reason. */
+export interface Passage {
+  entries: string[];
+  pieces: Piece[];
+}
+
+/** A hunk, by its position in the file's list; or, with null, a file that has none. */
+export interface Piece {
+  file: string;
+  hunk: number | null;
+}
+
+export function showEntry(entry: Entry, via: string | null = null): ShownEntry {
+  const { id, ts, at, file, tool, intent, beat, triggered_by, instead_of, source } = entry;
+  const { file_level = false, session = null, model = null, turn = null } = entry;
+  return {
+    id,
+    ts,
+    at,
+    file,
+    tool,
+    intent,
+    beat,
+    triggered_by,
+    instead_of,
+    source,
+    via,
+    file_level,
+    session,
+    model,
+    turn,
+  };
+}
+
+/** Entries with the same key read the same, so views tell them once. */
+export function reasonKey({ intent, beat, instead_of, source, via, file_level }: ShownEntry): string {
+  return intent === null ? "" : JSON.stringify([intent, beat, instead_of, source, via, file_level]);
+}

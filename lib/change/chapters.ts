@@ -1,0 +1,65 @@
+import { groupBy, unique } from "../support/collections.js";
+import { clip, oneLine } from "../support/text.js";
+import { reasonKey, type ChangedFile, type Chapter, type Passage, type Piece, type ShownEntry } from "./change.js";
+
+export const UNEXPLAINED_TITLE = "No recorded reason";
+
+const TITLE_CHARS = 72;
+
+/** A piece and the entries that explain it. */
+interface Owned {
+  piece: Piece;
+  ids: readonly string[];
+}
+
+function piecesOf(file: ChangedFile): Owned[] {
+  if (file.excluded) return [];
+  const hunks = file.hunks.map(({ entries }, hunk) => ({ piece: { file: file.path, hunk }, ids: entries }));
+  // A move can have a reason of its own, beside those for the lines that changed.
+  const inHunks = new Set(hunks.flatMap(({ ids }) => ids));
+  const rest = file.entries.filter((id) => !inHunks.has(id));
+  return hunks.length === 0 || rest.length > 0
+    ? [{ piece: { file: file.path, hunk: null }, ids: rest }, ...hunks]
+    : hunks;
+}
+
+function chapterOf(title: string, explained: boolean, passages: Passage[]): Chapter {
+  const files = unique(passages.flatMap(({ pieces }) => pieces.map(({ file }) => file)));
+  return { title, entries: passages.flatMap(({ entries }) => entries), explained, files, passages };
+}
+
+/** With no beat to name it, a chapter goes by the start of its first reason. */
+function titleOf({ beat, intent }: ShownEntry): string {
+  if (beat) return oneLine(beat);
+  const sentence = oneLine(intent ?? "").replace(/(?<=\w{2})[.!?](\s.*)?$/, "");
+  return sentence.length <= TITLE_CHARS ? sentence : clip(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
+}
+
+/** A chapter for each beat, or for each turn that has none, in the order of `entries`; then what has no reason. */
+export function chaptersOf(files: readonly ChangedFile[], entries: readonly ShownEntry[]): Chapter[] {
+  const owned = files.flatMap(piecesOf);
+  const byEntry = groupBy(
+    owned.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece }))),
+    ({ id }) => id,
+  );
+  const position = new Map(owned.map(({ piece }, index) => [piece, index]));
+  const passageOf = (same: readonly ShownEntry[]): Passage => {
+    const pieces = unique(same.flatMap(({ id }) => byEntry.get(id) ?? []).map(({ piece }) => piece));
+    // Files come in the order in which they were edited, and a file's hunks from top to bottom.
+    const inOrder = [...groupBy(pieces, ({ file }) => file).values()].flatMap((ofFile) =>
+      ofFile.sort((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0)),
+    );
+    return { entries: same.map(({ id }) => id), pieces: inOrder };
+  };
+
+  const reasoned = entries.filter(({ id, intent }) => intent !== null && byEntry.has(id));
+  const keyOf = ({ beat, turn }: ShownEntry): string => (beat ? `beat ${oneLine(beat).toLowerCase()}` : `turn ${turn}`);
+  const chapters = [...groupBy(reasoned, keyOf).values()].map((members) =>
+    chapterOf(titleOf(members[0]), true, [...groupBy(members, reasonKey).values()].map(passageOf)),
+  );
+
+  const known = new Set(reasoned.map(({ id }) => id));
+  const rest = owned.filter(({ ids }) => !ids.some((id) => known.has(id)));
+  const passage = { entries: unique(rest.flatMap(({ ids }) => ids)), pieces: rest.map(({ piece }) => piece) };
+  return rest.length > 0 ? [...chapters, chapterOf(UNEXPLAINED_TITLE, false, [passage])] : chapters;
+}

@@ -1,0 +1,43 @@
+import type { FileDiff } from "../diff/files.js";
+import { idsIn, type Claim, type FileMatch } from "../intent/match/match.js";
+import { sum } from "../support/collections.js";
+import { LIMITS, mebibytes } from "../support/limits.js";
+import { reasonKey, type ChangedFile, type ShownEntry } from "./change.js";
+import { hunksOf } from "./hunks.js";
+
+function noticeOf({ path, oldPath, status, opaque, blocks }: FileDiff): string | null {
+  if (opaque === "sensitive") return `${path} — excluded from review (sensitive file pattern)`;
+  if (status === "deleted") return `Deleted: ${path}`;
+  if (opaque === "binary") return "Binary file changed — content not reviewable";
+  if (opaque === "submodule") return "Submodule changed — its commits are in its own repository";
+  if (opaque === "too-large") {
+    return `Too large to show — the limits are ${mebibytes(LIMITS.fileBytes)} a file and ${mebibytes(LIMITS.diffBytes)} in all`;
+  }
+  if (blocks.length > 0) return null;
+  if (oldPath !== null) return `Moved from ${oldPath}, with the same content`;
+  return status === "added" ? "New empty file" : "Only its mode, encoding or line ends changed";
+}
+
+export function changedFile(match: FileMatch, entries: ReadonlyMap<string, ShownEntry>): ChangedFile {
+  const { file } = match;
+  const keys = new Map<string, string>();
+  const keyOfEntry = (id: string): string => {
+    const entry = entries.get(id);
+    // The same words in two turns, with no beat to join them, are two chapters.
+    const key = keys.get(id) ?? (entry?.intent ? reasonKey(entry) + (entry.beat ? "" : entry.turn) : "");
+    keys.set(id, key);
+    return key;
+  };
+  return {
+    path: file.path,
+    status: file.status,
+    old_path: file.oldPath,
+    binary: file.opaque === "binary",
+    excluded: file.opaque === "sensitive",
+    notice: noticeOf(file),
+    additions: sum(file.blocks, (block) => block.newEnd - block.newStart),
+    deletions: sum(file.blocks, (block) => block.oldEnd - block.oldStart),
+    entries: idsIn(match).explaining,
+    hunks: hunksOf(match, (claim: Claim) => claim.ids.map(keyOfEntry).join("")),
+  };
+}

@@ -1,0 +1,28 @@
+/** The Claude Code session that started this process, through its Bash tool or a git hook; null in a terminal. */
+export function currentSession(): string | null {
+  return process.env.CLAUDE_CODE_SESSION_ID || null;
+}
+
+/** Where the session began. The client sets this for hooks only. */
+export function sessionFolder(): string {
+  return process.env.CLAUDE_PROJECT_DIR || process.cwd();
+}
+
+export interface HookReply {
+  /** Added to the model's conversation. */
+  context?: { event: string; text: string };
+  /** Keeps the agent from stopping, and tells it this. */
+  insist?: string;
+  /** Shown to the user, at no cost in tokens. */
+  notice?: string;
+}
+
+/** What a hook prints. */
+export function formatHookReply({ context, insist, notice }: HookReply): string {
+  const reply = {
+    ...(context && { hookSpecificOutput: { hookEventName: context.event, additionalContext: context.text } }),
+    ...(insist && { decision: "block", reason: insist }),
+    ...(notice && { systemMessage: notice }),
+  };
+  return Object.keys(reply).length > 0 ? JSON.stringify(reply) : "";
+}

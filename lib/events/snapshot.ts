@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { splitNul } from "../git/run.js";
+import { ifPresent, readText, realPath } from "../support/files.js";
+import { LIMITS } from "../support/limits.js";
+import { splitLines } from "../support/text.js";
+import type { Spooled } from "./spool.js";
+
+/** What hooks/snapshot.sh saw at the time of an event. Paths are absolute and real. */
+export interface Snapshot {
+  /** The work tree that the command began in, and its commit. */
+  root: string | null;
+  head: string | null;
+  /** The files that differed from `head`. Null unless the hook asked git, which it does at a prompt. */
+  dirty: string[] | null;
+  /** Null for a file that was not there. One that was too large to copy is left out. */
+  copies: Map<string, Buffer | null>;
+}
+
+export function readSnapshot({ stem }: Spooled): Snapshot {
+  // <work tree> LF <commit> LF, or less outside a repository and before the first commit
+  const [top, head] = splitLines(readText(`${stem}.head`) ?? "");
+  const root = top ? realPath(top) : null;
+
+  const copies = new Map<string, Buffer | null>();
+  // <number of the copy, or - for no file> SP <path>
+  for (const line of splitLines(readText(`${stem}.names`) ?? "")) {
+    const [, number, path] = /^(\d+|-) (.+)$/.exec(line) ?? [];
+    const bytes = number === "-" ? null : (ifPresent(() => readFileSync(`${stem}.${number}`)) ?? undefined);
+    if (!path || bytes === undefined || (bytes && bytes.length >= LIMITS.snapshotBytes)) continue;
+    copies.set(realPath(resolve(path)), bytes);
+  }
+
+  // XY SP <path> NUL
+  const status = readText(`${stem}.status`);
+  const dirty = root && status !== null ? splitNul(status).map((item) => join(root, item.slice(3))) : null;
+  return { root, head: head ?? null, dirty, copies };
+}

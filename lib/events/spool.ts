@@ -1,0 +1,71 @@
+import { readFileSync, statSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import { groupBy } from "../support/collections.js";
+import type { Warn } from "../support/errors.js";
+import { ifPresent, listFolder, makePrivateFolder, writeAtomic } from "../support/files.js";
+import { LIMITS, mebibytes } from "../support/limits.js";
+import { parseJson } from "../support/schema.js";
+
+/** One event: `<name>.json`, and any other `<name>.*` files that its hook wrote first (hooks/snapshot.sh). */
+export interface Spooled {
+  /** Never the same for two events, though a name can come again. */
+  id: string;
+  /** The path of its files, without their endings. */
+  stem: string;
+  /** By the file system's clock, which also dates the files that a command changes. */
+  timeMs: number;
+  size: number;
+  files: string[];
+}
+
+/** Files with no event for this long were left by a hook that was killed. */
+const ABANDONED_MS = 60_000;
+
+function spoolFolder(stateDir: string): string {
+  return join(stateDir, "spool");
+}
+
+export function appendEvent(stateDir: string, event: object): void {
+  makePrivateFolder(spoolFolder(stateDir));
+  writeAtomic(join(spoolFolder(stateDir), `${process.pid}-${Date.now()}.json`), JSON.stringify(event), 0o600);
+}
+
+export function countEvents(stateDir: string): number {
+  return listFolder(spoolFolder(stateDir)).filter((name) => name.endsWith(".json")).length;
+}
+
+/** The finished events, oldest first. Clears away what killed hooks left, so hold the state folder's lock. */
+export function listEvents(stateDir: string): Spooled[] {
+  const folder = spoolFolder(stateDir);
+  const events: Spooled[] = [];
+  for (const [name, names] of groupBy(listFolder(folder), (file) => file.split(".")[0] ?? "")) {
+    const files = names.map((file) => join(folder, file));
+    const stem = join(folder, name);
+    const finished = names.includes(`${name}.json`);
+    const stats = ifPresent(() => statSync(finished ? `${stem}.json` : join(folder, names[0])));
+    if (!stats) continue;
+    const event = { id: `${name}@${stats.mtimeMs}`, stem, timeMs: stats.mtimeMs, size: stats.size, files };
+    if (finished) events.push(event);
+    else if (Date.now() - stats.mtimeMs > ABANDONED_MS) removeEvent(event);
+  }
+  // Names start with a process id, which orders events within one tick of that clock.
+  const pid = (event: Spooled): number => parseInt(event.id, 10) || 0;
+  return events.sort((a, b) => a.timeMs - b.timeMs || pid(a) - pid(b) || a.stem.length - b.stem.length);
+}
+
+/** Undefined, with a warning, for an event that cannot be read. */
+export function readEvent(event: Spooled, warn: Warn): unknown {
+  if (event.size > LIMITS.eventBytes) {
+    warn(`An edit was not recorded, since its event is larger than ${mebibytes(LIMITS.eventBytes)}.`);
+    return undefined;
+  }
+  const json = parseJson(readFileSync(`${event.stem}.json`, "utf8"));
+  if (json === undefined) warn("An event from Claude Code was not valid JSON, so an edit may have no reason.");
+  return json;
+}
+
+/** The event's own file goes last, so that a crash leaves nothing behind that a later fold would not find. */
+export function removeEvent({ files }: Spooled): void {
+  const isMain = (file: string): number => Number(file.endsWith(".json"));
+  for (const file of files.toSorted((a, b) => isMain(a) - isMain(b))) ifPresent(() => unlinkSync(file));
+}

@@ -1,0 +1,60 @@
+import { existsSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { CcrError } from "../support/errors.js";
+import { ancestors, ifPresent, readText, realPath } from "../support/files.js";
+import { MANIFEST, userStateFolder } from "../support/paths.js";
+import type { Repo } from "./run.js";
+
+/** A work tree or a plain folder, and where ccr keeps its state. hooks/state.sh finds the same folder. */
+export interface Place {
+  root: string;
+  stateDir: string;
+  repo: Repo | null;
+}
+
+/** Reads `.git` for itself: starting git for this would cost every hook a process. */
+function repoAt(root: string): Repo | null {
+  const dotGit = join(root, ".git");
+  const stats = ifPresent(() => statSync(dotGit));
+  if (!stats) return null;
+  const pointer = stats.isDirectory() ? ".git" : /^gitdir: (.+)/.exec(readText(dotGit) ?? "")?.[1];
+  const gitDir = pointer && realPath(resolve(root, pointer));
+  if (!gitDir || !existsSync(join(gitDir, "HEAD"))) return null;
+  const commonDir = realPath(resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? "."));
+  return { root, gitDir, commonDir };
+}
+
+export function plainPlace(root: string): Place {
+  return { root, stateDir: join(userStateFolder(), "folders", root.replace(":", ""), "_ccr"), repo: null };
+}
+
+/** The work tree that holds `folder`, which must be a real path. */
+export function findWorkTree(folder: string): Place | null {
+  for (const root of ancestors(folder)) {
+    const repo = repoAt(root);
+    if (repo) return { root, stateDir: join(repo.commonDir, "ccr"), repo };
+  }
+  return null;
+}
+
+/** The work tree around `folder`; else the nearest folder that ccr has a record for; else `folder` itself. */
+export function locate(folder: string): Place {
+  const real = realPath(folder);
+  const isKnown = (place: Place): boolean => existsSync(place.stateDir) || existsSync(join(place.root, MANIFEST));
+  return findWorkTree(real) ?? ancestors(real).map(plainPlace).find(isKnown) ?? plainPlace(real);
+}
+
+export function requireRepo(place: Place, purpose: string): Repo {
+  if (place.repo) return place.repo;
+  throw new CcrError("NO_REPO", `${place.root} is not in a git repository, and ${purpose} needs one.`);
+}
+
+/** Tells a repository's work trees apart, and stays the same when one is moved. The main one is "". */
+export function treeName({ repo }: Place): string {
+  return repo ? relative(repo.commonDir, repo.gitDir).replaceAll("\\", "/") : "";
+}
+
+/** While this is so, commits come and go. */
+export function isReplaying(repo: Repo): boolean {
+  return ["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(repo.gitDir, folder)));
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { diffLines } from "../diff/blocks.js";
+import { readDiskContent } from "../diff/content.js";
+import { readDiff, type FileDiff } from "../diff/files.js";
+import type { Commit } from "../git/commits.js";
+import type { Project } from "../git/project.js";
+import type { Repo } from "../git/run.js";
+import { groupBy } from "../support/collections.js";
+import type { Entry } from "./entry.js";
+import { asCandidates, entriesById, idsIn, match, pathsOf, type Candidate } from "./match/match.js";
+import { entriesAsMatched } from "./match/spans.js";
+
+export interface CommitMatch {
+  /** For its note. */
+  entries: Entry[];
+  /** The pending entries that have nothing left to explain. */
+  usedUp: string[];
+}
+
+/** For the files that were committed in part: the whole change, and what is left of it in the work tree. */
+function partlyCommitted(root: string, files: readonly FileDiff[]): { whole: FileDiff[]; rest: FileDiff[] } {
+  const [whole, rest]: [FileDiff[], FileDiff[]] = [[], []];
+  for (const file of files) {
+    const now = file.opaque ? null : readDiskContent(join(root, file.path));
+    const blocks = now?.kind === "text" ? diffLines(file.newLines, now.lines) : [];
+    if (now?.kind !== "text" || blocks.length === 0) continue;
+    whole.push({ ...file, newLines: now.lines, blocks: diffLines(file.oldLines, now.lines) });
+    rest.push({ ...file, status: "modified", oldLines: file.newLines, newLines: now.lines, blocks });
+  }
+  return { whole, rest };
+}
+
+/** Matches a commit with pending entries, and with `inherited` ones from the commits that it was made from. */
+export function matchCommit(
+  project: Project,
+  repo: Repo,
+  commit: Commit,
+  pending: readonly Entry[],
+  inherited: readonly Candidate[],
+): CommitMatch {
+  const paths = pathsOf([...pending, ...inherited.map(({ entry }) => entry)]);
+  if (paths.length === 0) return { entries: [], usedUp: [] };
+  const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules, paths);
+
+  const own = asCandidates(pending);
+  const { whole, rest } = partlyCommitted(project.root, pending.length > 0 ? files : []);
+  const confirmed = new Set(match(own, whole).flatMap(({ found }) => [...found]));
+  for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.standing = "confirmed";
+
+  const candidates = [...inherited, ...own];
+  const matches = match(candidates, files);
+  const staying = new Set([
+    ...matches.flatMap(({ unfinished }) => [...unfinished]),
+    ...match(own, rest).flatMap((left) => idsIn(left).explaining),
+  ]);
+  return {
+    entries: entriesAsMatched(matches, entriesById(candidates)),
+    usedUp: matches.flatMap(({ found }) => [...found]).filter((id) => !staying.has(id)),
+  };
+}
+
+/** The entries of files that the agent made and deleted again. No commit will ever hold them. */
+export function scratchEntries({ root }: Project, pending: readonly Entry[]): Entry[] {
+  const isCreation = ({ spans: [span, ...more] }: Entry): boolean =>
+    span !== undefined && more.length === 0 && span.before + span.after + span.removed === "";
+  return [...groupBy(pending, ({ file }) => file)].flatMap(([file, entries]) =>
+    isCreation(entries[0]) && entries.at(-1)?.deleted && !existsSync(join(root, file)) ? entries : [],
+  );
+}

@@ -1,0 +1,84 @@
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import * as z from "zod/mini";
+import { pathBelow, realPath } from "../../support/files.js";
+import { LIMITS } from "../../support/limits.js";
+import { cleanProse } from "../entry.js";
+
+/** The arguments of `ccr intent`, as typed in `cwd`. */
+export const Statement = z.object({
+  cwd: z.string(),
+  reason: z.string(),
+  beat: z.optional(z.string()),
+  file: z.prefault(z.array(z.string()), []),
+  because: z.prefault(z.array(z.string()), []),
+  insteadOf: z.optional(z.string()),
+});
+export type Statement = z.output<typeof Statement>;
+
+/** A reason that an agent gave for its edits. Paths are absolute. */
+export interface Declaration {
+  intent: string | null;
+  beat: string | null;
+  instead_of: string | null;
+  because: string[];
+  /** Empty when it covers any file. */
+  files: string[];
+  /** The files whose edits it has covered so far. */
+  used: string[];
+}
+
+/** Stands for a call whose arguments cannot be read. It gives no reason, but it does end the one before it. */
+export const UNREADABLE: Declaration = { intent: null, beat: null, instead_of: null, because: [], files: [], used: [] };
+
+export function declarationOf({ cwd, reason, beat, file, because, insteadOf }: Statement): Declaration {
+  const absolute = (path: string): string => realPath(resolve(cwd, path));
+  return {
+    intent: cleanProse(reason),
+    beat: cleanProse(beat, LIMITS.beatChars),
+    instead_of: cleanProse(insteadOf),
+    because: because.map(absolute),
+    files: file.map(absolute),
+    used: [],
+  };
+}
+
+/** Reads the words after `ccr intent` in an agent's command. Null for the forms that declare nothing about edits to come. */
+export function parseDeclaration(args: string[], cwd: string): Declaration | null {
+  if (args.some((arg) => /^(-h|--(help|replace|commit)(=.*)?)$/.test(arg))) return null;
+  const [text, list] = [{ type: "string" }, { type: "string", multiple: true }] as const;
+  try {
+    const options = { beat: text, file: list, because: list, "instead-of": text, json: { type: "boolean" } } as const;
+    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    if (positionals.length !== 1) return UNREADABLE;
+    return declarationOf(Statement.parse({ ...values, cwd, reason: positionals[0], insteadOf: values["instead-of"] }));
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+/** A folder's name covers what is in it. */
+export function names({ files }: Declaration, path: string): boolean {
+  return files.some((file) => file === path || pathBelow(file, path) !== null);
+}
+
+/** An agent's standing declarations after it makes another, oldest first. */
+export function withDeclaration(standing: readonly Declaration[], next: Declaration): Declaration[] {
+  if (next.files.length > 0) return [...standing, next];
+  // One for named files outranks the new one, but not for a file that it has already had its edits to.
+  const waiting = standing
+    .map((earlier) => ({ ...earlier, files: earlier.files.filter((file) => !earlier.used.includes(file)), used: [] }))
+    .filter(({ files }) => files.length > 0);
+  return [...waiting, next];
+}
+
+/** The declaration that covers an edit to `path`, if it gives a reason. */
+export function declarationFor(standing: readonly Declaration[], path: string): Declaration | null {
+  const found = standing.findLast((one) => names(one, path)) ?? standing.findLast(({ files }) => files.length === 0);
+  return found?.intent ? found : null;
+}
+
+export function markUsed(declaration: Declaration, path: string): void {
+  const covering = declaration.files.filter((file) => file === path || pathBelow(file, path) !== null);
+  for (const file of covering) if (!declaration.used.includes(file)) declaration.used.push(file);
+}

@@ -1,0 +1,76 @@
+import { contentOfBytes } from "../../diff/content.js";
+import type { Snapshot } from "../../events/snapshot.js";
+import { pathBelow } from "../../support/files.js";
+import type { Owners } from "./owners.js";
+import { withoutText, type Version } from "./versions.js";
+
+export interface KnownState {
+  /** By absolute path. "changed" stands for a file that differs from its commit in ways unknown. */
+  files: Record<string, Version | "changed">;
+  /** The work trees in which every file that is not listed is as its commit has it. */
+  complete: string[];
+}
+
+const MAX_FILES = 5000;
+
+/** What each file held when it was last seen, so that a command is credited only with what came after. */
+export class KnownFiles {
+  private readonly files: Map<string, Version | "changed">;
+  private readonly complete: Set<string>;
+
+  constructor(
+    state: KnownState,
+    private readonly owners: Owners,
+  ) {
+    this.files = new Map(Object.entries(state.files));
+    this.complete = new Set(state.complete);
+  }
+
+  /** Undefined when there is no telling. `committed` gives the file as its commit has it. */
+  before(root: string, path: string, committed: () => Version): Version | undefined {
+    const known = this.files.get(path);
+    if (known === undefined) return this.complete.has(root) ? committed() : undefined;
+    return known === "changed" ? undefined : known;
+  }
+
+  /** The files in a work tree that were there when last seen. */
+  existingIn(root: string): string[] {
+    return [...this.files].filter(([path, version]) => version !== null && pathBelow(root, path)).map(([path]) => path);
+  }
+
+  see(path: string, version: Version | "changed"): void {
+    if (this.owners.of(path)) this.files.set(path, version);
+  }
+
+  seeCopies({ copies }: Snapshot): void {
+    for (const [path, bytes] of copies) {
+      // Most words of a command name no file. Those that were never one are not worth remembering.
+      if (bytes || this.files.has(path)) this.see(path, bytes && contentOfBytes(bytes));
+    }
+  }
+
+  forget(root: string): void {
+    this.complete.delete(root);
+    for (const path of this.files.keys()) if (pathBelow(root, path)) this.files.delete(path);
+  }
+
+  /** Starts over from a list of all the files that differ from the commit. */
+  startFrom({ root, dirty, copies }: Snapshot): void {
+    if (!root) return;
+    this.forget(root);
+    if (!dirty || dirty.length > MAX_FILES) return;
+    this.complete.add(root);
+    for (const path of dirty) {
+      const bytes = copies.get(path);
+      this.see(path, bytes === undefined ? "changed" : bytes && contentOfBytes(bytes));
+    }
+  }
+
+  toState(): KnownState {
+    if (this.files.size > MAX_FILES) return { files: {}, complete: [] };
+    const files = [...this.files].map(
+      ([path, known]) => [path, known === "changed" ? known : withoutText(known)] as const,
+    );
+    return { files: Object.fromEntries(files), complete: [...this.complete] };
+  }
+}

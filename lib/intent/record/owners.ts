@@ -1,0 +1,44 @@
+import { dirname } from "node:path";
+import { isOn } from "../../events/switch.js";
+import { findWorkTree } from "../../git/locate.js";
+import { openProject, type Project } from "../../git/project.js";
+import { pathBelow } from "../../support/files.js";
+
+export interface OwnedFile {
+  project: Project;
+  /** From the project's root. */
+  file: string;
+}
+
+/** Finds the project that each edited file belongs to, which need not be the one where the session began. */
+export class Owners {
+  private readonly byFolder = new Map<string, Project | null>();
+  private readonly byRoot = new Map<string, Project | null>();
+
+  constructor(readonly home: Project) {
+    this.byRoot.set(home.root, home);
+  }
+
+  projectAt(folder: string): Project | null {
+    if (!this.byFolder.has(folder)) this.byFolder.set(folder, this.open(folder));
+    return this.byFolder.get(folder) ?? null;
+  }
+
+  /** Null for a file that must have no entry: outside every project, sensitive, or left out. `path` is real. */
+  of(path: string): OwnedFile | null {
+    const project = this.projectAt(dirname(path));
+    const file = project && pathBelow(project.root, path);
+    return project && file && !project.rules.isLeftOut(file) && !project.rules.isSensitive(file)
+      ? { project, file }
+      : null;
+  }
+
+  private open(folder: string): Project | null {
+    const place = findWorkTree(folder);
+    if (!place) return folder === this.home.root || pathBelow(this.home.root, folder) ? this.home : null;
+    if (!this.byRoot.has(place.root)) {
+      this.byRoot.set(place.root, isOn(place.stateDir) ? openProject(place, this.home.warn) : null);
+    }
+    return this.byRoot.get(place.root) ?? null;
+  }
+}

@@ -1,0 +1,296 @@
+import type { AgentEvent, Origin } from "../../claude/payload.js";
+import { readNarration } from "../../claude/transcript.js";
+import type { Snapshot } from "../../events/snapshot.js";
+import type { Project } from "../../git/project.js";
+import { groupBy } from "../../support/collections.js";
+import { pathBelow, realPath } from "../../support/files.js";
+import { idOf } from "../../support/hash.js";
+import { localStamp } from "../../support/time.js";
+import { NO_REASON, type Entry, type Reason } from "../entry.js";
+import { effectsOf } from "./command.js";
+import { declarationFor, markUsed, names, withDeclaration, type Declaration } from "./declaration.js";
+import type { KnownFiles } from "./known-files.js";
+import { narratedReason, summaryReason } from "./narration.js";
+import type { OwnedFile, Owners } from "./owners.js";
+import { agentOf, beginTurn, newSession, remember, type Agent, type Session, type Undeclared } from "./session.js";
+import { ShellEdits, targetsNaming, type CallEnd, type ShellEdit } from "./shell-edits.js";
+import { outcomeOf } from "./versions.js";
+
+/** A better reason for an entry that already exists, pending or committed. */
+export interface Revision {
+  id: string;
+  reason: Reason;
+}
+
+/** What a fold found for one project. */
+export interface Harvest {
+  entries: Entry[];
+  revisions: Revision[];
+  /** With no repository: what each file held before its first edit in this fold. Null is no file. */
+  originals: Map<string, readonly string[] | null>;
+}
+
+type EventOf<Kind> = AgentEvent & { kind: Kind };
+
+/** Who made an edit, and with what. */
+interface Author {
+  session: Session;
+  agent: string;
+  call: string;
+  tool: string;
+  timeMs: number;
+}
+
+export function declaredReason(
+  { intent, beat, instead_of, because }: Declaration,
+  { project, file }: OwnedFile,
+): Reason {
+  const triggers = because.map((path) => pathBelow(project.root, path)).filter((path) => path !== null);
+  return { intent, beat, instead_of, triggered_by: triggers.filter((path) => path !== file), source: "declared" };
+}
+
+/** Turns the events of Claude Code sessions, in order, into entries. */
+export class Recorder {
+  readonly harvests = new Map<Project, Harvest>();
+  private readonly shellEdits: ShellEdits;
+  private lastMs = 0;
+
+  constructor(
+    private readonly sessions: Session[],
+    private readonly known: KnownFiles,
+    private readonly owners: Owners,
+  ) {
+    this.shellEdits = new ShellEdits(known, owners);
+  }
+
+  take(event: AgentEvent, timeMs: number, snapshot: () => Snapshot): void {
+    const session = this.session(event.session, timeMs);
+    session.model = (event.agent ? null : event.model) ?? session.model;
+    // A prompt that no hook saw, as while ccr was off, shows in the id that the next event carries.
+    const unseen = !event.agent && event.prompt !== null && remember(session.prompts, event.prompt);
+    if (event.kind === "prompt" ? event.byPerson : unseen && session.prompts.length > 1) beginTurn(session, timeMs);
+    const agent = agentOf(session, event);
+
+    if (event.kind === "edit") this.edit(event, session, agent, timeMs);
+    else if (event.kind === "shell-start") this.shellStart(event, session, agent, timeMs, snapshot());
+    else if (event.kind === "shell-end") this.shellEnd(event, session, agent, timeMs, snapshot());
+    else if (event.kind === "stop") this.stop(event, session, agent);
+    else if (event.kind === "session-end") for (const one of Object.values(session.agents)) one.call = null;
+  }
+
+  /** `ccr intent` ran with arguments that its command line did not show. Only the hooks can tell whose call it was. */
+  takeStatement(sessionId: string, declaration: Declaration, timeMs: number): void {
+    const session = this.session(sessionId, timeMs);
+    const running = Object.entries(session.agents).filter(([, { call }]) => call);
+    const isSame = ({ intent }: Declaration): boolean => intent === declaration.intent;
+    if (running.length > 1 || running[0]?.[1].call?.standing.slice(1).flat().some(isSame)) return;
+    const id = running[0]?.[0] ?? "";
+    const agent = agentOf(session, { agent: id, transcript: null });
+    this.declare(session, id, agent, declaration);
+    agent.call?.standing.splice(-1, 1, agent.standing);
+  }
+
+  /** A command that edits and then commits is still running when the commit's hook folds. */
+  takeRunningCalls(sessionId: string): void {
+    const session = this.sessions.find(({ id }) => id === sessionId);
+    for (const [id, agent] of Object.entries(session?.agents ?? {})) {
+      const end = { endMs: Date.now(), durationMs: null, copies: null, patched: null };
+      if (session && agent.call) this.credit(session, id, agent, end);
+    }
+  }
+
+  /** Adds what the transcripts say by now, and lets go of what can get no better. */
+  finish(): void {
+    for (const session of this.sessions) {
+      this.listen(session);
+      session.undeclared = session.undeclared.filter(
+        ({ agent, turn }) => turn === session.turn || (agent && session.agents[agent]),
+      );
+    }
+  }
+
+  private session(id: string, timeMs: number): Session {
+    let session = this.sessions.find((known) => known.id === id);
+    if (!session) this.sessions.push((session = newSession(id, timeMs)));
+    session.seenMs = timeMs;
+    return session;
+  }
+
+  private edit(
+    { edit, call, tool, agent: agentId, model }: EventOf<"edit">,
+    session: Session,
+    agent: Agent,
+    timeMs: number,
+  ): void {
+    const path = realPath(edit.path);
+    agent.call = null;
+    if (!remember(session.finished, call) || !this.owners.of(path)) return;
+    const { body, before, after } = outcomeOf(edit);
+    this.known.see(path, after ?? "changed");
+    const author = { session: { ...session, model: model ?? session.model }, agent: agentId, call, tool, timeMs };
+    if (body) this.record({ path, body, before }, author, declarationFor(agent.standing, path), null);
+  }
+
+  private shellStart(
+    event: EventOf<"shell-start">,
+    session: Session,
+    agent: Agent,
+    timeMs: number,
+    snapshot: Snapshot,
+  ): void {
+    if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
+    const { declarations, ...effects } = effectsOf(event.command, event.cwd);
+    // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
+    const standing = [agent.standing, ...declarations.map((one) => this.declare(session, event.agent, agent, one))];
+    this.known.seeCopies(snapshot);
+    const named = (path: string): boolean => targetsNaming(effects, path).length > 0;
+    const watched = [...snapshot.copies].filter(([path, bytes]) => bytes || named(path));
+    agent.call = {
+      ...effects,
+      id: event.call,
+      startMs: timeMs,
+      description: narratedReason(event.description ?? ""),
+      root: snapshot.root,
+      head: snapshot.head,
+      watched: watched.map(([path]) => path),
+      absent: watched.filter(([, bytes]) => !bytes).map(([path]) => path),
+      standing,
+    };
+  }
+
+  private shellEnd(
+    event: EventOf<"shell-end">,
+    session: Session,
+    agent: Agent,
+    endMs: number,
+    { copies }: Snapshot,
+  ): void {
+    if (!remember(session.finished, event.call)) return;
+    if (agent.call?.id !== event.call) {
+      // With no start to go by, only the client's own diff can tell what changed.
+      const effects = effectsOf(event.command, event.cwd);
+      const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
+      const description = narratedReason(event.description ?? "");
+      if (event.patched) agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
+      else return;
+    }
+    this.credit(session, event.agent, agent, { endMs, durationMs: event.durationMs, copies, patched: event.patched });
+    agent.call = null;
+  }
+
+  private credit(session: Session, agentId: string, agent: Agent, end: Omit<CallEnd, "rivals">): void {
+    const { call } = agent;
+    if (!call) return;
+    const rivals = this.sessions
+      .flatMap(({ agents }) => Object.values(agents))
+      .flatMap((other) =>
+        other.call && other.call !== call && end.endMs - other.call.startMs < 600_000 ? [other.call] : [],
+      );
+    for (const edit of this.shellEdits.of(call, { ...end, rivals })) {
+      // In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that stood when it was named.
+      const places = targetsNaming(call, edit.path).map(({ declarations }) => declarations);
+      const stages =
+        places.length > 0 ? places : [...call.standing.keys()].slice(Math.min(1, call.standing.length - 1));
+      const candidates = stages.map((stage) => declarationFor(call.standing[stage] ?? [], edit.path));
+      const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
+      const latest = declarationFor(agent.standing, edit.path);
+      const declaration =
+        latest && (latest.intent === agreed?.intent || (!agreed && names(latest, edit.path))) ? latest : agreed;
+      const author = { session, agent: agentId, call: call.id, tool: "Bash", timeMs: end.endMs };
+      this.record(edit, author, declaration ?? null, call.description);
+      call.absent = call.absent.filter((path) => path !== edit.path);
+    }
+  }
+
+  private declare(session: Session, agentId: string, agent: Agent, declaration: Declaration): Declaration[] {
+    agent.standing = withDeclaration(agent.standing, declaration);
+    // The main agent may speak for its sub-agents; they speak only for themselves.
+    const covered = ({ path, turn, agent: author }: Undeclared): boolean =>
+      names(declaration, path) && (agentId === "" ? turn === session.turn : author === agentId);
+    for (const edit of declaration.intent === null ? [] : session.undeclared.filter(covered)) {
+      this.revise(edit, (owned) => declaredReason(declaration, owned));
+      markUsed(declaration, edit.path);
+      session.undeclared.splice(session.undeclared.indexOf(edit), 1);
+    }
+    return agent.standing;
+  }
+
+  private stop({ message, agent: agentId }: Origin & { message: string }, session: Session, agent: Agent): void {
+    agent.call = null;
+    this.listen(session);
+    for (const edit of session.undeclared) {
+      if (edit.agent !== agentId || (agentId === "" && edit.turn !== session.turn)) continue;
+      this.revise(edit, ({ file }) => ({ ...NO_REASON, intent: summaryReason(message, file), source: "summary" }));
+    }
+    // A sub-agent that is resumed has a new task.
+    if (agentId) delete session.agents[agentId];
+  }
+
+  private listen(session: Session): void {
+    const unheard = session.undeclared.filter(({ heard }) => !heard);
+    for (const [agent, edits] of groupBy(unheard, (edit) => edit.agent)) {
+      const transcript = session.agents[agent]?.transcript;
+      const texts = transcript
+        ? readNarration(
+            transcript,
+            edits.map(({ call }) => call),
+          )
+        : new Map<string, string>();
+      for (const edit of edits) {
+        const text = texts.get(edit.call);
+        edit.heard = text !== undefined;
+        if (text) this.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
+      }
+    }
+  }
+
+  private record(
+    { path, body, before, movedFrom }: ShellEdit,
+    author: Author,
+    declaration: Declaration | null,
+    description: string | null,
+  ): void {
+    const owned = this.owners.of(path);
+    if (!owned) return;
+    const { session, agent, call, tool } = author;
+    const id = idOf(session.id, call, path, JSON.stringify(body));
+    const narrated: Reason = description ? { ...NO_REASON, intent: description, source: "narrated" } : NO_REASON;
+    if (declaration) markUsed(declaration, path);
+    else session.undeclared.push({ id, path, agent, turn: session.turn, call, heard: false });
+    // A note's lines may be sorted, so the time alone must keep the order of entries.
+    this.lastMs = Math.max(Math.floor(author.timeMs), this.lastMs + 1);
+    const time = new Date(this.lastMs);
+    const from = movedFrom && pathBelow(owned.project.root, movedFrom);
+    const { entries, originals } = this.harvestOf(owned.project);
+    if (!owned.project.repo) {
+      if (!originals.has(from || owned.file) && (before === null || before?.kind === "text")) {
+        originals.set(from || owned.file, before && before.lines);
+      }
+    }
+    entries.push({
+      id,
+      ts: localStamp(time),
+      at: time.toISOString(),
+      file: owned.file,
+      tool,
+      ...(declaration ? declaredReason(declaration, owned) : narrated),
+      session: session.id,
+      model: session.model,
+      turn: session.turn,
+      ...body,
+      ...(from && { moved_from: from }),
+    });
+  }
+
+  private revise({ id, path }: Undeclared, reasonFor: (owned: OwnedFile) => Reason): void {
+    const owned = this.owners.of(path);
+    const reason = owned && reasonFor(owned);
+    if (owned && reason?.intent) this.harvestOf(owned.project).revisions.push({ id, reason });
+  }
+
+  private harvestOf(project: Project): Harvest {
+    const harvest = this.harvests.get(project) ?? { entries: [], revisions: [], originals: new Map() };
+    this.harvests.set(project, harvest);
+    return harvest;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Project } from "../git/project.js";
+import { groupBy, unique } from "../support/collections.js";
+import { SOURCES, type Entry, type Reason } from "./entry.js";
+import { reviseInNotes } from "./note.js";
+import type { Revision } from "./record/recorder.js";
+import type { Store } from "./store.js";
+
+export function withReason(entry: Entry, reason: Reason): Entry {
+  return { ...entry, ...reason, revised: new Date().toISOString() };
+}
+
+/** A more direct source wins. The agent's text also wins over a command's description, though both are narrated. */
+function improves(reason: Reason, entry: Entry): boolean {
+  if (reason.source === entry.source) return reason.source === "narrated" && reason.intent !== entry.intent;
+  return SOURCES.indexOf(reason.source) < SOURCES.indexOf(entry.source);
+}
+
+/** Gives entries the reasons that came after them, in notes too. Returns the commits whose notes changed. */
+export function applyRevisions({ repo }: Project, store: Store, revisions: readonly Revision[]): string[] {
+  const byId = groupBy(revisions, ({ id }) => id);
+  const revise = (entry: Entry): Entry | null => {
+    let best = entry;
+    for (const { reason } of byId.get(entry.id) ?? []) if (improves(reason, best)) best = withReason(best, reason);
+    return best === entry ? null : best;
+  };
+  for (const id of byId.keys()) {
+    const pending = store.find(id);
+    if (pending) pending.entry = revise(pending.entry) ?? pending.entry;
+  }
+  return repo ? reviseInNotes(repo, unique([...byId.keys()].flatMap((id) => store.commitsOf(id))), revise) : [];
+}

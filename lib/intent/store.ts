@@ -1,0 +1,110 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { treeName, type Place } from "../git/locate.js";
+import { unique } from "../support/collections.js";
+import type { Warn } from "../support/errors.js";
+import { StateFile } from "../support/state-file.js";
+import { byTime, type Entry } from "./entry.js";
+
+/** An entry that is not committed yet. */
+export interface Pending {
+  entry: Entry;
+  /** The work tree that it was made in. */
+  tree: string;
+  /** When it was last seen to explain something, if that is later than it was made. */
+  matchedAt?: string;
+}
+
+interface History {
+  /** For the entries that left most recently, the commits whose notes hold them. */
+  left: Record<string, string[]>;
+  /** By work tree, the commit up to which its entries have been matched. */
+  checked: Record<string, string>;
+  /** With no repository: by file, the blob of its first recorded content, or null where there was no file. */
+  originals: Record<string, string | null>;
+}
+
+const REMEMBERED_ENTRIES = 2000;
+
+export function pendingFile(stateDir: string): string {
+  return join(stateDir, "entries.json");
+}
+
+/** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
+export class Store {
+  private readonly pending: StateFile<{ entries: Pending[] }>;
+  private readonly historyFile: StateFile<History>;
+  private readonly byId: Map<string, Pending>;
+
+  constructor(
+    private readonly stateDir: string,
+    warn: Warn,
+  ) {
+    this.pending = new StateFile(pendingFile(stateDir), { entries: [] }, warn);
+    this.historyFile = new StateFile(join(stateDir, "history.json"), { left: {}, checked: {}, originals: {} }, warn);
+    this.byId = new Map(this.pending.data.entries.map((pending) => [pending.entry.id, pending]));
+  }
+
+  get history(): History {
+    return this.historyFile.data;
+  }
+
+  /** A work tree's own entries and those of work trees that were removed, oldest first. */
+  pendingIn(place: Place): Pending[] {
+    const own = treeName(place);
+    const all = [...this.byId.values()];
+    const isGone = (tree: string): boolean => !existsSync(join(place.repo?.commonDir ?? "", tree));
+    const trees = new Set(unique(all.map(({ tree }) => tree)).filter((tree) => tree === own || isGone(tree)));
+    return all.filter(({ tree }) => trees.has(tree)).sort((a, b) => byTime(a.entry, b.entry));
+  }
+
+  entriesIn(place: Place): Entry[] {
+    return this.pendingIn(place).map(({ entry }) => entry);
+  }
+
+  find(id: string): Pending | undefined {
+    return this.byId.get(id);
+  }
+
+  /** Whether the entry is here, or was until lately. */
+  knows(id: string): boolean {
+    return this.byId.has(id) || this.history.left[`#${id}`] !== undefined;
+  }
+
+  commitsOf(id: string): string[] {
+    return this.history.left[`#${id}`] ?? [];
+  }
+
+  add(place: Place, entry: Entry): void {
+    this.byId.set(entry.id, { entry, tree: treeName(place) });
+  }
+
+  /** Keys start with # so that they keep their order, even where an id is all digits. */
+  noteCommits(id: string, commits: readonly string[]): void {
+    const all = unique([...this.commitsOf(id), ...commits]).slice(-20);
+    delete this.history.left[`#${id}`];
+    this.history.left[`#${id}`] = all;
+  }
+
+  remove(id: string): void {
+    this.byId.delete(id);
+    this.noteCommits(id, []);
+  }
+
+  /** For entries that no commit will hold. */
+  archive(entries: readonly Entry[]): void {
+    if (entries.length === 0) return;
+    const lines = entries.map((entry) => `${JSON.stringify({ v: 1, kind: "entry", ...entry })}\n`);
+    appendFileSync(join(this.stateDir, "archive.jsonl"), lines.join(""), { mode: 0o600 });
+    for (const { id } of entries) this.remove(id);
+  }
+
+  save(): void {
+    const { left } = this.history;
+    for (const key of Object.keys(left).slice(0, -REMEMBERED_ENTRIES)) delete left[key];
+    this.pending.data.entries = [...this.byId.values()];
+    // History first: after a crash in between, an entry that has left is pending once more, not imported anew.
+    this.historyFile.save();
+    this.pending.save();
+  }
+}

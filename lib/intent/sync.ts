@@ -1,0 +1,144 @@
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { countEvents } from "../events/spool.js";
+import type { Commit } from "../git/commits.js";
+import { plainPlace, treeName } from "../git/locate.js";
+import type { Project } from "../git/project.js";
+import { causeOf } from "../support/errors.js";
+import { makePrivateFolder, remove } from "../support/files.js";
+import { withLock } from "../support/lock.js";
+import { setAside } from "../support/state-file.js";
+import { importEntries, recordable } from "./inbox.js";
+import { manifestPath, readManifest, writeManifest } from "./manifest.js";
+import { foldSpool, readSessions, sessionsFile, type Fold } from "./record/fold.js";
+import type { Harvest } from "./record/recorder.js";
+import type { Session } from "./record/session.js";
+import { applyRevisions } from "./revise.js";
+import { archiveStale, noteCommits, type MadeCommit } from "./settle.js";
+import { pendingFile, Store } from "./store.js";
+import { keepOriginals } from "./uncommitted.js";
+
+/** A project's record, brought up to date. Changes to `store` and `sessions` are saved. */
+export interface Synced {
+  store: Store;
+  sessions: Session[];
+  /** The commits that have just got a note, and those whose note has changed. */
+  noted: Commit[];
+  revised: string[];
+}
+
+export interface SyncOptions {
+  made?: readonly MadeCommit[];
+  /** Set a damaged manifest aside and write a new one. Otherwise it is left alone, as its writer may be mid-way. */
+  repair?: boolean;
+}
+
+/** Whether anything waits to be folded or committed. If not, a reader need not take the lock or create any state. */
+export function hasRecord(project: Project): boolean {
+  const folders = [project.stateDir, plainPlace(project.root).stateDir];
+  return (
+    folders.some((folder) => countEvents(folder) > 0 || existsSync(pendingFile(folder))) ||
+    existsSync(manifestPath(project))
+  );
+}
+
+function locked<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
+  makePrivateFolder(stateDir);
+  return withLock(join(stateDir, "lock"), work);
+}
+
+async function deposit(project: Project, store: Store, { entries, revisions, originals }: Harvest): Promise<string[]> {
+  const fresh = recordable(
+    project,
+    entries.filter(({ id }) => !store.knows(id)),
+  );
+  for (const entry of fresh) store.add(project, entry);
+  await keepOriginals(project, store, originals);
+  return applyRevisions(project, store, revisions);
+}
+
+/** Takes in the manifest, writes notes, lets `work` run, and shows what is still pending in the manifest. */
+async function refresh<T>(
+  project: Project,
+  store: Store,
+  options: SyncOptions,
+  work: (noted: Commit[]) => T | Promise<T>,
+): Promise<T> {
+  const { made = [], repair = false } = options;
+  const { entries, fault } = readManifest(project);
+  await importEntries(project, store, entries, made[0] && (made[0].commit.parents[0] ?? null));
+  store.save();
+  const noted = project.repo ? noteCommits(project, project.repo, store, made) : [];
+  await archiveStale(project, store);
+  store.save();
+  const result = await work(noted);
+  store.save();
+  try {
+    if (fault && repair) project.warn(`${fault}. It is kept as ${setAside(manifestPath(project))}.`);
+    if (fault && !repair) project.warn(`${fault}. Mend it, or run ccr doctor --fix to set it aside.`);
+    else writeManifest(project, store.entriesIn(project));
+  } catch (error) {
+    project.warn(`Cannot write ${manifestPath(project)}: ${causeOf(error)}. Reasons are still recorded.`);
+  }
+  return result;
+}
+
+/** Folds the spool in `stateDir`, and stores each entry with the work tree that owns its file. */
+async function fold(project: Project, store: Store, stateDir: string): Promise<{ revised: string[] } & Fold> {
+  const result = foldSpool(project, stateDir);
+  let revised: string[] = [];
+  for (const [owner, harvest] of result.harvests) {
+    const visit = async (theirs: Store): Promise<void> => {
+      await deposit(owner, theirs, harvest);
+      // Its own hooks could not see these entries, so its latest commits need another look.
+      delete theirs.history.checked[treeName(owner)];
+      await refresh(owner, theirs, {}, () => {});
+    };
+    if (owner === project) revised = await deposit(project, store, harvest);
+    else if (owner.stateDir === project.stateDir) await visit(store);
+    else await locked(owner.stateDir, () => visit(new Store(owner.stateDir, project.warn)));
+  }
+  store.save();
+  result.finish();
+  return { ...result, revised };
+}
+
+/** Moves what was recorded before `git init` into the repository. */
+async function adoptFolderRecord(project: Project, store: Store): Promise<void> {
+  const before = plainPlace(project.root);
+  if (before.stateDir === project.stateDir || !existsSync(before.stateDir)) return;
+  await locked(before.stateDir, async () => {
+    const entries = new Store(before.stateDir, project.warn).entriesIn(before);
+    await deposit(project, store, { entries, revisions: [], originals: new Map() });
+    await fold(project, store, before.stateDir);
+  });
+  const [from, to] = [sessionsFile(before.stateDir), sessionsFile(project.stateDir)];
+  if (existsSync(from) && !existsSync(to)) copyFileSync(from, to);
+  remove(before.stateDir);
+}
+
+/** Brings the record up to date and runs `work` on it, under the lock. Everything that reads entries starts here. */
+export function withRecord<T>(
+  project: Project,
+  options: SyncOptions,
+  work: (synced: Synced) => T | Promise<T>,
+): Promise<T> {
+  return locked(project.stateDir, async () => {
+    const store = new Store(project.stateDir, project.warn);
+    await adoptFolderRecord(project, store);
+    const { sessions, revised, saveSessions } = await fold(project, store, project.stateDir);
+    const result = await refresh(project, store, options, (noted) => work({ store, sessions, noted, revised }));
+    saveSessions();
+    return result;
+  });
+}
+
+/** For a reader, which can do without the lock when nothing is pending, and without pending entries after a fault. */
+export async function readRecord(project: Project): Promise<Synced> {
+  try {
+    if (hasRecord(project)) return await withRecord(project, {}, (synced) => synced);
+  } catch (error) {
+    project.warn(`The latest edits could not be taken in: ${causeOf(error)}`);
+  }
+  return { store: new Store(project.stateDir, project.warn), sessions: readSessions(project), noted: [], revised: [] };
+}

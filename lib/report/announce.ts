@@ -1,0 +1,23 @@
+import type { Project } from "../git/project.js";
+import { startJob } from "../support/background.js";
+import { remove } from "../support/files.js";
+import { reportsOf, reserveReport } from "./folder.js";
+
+/** Has a commit's report rendered in the background. The path that it returns opens at once. */
+export function startReport(project: Project, commit: string): string {
+  const path = reserveReport(project, commit);
+  startJob("render", [commit, path], project.root, project.warn);
+  return path;
+}
+
+/** For commits whose notes have changed since their reports were written. */
+export function refreshReports(project: Project, commits: readonly string[]): void {
+  for (const commit of commits) {
+    const paths = reportsOf(project, commit);
+    if (paths.length > 0) startJob("render", [commit, ...paths], project.root, project.warn);
+  }
+}
+
+export function removeReports(project: Project, commit: string): void {
+  reportsOf(project, commit).forEach(remove);
+}

@@ -1,0 +1,71 @@
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { shortId } from "../git/commits.js";
+import { prepareOwnFile } from "../git/own-files.js";
+import type { Project } from "../git/project.js";
+import { causeOf, codeOf } from "../support/errors.js";
+import { listFolder, makePrivateFolder, pathBelow, readText, realPath } from "../support/files.js";
+import { packagePath, REPORTS } from "../support/paths.js";
+import { localStamp } from "../support/time.js";
+
+/** Where reports go when the work tree cannot take them. */
+function spareFolder({ stateDir }: Project): string {
+  return join(stateDir, "reviews");
+}
+
+function writeNew(path: string, content: string): boolean {
+  try {
+    writeFileSync(path, content, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+function reserveIn(folder: string, commit: string | null): string {
+  const placeholder = readText(packagePath("templates/placeholder.html")) ?? "";
+  // Two reports in one second: the later one takes the next second's name.
+  for (let time = Date.now(); ; time += 1000) {
+    const path = join(folder, `${localStamp(new Date(time))}${commit ? `-${shortId(commit)}` : ""}-review.html`);
+    if (writeNew(path, placeholder)) return path;
+  }
+}
+
+/** Picks a new report's path, and puts a page there that waits for it. */
+export function reserveReport(project: Project, commit: string | null): string {
+  try {
+    const ignoreFile = prepareOwnFile(project, `${REPORTS}/.gitignore`);
+    // Keeps reports out of `git status` also after an uninstall, and in a folder that becomes a repository later.
+    writeNew(ignoreFile, "*\n");
+    return reserveIn(dirname(ignoreFile), commit);
+  } catch (error) {
+    project.warn(
+      `Cannot write to ${join(project.root, REPORTS)}: ${causeOf(error)}. Reports go to ${spareFolder(project)}.`,
+    );
+    makePrivateFolder(spareFolder(project));
+    return reserveIn(spareFolder(project), commit);
+  }
+}
+
+export function isPlaceholder(path: string): boolean {
+  return /^<!doctype html>\s*<html lang="en" data-ccr-placeholder>/.test(readText(path) ?? "");
+}
+
+/** The folders that may hold a project's reports. */
+export function reportFolders(project: Project): string[] {
+  const usual = join(project.root, REPORTS);
+  return pathBelow(project.root, realPath(usual)) === null ? [spareFolder(project)] : [usual, spareFolder(project)];
+}
+
+/** The reports of a commit, oldest first. */
+export function reportsOf(project: Project, commit: string): string[] {
+  const isOwn = (name: string): boolean =>
+    /^\d{8}-\d{6}-/.test(name) && name.endsWith(`-${shortId(commit)}-review.html`);
+  return reportFolders(project).flatMap((folder) =>
+    listFolder(folder)
+      .filter(isOwn)
+      .sort()
+      .map((name) => join(folder, name)),
+  );
+}

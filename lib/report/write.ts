@@ -1,0 +1,29 @@
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Change } from "../change/change.js";
+import type { Project } from "../git/project.js";
+import { causeOf, CcrError } from "../support/errors.js";
+import { ifPresent, writeAtomic } from "../support/files.js";
+import { renderPage, type PageOptions } from "../view/html.js";
+import { reserveReport } from "./folder.js";
+
+export type Depth = Omit<PageOptions, "now">;
+
+/** Writes a Change's report to `out`, or else under a new name among the project's reports. Returns the path. */
+export function writeReport(project: Project, change: Change, depth: Depth, out?: string): string {
+  const html = renderPage(change, { ...depth, now: new Date() });
+  const path = out ?? reserveReport(project, change.target.kind === "commit" ? change.target.head : null);
+  saveOutput(path, html);
+  return path;
+}
+
+export function saveOutput(path: string, content: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    // A device or a pipe must be written to, not replaced.
+    if (ifPresent(() => statSync(path))?.isFile() === false) writeFileSync(path, content);
+    else writeAtomic(path, content);
+  } catch (error) {
+    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${causeOf(error)}.`);
+  }
+}

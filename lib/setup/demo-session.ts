@@ -1,0 +1,109 @@
+import type { Replay } from "./replay.js";
+
+/** The example project before the session. */
+export const DEMO_FILES: Record<string, string> = {
+  "README.md": "# shop\n\nTakes orders and sends receipts.\n",
+  "src/container.ts": `import { OrderService } from "./orders.js";
+
+export function createContainer() {
+  const orders = new OrderService();
+  return { orders };
+}
+`,
+  "src/orders.ts": `export interface Order {
+  id: string;
+  email: string;
+  total: number;
+}
+
+export class OrderService {
+  private readonly orders = new Map<string, Order>();
+
+  async place(order: Order): Promise<void> {
+    this.orders.set(order.id, order);
+  }
+
+  find(id: string): Order | undefined {
+    return this.orders.get(id);
+  }
+}
+`,
+};
+
+export const DEMO_SUBJECT = "Send a receipt for each order";
+
+/** An interface, its implementation and its registration; then a second concern in one of the same files. */
+export function playDemoSession(agent: Replay): void {
+  agent.send("SessionStart", { source: "startup" });
+  agent.prompt("Email a receipt when an order is placed. A retried request must not send two.");
+
+  agent.bash(
+    "ccr intent 'Orders depend on an interface, so that tests and other channels need no mail server' " +
+      "--beat 'Receipts behind an interface' --instead-of 'calling the mail client from OrderService, which ties every order test to SMTP'",
+  );
+  agent.write(
+    "src/notifier.ts",
+    `export interface Notifier {
+  send(recipient: string, message: string): Promise<void>;
+}
+`,
+  );
+  agent.edit(
+    "src/orders.ts",
+    "export interface Order {",
+    'import type { Notifier } from "./notifier.js";\n\nexport interface Order {',
+  );
+  agent.edit(
+    "src/orders.ts",
+    "  async place(",
+    "  constructor(private readonly notifier: Notifier) {}\n\n  async place(",
+  );
+  agent.edit(
+    "src/orders.ts",
+    "    this.orders.set(order.id, order);\n",
+    "    this.orders.set(order.id, order);\n    await this.notifier.send(order.email, `Order ${order.id}: ${order.total} paid`);\n",
+  );
+
+  agent.bash(
+    "ccr intent 'Email is the one channel that every customer has, and the container is the only place that picks it' " +
+      "--beat 'Receipts behind an interface' --because src/notifier.ts",
+  );
+  agent.write(
+    "src/email-notifier.ts",
+    `import type { Notifier } from "./notifier.js";
+
+export class EmailNotifier implements Notifier {
+  constructor(private readonly endpoint: string) {}
+
+  async send(recipient: string, message: string): Promise<void> {
+    const body = JSON.stringify({ to: recipient, text: message });
+    await fetch(this.endpoint, { method: "POST", body });
+  }
+}
+`,
+  );
+  agent.edit(
+    "src/container.ts",
+    "import { OrderService }",
+    'import { EmailNotifier } from "./email-notifier.js";\nimport { OrderService }',
+  );
+  agent.edit(
+    "src/container.ts",
+    "export function createContainer() {\n  const orders = new OrderService();",
+    "export function createContainer(mailEndpoint: string) {\n  const notifier = new EmailNotifier(mailEndpoint);\n  const orders = new OrderService(notifier);",
+  );
+
+  agent.bash(
+    "ccr intent 'Clients retry after a timeout, and a customer should get one receipt for one order' --beat 'Retries send nothing twice'",
+  );
+  agent.edit(
+    "src/orders.ts",
+    "    this.orders.set(",
+    "    if (this.orders.has(order.id)) return;\n    this.orders.set(",
+  );
+  agent.bash(
+    "printf '\\nPlacing the same order again has no effect.\\n' >> README.md",
+    "Note the behaviour in the README",
+  );
+  agent.stop("Receipts now go out by email, once for each order.");
+}

@@ -1,0 +1,148 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gitVersion, hooksFolder, readConfig, unsetConfig, writeConfig } from "../git/config.js";
+import { ignoredPaths } from "../git/ignore.js";
+import type { Repo } from "../git/run.js";
+import { listFolder, makePrivateFolder, pathBelow, readText, remove, writeAtomic } from "../support/files.js";
+import { shellQuote } from "../support/text.js";
+import { quotedPaths } from "./claude-hooks.js";
+import { addToHook, blockIn, hookCall, removeFromHook } from "./hook-file.js";
+import type { Installation } from "./settings.js";
+
+export const GIT_HOOKS = ["pre-commit", "post-commit"];
+
+/** Forwarded even while the user has no such hook, so that one added later runs. The rest only if they exist. */
+const USUAL_HOOKS =
+  `applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg commit-msg
+  post-commit pre-rebase post-checkout post-merge pre-push post-rewrite pre-auto-gc sendemail-validate`.split(/\s+/);
+
+/** One way to have git call ccr. Which one fits depends on who else owns the hooks. */
+interface Method {
+  /** Returns what the user must do by hand, if anything. */
+  install: () => string | null;
+  /** What git runs for a hook, or null. */
+  installed: (name: string) => string | null;
+}
+
+const stateFile = (repo: Repo, name: string): string => join(repo.commonDir, "ccr", name);
+
+/** In the hook files themselves. */
+function inFiles(folder: string): Method {
+  return {
+    install() {
+      for (const name of GIT_HOOKS) addToHook(join(folder, name));
+      return null;
+    },
+    installed: (name) => blockIn(join(folder, name)),
+  };
+}
+
+/** In git's config, which git 2.54 and later run beside any folder of hooks. */
+function inConfig(repo: Repo): Method {
+  return {
+    install() {
+      for (const name of GIT_HOOKS) {
+        // git appends the hook's arguments to the command.
+        writeConfig(repo, `hook.ccr-${name}.command`, `ccr_hook() { ${hookCall(name)}; }; ccr_hook`);
+        writeConfig(repo, `hook.ccr-${name}.event`, name);
+      }
+      return null;
+    },
+    installed: (name) => readConfig(repo, `hook.ccr-${name}.command`),
+  };
+}
+
+/** In a folder of this repository's own, which passes every hook on to the user's global folder. */
+function forwarding(repo: Repo, shared: string): Method {
+  const folder = stateFile(repo, "git-hooks");
+  return {
+    ...inFiles(folder),
+    install() {
+      makePrivateFolder(dirname(folder));
+      mkdirSync(folder, { recursive: true });
+      for (const name of new Set([...USUAL_HOOKS, ...listFolder(shared).filter((file) => /^[a-z0-9-]+$/.test(file))])) {
+        const next = shellQuote(join(shared, name));
+        writeAtomic(join(folder, name), `#!/bin/sh\n[ ! -x ${next} ] || exec ${next} "$@"\n`, 0o755);
+      }
+      inFiles(folder).install();
+      writeConfig(repo, "core.hooksPath", folder);
+      return null;
+    },
+  };
+}
+
+/** By a line that the user adds to files that the team shares. It does nothing for a teammate without ccr. */
+function byHand(repo: Repo, folder: string): Method {
+  const entry = (name: string): string => stateFile(repo, `entry/${name}`);
+  const line = (name: string): string =>
+    `ccr_hook="$(git rev-parse --git-common-dir)/ccr/entry/${name}"; [ ! -f "$ccr_hook" ] || sh "$ccr_hook" "$@"`;
+  // husky runs the files one folder above the one that it points git at.
+  const hookFile = (name: string): string => join(folder.replace(/(\.husky)[\\/]_$/, "$1"), name);
+  const isCalled = (name: string): boolean => readText(hookFile(name))?.includes(`/ccr/entry/${name}`) ?? false;
+  return {
+    install() {
+      makePrivateFolder(stateFile(repo, "entry"));
+      for (const name of GIT_HOOKS) writeAtomic(entry(name), `${hookCall(name)}\n`);
+      const missing = GIT_HOOKS.filter((name) => !isCalled(name)).map(
+        (name) => `  ${hookFile(name)}:\n    ${line(name)}`,
+      );
+      const advice =
+        "git runs hooks from a shared folder, which ccr does not change. Until you add these lines (or use git 2.54 " +
+        "or later), a commit gets its note the next time that ccr runs.";
+      return missing.length > 0 ? [advice, ...missing].join("\n") : null;
+    },
+    installed: (name) => (isCalled(name) ? readText(entry(name)) : null),
+  };
+}
+
+function methodFor(repo: Repo): Method {
+  const folder = hooksFolder(repo);
+  if (pathBelow(repo.commonDir, folder) !== null) return inFiles(folder);
+  const { major, minor } = gitVersion(repo.root);
+  if (major > 2 || minor >= 54) return inConfig(repo);
+  // A manager's generated hooks, such as husky's, are ignored by git and belong to this clone alone.
+  const inTree = pathBelow(repo.root, folder);
+  const files = GIT_HOOKS.map((name) => `${inTree}/${name}`);
+  if (inTree !== null && ignoredPaths(repo, files).size === files.length) return inFiles(folder);
+  const isGlobal =
+    inTree === null &&
+    readConfig(repo, "core.hooksPath") !== null &&
+    readConfig(repo, "core.hooksPath", "--local") === null;
+  return isGlobal ? forwarding(repo, folder) : byHand(repo, folder);
+}
+
+/** Returns what the user must do by hand, if anything. */
+export function installGitHooks(repo: Repo): string | null {
+  uninstallGitHooks(repo);
+  return methodFor(repo).install();
+}
+
+/** Undoes every method, since the one that fits may have changed since. */
+export function uninstallGitHooks(repo: Repo): void {
+  // By its ending, since the repository may have been moved.
+  if (/[\\/]ccr[\\/]git-hooks$/.test(readConfig(repo, "core.hooksPath", "--local") ?? ""))
+    unsetConfig(repo, "core.hooksPath");
+  for (const name of ["git-hooks", "entry"]) remove(stateFile(repo, name));
+  const inUse = hooksFolder(repo);
+  const folders = new Set([
+    join(repo.commonDir, "hooks"),
+    ...([repo.root, repo.commonDir].some((own) => pathBelow(own, inUse)) ? [inUse] : []),
+  ]);
+  const inGitConfig = readText(join(repo.commonDir, "config"))?.includes('[hook "ccr-');
+  for (const name of GIT_HOOKS) {
+    // The managers pre-commit and lefthook keep a hook that they replace under these names.
+    for (const folder of folders)
+      for (const file of [name, `${name}.legacy`, `${name}.old`]) removeFromHook(join(folder, file));
+    if (inGitConfig) for (const key of ["event", "command"]) unsetConfig(repo, `hook.ccr-${name}.${key}`);
+  }
+}
+
+export function inspectGitHooks(repo: Repo): { state: Installation; missing: string[] } {
+  const method = methodFor(repo);
+  const calls = GIT_HOOKS.map((name) => ({ name, call: method.installed(name) }));
+  const missing = calls
+    .filter(({ call }) => call === null || !quotedPaths(call).every(existsSync))
+    .map(({ name }) => name);
+  const state = missing.length === 0 ? "working" : calls.every(({ call }) => call === null) ? "absent" : "broken";
+  return { state, missing };
+}

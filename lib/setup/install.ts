@@ -1,0 +1,92 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { excludeOwnFiles, isTracked, stopExcludingOwnFiles } from "../git/ignore.js";
+import { findWorkTree, type Place } from "../git/locate.js";
+import type { Project } from "../git/project.js";
+import type { Repo } from "../git/run.js";
+import { manifestPath, readManifest } from "../intent/manifest.js";
+import { hasRecord, withRecord } from "../intent/sync.js";
+import { CcrError, type Warn } from "../support/errors.js";
+import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
+import { LOCAL_SETTINGS, userStateFolder } from "../support/paths.js";
+import { StateFile } from "../support/state-file.js";
+import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
+import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
+
+export function userSettings(): SettingsFile {
+  return {
+    path: join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
+    stateDir: userStateFolder(),
+  };
+}
+
+/** Claude Code applies the main work tree's local settings in the linked ones too. */
+function mainRoot({ root, repo }: Place): string {
+  return repo && basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : root;
+}
+
+export function projectSettings(place: Place): SettingsFile {
+  return { path: join(mainRoot(place), LOCAL_SETTINGS), stateDir: place.stateDir };
+}
+
+/** The repositories that got their git hooks from a session rather than from `ccr init`. */
+function adoptedRepos(warn: Warn): StateFile<{ roots: string[] }> {
+  return new StateFile(join(userStateFolder(), "repos.json"), { roots: [] }, warn);
+}
+
+/** Returns what the user must still do by hand, if anything. */
+export function install(project: Project): string | null {
+  const { repo, stateDir } = project;
+  if (repo && isTracked(repo, LOCAL_SETTINGS)) {
+    const fix = `Untrack it with git rm --cached ${LOCAL_SETTINGS}, or run ccr init --global.`;
+    throw new CcrError("USAGE", `${LOCAL_SETTINGS} is tracked by git, and ccr changes no tracked file. ${fix}`);
+  }
+  installSettings(projectSettings(project));
+  makePrivateFolder(stateDir);
+  if (!repo) return null;
+  excludeOwnFiles(repo);
+  return installGitHooks(repo);
+}
+
+/** Gives the repository in use its git hooks where they are missing. Returns what to tell the user, once. */
+export function ensureGitHooks(project: Project, repo: Repo): string | null {
+  if (inspectGitHooks(repo).state === "working") return null;
+  const byHand = installGitHooks(repo) !== null;
+  makePrivateFolder(userStateFolder());
+  const list = adoptedRepos(project.warn);
+  const isNew = !list.data.roots.includes(mainRoot(project));
+  if (isNew) list.data.roots.push(mainRoot(project));
+  list.save();
+  if (byHand)
+    return isNew
+      ? "ccr: this repository shares its git hooks, so ccr cannot add its own. Run ccr doctor --fix to see how."
+      : null;
+  return `ccr: added its git hooks to ${project.root}. ccr off pauses it there, and ccr uninstall takes them out.`;
+}
+
+/** Notes and reports stay, and so do pending entries: only the manifest that shows them goes. */
+export async function uninstall(project: Project): Promise<void> {
+  uninstallSettings(projectSettings(project));
+  if (hasRecord(project)) await withRecord(project, {}, () => {});
+  const { repo } = project;
+  if (repo) uninstallGitHooks(repo);
+  const isOwnManifest = readManifest(project).fault === null && !(repo && isTracked(repo, manifestPath(project)));
+  if (isOwnManifest && existsSync(manifestPath(project))) {
+    remove(manifestPath(project));
+    removeIfEmpty(dirname(manifestPath(project)));
+  }
+  if (repo) stopExcludingOwnFiles(repo);
+}
+
+/** Undoes `ccr init --global`. Returns the repositories that got their hooks through it, to be uninstalled too. */
+export function uninstallGlobally(warn: Warn): Place[] {
+  uninstallSettings(userSettings());
+  const list = adoptedRepos(warn);
+  const places = list.data.roots.splice(0).flatMap((root) => {
+    const place = findWorkTree(root);
+    return place?.root === root && inspectSettings(projectSettings(place)).state === "absent" ? [place] : [];
+  });
+  list.save();
+  return places;
+}

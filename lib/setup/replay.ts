@@ -1,0 +1,84 @@
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { locate } from "../git/locate.js";
+import { readJson, readText } from "../support/files.js";
+import { projectSettings } from "./install.js";
+
+interface InstalledHooks {
+  hooks?: Record<string, { matcher?: string; hooks: { command: string }[] }[]>;
+}
+
+/** Acts as Claude Code does, without it: makes edits, runs commands, and sends the installed hooks their events. */
+export class Replay {
+  private promptId = randomUUID();
+  /** What the hooks printed. */
+  readonly replies: string[] = [];
+
+  constructor(
+    readonly cwd: string,
+    private readonly env: NodeJS.ProcessEnv,
+    readonly session: string = randomUUID(),
+  ) {}
+
+  send(event: string, fields: Record<string, unknown> = {}): void {
+    const settings = readJson(projectSettings(locate(this.cwd)).path) as InstalledHooks | undefined;
+    const common = { session_id: this.session, cwd: this.cwd, prompt_id: this.promptId, hook_event_name: event };
+    for (const { matcher, hooks } of settings?.hooks?.[event] ?? []) {
+      if (matcher && !matcher.split("|").includes(String(fields.tool_name))) continue;
+      for (const { command } of hooks) {
+        const options = { cwd: this.cwd, env: { ...this.env, CLAUDE_PROJECT_DIR: this.cwd } };
+        const { status, stdout, stderr } = spawnSync("sh", ["-c", command], {
+          ...options,
+          input: JSON.stringify({ ...common, ...fields }),
+        });
+        if (status !== 0) throw new Error(`The ${event} hook failed: ${stderr.toString()}`);
+        if (stdout.length > 0) this.replies.push(stdout.toString());
+      }
+    }
+  }
+
+  prompt(prompt: string): void {
+    this.promptId = randomUUID();
+    this.send("UserPromptSubmit", { prompt });
+  }
+
+  /** Returns the command's output. `extra` is added to both of its events. */
+  bash(command: string, description?: string, extra: object = {}): string {
+    const call = { tool_name: "Bash", tool_use_id: randomUUID(), tool_input: { command, description }, ...extra };
+    this.send("PreToolUse", call);
+    const began = Date.now();
+    const env = { ...this.env, CLAUDE_CODE_SESSION_ID: this.session };
+    const { status, stdout, stderr } = spawnSync("sh", ["-c", command], { cwd: this.cwd, env, encoding: "utf8" });
+    this.send(status === 0 ? "PostToolUse" : "PostToolUseFailure", { ...call, duration_ms: Date.now() - began });
+    return stdout + stderr;
+  }
+
+  write(file: string, content: string, extra: object = {}): void {
+    const path = resolve(this.cwd, file);
+    const originalFile = readText(path);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+    this.sendEdit("Write", { file_path: path, content }, { originalFile }, extra);
+  }
+
+  edit(file: string, old_string: string, new_string: string, extra: object = {}): void {
+    const path = resolve(this.cwd, file);
+    const originalFile = readText(path);
+    if (!originalFile?.includes(old_string)) throw new Error(`${file} does not hold the text to replace.`);
+    writeFileSync(
+      path,
+      originalFile.replace(old_string, () => new_string),
+    );
+    this.sendEdit("Edit", { file_path: path, old_string, new_string }, { originalFile }, extra);
+  }
+
+  stop(message = ""): void {
+    this.send("Stop", { last_assistant_message: message });
+  }
+
+  private sendEdit(tool_name: string, tool_input: object, tool_response: object, extra: object): void {
+    this.send("PostToolUse", { tool_name, tool_use_id: randomUUID(), tool_input, tool_response, ...extra });
+  }
+}

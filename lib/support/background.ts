@@ -1,0 +1,21 @@
+import { spawn } from "node:child_process";
+import { dirname } from "node:path";
+import type { Warn } from "./errors.js";
+import { packagePath } from "./paths.js";
+
+/** Starts a program that outlives this process. Its output is closed, or whatever reads ours would wait for it. */
+function startDetached(program: string, args: readonly string[], cwd: string, warn: Warn): void {
+  spawn(program, args, { cwd, detached: true, stdio: "ignore", windowsHide: true })
+    .on("error", (error) => warn(`Could not start ${program}: ${error.message}`))
+    .unref();
+}
+
+/** Runs `ccr hook NAME ARGS` in the background. It logs its own faults. */
+export function startJob(name: string, args: readonly string[], cwd: string, warn: Warn): void {
+  startDetached(process.execPath, [packagePath("bin/ccr"), "hook", name, ...args], cwd, warn);
+}
+
+export function openInBrowser(path: string, warn: Warn): void {
+  const opener = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer" : "xdg-open";
+  startDetached(process.env.BROWSER || opener, [path], dirname(path), warn);
+}

@@ -1,0 +1,116 @@
+import type { Colors } from "picocolors/types";
+import type { Change, ChangedFile, Chapter, Hunk, Passage, ShownEntry } from "../change/change.js";
+import { shortId } from "../git/commits.js";
+import { unique } from "../support/collections.js";
+import { count, splitLines, visible } from "../support/text.js";
+import { readableTime } from "../support/time.js";
+import { isLarge, LARGE_CHANGE, NO_CONNECTIONS, provenance, statusOf, UNEXPLAINED } from "./wording.js";
+
+/** Prose as terminal lines. Like all text from a change, it cannot steer the terminal. */
+export function proseLines(text: string, indent: string): string[] {
+  return splitLines(text).map((line) => indent + visible(line));
+}
+
+export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): string[] {
+  return [
+    ...proseLines(entry.intent ?? "An edit by the agent, with no reason", indent),
+    ...(entry.instead_of ? proseLines(`Instead of: ${entry.instead_of}`, indent) : []),
+    ...(entry.triggered_by.length > 0 ? [`${indent}Because of: ${visible(entry.triggered_by.join(", "))}`] : []),
+    indent + colors.dim(`(${provenance(entry)})`),
+  ];
+}
+
+class TerminalView {
+  private readonly files: Map<string, ChangedFile>;
+  private readonly entries: Map<string, ShownEntry>;
+
+  constructor(
+    private readonly change: Change,
+    private readonly colors: Colors,
+  ) {
+    this.files = new Map(change.files.map((file) => [file.path, file]));
+    this.entries = new Map(change.entries.map((entry) => [entry.id, entry]));
+  }
+
+  lines(): string[] {
+    const { chapters, files } = this.change;
+    if (files.length === 0) return [...this.header(), "", "No files changed."];
+    const excluded = files.filter((file) => file.excluded).map(({ notice }) => visible(notice ?? ""));
+    const sections = [
+      this.header(),
+      ...chapters.map((chapter, index) => this.chapter(chapter, index)),
+      excluded,
+      this.connections(),
+    ];
+    return sections
+      .filter((section) => section.length > 0)
+      .flatMap((section, index) => (index > 0 ? ["", ...section] : section));
+  }
+
+  private header(): string[] {
+    const { target, files } = this.change;
+    const { bold, dim, yellow } = this.colors;
+    const commit = target.kind === "commit" ? target.commits.at(-1) : undefined;
+    const facts = commit ? [visible(commit.author), readableTime(new Date(commit.date))] : [];
+    return [
+      (commit ? `${yellow(shortId(commit.sha))} ` : "") + bold(visible(target.title)),
+      dim([...facts, count(files.length, "file")].join(" · ")),
+      ...(isLarge(this.change) ? [dim(LARGE_CHANGE)] : []),
+    ];
+  }
+
+  private chapter({ title, explained, passages }: Chapter, index: number): string[] {
+    const heading = this.colors.bold(this.colors.cyan(`${index + 1}. ${visible(title)}`));
+    return [
+      heading,
+      ...passages.flatMap((passage, at) => [...(at > 0 ? [""] : []), ...this.passage(passage, explained)]),
+    ];
+  }
+
+  private passage({ entries: ids, pieces }: Passage, explained: boolean): string[] {
+    const entries = ids.flatMap((id) => this.entries.get(id) ?? []);
+    const triggered_by = unique(entries.flatMap((entry) => entry.triggered_by));
+    const reason =
+      explained && entries[0] ? reasonLines({ ...entries[0], triggered_by }, this.colors) : [`  ${UNEXPLAINED}`];
+    return reason.concat(
+      pieces.flatMap(({ file: path, hunk: index }) => {
+        const file = this.files.get(path);
+        if (!file) return [];
+        const hunk = index === null ? undefined : file.hunks[index];
+        const own = (hunk?.entries ?? file.entries).filter((id) => ids.includes(id));
+        const status = file.status === "modified" ? "" : statusOf(file);
+        const facts = [status, own.length > 0 ? `entry ${own.join(", ")}` : ""].filter(Boolean).join(" · ");
+        const heading = `  ${this.colors.bold(visible(path))} ${this.colors.dim(visible(facts))}`.trimEnd();
+        const body =
+          hunk && file.status !== "deleted" ? this.hunk(hunk) : file.notice ? [`  ${visible(file.notice)}`] : [];
+        return ["", heading, ...body];
+      }),
+    );
+  }
+
+  private hunk({ lines, earlier }: Hunk): string[] {
+    const { dim, green, red } = this.colors;
+    const styles = { context: [" ", String], added: ["+", green], removed: ["-", red] } as const;
+    const before = unique(earlier.flatMap((id) => this.entries.get(id)?.intent ?? []));
+    return [
+      ...lines.map((line) => {
+        const [sign, paint] = styles[line.kind];
+        return `${dim(String(line.new ?? line.old).padStart(6))} ${paint(`${sign} ${visible(line.text)}`)}`.trimEnd();
+      }),
+      ...before.flatMap((intent) => proseLines(`Earlier: ${intent}`, "  ").map(dim)),
+    ];
+  }
+
+  private connections(): string[] {
+    const { bold, cyan, dim } = this.colors;
+    const rows = this.change.connections.map(({ from, label, to, basis, evidence }) => {
+      const symbols = unique(evidence.map(({ symbol }) => symbol).filter(Boolean));
+      return `  ${visible(from)} ${cyan(label)} ${visible(to)} ${dim(visible(`(${[basis, ...symbols].join(", ")})`))}`;
+    });
+    return [bold(cyan("Connections")), ...(rows.length > 0 ? rows : [`  ${NO_CONNECTIONS}`])];
+  }
+}
+
+export function renderTerminal(change: Change, colors: Colors): string[] {
+  return new TerminalView(change, colors).lines();
+}

@@ -1,0 +1,38 @@
+import type { Colors } from "picocolors/types";
+import type { LineReason } from "../change/why.js";
+import { shortId } from "../git/commits.js";
+import { visible } from "../support/text.js";
+import { proseLines, reasonLines } from "./terminal.js";
+
+/** Lines that follow each other and have the same history. */
+export interface LineRange extends Omit<LineReason, "line"> {
+  from: number;
+  to: number;
+}
+
+export function inRanges(reasons: readonly LineReason[]): LineRange[] {
+  const ranges: LineRange[] = [];
+  const keyOf = ({ commit, entries, earlier }: Omit<LineReason, "line">): string =>
+    JSON.stringify([commit, entries.map(({ id }) => id), earlier.map(({ id }) => id)]);
+  for (const { line, ...reason } of reasons) {
+    const last = ranges.at(-1);
+    if (last && keyOf(last) === keyOf(reason)) last.to = line;
+    else ranges.push({ from: line, to: line, ...reason });
+  }
+  return ranges;
+}
+
+export function renderWhy(file: string, ranges: readonly LineRange[], colors: Colors): string[] {
+  const { bold, dim, yellow } = colors;
+  return ranges.flatMap(({ from, to, commit, subject, entries, earlier }, index) => [
+    ...(index > 0 ? [""] : []),
+    `${bold(`${visible(file)}:${from === to ? from : `${from}-${to}`}`)}  ` +
+      (commit ? `${yellow(shortId(commit))} ${visible(subject ?? "")}` : dim("not committed")),
+    ...(entries.length === 0 ? ["  No recorded reason."] : []),
+    ...entries.flatMap((entry) => [
+      ...reasonLines(entry, colors),
+      dim(visible(`  ${entry.beat ? `Chapter: ${entry.beat} · ` : ""}entry ${entry.id}`)),
+    ]),
+    ...earlier.flatMap(({ intent }) => (intent ? proseLines(`Earlier: ${intent}`, "  ").map(dim) : [])),
+  ]);
+}
