@@ -47,5 +47,6 @@ export async function buildChange(
     chapters: chaptersOf(files, entries),
     connections: recordedConnections(files, entries),
     impact: [],
+    reanalysed: false,
   };
 }

@@ -1,18 +1,39 @@
 import type { Connection, Impact } from "../connect/types.js";
 import type { FileStatus } from "../git/changes.js";
 import type { Entry } from "../intent/entry.js";
+import type { Level, Mode } from "../support/levels.js";
 
 /** The one document that every view renders, and what `--json` prints. All its text is redacted. */
 export interface Change {
   schema: 1;
   target: TargetInfo;
-  story: null;
+  story: Story | null;
   warnings: string[];
   files: ChangedFile[];
   entries: ShownEntry[];
   chapters: Chapter[];
   connections: Connection[];
   impact: Impact[];
+  /** Some entries were rebuilt from a transcript, since ccr was not recording at the time. */
+  reanalysed: boolean;
+}
+
+/** Prose by the model. It is `stale` when the lines that it is about have changed since. */
+export interface Prose {
+  text: string;
+  stale: boolean;
+}
+
+export interface Story {
+  id: string;
+  at: string;
+  level: Level;
+  mode: Mode;
+  arc: Prose | null;
+  /** `chapter` is a position in the Change's `chapters`, from 0. */
+  chapters: (Prose & { chapter: number; tradeoffs: string[] })[];
+  files: (Prose & { file: string })[];
+  methods: (Prose & { file: string; name: string })[];
 }
 
 export interface CommitInfo {
@@ -43,6 +64,10 @@ export interface ChangedFile {
   excluded: boolean;
   /** What views say in place of its lines, or above them. */
   notice: string | null;
+  /** A lock file, or the output of a tool. Views fold it. */
+  generated: boolean;
+  /** The agent had no part in it, though it had in other files of this uncommitted work. Views fold it away. */
+  untouched: boolean;
   additions: number;
   deletions: number;
   /** All that explain something in it. */
@@ -56,6 +81,8 @@ export interface Hunk {
   old_lines: number;
   new_start: number;
   new_lines: number;
+  /** The function or class that it is in. */
+  scope: string | null;
   entries: string[];
   /** Entries whose lines these replaced. */
   earlier: string[];

@@ -1,4 +1,5 @@
 import type { FileDiff } from "../diff/files.js";
+import { isGenerated } from "../diff/generated.js";
 import { idsIn, type Claim, type FileMatch } from "../intent/match/match.js";
 import { sum } from "../support/collections.js";
 import { LIMITS, mebibytes } from "../support/limits.js";
@@ -35,6 +36,8 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
     binary: file.opaque === "binary",
     excluded: file.opaque === "sensitive",
     notice: noticeOf(file),
+    generated: isGenerated(file),
+    untouched: false,
     additions: sum(file.blocks, (block) => block.newEnd - block.newStart),
     deletions: sum(file.blocks, (block) => block.oldEnd - block.oldStart),
     entries: idsIn(match).explaining,

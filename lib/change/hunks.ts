@@ -129,6 +129,7 @@ function hunkOf(
     old_lines: oldAt - oldStart,
     new_start: newStart + Number(newAt > newStart),
     new_lines: newAt - newStart,
+    scope: null,
     entries,
     earlier: unique(claims.flatMap((claim) => claim?.earlier ?? [])).filter((id) => !entries.includes(id)),
     lines,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { oldLineOf } from "../diff/blocks.js";
+import { asAddedLine, oldLineOf } from "../diff/blocks.js";
 import { readDiskContent } from "../diff/content.js";
 import { blame } from "../git/blame.js";
 import { findCommit, type Commit } from "../git/commits.js";
@@ -29,7 +29,8 @@ function reasonAt(
   position: number,
   commit: Commit | null,
 ): Omit<LineReason, "line"> {
-  const claim = explained?.matches.find(({ file }) => file.path === path)?.added.get(position);
+  const match = explained?.matches.find(({ file }) => file.path === path);
+  const claim = match?.added.get(commit ? asAddedLine(match.file.blocks, match.file.newLines, position) : position);
   const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => explained?.entries.get(id) ?? []);
   return {
     commit: commit?.id ?? null,

@@ -95,7 +95,12 @@ function tidy(blocks: readonly Block[], before: readonly string[], after: readon
 function neatestShift(lines: readonly string[], start: number, end: number, shifts: readonly number[]): number {
   const edgeCost = (at: number): number => {
     if (at === 0 || at === lines.length) return 0;
-    return Math.max(0, lines[at]?.search(/\S/) ?? 0) + (lines[at - 1]?.trim() === "" ? 0 : 1);
+    const indentation =
+      lines
+        .slice(at, at + 5)
+        .find((line) => line.trim() !== "")
+        ?.search(/\S/) ?? 0;
+    return indentation + (lines[at - 1]?.trim() === "" ? 0 : 1);
   };
   const cost = (by: number): number => edgeCost(start + by) + edgeCost(end + by);
   return shifts.reduce((best, by) => (cost(by) <= cost(best) ? by : best));
@@ -113,4 +118,20 @@ export function oldLineOf(blocks: readonly Block[], line: number): number | null
   const block = blocks.findLast(({ newStart }) => newStart <= line);
   if (!block) return line;
   return line < block.newEnd ? null : line - block.newEnd + block.oldEnd;
+}
+
+/** Another program's diff may put an insertion elsewhere among repeated lines. This is its `line` as `blocks` have it. */
+export function asAddedLine(blocks: readonly Block[], lines: readonly string[], line: number): number {
+  if (oldLineOf(blocks, line) === null) return line;
+  const [above, below] = [
+    blocks.findLast(({ newEnd }) => newEnd <= line),
+    blocks.find(({ newStart }) => newStart > line),
+  ];
+  for (const block of [above, below]) {
+    const length = block ? block.newEnd - block.newStart : 0;
+    if (!block || length === 0) continue;
+    const [from, to, step] = block === above ? [block.newEnd, line + 1, -length] : [line, block.newStart, length];
+    if (to - from <= length && range(from, to).every((at) => lines[at] === lines[at + step])) return line + step;
+  }
+  return line;
 }

@@ -47,11 +47,18 @@ function locked<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
   return withLock(join(stateDir, "lock"), work);
 }
 
-async function deposit(project: Project, store: Store, { entries, revisions, originals }: Harvest): Promise<string[]> {
+async function deposit(
+  project: Project,
+  store: Store,
+  { entries, revisions, originals, since }: Harvest,
+): Promise<string[]> {
   const fresh = recordable(
     project,
     entries.filter(({ id }) => !store.knows(id)),
   );
+  // Spares the catch-up the commits that were there before.
+  if (since && fresh.length > 0 && store.pendingIn(project).length === 0)
+    store.history.checked[treeName(project)] = since;
   for (const entry of fresh) store.add(project, entry);
   await keepOriginals(project, store, originals);
   return applyRevisions(project, store, revisions);
@@ -89,9 +96,9 @@ async function fold(project: Project, store: Store, stateDir: string): Promise<{
   let revised: string[] = [];
   for (const [owner, harvest] of result.harvests) {
     const visit = async (theirs: Store): Promise<void> => {
-      await deposit(owner, theirs, harvest);
       // Its own hooks could not see these entries, so its latest commits need another look.
       delete theirs.history.checked[treeName(owner)];
+      await deposit(owner, theirs, harvest);
       await refresh(owner, theirs, {}, () => {});
     };
     if (owner === project) revised = await deposit(project, store, harvest);

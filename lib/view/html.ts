@@ -2,7 +2,7 @@ import nunjucks from "nunjucks";
 import type { Change, ChangedFile, Chapter, Hunk, Passage, ShownEntry } from "../change/change.js";
 import { shortId } from "../git/commits.js";
 import { sum, unique } from "../support/collections.js";
-import type { Level } from "../support/levels.js";
+import type { Level, Mode } from "../support/levels.js";
 import { readText } from "../support/files.js";
 import { packagePath } from "../support/paths.js";
 import { count, visible } from "../support/text.js";
@@ -10,7 +10,7 @@ import { readableTime } from "../support/time.js";
 import { isLarge, LARGE_CHANGE, NO_CONNECTIONS, openingOf, provenance, statusOf, UNEXPLAINED } from "./wording.js";
 
 export interface PageOptions {
-  mode: "quick" | "deep";
+  mode: Mode;
   level: Level;
   now: Date;
 }

@@ -31,7 +31,7 @@ export function placeEntry(sheet: Sheet, entry: Entry, standing: Standing): Plac
       run.weight >= RUN_WEIGHT ||
       (run.whole && run.neighbours === 2) ||
       (run.whole && run.neighbours === 1 && sheet.blockRemoving(run.start, pattern.removed) !== undefined) ||
-      (standing === "confirmed" && run.neighbours > 0);
+      (standing === "confirmed" && run.neighbours > 0 && run.weight > 0);
     return { ...pattern, runs: findRuns(sheet, pattern, places, { counts, used }) };
   });
   const perfect = spans.every(({ runs: [run] }) => run?.whole && run.neighbours === 2);

@@ -44,7 +44,7 @@ export function sessionsFile(stateDir: string): string {
 }
 
 function openState(stateDir: string, warn: Warn): StateFile<FoldState> {
-  const empty: FoldState = { sessions: [], known: { files: {}, complete: [] }, folded: [], latestMs: 0 };
+  const empty: FoldState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [], latestMs: 0 };
   return new StateFile(sessionsFile(stateDir), empty, warn);
 }
 

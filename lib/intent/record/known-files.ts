@@ -9,6 +9,8 @@ export interface KnownState {
   files: Record<string, Version | "changed">;
   /** The work trees in which every file that is not listed is as its commit has it. */
   complete: string[];
+  /** By work tree, the commit that it was last seen on. */
+  heads: Record<string, string>;
 }
 
 const MAX_FILES = 5000;
@@ -17,6 +19,7 @@ const MAX_FILES = 5000;
 export class KnownFiles {
   private readonly files: Map<string, Version | "changed">;
   private readonly complete: Set<string>;
+  readonly heads: Record<string, string>;
 
   constructor(
     state: KnownState,
@@ -24,6 +27,7 @@ export class KnownFiles {
   ) {
     this.files = new Map(Object.entries(state.files));
     this.complete = new Set(state.complete);
+    this.heads = { ...state.heads };
   }
 
   /** Undefined when there is no telling. `committed` gives the file as its commit has it. */
@@ -42,7 +46,8 @@ export class KnownFiles {
     if (this.owners.of(path)) this.files.set(path, version);
   }
 
-  seeCopies({ copies }: Snapshot): void {
+  seeSnapshot({ root, head, copies }: Snapshot): void {
+    if (root && head) this.heads[root] = head;
     for (const [path, bytes] of copies) {
       // Most words of a command name no file. Those that were never one are not worth remembering.
       if (bytes || this.files.has(path)) this.see(path, bytes && contentOfBytes(bytes));
@@ -55,8 +60,9 @@ export class KnownFiles {
   }
 
   /** Starts over from a list of all the files that differ from the commit. */
-  startFrom({ root, dirty, copies }: Snapshot): void {
+  startFrom({ root, head, dirty, copies }: Snapshot): void {
     if (!root) return;
+    if (head) this.heads[root] = head;
     this.forget(root);
     if (!dirty || dirty.length > MAX_FILES) return;
     this.complete.add(root);
@@ -67,10 +73,10 @@ export class KnownFiles {
   }
 
   toState(): KnownState {
-    if (this.files.size > MAX_FILES) return { files: {}, complete: [] };
+    if (this.files.size > MAX_FILES) return { files: {}, complete: [], heads: this.heads };
     const files = [...this.files].map(
       ([path, known]) => [path, known === "changed" ? known : withoutText(known)] as const,
     );
-    return { files: Object.fromEntries(files), complete: [...this.complete] };
+    return { files: Object.fromEntries(files), complete: [...this.complete], heads: this.heads };
   }
 }

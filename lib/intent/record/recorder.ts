@@ -26,6 +26,8 @@ export interface Revision {
 export interface Harvest {
   entries: Entry[];
   revisions: Revision[];
+  /** A commit from before these entries, where one is known. */
+  since?: string;
   /** With no repository: what each file held before its first edit in this fold. Null is no file. */
   originals: Map<string, readonly string[] | null>;
 }
@@ -142,7 +144,7 @@ export class Recorder {
     const { declarations, ...effects } = effectsOf(event.command, event.cwd);
     // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
     const standing = [agent.standing, ...declarations.map((one) => this.declare(session, event.agent, agent, one))];
-    this.known.seeCopies(snapshot);
+    this.known.seeSnapshot(snapshot);
     const named = (path: string): boolean => targetsNaming(effects, path).length > 0;
     const watched = [...snapshot.copies].filter(([path, bytes]) => bytes || named(path));
     agent.call = {
@@ -289,7 +291,12 @@ export class Recorder {
   }
 
   private harvestOf(project: Project): Harvest {
-    const harvest = this.harvests.get(project) ?? { entries: [], revisions: [], originals: new Map() };
+    const harvest = this.harvests.get(project) ?? {
+      entries: [],
+      revisions: [],
+      originals: new Map(),
+      since: this.known.heads[project.root],
+    };
     this.harvests.set(project, harvest);
     return harvest;
   }
