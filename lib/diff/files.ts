@@ -84,13 +84,21 @@ export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, pa
   );
   const blob = (id: string | null): Content | null => blobs.get(id ?? "") ?? null;
 
-  return changes.flatMap((change) => {
-    if (change.submodule) return [opaqueFile(change, "submodule")];
-    const onDisk = change.newBlob === null && change.status !== "deleted";
-    const before = blob(change.oldBlob);
+  const read = changes.map((change) => {
+    const onDisk = change.newBlob === null && change.status !== "deleted" && !change.submodule;
     const after = onDisk ? readDiskContent(join(repo.root, change.path), budget) : blob(change.newBlob);
+    return { change, onDisk, before: blob(change.oldBlob), after, sensitive: names(change).some(rules.isSensitive) };
+  });
+  // Where several files have one content, git may pair a rename differently from how it was made.
+  const secrets = read
+    .flatMap(({ sensitive, before, after }) => (sensitive ? [before, after] : []))
+    .filter((content) => content?.kind === "text" && content.lines.length > 0);
+
+  return read.flatMap(({ change, onDisk, before, after, sensitive }) => {
+    if (change.submodule) return [opaqueFile(change, "submodule")];
     const onlyTouched = onDisk && change.status === "modified" && !change.modeChanged && sameContent(before, after);
     if (onlyTouched) return [];
-    return [names(change).some(rules.isSensitive) ? opaqueFile(change, "sensitive") : diffFile(change, before, after)];
+    const isCopy = change.status === "added" && secrets.some((secret) => sameContent(secret, after));
+    return [sensitive || isCopy ? opaqueFile(change, "sensitive") : diffFile(change, before, after)];
   });
 }

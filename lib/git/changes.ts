@@ -56,12 +56,17 @@ export function changesBetween(repo: Repo, base: string | null, head: string): P
  */
 export function changesInWorkTree(repo: Repo, base: string | null, paths?: readonly string[]): PathChange[] {
   const diff = ["diff-index", ...RAW, "--ignore-submodules=dirty", base ?? emptyTree(repo), ...onlyPaths(paths)];
-  const tracked = parseRaw(git(repo, diff));
+  // In looking for renames git hashes new files without storing them, so those ids lead nowhere.
+  const read = (env?: Record<string, string>): PathChange[] =>
+    parseRaw(git(repo, diff, { env })).map((change) =>
+      change.status === "modified" ? change : { ...change, newBlob: null },
+    );
+  const tracked = read();
   const others = splitNul(git(repo, ["ls-files", "-z", "--others", "--exclude-standard", ...onlyPaths(paths)]));
   // A name that ends in a slash is a nested repository.
   const untracked = others.filter((path) => !path.endsWith("/"));
   if (untracked.length > 0 && tracked.some(({ status }) => status === "deleted")) {
-    return withUntrackedInIndex(repo, untracked, (env) => parseRaw(git(repo, diff, { env })));
+    return withUntrackedInIndex(repo, untracked, read);
   }
   const added = { oldPath: null, oldBlob: null, newBlob: null, modeChanged: false, submodule: false };
   return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];

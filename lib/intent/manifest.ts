@@ -73,7 +73,8 @@ function entryOf(root: string, item: unknown): Entry | string {
   });
   const stamp = ts?.trim() ?? "";
   const time = parseLocalStamp(stamp) ?? (/^\d{4}-\d\d-\d\d/.test(stamp) && Date.parse(stamp) ? new Date(stamp) : null);
-  const at = new Date(Math.min(time?.getTime() ?? Infinity, Date.now())).toISOString();
+  // It is bound to the file as it is now, so it takes its place in the order now.
+  const at = new Date().toISOString();
   const entry = {
     id: "",
     ts: time ? localStamp(time) : "",

@@ -2,12 +2,12 @@ import { listCommits, type Commit } from "../git/commits.js";
 import { isReplaying, treeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { DAY_MS } from "../support/time.js";
+import { DAY_MS, parseLocalStamp } from "../support/time.js";
 import { matchCommit, scratchEntries } from "./commit.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, idsIn, match, pathsOf } from "./match/match.js";
 import { addToNotes, loadNotes } from "./note.js";
-import type { Store } from "./store.js";
+import type { Pending, Store } from "./store.js";
 import { uncommittedDiff } from "./uncommitted.js";
 
 const MAX_CATCH_UP = 50;
@@ -67,9 +67,9 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
 /** Moves the entries that have matched nothing for 30 days to the archive. */
 export async function archiveStale(project: Project, store: Store): Promise<void> {
   const pending = store.pendingIn(project);
-  const old = pending.filter(
-    ({ entry, matchedAt }) => Date.now() - Date.parse(matchedAt ?? entry.at) > ARCHIVE_AFTER_MS,
-  );
+  const lastUse = ({ entry, matchedAt }: Pending): number =>
+    matchedAt ? Date.parse(matchedAt) : (parseLocalStamp(entry.ts)?.getTime() ?? Date.parse(entry.at));
+  const old = pending.filter((one) => Date.now() - lastUse(one) > ARCHIVE_AFTER_MS);
   if (old.length === 0) return;
   const entries = pending.map(({ entry }) => entry);
   const matches = match(asCandidates(entries), await uncommittedDiff(project, store, pathsOf(entries)));

@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -159,7 +168,8 @@ export class Sandbox {
 
   pending() {
     this.ccr("status");
-    return JSON.parse(this.read(".claude/.session-manifest.json")).entries;
+    const manifest = ".claude/.session-manifest.json";
+    return existsSync(this.path(manifest)) ? JSON.parse(this.read(manifest)).entries : [];
   }
 
   /** The report whose path a commit printed, once it is rendered. */

@@ -11,6 +11,8 @@ export interface Target {
   deep: boolean;
   /** How many of the command's declarations come before it. */
   declarations: number;
+  /** Which of the simple commands names it. */
+  step: number;
 }
 
 /** What a shell command can do to files, as far as its text tells. */
@@ -89,14 +91,14 @@ function pathsIn(text: string): string[] {
 export function effectsOf(command: string, startFolder: string): Effects {
   const effects: Effects = { declarations: [], targets: [], reach: "targets", bringsIn: false };
   let cwd = startFolder;
-  const add = (path: string, deep: boolean): void => {
+  const add = (path: string, deep: boolean, step: number): void => {
     if (effects.targets.length >= MAX_TARGETS || path.includes("\0")) return;
-    effects.targets.push({ path: realPath(resolve(cwd, path)), deep, declarations: effects.declarations.length });
+    effects.targets.push({ path: realPath(resolve(cwd, path)), deep, step, declarations: effects.declarations.length });
   };
-  const visit = ({ words: allWords, outputs, input }: SimpleCommand): void => {
+  const visit = ({ words: allWords, outputs, input }: SimpleCommand, step: number): void => {
     for (const { text, literal } of outputs) {
       if (!literal) effects.reach = "anything";
-      else if (!text.startsWith("/dev/")) add(text, false);
+      else if (!text.startsWith("/dev/")) add(text, false, step);
     }
     const words = withoutWrappers(allWords);
     const [path, ...args] = words.map(({ text }) => text);
@@ -110,7 +112,7 @@ export function effectsOf(command: string, startFolder: string): Effects {
     effects.bringsIn ||= bringsIn(program, args);
     const { reach, text } = classify(program, args, input);
     if (reach !== "targets" && effects.reach !== "anything") effects.reach = reach;
-    for (const target of text.flatMap(pathsIn)) add(target, MOVERS.has(program) || program === "git");
+    for (const target of text.flatMap(pathsIn)) add(target, MOVERS.has(program) || program === "git", step);
   };
   parseShell(command).forEach(visit);
   return effects;

@@ -33,6 +33,11 @@ export class Owners {
       : null;
   }
 
+  isSensitive(path: string): boolean {
+    const { root, rules } = this.projectAt(dirname(path)) ?? this.home;
+    return rules.isSensitive(pathBelow(root, path) ?? path);
+  }
+
   private open(folder: string): Project | null {
     const place = findWorkTree(folder);
     if (!place) return folder === this.home.root || pathBelow(this.home.root, folder) ? this.home : null;

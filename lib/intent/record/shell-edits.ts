@@ -86,7 +86,12 @@ export class ShellEdits {
     const startMs = Math.max(call.startMs, end.endMs - (end.durationMs ?? Infinity) - HOOK_DELAY_MS);
     const brief = (end.durationMs ?? end.endMs - startMs) <= BRIEF_MS;
     const declared = call.reach === "anything" ? (call.standing.at(-1) ?? []) : [];
+    // What is moved or copied from a sensitive file is as sensitive.
+    const tainted = new Set(
+      call.targets.filter(({ path, deep }) => deep && this.owners.isSensitive(path)).map(({ step }) => step),
+    );
     const isCredited = (path: string): boolean => {
+      if (targetsNaming(call, path).some(({ step }) => tainted.has(step))) return false;
       if (targetsNaming(call, path).length > 0 || declared.some((declaration) => names(declaration, path))) return true;
       if (!brief || call.reach === "targets") return false;
       return !end.rivals.some((rival) => rival.reach === "anything" || targetsNaming(rival, path).length > 0);

@@ -1,0 +1,107 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { effectsOf } from "../../lib/intent/record/command.js";
+import { isFiller, narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
+
+const effects = (command) => effectsOf(command, "/nowhere");
+const reasons = (command) => effects(command).declarations.map(({ intent }) => intent);
+const names = (command, file) => effects(command).targets.some(({ path }) => path === `/nowhere/${file}`);
+
+test("a declaration is read through any quoting", () => {
+  for (const quoted of [`'Don'\\''t $x'`, `'Don'"'"'t $x'`, `"Don't \\$x"`])
+    assert.equal(reasons(`ccr intent ${quoted}`), ["Don't $x"]);
+  assert.equal(reasons("ccr intent 'a; b && `c`' 2>&1 | tail -1\nnpx ccr intent two # ccr intent three"), [
+    "a; b && `c`",
+    "two",
+  ]);
+  const [declaration] = effects(
+    "cd src && /opt/bin/ccr intent why --beat=B --file a.ts --because ../b.ts",
+  ).declarations;
+  assert.equal(
+    [declaration.beat, declaration.files, declaration.because],
+    ["B", ["/nowhere/src/a.ts"], ["/nowhere/b.ts"]],
+  );
+});
+
+test("text that only mentions ccr intent declares nothing", () => {
+  for (const command of [
+    "echo ccr intent x",
+    "cat > a.md <<'EOF'\nccr intent 'x'\nEOF",
+    `git commit -m "$(cat <<'EOF'\nit's (a\nccr intent x\nEOF\n)"`,
+  ]) {
+    assert.equal(reasons(command), [], command);
+  }
+});
+
+test("a declaration that cannot be read has no reason", () => {
+  for (const command of ['ccr intent "$WHY"', "ccr intent two words", "ccr intent x --nonsense"])
+    assert.equal(reasons(command), [null]);
+});
+
+test("a command names the files that it may write, not those that it reads or runs", () => {
+  const writers = [
+    "sed -i s/a/b/ a.ts",
+    "echo x >a.ts",
+    "cat <<E | tee a.ts\nx\nE",
+    "node gen.js --out=a.ts",
+    "eslint --fix a.ts",
+    "git mv b a.ts",
+    `python3 - <<E\nopen("a.ts", "w")\nE`,
+  ];
+  for (const command of writers) assert.ok(names(command, "a.ts"), command);
+  const readers = [
+    "sleep 9; cat a.ts",
+    "sed -n 1p a.ts",
+    "npx vitest run a.ts",
+    "npm test -- a.ts",
+    "node a.ts",
+    "git add a.ts",
+    "sort < a.ts",
+  ];
+  for (const command of readers) assert.not.ok(names(command, "a.ts"), command);
+});
+
+test("git commands that bring in other work are told from those that do not", () => {
+  for (const command of ["git -C x stash pop", "make && git pull", "git checkout main -- a", "gh pr checkout 1"])
+    assert.ok(effects(command).bringsIn, command);
+  for (const command of ["git checkout -b topic", "git stash list", "git commit -m checkout"])
+    assert.not.ok(effects(command).bringsIn, command);
+});
+
+test("any text parses", () => {
+  const pieces = fc.constantFrom(..."'\"`\\$(){}<>&|;#\n -", "<<E", "E", "ccr intent ", "cd ", "$(", "a");
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 40, size: "max" }), (parts) =>
+      Array.isArray(effects(parts.join("")).targets),
+    ),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
+test("filler is no reason", () => {
+  for (const text of [
+    "Now let me update this",
+    "Let me fix the test file:",
+    "Now I'll update `src/http.ts`.",
+    "Perfect! Done.",
+    "",
+  ])
+    assert.ok(isFiller(text), text);
+  for (const text of ["I will raise the attempt count and note it.", "Raise the timeout", "タイムアウトを延ばします"])
+    assert.not.ok(isFiller(text), text);
+  assert.is(
+    narratedReason("Cache the lookup, since it is slow:\n```ts\nconst quoted = 1;\n```"),
+    "Cache the lookup, since it is slow.",
+  );
+});
+
+test("a summary gives each file its own part, and nothing to a file that it leaves out", () => {
+  const message = "All done.\n- **src/a.ts** now retries failed uploads.\n- `lib/b.ts` caches the token. Tests pass.";
+  assert.is(summaryReason(message, "src/a.ts"), "src/a.ts now retries failed uploads.");
+  assert.is(summaryReason(message, "lib/b.ts"), "`lib/b.ts` caches the token.");
+  assert.is(summaryReason(message, "test/a.ts"), null);
+  assert.is(summaryReason("Uploads are now tried three times.", "c.ts"), "Uploads are now tried three times.");
+});
+
+test.run();
