@@ -26,3 +26,23 @@ export interface Impact {
   symbol: string;
   declared_in: string;
 }
+
+/** A function, method or class that holds a changed line. Lines count from 1, and both ends are inside. */
+export interface Scope {
+  /** With its owners, as in "Router.add". */
+  name: string;
+  start: number;
+  end: number;
+}
+
+export interface Analysis {
+  connections: Connection[];
+  impact: Impact[];
+  /** By the path of each changed file that was parsed. An outer scope comes before those inside it. */
+  scopes: Record<string, { old: Scope[]; new: Scope[] }>;
+}
+
+export type Side = Evidence["side"];
+
+/** Analyses are cached by commit. Raise this whenever the same diff could give another result. */
+export const ENGINE_VERSION = 1;

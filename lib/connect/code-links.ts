@@ -1,0 +1,152 @@
+import { posix } from "node:path";
+import { touches, type Version } from "./changed-file.js";
+import type { Fate } from "./fates.js";
+import type { Link, LinkKind } from "./links.js";
+import type { Declaration, Outline } from "./outline.js";
+import { isTest } from "./paths.js";
+import type { Resolver } from "./resolver.js";
+import type { Evidence } from "./types.js";
+import { usesAt, type Use } from "./uses.js";
+import { findOccurrences, wordOf, type Occurrence } from "./words.js";
+
+interface Parsed {
+  version: Version;
+  outline: Outline;
+}
+
+/** For each word, the files that declare it. */
+type Index = Map<string, Set<Outline>>;
+
+function indexOf(declarations: readonly Declaration[]): Index {
+  const index: Index = new Map();
+  for (const { name, outline } of declarations) {
+    const word = wordOf(name);
+    index.set(word, (index.get(word) ?? new Set()).add(outline));
+  }
+  return index;
+}
+
+function isElsewhere(index: Index, word: string, file: Outline): boolean {
+  const files = index.get(word);
+  return files !== undefined && (files.size > 1 || !files.has(file));
+}
+
+function evidenceAt({ diff, side }: Version, line: number, symbol: string): Evidence {
+  return { file: diff.path, line, symbol, side };
+}
+
+/**
+ * Finds the uses on one side that join two changed files. The new side gives those whose line or whose declaration
+ * changed. The old side adds what only it can show: uses that are gone, and uses of what is gone.
+ */
+export class SideLinks {
+  private readonly files = new Map<string, Parsed>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly fates: ReadonlyMap<Declaration, Fate>,
+  ) {
+    const { snapshot } = resolver;
+    for (const [path, version] of snapshot.versions) {
+      const outline = snapshot.outline(path);
+      if (outline) this.files.set(path, { version, outline });
+    }
+  }
+
+  async find(): Promise<Link[]> {
+    const files = [...this.files.values()];
+    const declarations = files
+      .flatMap(({ outline }) => outline.declarations)
+      .filter((found) => found.isReachable && found.kind !== "import");
+    const [declared, changed] = [
+      indexOf(declarations),
+      indexOf(declarations.filter((found) => this.hasChanged(found))),
+    ];
+    const questions = files.flatMap((file) => [
+      ...this.occurrencesIn(file, declared, changed).map((occurrence) => () => this.linksAt(occurrence, file.version)),
+      ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
+    ]);
+    const answers = await this.resolver.snapshot.project.settle(questions, (question) => question());
+    return questions.flatMap((question) => answers.get(question) ?? []);
+  }
+
+  private hasChanged(declaration: Declaration): boolean {
+    const version = this.files.get(declaration.outline.path)?.version;
+    if (!version) return false;
+    if (version.side === "old") return this.isGone(declaration);
+    return touches(version, declaration.firstLine, declaration.lastLine);
+  }
+
+  private isGone(declaration: Declaration): boolean {
+    return (this.fates.get(declaration) ?? "signature") !== "signature";
+  }
+
+  /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
+  private occurrencesIn({ version, outline }: Parsed, declared: Index, changed: Index): Occurrence[] {
+    const originals = new Map(outline.imports.map(({ name, facts }) => [name, facts.original ?? name]));
+    const isWanted = (word: string, line: number): boolean => {
+      const original = originals.get(word) ?? word;
+      const isChanged = version.changed.has(line);
+      if (original === "*" && (isChanged || changed.size > 0)) return true;
+      return isElsewhere(isChanged ? declared : changed, original, outline);
+    };
+    return findOccurrences(outline, isWanted, version.changed);
+  }
+
+  private linksAt(occurrence: Occurrence, user: Version): Link[] {
+    const isUseChanged = user.changed.has(occurrence.line);
+    return usesAt(this.resolver, occurrence).flatMap((use) => {
+      const { target } = use;
+      const home = this.files.get(target.outline.path)?.version;
+      // Every file of a namespace declares it, so it joins none of them.
+      const isShared = target.kind === "namespace" && target.outline.language.homes;
+      if (!home || home === user || isShared) return [];
+      const hasChanged = this.hasChanged(target);
+      if (!isUseChanged && !hasChanged) return [];
+      const symbol = target.name === "default" ? occurrence.word : target.title;
+      return {
+        kind: this.kindOf(use, user, home),
+        use: evidenceAt(user, occurrence.line, symbol),
+        declaration: evidenceAt(home, target.line, symbol),
+        weight:
+          3 * Number(isUseChanged) +
+          Number(hasChanged) +
+          Number(home.changed.has(target.line)) -
+          2 * Number(use.role === "imports"),
+      };
+    });
+  }
+
+  private kindOf({ role, target }: Use, user: Version, home: Version): LinkKind {
+    if (user.side === "new") return isTest(user.path) && !isTest(home.path) ? "tests" : role;
+    if (!this.isGone(target)) return "dropped";
+    return this.fates.get(target) === "renamed" ? "rename" : "removal";
+  }
+
+  /** A module's path joins two files only where it was written or taken away. */
+  private linksOfImport({ facts, outline, kind }: Declaration, user: Version): Link[] {
+    const { source } = facts;
+    if (!source || !("op" in source) || source.op !== "module") return [];
+    const line = source.at.startPosition.row + 1;
+    if (!user.changed.has(line)) return [];
+    const module = this.resolver.names.module(source.specifier, outline);
+    const home = module && "path" in module ? this.resolver.snapshot.versions.get(module.path) : undefined;
+    if (!home || home === user) return [];
+
+    const { status } = home.diff;
+    let linkKind: LinkKind = facts.place === "export" && kind === "wildcard" ? "re-exports" : "imports";
+    if (user.side === "old") linkKind = status === "deleted" ? "removal" : "dropped";
+    else if (status === "renamed" && user.diff.status !== "added") linkKind = "rename";
+    else if (isTest(user.path) && !isTest(home.path)) linkKind = "tests";
+    const symbol = posix.basename(home.path);
+    const [firstChanged = 1] = home.changed;
+    return [
+      {
+        kind: linkKind,
+        use: evidenceAt(user, line, symbol),
+        declaration: evidenceAt(home, firstChanged, symbol),
+        weight: -2,
+      },
+    ];
+  }
+}

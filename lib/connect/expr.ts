@@ -1,0 +1,67 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+
+/** What a piece of code stands for, in terms that all languages share. A list is any of its items; null is unknown. */
+export type Expr = Node | Operation | readonly Expr[] | (() => Expr) | null | undefined;
+
+export type Operation =
+  | { op: "name"; name: string; at: Node; only?: "type" | "function" }
+  | { op: "member"; of: Expr; name: string }
+  | { op: "parameter"; of: Expr; index: number }
+  | { op: "call" | "holding" | "item"; of: Expr }
+  | { op: "self" | "super"; at: Node }
+  | { op: "module"; specifier: string; at: Node }
+  | { op: "namespace"; name: string }
+  | { op: "foreign" };
+
+/** Something that the project does not declare: a string, a library's class. */
+export const FOREIGN = { op: "foreign" } as const;
+
+/** The name of the member that makes a type callable. */
+export const CALL_SIGNATURE = "()";
+
+export function named(name: string, at: Node, only?: "type" | "function"): Operation {
+  return { op: "name", name, at, only };
+}
+
+export function member(of: Expr, name: string): Operation {
+  return { op: "member", of, name };
+}
+
+/** `a.b.c` from `a` and the names after it. */
+export function memberPath(of: Expr, names: readonly string[]): Expr {
+  return names.reduce<Expr>(member, of);
+}
+
+export function call(of: Expr): Operation {
+  return { op: "call", of };
+}
+
+export function parameter(of: Expr, index: number): Operation {
+  return { op: "parameter", of, index };
+}
+
+/** A list, a promise or another container of `of`. */
+export function holding(of: Expr): Operation {
+  return { op: "holding", of };
+}
+
+/** What the container `of` holds. */
+export function item(of: Expr): Operation {
+  return { op: "item", of };
+}
+
+export function self(at: Node): Operation {
+  return { op: "self", at };
+}
+
+export function superOf(at: Node): Operation {
+  return { op: "super", at };
+}
+
+export function moduleAt(specifier: string, at: Node): Operation {
+  return { op: "module", specifier, at };
+}
+
+export function namespace(name: string): Operation {
+  return { op: "namespace", name };
+}

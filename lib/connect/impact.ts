@@ -1,0 +1,70 @@
+import { compareText, groupBy, unique } from "../support/collections.js";
+import type { Fate } from "./fates.js";
+import type { Declaration } from "./outline.js";
+import { closeness } from "./paths.js";
+import type { Resolver } from "./resolver.js";
+import type { Impact, Side } from "./types.js";
+import { usesAt } from "./uses.js";
+import { findOccurrences, wordOf } from "./words.js";
+
+const MAX_SYMBOLS = 200;
+const MAX_FILES = 40;
+const MAX_IMPACT = 50;
+
+/** The symbols worth a search. The members of a removed type go with it, and a name like `get` is in every file. */
+function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): Declaration[] {
+  return [...fates.keys()].filter(({ container, name, outline, scope, owner }) => {
+    const isMember = scope?.kind === "type" || Boolean(owner);
+    const isInLiteral = scope?.kind === "type" && container?.container?.kind === "variable" && container.facts.bases;
+    if (isInLiteral || (container && fates.get(container) === "removed")) return false;
+    return wordOf(name) !== "" && !(isMember && outline.language.builtIns.has(name));
+  });
+}
+
+/** The unchanged files that use a symbol which was removed or renamed, or whose signature changed. */
+export async function findImpact(
+  resolvers: Record<Side, Resolver>,
+  fates: ReadonlyMap<Declaration, Fate>,
+): Promise<Impact[]> {
+  const { snapshot } = resolvers.old;
+  const { project } = snapshot;
+  const atRisk = symbolsAtRisk(fates);
+  const symbols = new Set(atRisk.slice(0, MAX_SYMBOLS));
+  if (symbols.size === 0) return [];
+
+  const words = new Set([...symbols].map(({ name }) => wordOf(name)));
+  const endings = unique([...symbols].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
+  const homes = unique([...symbols].map(({ outline }) => outline.path));
+  const paths = project.tree
+    .search([...words], endings, project.mayRead)
+    .filter((path) => snapshot.isUnchanged(path))
+    .map((path) => ({ path, near: Math.max(...homes.map((home) => closeness(home, path))) }))
+    .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
+    .map(({ path }) => path);
+
+  const outlines = await project.settle(paths.slice(0, MAX_FILES), (path) => project.outline(path));
+  const occurrences = [...outlines.values()].flatMap((file) =>
+    file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
+  );
+  const answers = await project.settle(occurrences, (occurrence) => {
+    const uses = usesAt(resolvers.old, occurrence).filter(({ target }) => symbols.has(target));
+    // A removed symbol that the same code still finds, somewhere else, was only moved.
+    const isMoved = (target: Declaration): boolean =>
+      fates.get(target) !== "signature" && usesAt(resolvers.new, occurrence).length > 0;
+    return uses.filter(({ target }) => !isMoved(target)).map((use) => ({ ...use, ...occurrence }));
+  });
+
+  const byUser = groupBy(
+    occurrences.flatMap((occurrence) => answers.get(occurrence) ?? []),
+    ({ file, target }) => `${file.path}\0${target.title}`,
+  );
+  const impact = [...byUser.values()].map((uses): Impact => {
+    const { file, line, target } = uses.find(({ role }) => role !== "imports") ?? uses[0];
+    const { path } = target.outline;
+    return { file: file.path, line, symbol: target.title, declared_in: snapshot.versions.get(path)?.diff.path ?? path };
+  });
+  if (atRisk.length > MAX_SYMBOLS || paths.length > MAX_FILES || impact.length > MAX_IMPACT) {
+    project.warn("The list of unchanged files that use a changed symbol was cut short: there may be more");
+  }
+  return impact.sort((a, b) => compareText(a.file, b.file) || a.line - b.line).slice(0, MAX_IMPACT);
+}

@@ -1,0 +1,91 @@
+import { holding, member, moduleAt, named, type Expr } from "../expr.js";
+import type { Facts, Node } from "../language.js";
+import { child, children, descendants, field, unquoted } from "../syntax.js";
+
+function moduleOf(literal: Node | null | undefined): Expr {
+  return literal?.type === "string" ? moduleAt(unquoted(literal), literal) : null;
+}
+
+/** `a` or `a as b`, from `source` or else from this file. */
+function specified(specifier: Node, source: Expr): Facts {
+  const original = field(specifier, "name")?.text ?? "";
+  return {
+    kind: "import",
+    name: field(specifier, "alias") ?? field(specifier, "name"),
+    original: original === "default" ? "*" : original,
+    source,
+    type: source ? member(source, original) : named(original, specifier),
+  };
+}
+
+/** A default import may be the default export, or all that a CommonJS module exports. */
+function whole(name: Node | null, source: Expr, type: Expr = [source, member(source, "default")]): Facts {
+  return { kind: "import", name, original: "*", source, type };
+}
+
+export function importsOf(node: Node): Facts[] {
+  const required = child(node, "import_require_clause");
+  const source = moduleOf(field(required ?? node, "source"));
+  if (required) return [whole(required.firstNamedChild, source)];
+  const imports = children(child(node, "import_clause")).flatMap((part) => {
+    if (part.type === "identifier") return whole(part, source);
+    if (part.type === "namespace_import") return whole(part.firstNamedChild, source, source);
+    return children(part, "import_specifier").map((specifier) => specified(specifier, source));
+  });
+  return imports.length > 0 ? imports : [{ kind: "import", source }];
+}
+
+function defaultExport(value: Node | null): Facts {
+  if (value?.type === "identifier") return { kind: "alias", called: "default", place: "export", type: value };
+  return { kind: "variable", called: "default", place: "export", type: value, body: value };
+}
+
+export function exportsOf(node: Node): Facts | Facts[] | null {
+  const declaration = field(node, "declaration");
+  if (declaration) {
+    const name = field(declaration, "name");
+    const isDefault = name && node.children.some((token) => token?.type === "default");
+    return isDefault ? { kind: "alias", called: "default", place: "export", type: declaration } : null;
+  }
+  const source = moduleOf(field(node, "source"));
+  const [clause, namespace] = [child(node, "export_clause"), child(node, "namespace_export")];
+  if (clause)
+    return descendants(clause, "export_specifier").map((part) => ({ ...specified(part, source), place: "export" }));
+  if (namespace) return { ...whole(namespace.firstNamedChild, source, source), place: "export" };
+  return source
+    ? { kind: "wildcard", place: "export", source, type: source }
+    : defaultExport(children(node).at(-1) ?? null);
+}
+
+function loaded(node: Node | null, by: RegExp): Expr {
+  const callee = node?.type === "call_expression" ? field(node, "function") : null;
+  return callee?.childCount === 0 && by.test(callee.text) ? moduleOf(field(node, "arguments")?.firstNamedChild) : null;
+}
+
+/** What `require("x")` or `import("x")` gives. Null for any other call. */
+export function requiredModule(node: Node): Expr {
+  const [now, later] = [loaded(node, /^require$/), loaded(node, /^import$/)];
+  return now ? [now, member(now, "default")] : later && holding(later);
+}
+
+/** The names that `const … = require("x")` or `await import("x")` binds. Null for any other variable. */
+export function requiredBy(declarator: Node): Facts[] | null {
+  const value = field(declarator, "value");
+  const source = loaded(value?.type === "await_expression" ? value.firstNamedChild : value, /^(require|import)$/);
+  if (!source) return null;
+  const pattern = field(declarator, "name");
+  if (pattern?.type !== "object_pattern") return [whole(pattern, source)];
+  return children(pattern).map((part) => {
+    const original = (field(part, "key") ?? part).text;
+    return { kind: "import", name: field(part, "value") ?? part, original, source, type: member(source, original) };
+  });
+}
+
+/** `module.exports = …` and `exports.name = …`. Null for any other assignment. */
+export function commonJsExport(left: Node | null, right: Node | null): Facts | Facts[] | null {
+  const target = left?.type === "member_expression" ? left.text : "";
+  if (target === "module.exports") return defaultExport(right);
+  if (!/^(module\.)?exports\.[\w$]+$/.test(target)) return null;
+  const kind = right?.type === "identifier" ? "alias" : "variable";
+  return { kind, name: field(left, "property"), place: "export", type: right, body: right };
+}

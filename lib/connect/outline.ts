@@ -1,0 +1,186 @@
+import type { Expr } from "./expr.js";
+import type { Facts, Kind, Language, Node } from "./language.js";
+import { descendants } from "./syntax.js";
+
+/** A file as it was parsed. */
+export interface Source {
+  path: string;
+  text: string;
+  language: Language;
+  root: Node;
+}
+
+export class Declaration {
+  readonly kind: Kind;
+  /** Empty for a lambda, an object literal or a file. */
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  readonly owner: Expr;
+  /** What is declared directly inside: the members of a type, the variables of a function. */
+  readonly members = new Map<string, Declaration[]>();
+  readonly parameters: Declaration[] = [];
+  readonly wildcards: Declaration[] = [];
+  readonly innerScopes: Declaration[] = [];
+  /** The lambda or object literal that is a variable's value. */
+  value: Declaration | null = null;
+
+  constructor(
+    readonly outline: Outline,
+    readonly node: Node,
+    readonly facts: Facts,
+    /** The scope that it belongs to. Null for the file itself. */
+    readonly scope: Declaration | null,
+    /** The nearest declaration around it, which unlike its scope may be a variable. */
+    readonly container: Declaration | null,
+  ) {
+    this.kind = facts.kind;
+    this.name = facts.called ?? (facts.name ? outline.textOf(facts.name) : "");
+    [this.start, this.end] = scope ? [node.startIndex, node.endIndex] : [0, Infinity];
+    this.owner = facts.owner ?? (scope?.kind === "block" && facts.place !== "local" ? scope.owner : undefined);
+  }
+
+  /** The line of its name. */
+  get line(): number {
+    return (this.facts.name ?? this.node).startPosition.row + 1;
+  }
+
+  get firstLine(): number {
+    return this.node.startPosition.row + 1;
+  }
+
+  get lastLine(): number {
+    const { row, column } = this.node.endPosition;
+    return Math.max(this.firstLine, column === 0 ? row : row + 1);
+  }
+
+  /** Its name with those of what is around it, as in "Router.add". */
+  get title(): string {
+    const around = this.container?.kind === "namespace" ? "" : this.container?.title;
+    return dotted(around, this.ownerName, this.name);
+  }
+
+  /** Its name with its namespace. */
+  get fullName(): string {
+    return this.scope ? dotted(this.scope.fullName, this.ownerName, this.name) : this.outline.namespace;
+  }
+
+  /** The type of a member that is written outside it, as the code spells it there. */
+  private get ownerName(): string {
+    const { owner } = this.facts;
+    if (!owner || !("text" in owner) || this.scope?.kind === "type") return "";
+    return owner.text.replace(/[<[].*|[*&\s]/gs, "").replaceAll("::", ".");
+  }
+
+  get isAlias(): boolean {
+    return this.kind === "alias" || this.kind === "import";
+  }
+
+  /** Whether code in another file could name it. */
+  get isReachable(): boolean {
+    if (!this.scope || !this.name || this.facts.place === "local" || this.scope.kind === "function") return false;
+    if (this.scope.kind === "block" && !this.owner) return false;
+    // What a callback declares, as in a test, stays there.
+    return this.title !== this.name || !this.container?.scope || this.container.kind === "namespace";
+  }
+}
+
+export function dotted(...parts: (string | undefined)[]): string {
+  return parts.filter(Boolean).join(".");
+}
+
+function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+const SCOPES: readonly Kind[] = ["namespace", "type", "function", "block"];
+
+/** What one version of a file declares and imports. */
+export class Outline {
+  readonly path: string;
+  readonly text: string;
+  readonly language: Language;
+  readonly file: Declaration;
+  /** In the order of the text. */
+  readonly declarations: Declaration[] = [];
+  readonly byName = new Map<string, Declaration[]>();
+  /** Imports and wildcards. */
+  readonly imports: Declaration[] = [];
+  namespace: string;
+  private readonly byNode = new Map<number, Declaration>();
+
+  constructor({ path, text, language, root }: Source) {
+    [this.path, this.text, this.language] = [path, text, language];
+    this.namespace = language.namespaceOf?.(path) ?? "";
+    this.file = new Declaration(this, root, { kind: "namespace" }, null, null);
+
+    const open = [this.file];
+    const fields: Declaration[] = [];
+    for (const node of descendants(root, ...Object.keys(language.declarations))) {
+      const found = node.isNamed ? language.declarations[node.type]?.(node, path) : null;
+      if (!found) continue;
+      while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
+      const declared = Array.isArray(found) ? found : [found];
+      for (const facts of declared) {
+        const declaration = this.declare(node, facts, open);
+        if (facts.place === "field") fields.push(declaration);
+        else this.enter(declaration);
+        const isContainer = SCOPES.includes(facts.kind) || (facts.kind === "variable" && declared.length === 1);
+        if (isContainer && facts.place !== "file") open.push(declaration);
+      }
+    }
+    for (const field of fields)
+      if (field.scope?.kind === "type" && !field.scope.members.has(field.name)) this.enter(field);
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.startIndex, node.endIndex);
+  }
+
+  /** The scope that `node` opens. */
+  openedBy(node: Node): Declaration | undefined {
+    return this.byNode.get(node.id);
+  }
+
+  /** The innermost scope around an offset. */
+  scopeAt(offset: number): Declaration {
+    for (let scope = this.file; ;) {
+      const inner = scope.innerScopes.findLast(({ start }) => start <= offset);
+      if (!inner || inner.end <= offset) return scope;
+      scope = inner;
+    }
+  }
+
+  private declare(node: Node, facts: Facts, open: readonly Declaration[]): Declaration {
+    if (facts.place === "field") {
+      const type = open.findLast(({ kind }) => kind === "type") ?? this.file;
+      return new Declaration(this, node, facts, type, type);
+    }
+    const scope = open.findLast(({ kind }) => SCOPES.includes(kind)) ?? this.file;
+    return new Declaration(this, node, facts, scope, open.at(-1) ?? null);
+  }
+
+  private enter(declaration: Declaration): void {
+    const { kind, name, facts, node, container } = declaration;
+    const scope = declaration.scope ?? this.file;
+    if (facts.place === "file") {
+      this.namespace = name;
+      return;
+    }
+    this.declarations.push(declaration);
+    if (kind === "import" || kind === "wildcard") this.imports.push(declaration);
+    if (kind === "wildcard") scope.wildcards.push(declaration);
+    if (facts.place === "parameter" || facts.place === "rest") scope.parameters.push(declaration);
+    if (SCOPES.includes(kind)) {
+      scope.innerScopes.push(declaration);
+      this.byNode.set(node.id, declaration);
+      if (container?.kind === "variable" && container.facts.body?.id === node.id) container.value = declaration;
+    }
+    if (!name) return;
+    append(this.byName, name, declaration);
+    // A member that is written outside its type is no name of the scope that it is written in.
+    if (!facts.owner || scope.kind === "type") append(scope.members, name, declaration);
+  }
+}

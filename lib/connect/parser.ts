@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import type { Block } from "../diff/blocks.js";
+import { sum } from "../support/collections.js";
+import { packagePath } from "../support/paths.js";
+import { descendants } from "./syntax.js";
+
+export type SyntaxTree = TreeSitter.Tree;
+
+const PACKAGE = "@vscode/tree-sitter-wasm";
+
+/** A parse that takes more than this many hundred steps for each character is lost in error recovery. */
+const STEPS_PER_CHARACTER = 0.1;
+
+const loading = new Map<string, Promise<void>>();
+const parsers = new Map<string, TreeSitter.Parser>();
+let started: Promise<void> | undefined;
+
+async function load(grammar: string): Promise<void> {
+  // Not bundled: the runtime looks for its own wasm file beside itself.
+  const fromPackage = createRequire(packagePath("package.json"));
+  const { Parser, Language } = fromPackage(PACKAGE) as typeof TreeSitter;
+  await (started ??= Parser.init());
+  const wasm = readFileSync(fromPackage.resolve(`${PACKAGE}/wasm/tree-sitter-${grammar}.wasm`));
+  parsers.set(grammar, new Parser().setLanguage(await Language.load(wasm)));
+}
+
+export async function loadGrammar(grammar: string): Promise<void> {
+  if (!loading.has(grammar)) loading.set(grammar, load(grammar));
+  await loading.get(grammar);
+}
+
+/** Null when the parser gave up. It counts steps, not time, so that every run gives the same result. */
+export function parse(grammar: string, text: string, similar?: SyntaxTree): SyntaxTree | null {
+  const parser = parsers.get(grammar);
+  let stepsLeft = 1000 + text.length * STEPS_PER_CHARACTER;
+  const tree = parser?.parse(text, similar, { progressCallback: () => --stepsLeft < 0 }) ?? null;
+  if (!tree) parser?.reset();
+  return tree;
+}
+
+/** The offset of each line of `text`, and one more for its end. */
+export function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  return starts;
+}
+
+/** Parses a file's old side, reusing what it shares with the new one. Both texts end in a newline. */
+export function parseOldSide(
+  grammar: string,
+  oldText: string,
+  newer: { text: string; tree: SyntaxTree },
+  blocks: readonly Block[],
+): SyntaxTree | null {
+  const [oldStarts, newStarts] = [lineStarts(oldText), lineStarts(newer.text)];
+  const edited = newer.tree.copy();
+  for (const { oldStart, oldEnd, newStart, newEnd } of blocks.toReversed()) {
+    const startIndex = newStarts[newStart] ?? 0;
+    edited.edit({
+      startIndex,
+      oldEndIndex: newStarts[newEnd] ?? 0,
+      newEndIndex: startIndex + (oldStarts[oldEnd] ?? 0) - (oldStarts[oldStart] ?? 0),
+      startPosition: { row: newStart, column: 0 },
+      oldEndPosition: { row: newEnd, column: 0 },
+      newEndPosition: { row: newStart + oldEnd - oldStart, column: 0 },
+    });
+  }
+  const tree = parse(grammar, oldText, edited);
+  edited.delete();
+  return tree;
+}
+
+/** Whether the parser made no sense of a large part of the file. It recovers from small faults. */
+export function isGarbled({ rootNode }: SyntaxTree): boolean {
+  if (!rootNode.hasError) return false;
+  // An error node may hold whole declarations that were understood.
+  const lost = descendants(rootNode, "ERROR").flatMap((error) =>
+    error.children.filter((part) => part?.childCount === 0),
+  );
+  return sum(lost, (leaf) => leaf?.text.length ?? 0) > rootNode.endIndex / 5;
+}

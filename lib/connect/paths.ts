@@ -1,0 +1,28 @@
+import { posix } from "node:path";
+
+const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w.-]+[._-](unit|integration)?tests?)\//i;
+const TEST_FILE =
+  /([._-](test|spec|test-d)s?|[a-z\d](Tests?|Spec|IT)|(^|\/)(tests?|conftest))\.\w+$|(^|\/)test[_-][^/]+$/;
+
+export function isTest(path: string): boolean {
+  return TEST_FOLDER.test(path) || TEST_FILE.test(path);
+}
+
+/** The folders that hold `path`, from its own to the root, which is ".". */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === path ? [] : [folder, ...foldersAbove(folder)];
+}
+
+/** How many leading parts two paths share. */
+export function closeness(a: string, b: string): number {
+  const [first, second] = [a.split("/"), b.split("/")];
+  const differing = first.findIndex((part, index) => part !== second[index]);
+  return differing === -1 ? first.length : differing;
+}
+
+/** Those of `paths` that share the most folders with `from`. */
+export function nearest(from: string, paths: readonly string[]): string[] {
+  const best = paths.reduce((most, path) => Math.max(most, closeness(from, path)), 0);
+  return paths.filter((path) => closeness(from, path) === best);
+}

@@ -1,0 +1,131 @@
+import { unique } from "../support/collections.js";
+import { FOREIGN } from "./expr.js";
+import type { Node } from "./language.js";
+import type { Declaration, Outline } from "./outline.js";
+import { isTest } from "./paths.js";
+import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
+import { children, field, referenceAt, type Reference } from "./syntax.js";
+import { partsOfName, wordOf, type Occurrence } from "./words.js";
+
+export type Role =
+  "implements" | "extends" | "overrides" | "registers" | "calls" | "type" | "uses" | "re-exports" | "imports";
+
+export interface Use {
+  role: Role;
+  target: Declaration;
+}
+
+/** Calls that hand something to a container, a router or a command tree. */
+const REGISTRATION =
+  /^(register\w*|(try)?add_?(keyed)?(scoped|singleton|transient|hostedservice|dbcontext|httpclient|command|route|url_rule|handler|middleware|filter)|use(middleware)?|mount|provide|singleton|include_router|handle(func)?)$/i;
+
+/** The declarations that a word stands for, and how it uses them. */
+export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): Use[] {
+  const leaf = file.file.node.namedDescendantForIndex(offset, offset + word.length);
+  if (!leaf) return [];
+  const declared = file.byName.get(file.textOf(leaf))?.find(({ facts }) => facts.name?.id === leaf.id);
+  if (declared?.kind === "import") {
+    const role = declared.facts.place === "export" ? "re-exports" : "imports";
+    return declarationsIn(resolver.typeOf(declared)).map((target) => ({ role, target }));
+  }
+  if (file.imports.some(({ start, end }) => start <= offset && offset < end)) return [];
+
+  const fulfilled = declared ? fulfilledBy(resolver, declared) : [];
+  const reference = referenceAt(file.language, leaf, declared !== undefined && declared.facts.place !== "field");
+  if (!reference) return fulfilled;
+  const targets = resolver.evaluate(reference.expr, file);
+  const found = isFound(targets) ? declarationsIn(targets) : guess(resolver, reference, targets, file);
+  const used = withArity(found, reference, file).map((target) => ({ role: roleOf(reference, target, file), target }));
+  return [...fulfilled, ...used];
+}
+
+/** What a declaration promises to be: a member of a base type, a prototype, a key of the expected object. */
+function fulfilledBy(resolver: Resolver, declaration: Declaration): Use[] {
+  const { name, scope, outline, owner, kind, facts } = declaration;
+  if (!scope || facts.place === "local" || name === "constructor") return [];
+  if (kind === "function" && !facts.prototype && outline.language.homes) {
+    const namesakes = owner
+      ? declarationsIn(resolver.member(resolver.ownersOf(declaration), name, outline))
+      : resolver.names.declaredIn(scope.fullName, name, outline);
+    const prototypes = namesakes.filter((other) => other.facts.prototype && other.outline !== outline);
+    if (prototypes.length > 0)
+      return sameArity(prototypes, declaration).map((target) => ({ role: "implements", target }));
+  }
+  if (kind !== "function" && kind !== "variable") return [];
+  const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline));
+  return sameArity(inherited, declaration).map((target) => {
+    if (!scope.name && kind === "variable") return { role: "uses", target };
+    return { role: target.facts.body ? "overrides" : "implements", target };
+  });
+}
+
+function sameArity(targets: Declaration[], { outline, parameters, kind }: Declaration): Declaration[] {
+  if (!outline.language.overloads) return targets;
+  return targets.filter((target) => target.kind === kind && target.parameters.length === parameters.length);
+}
+
+/** Of several overloads, those that take as many arguments as the call has, if any do. */
+function withArity(targets: Declaration[], { call }: Reference, file: Outline): Declaration[] {
+  if (!call || targets.length < 2 || !file.language.overloads) return targets;
+  const given = children(field(call, "arguments")).length;
+  const fitting = targets.filter(({ parameters }) => parameters.length === given);
+  return fitting.length > 0 ? fitting : targets;
+}
+
+/**
+ * A member whose receiver's type is not known goes by its name alone. That is safe only when one changed file declares
+ * the name, the standard library does not, and either the user names the owner or the name has several words.
+ */
+function guess(resolver: Resolver, { expr }: Reference, targets: readonly Target[], file: Outline): Declaration[] {
+  const { language } = file;
+  if (!expr || !("op" in expr) || !(expr.op === "member" || (expr.op === "name" && expr.only === "function")))
+    return [];
+  if (language.builtIns.has(expr.name) || file.byName.get(expr.name)?.some(isMember)) return [];
+  const isOnForeign = expr.op === "member" && targets.some((target) => target === FOREIGN || "namespace" in target);
+  const candidates = resolver.names.inChangedFiles(expr.name, language).filter((candidate) => {
+    if (!isMember(candidate) || (isTest(candidate.outline.path) && !isTest(file.path))) return false;
+    // Only an extension can add a member to a library's type.
+    return !isOnForeign || (candidate.owner && !isFound(resolver.ownersOf(candidate)));
+  });
+  if (unique(candidates.map(({ outline }) => outline)).length !== 1) return [];
+  const isDistinct = partsOfName(expr.name).length > 1;
+  return candidates.filter(({ title }) => isDistinct || namesWord(file, title.split(".").at(-2) ?? ""));
+}
+
+function isMember({ scope, owner, kind, isReachable }: Declaration): boolean {
+  if (!isReachable || (kind !== "function" && kind !== "variable")) return false;
+  return Boolean(owner) || (scope?.kind === "type" && (scope.name !== "" || scope.container?.kind === "type"));
+}
+
+function namesWord(file: Outline, name: string): boolean {
+  const word = wordOf(name).replaceAll("$", "\\$");
+  return word !== "" && new RegExp(`\\b${word}\\b`).test(file.text);
+}
+
+function roleOf(reference: Reference, target: Declaration, file: Outline): Role {
+  const { whole, call } = reference;
+  const { bases = [] } = file.scopeAt(whole.startIndex).facts;
+  const isBase = bases.some(
+    (base) => base && "id" in base && base.startIndex === whole.startIndex && whole.endIndex <= base.endIndex,
+  );
+  if (isBase && !call) return target.facts.contract ? "implements" : "extends";
+  if (target.scope?.kind !== "type" && isRegistered(call ?? whole, file)) return "registers";
+  if (call) return "calls";
+  return target.kind === "type" ? "type" : "uses";
+}
+
+/** Whether `node` is an argument or a type argument of a registering call, with no function in between. */
+function isRegistered(node: Node, file: Outline): boolean {
+  const { calls, members } = file.language;
+  const { start } = file.scopeAt(node.startIndex);
+  let around = node.parent;
+  for (let steps = 0; around && around.startIndex >= start && steps < 5; steps++, around = around.parent) {
+    const calleeField = calls[around.type];
+    if (!calleeField) continue;
+    const callee = members[around.type] ? around : field(around, calleeField);
+    const name = field(callee, members[callee?.type ?? ""]?.[1] ?? "name") ?? callee;
+    if (!name || name.startIndex >= node.startIndex) return false;
+    return REGISTRATION.test(wordOf(file.textOf(name)));
+  }
+  return false;
+}

@@ -1,0 +1,57 @@
+import type { Outline } from "./outline.js";
+
+const WORD = /[\w$\u0080-\uffff]+/g;
+
+/** One receiver with one member means the same nearly everywhere in a file, so a few places of each are enough. */
+const MAX_ALIKE = 3;
+const MAX_PER_WORD = 30;
+
+/** A place where a word is written. */
+export interface Occurrence {
+  file: Outline;
+  word: string;
+  offset: number;
+  line: number;
+}
+
+/** A name as a search by words finds it: Ruby's `valid?` is "valid". */
+export function wordOf(name: string): string {
+  return name.match(WORD)?.[0] ?? "";
+}
+
+/** The parts of `maxRetries`, `max_retries` or `MAX-RETRIES`, in lower case. */
+export function partsOfName(name: string): string[] {
+  return (name.match(/\p{Lu}?[\p{Ll}\d]+|[\p{Lu}\d]+(?!\p{Ll})/gu) ?? []).map((part) => part.toLowerCase());
+}
+
+/** Samples the places in `file` where a wanted word is written. Changed and unchanged lines are sampled apart. */
+export function findOccurrences(
+  file: Outline,
+  isWanted: (word: string, line: number) => boolean,
+  changed: ReadonlySet<number>,
+): Occurrence[] {
+  const occurrences: Occurrence[] = [];
+  const counts = new Map<string, number>();
+  const isWithin = (key: string, limit: number): boolean => {
+    const count = counts.get(key) ?? 0;
+    counts.set(key, count + 1);
+    return count < limit;
+  };
+  let [line, lineStart] = [0, 0];
+  for (const text of file.text.split("\n")) {
+    line++;
+    let previousStart = 0;
+    for (const { 0: word, index } of text.matchAll(WORD)) {
+      if (isWanted(word, line)) {
+        const key = `${changed.has(line)} ${word}`;
+        const context = text.slice(previousStart, index + word.length + 1).trimStart();
+        if (isWithin(`${key} ${context}`, MAX_ALIKE) && isWithin(key, MAX_PER_WORD)) {
+          occurrences.push({ file, word, offset: lineStart + index, line });
+        }
+      }
+      previousStart = index;
+    }
+    lineStart += text.length + 1;
+  }
+  return occurrences;
+}

@@ -1,0 +1,132 @@
+import * as fs from "node:fs";
+import { join, posix } from "node:path";
+import { findObjects, readObjects } from "../git/objects.js";
+import type { Repo } from "../git/run.js";
+import { listPaths, pathsWithWords } from "../git/tree.js";
+import { codeOf } from "../support/errors.js";
+import { realPath } from "../support/files.js";
+import { decodeText } from "../support/text.js";
+import { newBudget, type Budget } from "./content.js";
+
+export interface TreeFile {
+  text: string;
+  /** Null outside a commit. */
+  blob: string | null;
+}
+
+/** Says whether a file may be opened. */
+export type MayRead = (path: string) => boolean;
+
+/** One side of a diff, whole. Paths are from the root, with forward slashes. */
+export interface Tree {
+  /** Every path. Slow in a large repository: prefer `read` where the names are known. */
+  list(): string[];
+  /** The text files among `paths`. One that is missing, binary or too large is left out; no link is followed. */
+  read(paths: readonly string[]): Map<string, TreeFile>;
+  /** The readable files with one of `endings` that hold one of `words` as a whole word. */
+  search(words: readonly string[], endings: readonly string[], mayRead: MayRead): string[];
+}
+
+/** A folder with no git may be a home folder, so its walk stops after this many entries. */
+const MAX_WALKED = 20_000;
+
+/** Paths come from import statements, which anyone may have written. */
+function staysInside(path: string): boolean {
+  return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
+}
+
+/** A null commit is the empty tree. */
+export function commitTree(repo: Repo, commit: string | null): Tree {
+  if (commit === null) return { list: () => [], read: () => new Map(), search: () => [] };
+  const budget = newBudget();
+  return {
+    list: () => listPaths(repo, commit),
+    search: (words, endings, mayRead) => pathsWithWords(repo, commit, words, endings).filter(mayRead),
+    read(paths) {
+      const asked = paths.filter(staysInside);
+      const names = asked.map((path) => `${commit}:${path}`);
+      const blobs = findObjects(repo, names).map((found) =>
+        found?.type === "blob" && budget(found.size) ? found.id : null,
+      );
+      const contents = readObjects(
+        repo,
+        blobs.filter((blob) => blob !== null),
+      );
+      const files = new Map<string, TreeFile>();
+      asked.forEach((path, index) => {
+        const blob = blobs[index] ?? null;
+        const bytes = contents.get(blob ?? "");
+        const text = bytes ? decodeText(bytes) : null;
+        if (text !== null) files.set(path, { text, blob });
+      });
+      return files;
+    },
+  };
+}
+
+export function workTree(repo: Repo): Tree {
+  const budget = newBudget();
+  return {
+    list: () => listPaths(repo, null),
+    read: (paths) => readFromDisk(repo.root, paths, budget),
+    search: (words, endings, mayRead) => pathsWithWords(repo, null, words, endings).filter(mayRead),
+  };
+}
+
+/** A folder with no git. Hidden folders and node_modules are not walked. */
+export function folderTree(root: string): Tree {
+  const budget = newBudget();
+  let paths: string[] | undefined;
+  const list = (): string[] => (paths ??= walk(root));
+  return {
+    list,
+    read: (wanted) => readFromDisk(root, wanted, budget),
+    search(words, endings, mayRead) {
+      const sought = new Set(words);
+      const searched = list().filter((path) => endings.some((ending) => path.endsWith(ending)) && mayRead(path));
+      return [...readFromDisk(root, searched, newBudget())]
+        .filter(([, { text }]) => text.split(/[^\p{L}\p{N}_$]+/u).some((word) => sought.has(word)))
+        .map(([path]) => path);
+    },
+  };
+}
+
+/** Null for whatever the system refuses: a missing file, a closed folder, a name that is too long. */
+function ifReadable<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+    return null;
+  }
+}
+
+function readFromDisk(root: string, paths: readonly string[], budget: Budget): Map<string, TreeFile> {
+  const realRoot = realPath(root);
+  const files = new Map<string, TreeFile>();
+  for (const path of paths.filter(staysInside)) {
+    const place = join(realRoot, path);
+    const text = ifReadable(() => {
+      const stats = fs.lstatSync(place, { throwIfNoEntry: false });
+      // The real path differs when a folder on the way is a link.
+      if (!stats?.isFile() || realPath(place) !== place || !budget(stats.size)) return null;
+      return decodeText(fs.readFileSync(place));
+    });
+    if (text !== null) files.set(path, { text, blob: null });
+  }
+  return files;
+}
+
+function walk(root: string): string[] {
+  const paths: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    for (const entry of ifReadable(() => fs.readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
+      if (paths.length + folders.length > MAX_WALKED) return paths.sort();
+      const path = posix.join(folder, entry.name);
+      if (entry.isFile()) paths.push(path);
+      else if (entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) folders.push(path);
+    }
+  }
+  return paths.sort();
+}
