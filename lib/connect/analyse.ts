@@ -7,6 +7,7 @@ import { findFates } from "./fates.js";
 import { findImpact } from "./impact.js";
 import { toConnections } from "./links.js";
 import { findMoves } from "./moves.js";
+import { findNamingLinks } from "./naming.js";
 import { Project } from "./project.js";
 import { Resolver } from "./resolver.js";
 import { changedScopes } from "./scopes.js";
@@ -33,7 +34,7 @@ export async function analyse({ files, tree, rules, warn }: AnalysisInput): Prom
       ...findMoves(project),
     ];
     return {
-      connections: toConnections(links, "code"),
+      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(project, links), "naming")],
       impact: await findImpact(resolvers, fates),
       scopes: scopesOf(project),
     };

@@ -26,6 +26,11 @@ function indexOf(declarations: readonly Declaration[]): Index {
   return index;
 }
 
+/** `export { a as b }` is the only place that knows the name `b`. */
+function isRenamedExport({ facts, name }: Declaration): boolean {
+  return (facts.place === "export" || facts.place === "public") && (facts.original ?? name) !== name;
+}
+
 function isElsewhere(index: Index, word: string, file: Outline): boolean {
   const files = index.get(word);
   return files !== undefined && (files.size > 1 || !files.has(file));
@@ -57,10 +62,10 @@ export class SideLinks {
     const files = [...this.files.values()];
     const declarations = files
       .flatMap(({ outline }) => outline.declarations)
-      .filter((found) => found.isReachable && found.kind !== "import");
+      .filter((found) => found.isReachable && (found.kind !== "import" || isRenamedExport(found)));
     const [declared, changed] = [
       indexOf(declarations),
-      indexOf(declarations.filter((found) => this.hasChanged(found))),
+      indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found))),
     ];
     const questions = files.flatMap((file) => [
       ...this.occurrencesIn(file, declared, changed).map((occurrence) => () => this.linksAt(occurrence, file.version)),
@@ -100,7 +105,10 @@ export class SideLinks {
       const home = this.files.get(target.outline.path)?.version;
       // Every file of a namespace declares it, so it joins none of them.
       const isShared = target.kind === "namespace" && target.outline.language.homes;
-      if (!home || home === user || isShared) return [];
+      const isReopened = occurrence.file.byName
+        .get(target.name)
+        ?.some((own) => own.kind === "type" && target.outline.language.openTypes && own.fullName === target.fullName);
+      if (!home || home === user || isShared || isReopened) return [];
       const hasChanged = this.hasChanged(target);
       if (!isUseChanged && !hasChanged) return [];
       const symbol = target.name === "default" ? occurrence.word : target.title;

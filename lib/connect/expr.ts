@@ -3,8 +3,11 @@ import type { Node } from "@vscode/tree-sitter-wasm";
 /** What a piece of code stands for, in terms that all languages share. A list is any of its items; null is unknown. */
 export type Expr = Node | Operation | readonly Expr[] | (() => Expr) | null | undefined;
 
+/** A `value` is a variable or a function. */
+export type Only = "type" | "function" | "value";
+
 export type Operation =
-  | { op: "name"; name: string; at: Node; only?: "type" | "function" }
+  | { op: "name"; name: string; at: Node; only?: Only }
   | { op: "member"; of: Expr; name: string }
   | { op: "parameter"; of: Expr; index: number }
   | { op: "call" | "holding" | "item"; of: Expr }
@@ -19,7 +22,10 @@ export const FOREIGN = { op: "foreign" } as const;
 /** The name of the member that makes a type callable. */
 export const CALL_SIGNATURE = "()";
 
-export function named(name: string, at: Node, only?: "type" | "function"): Operation {
+/** The name of the member that makes one of a type. */
+export const CONSTRUCTOR = "new()";
+
+export function named(name: string, at: Node, only?: Only): Operation {
   return { op: "name", name, at, only };
 }
 
@@ -64,4 +70,9 @@ export function moduleAt(specifier: string, at: Node): Operation {
 
 export function namespace(name: string): Operation {
   return { op: "namespace", name };
+}
+
+/** What a full name like `a.b.C` stands for, whatever separates its parts. */
+export function qualified(fullName: string): Expr {
+  return memberPath(namespace(""), fullName.match(/[^\s.:\\]+/g) ?? []);
 }

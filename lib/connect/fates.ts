@@ -1,18 +1,29 @@
 import { groupBy } from "../support/collections.js";
 import { touches, type Version } from "./changed-file.js";
-import type { Declaration } from "./outline.js";
+import type { Declaration, Outline } from "./outline.js";
 import type { Project } from "./project.js";
 
 /** What became of a declaration of the old side, where that can break its users. */
 export type Fate = "removed" | "renamed" | "signature";
 
-/** From after the name to the body, without white space and the commas that a formatter adds. */
+/** The type and what stands between the name and the body, without white space and the commas that a formatter adds. */
 function signatureOf(declaration: Declaration): string {
   const { facts, outline, value, end, kind } = declaration;
   if (kind !== "function" && kind !== "variable") return "";
   const body = value?.kind === "function" ? value.facts.body : facts.body;
-  const text = outline.text.slice(facts.name?.endIndex ?? end, body?.startIndex ?? end);
+  const nameEnd = facts.name?.endIndex ?? end;
+  // Some languages put the type before the name.
+  const type = facts.result ?? facts.type;
+  const before = type && "id" in type && type.endIndex <= nameEnd ? outline.textOf(type) : "";
+  const text = before + outline.text.slice(nameEnd, body?.startIndex ?? end);
   return text.replace(/\/\*[^]*?\*\/|(\/\/|#\s).*|\s+/g, "").replace(/,(?=[)>\]}])|[,;]$/g, "");
+}
+
+/** Leaves out what is declared inside a function, like the keys of its options: its signature stands for those. */
+function comparable(outline: Outline | null): Declaration[] {
+  const isInFunction = ({ scope }: Declaration): boolean =>
+    scope !== null && (scope.kind === "function" || isInFunction(scope));
+  return outline?.declarations.filter((declaration) => declaration.isReachable && !isInFunction(declaration)) ?? [];
 }
 
 function keyOf({ title, scope }: Declaration): string {
@@ -43,11 +54,8 @@ export function findFates(project: Project): Map<Declaration, Fate> {
     if (!newer && diff.status !== "deleted") continue;
     const isTouched = (declaration: Declaration): boolean =>
       touches(version, declaration.firstLine, declaration.lastLine);
-    const before = groupBy(
-      project.old.outline(path)?.declarations.filter(({ isReachable }) => isReachable) ?? [],
-      keyOf,
-    );
-    const after = groupBy(newer?.declarations.filter(({ isReachable }) => isReachable) ?? [], keyOf);
+    const before = groupBy(comparable(project.old.outline(path)), keyOf);
+    const after = groupBy(comparable(newer), keyOf);
     const added = [...after].flatMap(([key, declarations]) => (before.has(key) ? [] : declarations));
 
     for (const [key, declarations] of before) {

@@ -11,13 +11,27 @@ const MAX_SYMBOLS = 200;
 const MAX_FILES = 40;
 const MAX_IMPACT = 50;
 
-/** The symbols worth a search. The members of a removed type go with it, and a name like `get` is in every file. */
-function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): Declaration[] {
-  return [...fates.keys()].filter(({ container, name, outline, scope, owner }) => {
-    const isMember = scope?.kind === "type" || Boolean(owner);
-    const isInLiteral = scope?.kind === "type" && container?.container?.kind === "variable" && container.facts.bases;
-    if (isInLiteral || (container && fates.get(container) === "removed")) return false;
-    return wordOf(name) !== "" && !(isMember && outline.language.builtIns.has(name));
+function isPrivate(declaration: Declaration): boolean {
+  const { outline, node, name, container, start, facts } = declaration;
+  const lineStart = outline.text.lastIndexOf("\n", start) + 1;
+  if (name.startsWith("#") || /\bprivate\b/.test(outline.text.slice(lineStart, facts.name?.startIndex ?? start)))
+    return true;
+  // What is inside a hidden declaration may still get out, as the type of a result.
+  return !container?.scope && outline.language.isHidden?.(node, outline.text) === true;
+}
+
+/**
+ * The symbols worth a search, each with what its users name: for a constructor, its type. The members of a removed type
+ * go with it, and a name like `get` is in every file.
+ */
+function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Declaration][] {
+  return [...fates.keys()].flatMap((symbol): [Declaration, Declaration][] => {
+    const { container, name, outline, scope, owner, facts } = symbol;
+    const isCommon = (scope?.kind === "type" || Boolean(owner)) && outline.language.builtIns.has(name);
+    const isInGone = (around: Declaration | null): boolean =>
+      around !== null && (fates.has(around) || isInGone(around.container));
+    if (isCommon || isInGone(container) || isPrivate(symbol) || wordOf(name) === "") return [];
+    return [[facts.constructs && scope ? scope : symbol, symbol]];
   });
 }
 
@@ -29,14 +43,13 @@ export async function findImpact(
   const { snapshot } = resolvers.old;
   const { project } = snapshot;
   const atRisk = symbolsAtRisk(fates);
-  const symbols = new Set(atRisk.slice(0, MAX_SYMBOLS));
+  const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
   if (symbols.size === 0) return [];
 
-  const words = new Set([...symbols].map(({ name }) => wordOf(name)));
-  const endings = unique([...symbols].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
-  const homes = unique([...symbols].map(({ outline }) => outline.path));
-  const paths = project.tree
-    .search([...words], endings, project.mayRead)
+  const words = new Set([...symbols.keys()].map(({ name }) => wordOf(name)));
+  const endings = unique([...symbols.keys()].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
+  const homes = unique([...symbols.keys()].map(({ outline }) => outline.path));
+  const paths = [...project.tree.search([...words], endings, project.mayRead).keys()]
     .filter((path) => snapshot.isUnchanged(path))
     .map((path) => ({ path, near: Math.max(...homes.map((home) => closeness(home, path))) }))
     .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
@@ -47,10 +60,12 @@ export async function findImpact(
     file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
   );
   const answers = await project.settle(occurrences, (occurrence) => {
-    const uses = usesAt(resolvers.old, occurrence).filter(({ target }) => symbols.has(target));
+    const uses = usesAt(resolvers.old, occurrence).filter(
+      ({ target, role }) => symbols.get(target) === target || (symbols.has(target) && /calls|extends/.test(role)),
+    );
     // A removed symbol that the same code still finds, somewhere else, was only moved.
     const isMoved = (target: Declaration): boolean =>
-      fates.get(target) !== "signature" && usesAt(resolvers.new, occurrence).length > 0;
+      (fates.get(target) ?? "signature") !== "signature" && usesAt(resolvers.new, occurrence).length > 0;
     return uses.filter(({ target }) => !isMoved(target)).map((use) => ({ ...use, ...occurrence }));
   });
 

@@ -1,5 +1,5 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import type { Expr } from "./expr.js";
+import type { Expr, Only } from "./expr.js";
 
 export type { Node };
 
@@ -32,13 +32,18 @@ export interface Facts {
   body?: Node | null;
   /**
    * `parameter` and `rest` count in a call. `field` belongs to the enclosing type, unless that declares the name too.
-   * `local` is seen only from inside its scope, and `export` only from outside. `file` names the whole file's namespace.
+   * `local` is seen only from inside its scope, `export` only from outside, and a `public` import from both.
+   * `file` names the whole file's namespace.
    */
-  place?: "parameter" | "rest" | "field" | "local" | "export" | "file";
+  place?: "parameter" | "rest" | "field" | "local" | "export" | "public" | "file";
   /** It promises what another file defines, like a function in a C header. */
   prototype?: boolean;
   /** An interface or a trait: other types implement it rather than extend it. */
   contract?: boolean;
+  /** A constructor: it is called by the name of its type. */
+  constructs?: boolean;
+  /** What is written inside it belongs to the scope around it, like the values of a C enum. */
+  flat?: boolean;
 }
 
 /** The files of one side. A file that is not loaded yet reads as missing, and the question is asked again later. */
@@ -70,9 +75,9 @@ export interface Language {
   declarations: ByNodeType<(node: Node, path: string) => Facts | Facts[] | null>;
   /** The leaves that are names. */
   identifiers: readonly string[];
-  /** The field of the receiver and that of the member's name. */
+  /** The field of the receiver and that of the member's name. With "" they are the first child and the last. */
   members: ByNodeType<readonly [string, string]>;
-  /** The field of what is called. */
+  /** The field of what is called. With "" it is the first child. */
   calls: ByNodeType<string>;
   /** Nodes whose first child is a name and whose last holds type arguments. */
   generics?: readonly string[];
@@ -82,8 +87,10 @@ export interface Language {
   expressions: ByNodeType<(node: Node) => Expr>;
   /** By the parent's type: a leaf that means something special there, like the key of an object. Null is no use. */
   references?: ByNodeType<(leaf: Node, parent: Node) => Expr>;
-  /** Whether a name stands where only a type can. The default goes by the node type `type_identifier`. */
-  isTypeName?(node: Node): boolean;
+  /** What a name can be in its place. By default a `type_identifier` is a type, and the rest may be anything. */
+  only?(name: Node): Only | undefined;
+  /** Whether a declaration of the file's top level is hidden from other files, which spares a search for its users. */
+  isHidden?(node: Node, text: string): boolean;
 
   /** Names of members that the standard library has too. */
   builtIns: ReadonlySet<string>;
@@ -97,6 +104,8 @@ export interface Language {
   nestedNamespaces?: boolean;
   /** A name that nothing declares may be a module, with no import. */
   bareModules?: boolean;
+  /** A type implements an interface by having its methods. */
+  structural?: boolean;
 
   /** What an import in the file `from` names. Null is a module from outside the project. */
   resolve?(specifier: string, from: string, files: Files): Module | null;

@@ -11,7 +11,8 @@ type Name = Extract<Operation, { op: "name" }>;
 
 function fits(target: Target, only: Name["only"]): boolean {
   if (!only || !("kind" in target)) return true;
-  return only === "type" ? target.kind !== "variable" && target.kind !== "function" : target.kind !== "variable";
+  if (only === "type") return target.kind !== "variable" && target.kind !== "function";
+  return only === "value" || target.kind !== "variable";
 }
 
 function isShared({ facts, kind }: Declaration): boolean {
@@ -50,6 +51,7 @@ export class Names {
     const imported = this.resolver.member(opened, wanted.name, file).filter((target) => fits(target, wanted.only));
     if (isFound(imported)) return imported.filter((target) => isFound([target]));
     if (!language.homes) return [this.module(wanted.name, file, true) ?? FOREIGN];
+    if (wanted.only === "value" || wanted.only === "function") return [];
     // It may be the first part of a qualified name.
     const around = withOuterNamespaces(scopes.find(({ kind }) => kind === "namespace")?.fullName ?? "");
     return around.map((namespace) => ({ namespace: dotted(namespace, wanted.name) }));
@@ -64,22 +66,10 @@ export class Names {
   }
 
   /** What the module at `path` gives to those that import `name` from it. */
-  inFile(path: string, name: string): Target[] {
+  inFile(path: string, name: string, language: Language): Target[] {
     const file = this.snapshot.outline(path);
-    if (!file) return [];
-    const found = this.resolver.memo(file, name, () => {
-      const declared = file.file.members.get(name) ?? [];
-      const exported = declared.filter(({ facts }) => facts.place === "export");
-      if (declared.length > 0) return this.resolver.unalias(exported.length > 0 ? exported : declared);
-      const passedOn = this.throughWildcards(file.file, name);
-      if (passedOn.length > 0) return passedOn;
-      // What a CommonJS module assigns to `module.exports` gives the module its members.
-      const main = this.resolver.unalias(file.file.members.get("default") ?? []);
-      return name === "default"
-        ? []
-        : this.resolver.member(main, name, file).flatMap((found) => this.resolver.behind(found));
-    });
-    const submodule = isFound(found) ? null : file.language.submodule?.(path, name, this.snapshot);
+    const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
+    const submodule = isFound(found) ? null : language.submodule?.(path, name, this.snapshot);
     return submodule ? [submodule] : found;
   }
 
@@ -118,9 +108,7 @@ export class Names {
     ).filter((declaration) =>
       declaration.owner
         ? this.resolver.ownersOf(declaration).includes(owner)
-        : outline.language.openTypes &&
-          declaration.kind === "type" &&
-          declaration.fullName === dotted(owner.fullName, name),
+        : outline.language.openTypes && declaration.fullName === dotted(owner.fullName, name),
     );
     const found = this.resolver.unalias(unique([...own, ...outside]));
     return found.length > 0 ? found : this.throughWildcards(owner, name);
@@ -147,6 +135,18 @@ export class Names {
     return (this.changedByName.get(name) ?? []).filter(({ outline }) => outline.language === language);
   }
 
+  private exportedBy(outline: Outline, name: string): Target[] {
+    const { members } = outline.file;
+    const declared = members.get(name) ?? [];
+    const exported = declared.filter(({ facts }) => facts.place === "export");
+    if (declared.length > 0) return this.resolver.unalias(exported.length > 0 ? exported : declared);
+    const passedOn = this.throughWildcards(outline.file, name);
+    if (passedOn.length > 0 || name === "default") return passedOn;
+    // What a CommonJS module assigns to `module.exports` gives the module its members.
+    const main = this.resolver.unalias(members.get("default") ?? []);
+    return this.resolver.member(main, name, outline).flatMap((found) => this.resolver.behind(found));
+  }
+
   private declarationsCalled(name: string, namespace: string, from: Outline): Declaration[] {
     const { language } = from;
     const homes = (language.homes?.(namespace, name, from.path, this.snapshot) ?? []).filter(
@@ -165,7 +165,8 @@ export class Names {
   private throughWildcards(scope: Declaration, name: string): Target[] {
     const sources = scope.wildcards.filter(({ facts }) => facts.place !== "local");
     const opened = sources.flatMap((wildcard) => this.resolver.typeOf(wildcard));
-    return this.resolver.member(opened, name, scope.outline).filter((target) => isFound([target]));
+    const found = this.resolver.member(opened, name, scope.outline);
+    return isFound(found) ? found.filter((target) => isFound([target])) : found.filter((target) => target === FOREIGN);
   }
 
   /** Null when the scope does not know the name. */
@@ -199,7 +200,7 @@ export class Names {
         found = this.inNamespace(namespace, name, outline).filter((target) => fits(target, only));
         if (found.length > 0) break;
       }
-    } else if (language.implicitSelf && (kind === "type" || scope.owner)) {
+    } else if (language.implicitSelf && (kind === "type" || scope.isOutsideOwner)) {
       const types = kind === "type" ? [scope] : this.resolver.ownersOf(scope);
       found = declarationsIn(this.resolver.member(types, name, outline)).filter((target) => fits(target, only));
     }

@@ -1,4 +1,4 @@
-import type { Expr } from "./expr.js";
+import { CONSTRUCTOR, type Expr } from "./expr.js";
 import type { Facts, Kind, Language, Node } from "./language.js";
 import { descendants } from "./syntax.js";
 
@@ -76,12 +76,23 @@ export class Declaration {
     return this.kind === "alias" || this.kind === "import";
   }
 
+  /** A method, or a block of methods, that is written outside its type. */
+  get isOutsideOwner(): boolean {
+    return Boolean(this.owner) && this.scope?.kind !== "type";
+  }
+
   /** Whether code in another file could name it. */
   get isReachable(): boolean {
-    if (!this.scope || !this.name || this.facts.place === "local" || this.scope.kind === "function") return false;
-    if (this.scope.kind === "block" && !this.owner) return false;
-    // What a callback declares, as in a test, stays there.
-    return this.title !== this.name || !this.container?.scope || this.container.kind === "namespace";
+    const { scope, name, facts } = this;
+    if (!scope || !name || facts.place === "local" || scope.kind === "function") return false;
+    return (scope.kind !== "block" || this.isOutsideOwner) && !this.isInCallback;
+  }
+
+  /** What is declared inside a nameless function of the top level, as in a test, stays there. */
+  private get isInCallback(): boolean {
+    const { container, name, owner } = this;
+    if (!container) return false;
+    return container.kind === "namespace" ? !name && !owner && this.kind !== "namespace" : container.isInCallback;
   }
 }
 
@@ -128,7 +139,7 @@ export class Outline {
         if (facts.place === "field") fields.push(declaration);
         else this.enter(declaration);
         const isContainer = SCOPES.includes(facts.kind) || (facts.kind === "variable" && declared.length === 1);
-        if (isContainer && facts.place !== "file") open.push(declaration);
+        if (isContainer && !facts.flat && facts.place !== "file") open.push(declaration);
       }
     }
     for (const field of fields)
@@ -173,7 +184,7 @@ export class Outline {
     if (kind === "import" || kind === "wildcard") this.imports.push(declaration);
     if (kind === "wildcard") scope.wildcards.push(declaration);
     if (facts.place === "parameter" || facts.place === "rest") scope.parameters.push(declaration);
-    if (SCOPES.includes(kind)) {
+    if (SCOPES.includes(kind) && !facts.flat) {
       scope.innerScopes.push(declaration);
       this.byNode.set(node.id, declaration);
       if (container?.kind === "variable" && container.facts.body?.id === node.id) container.value = declaration;
@@ -181,6 +192,7 @@ export class Outline {
     if (!name) return;
     append(this.byName, name, declaration);
     // A member that is written outside its type is no name of the scope that it is written in.
-    if (!facts.owner || scope.kind === "type") append(scope.members, name, declaration);
+    if (!facts.owner || scope.kind === "type")
+      append(scope.members, facts.constructs ? CONSTRUCTOR : name, declaration);
   }
 }

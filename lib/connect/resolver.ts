@@ -1,5 +1,5 @@
 import { unique } from "../support/collections.js";
-import { CALL_SIGNATURE, FOREIGN, type Expr, type Operation } from "./expr.js";
+import { CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "./expr.js";
 import type { Module, Node } from "./language.js";
 import { Names } from "./names.js";
 import { Declaration, dotted, type Outline } from "./outline.js";
@@ -130,7 +130,7 @@ export class Resolver {
 
   private memberOf(target: Exclude<Target, { holds: Target }>, name: string, from: Outline): Target[] {
     if (!(target instanceof Declaration)) {
-      if ("path" in target) return this.names.inFile(target.path, name);
+      if ("path" in target) return this.names.inFile(target.path, name, from.language);
       if (!("namespace" in target)) return [FOREIGN];
       const found = this.names.inNamespace(target.namespace, name, from);
       return found.length > 0 ? found : [{ namespace: dotted(target.namespace, name) }];
@@ -181,7 +181,7 @@ export class Resolver {
   private parameter(callee: Target, index: number): Target[] {
     if (!(callee instanceof Declaration)) return "holds" in callee || callee === FOREIGN ? [callee] : [];
     return this.memo(callee, `parameter ${index}`, () => {
-      const constructors = declarationsIn(this.memberOf(callee, "constructor", callee.outline));
+      const constructors = declarationsIn(this.memberOf(callee, CONSTRUCTOR, callee.outline));
       const signatures = callee.kind === "type" && constructors.length > 0 ? constructors : this.signatures(callee);
       return signatures.flatMap(({ parameters }) => {
         const found = parameters.find(({ facts }, at) => at === index || (at < index && facts.place === "rest"));
@@ -207,7 +207,7 @@ export class Resolver {
   private selfAt(node: Node, file: Outline): Target[] {
     let literal: Declaration | null = null;
     for (let scope: Declaration | null = file.scopeAt(node.startIndex); scope; scope = scope.scope) {
-      if (scope.owner) return this.ownersOf(scope);
+      if (scope.isOutsideOwner) return this.ownersOf(scope);
       if (scope.kind !== "type") continue;
       // Inside an object literal in a class, `this` is mostly the class.
       if (scope.name || file.language.implicitSelf) return [scope];

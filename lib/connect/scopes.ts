@@ -3,9 +3,8 @@ import type { Declaration, Outline } from "./outline.js";
 import type { Scope } from "./types.js";
 
 function isNamedCode({ kind, name, value, facts }: Declaration): boolean {
-  return (
-    name !== "" && (kind === "function" || kind === "type" || value?.kind === "function") && facts.place !== "local"
-  );
+  const isTypeParameter = facts.place === "local" && !facts.body;
+  return name !== "" && (kind === "function" || kind === "type" || value?.kind === "function") && !isTypeParameter;
 }
 
 /** The functions, methods and classes that hold a changed line, or the place of lines that the other side has. */

@@ -58,14 +58,27 @@ function withoutTypeArguments(language: Language, node: Node): Node {
   return language.generics?.includes(node.type) ? (node.firstNamedChild ?? node) : node;
 }
 
+/** The receiver and the name of a node that `language.members` lists. */
+export function accessParts(language: Language, node: Node | null): [Node | null, Node | null] | null {
+  const [receiver, name] = (node && language.members[node.type]) ?? [];
+  if (!node || receiver === undefined || name === undefined) return null;
+  return name ? [field(node, receiver), field(node, name)] : [node.firstNamedChild, node.lastNamedChild];
+}
+
+/** What a node that `language.calls` lists calls. Where one node is both an access and a call, that is the node. */
+export function calleeOf(language: Language, node: Node | null): Node | null {
+  const name = node ? language.calls[node.type] : undefined;
+  if (!node || name === undefined) return null;
+  if (language.members[node.type]) return node;
+  return name ? field(node, name) : node.firstNamedChild;
+}
+
 function nameOf(language: Language, node: Node): Expr {
-  const isType = language.isTypeName?.(node) ?? node.type === "type_identifier";
-  return named(node.text, node, isType ? "type" : undefined);
+  return named(node.text, node, node.type === "type_identifier" ? "type" : language.only?.(node));
 }
 
 /** The member that a node of `language.members` names. Some grammars use such a node with no receiver as well. */
-function accessOf(language: Language, node: Node, [receiverField, nameField]: readonly [string, string]): Expr {
-  const [receiver, written] = [field(node, receiverField), field(node, nameField)];
+function accessOf(language: Language, node: Node, [receiver, written]: readonly [Node | null, Node | null]): Expr {
   if (!written) return call(receiver);
   const name = withoutTypeArguments(language, written);
   if (receiver) return member(receiver, name.text);
@@ -78,9 +91,9 @@ export function expressionOf(language: Language, node: Node): Expr {
   const special = language.expressions[type];
   if (special) return special(node);
   if (language.identifiers.includes(type)) return nameOf(language, node);
-  const [access, callee] = [language.members[type], language.calls[type]];
+  const [access, callee] = [accessParts(language, node), calleeOf(language, node)];
   if (access) return callee ? call(accessOf(language, node, access)) : accessOf(language, node, access);
-  if (callee) return call(field(node, callee));
+  if (callee) return call(callee);
   if (language.generics?.includes(type)) return [node.firstNamedChild, holding(children(node.lastNamedChild))];
   return language.transparent.includes(type) ? children(node) : null;
 }
@@ -105,13 +118,12 @@ export function referenceAt(language: Language, leaf: Node, isDeclared: boolean)
   };
   passTypeArguments();
   let expr = nameOf(language, leaf);
-  const access = parent && language.members[parent.type];
-  if (parent && access && isField(parent, access[1], whole)) {
+  const access = accessParts(language, parent);
+  if (parent && access?.[1]?.id === whole.id) {
     expr = accessOf(language, parent, access);
     if (language.calls[parent.type]) return { expr, whole: parent, call: parent };
     [whole, parent] = [parent, parent.parent];
     passTypeArguments();
   }
-  const callee = parent && language.calls[parent.type];
-  return { expr, whole, call: callee && isField(parent, callee, whole) ? parent : null };
+  return { expr, whole, call: calleeOf(language, parent)?.id === whole.id ? parent : null };
 }

@@ -4,7 +4,7 @@ import type { Node } from "./language.js";
 import type { Declaration, Outline } from "./outline.js";
 import { isTest } from "./paths.js";
 import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
-import { children, field, referenceAt, type Reference } from "./syntax.js";
+import { accessParts, calleeOf, children, field, referenceAt, type Reference } from "./syntax.js";
 import { partsOfName, wordOf, type Occurrence } from "./words.js";
 
 export type Role =
@@ -25,7 +25,7 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
   if (!leaf) return [];
   const declared = file.byName.get(file.textOf(leaf))?.find(({ facts }) => facts.name?.id === leaf.id);
   if (declared?.kind === "import") {
-    const role = declared.facts.place === "export" ? "re-exports" : "imports";
+    const role = /export|public/.test(declared.facts.place ?? "") ? "re-exports" : "imports";
     return declarationsIn(resolver.typeOf(declared)).map((target) => ({ role, target }));
   }
   if (file.imports.some(({ start, end }) => start <= offset && offset < end)) return [];
@@ -42,7 +42,7 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
 /** What a declaration promises to be: a member of a base type, a prototype, a key of the expected object. */
 function fulfilledBy(resolver: Resolver, declaration: Declaration): Use[] {
   const { name, scope, outline, owner, kind, facts } = declaration;
-  if (!scope || facts.place === "local" || name === "constructor") return [];
+  if (!scope || facts.place === "local" || facts.constructs) return [];
   if (kind === "function" && !facts.prototype && outline.language.homes) {
     const namesakes = owner
       ? declarationsIn(resolver.member(resolver.ownersOf(declaration), name, outline))
@@ -52,10 +52,24 @@ function fulfilledBy(resolver: Resolver, declaration: Declaration): Use[] {
       return sameArity(prototypes, declaration).map((target) => ({ role: "implements", target }));
   }
   if (kind !== "function" && kind !== "variable") return [];
+  if (outline.language.structural)
+    return promisedByShape(resolver, declaration).map((target) => ({ role: "implements", target }));
   const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline));
   return sameArity(inherited, declaration).map((target) => {
     if (!scope.name && kind === "variable") return { role: "uses", target };
     return { role: target.facts.body ? "overrides" : "implements", target };
+  });
+}
+
+/** The methods of this name in changed interfaces whose every method the owner has. */
+function promisedByShape(resolver: Resolver, method: Declaration): Declaration[] {
+  const { name, outline, parameters } = method;
+  const owners = resolver.ownersOf(method);
+  return resolver.names.inChangedFiles(name, outline.language).filter(({ scope, parameters: promised }) => {
+    if (!scope?.facts.contract || promised.length !== parameters.length) return false;
+    // One method with a common name is too little to go by.
+    if (scope.members.size === 1 && outline.language.builtIns.has(name)) return false;
+    return [...scope.members.keys()].every((member) => isFound(resolver.member(owners, member, outline)));
   });
 }
 
@@ -74,11 +88,11 @@ function withArity(targets: Declaration[], { call }: Reference, file: Outline): 
 
 /**
  * A member whose receiver's type is not known goes by its name alone. That is safe only when one changed file declares
- * the name, the standard library does not, and either the user names the owner or the name has several words.
+ * the name, the standard library does not, and either the user names the owner or the name is no plain word.
  */
 function guess(resolver: Resolver, { expr }: Reference, targets: readonly Target[], file: Outline): Declaration[] {
   const { language } = file;
-  if (!expr || !("op" in expr) || !(expr.op === "member" || (expr.op === "name" && expr.only === "function")))
+  if (!expr || !("op" in expr) || !(expr.op === "member" || (expr.op === "name" && expr.only && expr.only !== "type")))
     return [];
   if (language.builtIns.has(expr.name) || file.byName.get(expr.name)?.some(isMember)) return [];
   const isOnForeign = expr.op === "member" && targets.some((target) => target === FOREIGN || "namespace" in target);
@@ -88,7 +102,7 @@ function guess(resolver: Resolver, { expr }: Reference, targets: readonly Target
     return !isOnForeign || (candidate.owner && !isFound(resolver.ownersOf(candidate)));
   });
   if (unique(candidates.map(({ outline }) => outline)).length !== 1) return [];
-  const isDistinct = partsOfName(expr.name).length > 1;
+  const isDistinct = partsOfName(expr.name).length > 1 || expr.name.startsWith("$");
   return candidates.filter(({ title }) => isDistinct || namesWord(file, title.split(".").at(-2) ?? ""));
 }
 
@@ -116,16 +130,14 @@ function roleOf(reference: Reference, target: Declaration, file: Outline): Role 
 
 /** Whether `node` is an argument or a type argument of a registering call, with no function in between. */
 function isRegistered(node: Node, file: Outline): boolean {
-  const { calls, members } = file.language;
+  const { language } = file;
   const { start } = file.scopeAt(node.startIndex);
   let around = node.parent;
   for (let steps = 0; around && around.startIndex >= start && steps < 5; steps++, around = around.parent) {
-    const calleeField = calls[around.type];
-    if (!calleeField) continue;
-    const callee = members[around.type] ? around : field(around, calleeField);
-    const name = field(callee, members[callee?.type ?? ""]?.[1] ?? "name") ?? callee;
-    if (!name || name.startIndex >= node.startIndex) return false;
-    return REGISTRATION.test(wordOf(file.textOf(name)));
+    const callee = calleeOf(language, around);
+    if (!callee) continue;
+    const name = accessParts(language, callee)?.[1] ?? callee;
+    return name.startIndex < node.startIndex && REGISTRATION.test(wordOf(file.textOf(name)));
   }
   return false;
 }

@@ -23,8 +23,8 @@ export interface Tree {
   list(): string[];
   /** The text files among `paths`. One that is missing, binary or too large is left out; no link is followed. */
   read(paths: readonly string[]): Map<string, TreeFile>;
-  /** The readable files with one of `endings` that hold one of `words` as a whole word. */
-  search(words: readonly string[], endings: readonly string[], mayRead: MayRead): string[];
+  /** The readable files with one of `endings` that hold some of `words` as whole words, with those words. */
+  search(words: readonly string[], endings: readonly string[], mayRead: MayRead): Map<string, Set<string>>;
 }
 
 /** A folder with no git may be a home folder, so its walk stops after this many entries. */
@@ -35,13 +35,18 @@ function staysInside(path: string): boolean {
   return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
 }
 
+function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
+  return (words, endings, mayRead) =>
+    new Map([...pathsWithWords(repo, commit, words, endings)].filter(([path]) => mayRead(path)));
+}
+
 /** A null commit is the empty tree. */
 export function commitTree(repo: Repo, commit: string | null): Tree {
-  if (commit === null) return { list: () => [], read: () => new Map(), search: () => [] };
+  if (commit === null) return { list: () => [], read: () => new Map(), search: () => new Map() };
   const budget = newBudget();
   return {
     list: () => listPaths(repo, commit),
-    search: (words, endings, mayRead) => pathsWithWords(repo, commit, words, endings).filter(mayRead),
+    search: searchWithGit(repo, commit),
     read(paths) {
       const asked = paths.filter(staysInside);
       const names = asked.map((path) => `${commit}:${path}`);
@@ -69,7 +74,7 @@ export function workTree(repo: Repo): Tree {
   return {
     list: () => listPaths(repo, null),
     read: (paths) => readFromDisk(repo.root, paths, budget),
-    search: (words, endings, mayRead) => pathsWithWords(repo, null, words, endings).filter(mayRead),
+    search: searchWithGit(repo, null),
   };
 }
 
@@ -82,11 +87,13 @@ export function folderTree(root: string): Tree {
     list,
     read: (wanted) => readFromDisk(root, wanted, budget),
     search(words, endings, mayRead) {
-      const sought = new Set(words);
+      const escaped = words.map((word) => word.replace(/[^\w]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign)));
+      const pattern = new RegExp(`(?<!\\w)(${escaped.join("|")})(?!\\w)`, "g");
       const searched = list().filter((path) => endings.some((ending) => path.endsWith(ending)) && mayRead(path));
-      return [...readFromDisk(root, searched, newBudget())]
-        .filter(([, { text }]) => text.split(/[^\p{L}\p{N}_$]+/u).some((word) => sought.has(word)))
-        .map(([path]) => path);
+      const found = [...readFromDisk(root, searched, newBudget())].map(
+        ([path, { text }]) => [path, new Set(text.match(pattern))] as const,
+      );
+      return new Map(found.filter(([, held]) => held.size > 0));
     },
   };
 }

@@ -2,7 +2,20 @@ import { unique } from "../support/collections.js";
 import { git, gitQuery, splitNul, type Repo } from "./run.js";
 
 /** The user's `grep.*` and `submodule.recurse` settings must not change the output. */
-const GREP = ["grep", "-z", "-l", "-I", "-w", "-F", "--full-name", "--no-recurse-submodules", "--no-textconv"];
+const GREP = [
+  "grep",
+  "-z",
+  "-o",
+  "-I",
+  "-w",
+  "-F",
+  "--full-name",
+  "--no-recurse-submodules",
+  "--no-textconv",
+  "--no-line-number",
+  "--no-column",
+  "--no-color",
+];
 
 /** The paths of a commit. A null commit is the work tree, with its untracked files but not its ignored ones. */
 export function listPaths(repo: Repo, commit: string | null): string[] {
@@ -11,15 +24,20 @@ export function listPaths(repo: Repo, commit: string | null): string[] {
   return unique(splitNul(git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
 }
 
-/** The text files, among those whose names end in one of `endings`, that hold one of `words` as a whole word. */
+/** The text files, among those whose names end in one of `endings`, that hold some of `words`, with those words. */
 export function pathsWithWords(
   repo: Repo,
   commit: string | null,
   words: readonly string[],
   endings: readonly string[],
-): string[] {
+): Map<string, Set<string>> {
   const args = [...GREP, "-f", "-", commit ?? "--untracked", "--", ...endings.map((ending) => `*${ending}`)];
   const output = gitQuery(repo, args, { input: `${words.join("\n")}\n`, env: { GIT_LITERAL_PATHSPECS: "0" } });
-  // <commit>:<path>, or <path> in the work tree
-  return splitNul(output).map((name) => (commit ? name.slice(commit.length + 1) : name));
+  const found = new Map<string, Set<string>>();
+  // <commit>:<path> NUL <word> LF, with no commit in the work tree
+  for (const [, name = "", word = ""] of (output ?? "").matchAll(/([^\0]+)\0(.*)\n/g)) {
+    const path = commit ? name.slice(commit.length + 1) : name;
+    found.set(path, (found.get(path) ?? new Set<string>()).add(word));
+  }
+  return found;
 }

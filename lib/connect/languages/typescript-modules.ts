@@ -1,6 +1,6 @@
 import { holding, member, moduleAt, named, type Expr } from "../expr.js";
 import type { Facts, Node } from "../language.js";
-import { child, children, descendants, field, unquoted } from "../syntax.js";
+import { child, children, descendants, enclosing, field, unquoted } from "../syntax.js";
 
 function moduleOf(literal: Node | null | undefined): Expr {
   return literal?.type === "string" ? moduleAt(unquoted(literal), literal) : null;
@@ -88,4 +88,13 @@ export function commonJsExport(left: Node | null, right: Node | null): Facts | F
   if (!/^(module\.)?exports\.[\w$]+$/.test(target)) return null;
   const kind = right?.type === "identifier" ? "alias" : "variable";
   return { kind, name: field(left, "property"), place: "export", type: right, body: right };
+}
+
+/** Errs towards "exported": a file that exports by name anywhere may export this too. */
+export function isHidden(node: Node, text: string): boolean {
+  return (
+    node.type !== "export_statement" &&
+    !enclosing(node, "export_statement") &&
+    !/export (type )?\{|export (default|=) \w+;?$|exports/m.test(text)
+  );
 }

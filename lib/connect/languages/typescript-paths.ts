@@ -16,7 +16,9 @@ function asObject(value: unknown): Json {
 
 /** Every string in a value, however deep: the targets of a path pattern under all conditions. */
 function stringsIn(value: unknown): string[] {
-  return typeof value === "string" ? [value] : Object.values(asObject(value)).flatMap(stringsIn);
+  if (typeof value === "string") return [value];
+  // A condition like "types@<5.4" is for old compilers only.
+  return Object.entries(asObject(value)).flatMap(([key, inner]) => (key.includes("@") ? [] : stringsIn(inner)));
 }
 
 function readJson(path: string | null, files: Files): Json {
@@ -72,7 +74,7 @@ function aliasesOf(path: string | null, files: Files, depth = 0): Aliases {
   const aliases: Aliases = {};
   for (const other of [...references, ...stringsIn(config.extends)]) {
     const place = posix.join(folder, other);
-    Object.assign(aliases, aliasesOf(files.first([place, `${place}.json`]), files, depth + 1));
+    Object.assign(aliases, aliasesOf(files.first([place.replace(/(\.json)?$/, ".json")]), files, depth + 1));
   }
   const { baseUrl, paths } = asObject(config.compilerOptions);
   if (typeof baseUrl === "string") aliases.baseUrl = posix.join(folder, baseUrl);

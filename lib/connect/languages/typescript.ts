@@ -13,7 +13,7 @@ import {
 } from "../expr.js";
 import type { Facts, Language, Node } from "../language.js";
 import { child, children, each, field, isField, position, unquoted, words } from "../syntax.js";
-import { commonJsExport, exportsOf, importsOf, requiredBy, requiredModule } from "./typescript-modules.js";
+import { commonJsExport, exportsOf, importsOf, isHidden, requiredBy, requiredModule } from "./typescript-modules.js";
 import { resolveSpecifier } from "./typescript-paths.js";
 
 const FUNCTIONS = "function_declaration generator_function_declaration function_signature";
@@ -111,7 +111,13 @@ function parameterOf(node: Node): Facts[] {
 }
 
 function functionOf(node: Node, name: Node | null = null): Facts {
-  return { kind: "function", name, body: field(node, "body"), result: () => field(node, "return_type") };
+  return {
+    kind: "function",
+    name,
+    constructs: name?.text === "constructor",
+    body: field(node, "body"),
+    result: () => field(node, "return_type"),
+  };
 }
 
 /** `x => x` has no node for its parameter. */
@@ -149,8 +155,25 @@ function indexed(of: Expr, index: Node | null | undefined): Expr {
   return key?.type === "string" ? member(of, unquoted(key)) : item(of);
 }
 
+const GENERIC_SIGNATURE = /^\s+<($|(const )?[A-Z]\w*( extends | = |, |>\())/;
+
+/** The grammar knows neither `export type *` nor a generic call signature after a member with no semicolon. */
+function prepare(text: string): string {
+  const lines = text.replaceAll("export type *", "export      *").split("\n");
+  let previous = "";
+  return lines
+    .map((line) => {
+      const needsSemicolon =
+        GENERIC_SIGNATURE.test(line) && /[\w>\])}'"]$/.test(previous) && !/(=>|return)$/.test(previous);
+      if (!/^\s*($|\/\/|\/?\*)/.test(line)) previous = line.trimEnd();
+      return needsSemicolon ? `;${line.slice(1)}` : line;
+    })
+    .join("\n");
+}
+
 export const typescript: Language = {
   grammars: { ...each(".ts .mts .cts", "typescript"), ...each(".tsx .js .jsx .mjs .cjs", "tsx") },
+  prepare,
   declarations: {
     import_statement: importsOf,
     export_statement: exportsOf,
@@ -249,5 +272,6 @@ export const typescript: Language = {
       toSorted toString toUpperCase trim unshift valueOf values addEventListener removeEventListener getAttribute setAttribute
       appendChild removeChild arrayBuffer formData statusText statusCode json text body headers status url name message on emit`),
   ),
+  isHidden,
   resolve: resolveSpecifier,
 };

@@ -1,0 +1,234 @@
+import { posix } from "node:path";
+import { unique } from "../../support/collections.js";
+import { call, FOREIGN, holding, item, member, moduleAt, self, type Expr } from "../expr.js";
+import type { Facts, Files, Language, Node } from "../language.js";
+import { nearest } from "../paths.js";
+import { child, children, each, enclosing, field, fields, unquoted, words } from "../syntax.js";
+import { typeParameter } from "./shapes.js";
+
+const HEADER = /\.(h|hh|hpp|hxx|inl)$/;
+const INCLUDE_DEPTH = 3;
+
+/** Macros that decorate a declaration, like `MYLIB_EXPORT` or `GUARDED_BY(mutex)`. */
+const DECORATION =
+  /^[ \t]*#.*|\b(?:[A-Z][A-Z\d_]*_(?:EXPORT|EXTERN|API|INLINE|NODISCARD|DEPRECATED)\b(?!\()|[A-Z_]*(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\))/g;
+
+interface Declarator {
+  name: Node | null;
+  /** The `A::B` of `A::B::f`. */
+  owner: Expr;
+  /** Set for a function, but not for a pointer to one. */
+  parameters: Node | null;
+  value: Node | null;
+}
+
+/** A C declarator wraps its name in pointers, arrays, parameters and a value. */
+function unwrap(outer: Node | null): Declarator {
+  const found: Declarator = { name: null, owner: undefined, parameters: null, value: field(outer, "value") };
+  let node = outer;
+  for (; node?.type.endsWith("declarator"); node = field(node, "declarator") ?? node.lastNamedChild) {
+    if (node.type === "function_declarator") found.parameters = field(node, "parameters");
+    else if (node.type === "pointer_declarator") found.parameters = null;
+  }
+  for (; node?.type === "qualified_identifier"; node = field(node, "name")) {
+    const scope = field(node, "scope");
+    found.owner = found.owner ? member(found.owner, scope?.text ?? "") : scope;
+  }
+  return { ...found, name: node && /identifier|_name$/.test(node.type) ? node : null };
+}
+
+function parametersOf(list: Node | null): Facts[] {
+  return children(list)
+    .filter(({ text }) => text !== "void")
+    .map((node) => ({
+      kind: "variable",
+      name: unwrap(field(node, "declarator")).name,
+      type: field(node, "type"),
+      place: "parameter",
+    }));
+}
+
+/** What a source file keeps to itself: its types and macros. */
+function placeIn(path: string, node: Node): Facts["place"] {
+  return HEADER.test(path) || enclosing(node, "field_declaration_list") ? undefined : "local";
+}
+
+function declaredBy(node: Node, path: string): Facts[] {
+  const [type, body] = [field(node, "type"), field(node, "body")];
+  const storage = child(node, "storage_class_specifier")?.text;
+  const place = storage === "static" ? placeIn(path, node) : undefined;
+  return fields(node, "declarator").flatMap((declarator): Facts[] => {
+    const { name, owner, parameters, value } = unwrap(declarator);
+    // Inside a function, `T x(a)` makes a variable.
+    if (!parameters || (!body && node.parent?.type === "compound_statement")) {
+      const isAuto = type?.type === "placeholder_type_specifier";
+      return [
+        {
+          kind: "variable",
+          name,
+          owner,
+          place,
+          type: isAuto ? value : type,
+          body: value ?? field(node, "default_value"),
+          prototype: storage === "extern",
+        },
+      ];
+    }
+    // With no type it is a constructor, or else a macro like `TEST(Suite, Name)`.
+    const isMacro =
+      !type && !owner && /^[A-Z\d_]+$/.test(name?.text ?? "") && node.parent?.type !== "field_declaration_list";
+    if (isMacro) return body ? [{ kind: "function", body }] : [];
+    const constructs = !type && name?.type === "identifier";
+    return [
+      { kind: "function", name, owner, place, body, result: type, prototype: !body, constructs },
+      ...parametersOf(parameters),
+    ];
+  });
+}
+
+function typeOf(node: Node, path: string): Facts | null {
+  const body = field(node, "body");
+  const bases = children(child(node, "base_class_clause")).filter(({ type }) => type !== "access_specifier");
+  const { name, owner } = unwrap(field(node, "name"));
+  return (
+    body && {
+      kind: "type",
+      name,
+      called: owner ? field(node, "name")?.text.replaceAll("::", ".") : undefined,
+      body,
+      bases,
+      place: placeIn(path, node),
+    }
+  );
+}
+
+/** The values of a plain enum are names of the scope around it. */
+function enumOf(node: Node, path: string): Facts | null {
+  const body = field(node, "body");
+  if (!body) return null;
+  const [name, place] = [field(node, "name"), placeIn(path, node)];
+  return { kind: "type", name, place, body, flat: !/^enum\s+(class|struct)/.test(node.text) };
+}
+
+function usingOf(node: Node): Facts {
+  const path = node.lastNamedChild;
+  return /^using\s+namespace/.test(node.text)
+    ? { kind: "wildcard", type: path }
+    : { kind: "import", name: unwrap(path).name, type: path };
+}
+
+/** The grammar nests `a::b::c` to the right. */
+function qualifiedBy(scope: Expr, name: Node | null): Expr {
+  if (!scope || !name) return name;
+  if (name.type === "qualified_identifier")
+    return qualifiedBy(qualifiedBy(scope, field(name, "scope")), field(name, "name"));
+  const plain = member(scope, (field(name, "name") ?? name).text);
+  return [plain, holding(children(field(name, "arguments")))];
+}
+
+/** The `a::b` of the `b` in `a::b::c`. */
+function pathTo(leaf: Node, parent: Node): Expr {
+  const scopes: Node[] = [];
+  for (let node: Node | null = parent; node?.type === "qualified_identifier"; node = node.parent) {
+    const scope = field(node, "scope");
+    if (scope && scope.id !== leaf.id) scopes.unshift(scope);
+  }
+  const [first, ...rest] = [...scopes, leaf];
+  return rest.reduce<Expr>(qualifiedBy, first);
+}
+
+function included(specifier: string, from: string, files: Files): string | null {
+  const namesakes = files.named(posix.basename(specifier));
+  const beside = posix.join(from, "..", specifier);
+  return namesakes.includes(beside)
+    ? beside
+    : (nearest(
+        from,
+        namesakes.filter((path) => `/${path}`.endsWith(`/${specifier}`)),
+      )[0] ?? null);
+}
+
+function headersOf(path: string, files: Files, depth = INCLUDE_DEPTH): string[] {
+  if (depth === 0) return [];
+  return files.remember(`headers ${depth} ${path}`, () => {
+    const direct = [...(files.text(path) ?? "").matchAll(/^\s*#\s*include\s*["<](.+?)[">]/gm)].flatMap(
+      ([, specifier = ""]) => included(specifier, path, files) ?? [],
+    );
+    return unique([...direct, ...direct.flatMap((header) => headersOf(header, files, depth - 1))]);
+  });
+}
+
+export const cpp: Language = {
+  grammars: each(".c .h .cc .cpp .cxx .hh .hpp .hxx .inl", "cpp"),
+  prepare: (text) => text.replace(DECORATION, (found) => (found.includes("#") ? found : " ".repeat(found.length))),
+  declarations: {
+    preproc_include: (node) => {
+      const path = field(node, "path");
+      return path && { kind: "import", source: moduleAt(unquoted(path), path) };
+    },
+    ...each("preproc_def preproc_function_def enumerator", (node: Node, path: string): Facts => {
+      const [name, body] = [field(node, "name"), field(node, "value")];
+      return { kind: "variable", name, body, place: placeIn(path, node) };
+    }),
+    namespace_definition: (node) => ({
+      kind: "namespace",
+      called: field(node, "name")?.text.replaceAll("::", ".") ?? "",
+    }),
+    using_declaration: usingOf,
+    ...each("struct_specifier class_specifier union_specifier", typeOf),
+    enum_specifier: enumOf,
+    type_definition: (node, path) => {
+      const [type, { name }] = [field(node, "type"), unwrap(field(node, "declarator"))];
+      return { kind: "type", name, type, place: placeIn(path, node), flat: true };
+    },
+    alias_declaration: (node, path) => ({
+      kind: "type",
+      name: field(node, "name"),
+      type: field(node, "type"),
+      place: placeIn(path, node),
+    }),
+    type_parameter_declaration: (node) => typeParameter(child(node, "type_identifier")),
+    ...each("function_definition declaration field_declaration for_range_loop", declaredBy),
+    lambda_expression: (node) => [
+      { kind: "function" },
+      ...parametersOf(field(field(node, "declarator"), "parameters")),
+    ],
+  },
+  identifiers: words("identifier type_identifier field_identifier namespace_identifier"),
+  members: { field_expression: ["argument", "field"], qualified_identifier: ["scope", "name"] },
+  calls: { call_expression: "function", new_expression: "type" },
+  generics: words("template_type template_function template_method"),
+  transparent: words("parenthesized_expression pointer_expression"),
+  expressions: {
+    this: self,
+    ...each("struct_specifier class_specifier union_specifier", (node: Node) => field(node, "name")),
+    ...each("cast_expression type_descriptor compound_literal_expression", (node: Node) => field(node, "type")),
+    subscript_expression: (node) => item(field(node, "argument")),
+    qualified_identifier: (node) => qualifiedBy(field(node, "scope"), field(node, "name")),
+    call_expression: (node) => {
+      const callee = field(node, "function");
+      return /^(std::)?(\w+_cast|make_unique|make_shared)</.test(callee?.text ?? "")
+        ? item(call(callee))
+        : call(callee);
+    },
+    ...each("primitive_type sized_type_specifier", () => FOREIGN),
+  },
+  references: {
+    qualified_identifier: (leaf, parent) =>
+      parent.parent?.type === "qualified_identifier" ? pathTo(leaf, parent) : undefined,
+    field_designator: (leaf, parent) =>
+      member(field(enclosing(parent, "declaration", "compound_literal_expression"), "type"), leaf.text),
+  },
+  builtIns: new Set(
+    words(`append at back begin c_str clear count data emplace_back empty end erase find first front get insert length lock
+      next pop_back push_back release reserve reset resize second size swap value`),
+  ),
+  implicitSelf: true,
+  overloads: true,
+  nestedNamespaces: true,
+  resolve: (specifier, from, files) => {
+    const path = included(specifier, from, files);
+    return path === null ? null : { path };
+  },
+  homes: (_namespace, _name, from, files) => headersOf(from, files),
+};
