@@ -104,7 +104,9 @@ export class SideLinks {
       const { target } = use;
       const home = this.files.get(target.outline.path)?.version;
       // Every file of a namespace declares it, so it joins none of them.
-      const isShared = target.kind === "namespace" && target.outline.language.homes;
+      const isShared =
+        (target.kind === "namespace" && target.outline.language.homes) ||
+        (target.facts.spread && use.role !== "extends");
       const isReopened = occurrence.file.byName
         .get(target.name)
         ?.some((own) => own.kind === "type" && target.outline.language.openTypes && own.fullName === target.fullName);

@@ -44,6 +44,8 @@ export interface Facts {
   constructs?: boolean;
   /** What is written inside it belongs to the scope around it, like the values of a C enum. */
   flat?: boolean;
+  /** Any file may open it again, so naming it leads to none of them. Its members still do. */
+  spread?: boolean;
 }
 
 /** The files of one side. A file that is not loaded yet reads as missing, and the question is asked again later. */
@@ -113,6 +115,8 @@ export interface Language {
   submodule?(path: string, name: string, files: Files): Module | null;
   /** Only for a language with namespaces: the files, changed or not, that may declare `name` in `namespace`. */
   homes?(namespace: string, name: string, from: string, files: Files): readonly string[];
+  /** Of the files that declare one full name, those that `from` can mean. By default it is all of them. */
+  visible?(from: string, declaring: readonly string[], files: Files): readonly string[];
   /** The namespace of a file that does not state one. */
   namespaceOf?(path: string): string;
   /** Namespaces that a file sees without importing them. */

@@ -26,6 +26,8 @@ export type LinkKind = keyof typeof LABELS;
 const ORDER = Object.keys(LABELS);
 const MAX_PAIRS = 5;
 
+const PLAIN: readonly LinkKind[] = ["calls", "type", "uses"];
+
 /** These only stand in when nothing that is listed before them joins the same two files. */
 const WEAK: readonly LinkKind[] = ["imports", "dropped"];
 
@@ -40,11 +42,27 @@ export interface Link {
 
 function evidenceOf(links: readonly Link[]): Evidence[] {
   const best = links.toSorted(
-    (a, b) => b.weight - a.weight || a.use.line - b.use.line || a.declaration.line - b.declaration.line,
+    (a, b) =>
+      b.weight - a.weight ||
+      ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind) ||
+      a.use.line - b.use.line ||
+      a.declaration.line - b.declaration.line,
   );
   // A second symbol says more than a second use of the first.
   const bySymbol = [...groupBy(best, ({ declaration }) => declaration.symbol).values()];
   return bySymbol.slice(0, MAX_PAIRS).flatMap(([{ use, declaration }]) => [use, declaration]);
+}
+
+/**
+ * Spares two files a bundle of edges that say the same. Plain uses go under the kind of their best example, and an
+ * override under the "implements" or "extends" that it comes with.
+ */
+function mergedKinds(pair: readonly [Link, ...Link[]]): (link: Link) => LinkKind {
+  const [best] = pair.filter(({ kind }) => PLAIN.includes(kind)).sort((a, b) => b.weight - a.weight);
+  return ({ kind }) => {
+    if (kind === "overrides") return pair[0].kind;
+    return best && PLAIN.includes(kind) ? best.kind : kind;
+  };
 }
 
 /** One connection for each pair of files and each kind. */
@@ -57,7 +75,7 @@ export function toConnections(links: readonly Link[], basis: Basis): Connection[
   );
   const pairs = groupBy(sorted, ({ use, declaration }) => `${use.file}\0${declaration.file}`);
   return [...pairs.values()].flatMap((pair) => {
-    const kinds = groupBy(pair, ({ kind }) => (kind === "overrides" && !isOverrideAlone(pair) ? pair[0].kind : kind));
+    const kinds = groupBy(pair, mergedKinds(pair));
     return [...kinds]
       .filter(([kind], index) => index === 0 || !WEAK.includes(kind))
       .map(([kind, group]) => {
@@ -65,9 +83,4 @@ export function toConnections(links: readonly Link[], basis: Basis): Connection[
         return { from: use.file, to: declaration.file, kind, label: LABELS[kind], basis, evidence: evidenceOf(group) };
       });
   });
-}
-
-/** Beside "implements" or "extends", an override is part of the same story. */
-function isOverrideAlone(pair: readonly Link[]): boolean {
-  return pair[0]?.kind === "overrides";
 }

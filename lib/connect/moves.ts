@@ -23,9 +23,9 @@ function changedLines(snapshot: Snapshot): Map<string, [Line, ...Line[]]> {
   const lines = [...snapshot.versions.values()].flatMap((version) => {
     const outline = snapshot.outline(version.path);
     if (!outline) return [];
-    const imports = outline.imports.map(({ firstLine, lastLine }) => [firstLine, lastLine] as const);
+
     return [...version.changed]
-      .filter((number) => !imports.some(([first, last]) => first <= number && number <= last))
+      .filter((number) => !outline.isImportLine(number))
       .map((number) => ({ version, outline, number, text: version.lines[number - 1]?.replace(/\s+/g, "") ?? "" }))
       .filter(({ text }) => text.length >= MIN_LINE_CHARS && !/^(\/[/*]|[*#])/.test(text));
   });

@@ -50,16 +50,15 @@ export class Names {
     ].flatMap((source) => ("kind" in source ? this.resolver.typeOf(source) : [source]));
     const imported = this.resolver.member(opened, wanted.name, file).filter((target) => fits(target, wanted.only));
     if (isFound(imported)) return imported.filter((target) => isFound([target]));
-    if (!language.homes) return [this.module(wanted.name, file, true) ?? FOREIGN];
     if (wanted.only === "value" || wanted.only === "function") return [];
+    if (!language.homes) return [(language.bareModules ? this.module(wanted.name, file) : null) ?? FOREIGN];
     // It may be the first part of a qualified name.
     const around = withOuterNamespaces(scopes.find(({ kind }) => kind === "namespace")?.fullName ?? "");
     return around.map((namespace) => ({ namespace: dotted(namespace, wanted.name) }));
   }
 
-  module(specifier: string, from: Outline, isBareName = false): Module | null {
+  module(specifier: string, from: Outline): Module | null {
     const { language, path } = from;
-    if (isBareName && !language.bareModules) return null;
     return this.snapshot.remember(`module ${path}\0${specifier}`, () => {
       return language.resolve?.(specifier, path, this.snapshot) ?? null;
     });
@@ -76,7 +75,7 @@ export class Names {
   /** Where several files declare it, as for two platforms, those nearest to `from` count, and every prototype. */
   inNamespace(namespace: string, name: string, from: Outline): Target[] {
     return this.resolver.memo(from, `${namespace} ${name}`, () => {
-      const found = this.declaredIn(namespace, name, from);
+      const found = this.visibleFrom(from, this.declaredIn(namespace, name, from));
       const definitions = found.filter(({ facts }) => !facts.prototype);
       const paths = nearest(from.path, unique(definitions.map(({ outline }) => outline.path)));
       const isKept = ({ facts, outline, kind }: Declaration): boolean =>
@@ -133,6 +132,12 @@ export class Names {
       (declaration) => declaration.name,
     );
     return (this.changedByName.get(name) ?? []).filter(({ outline }) => outline.language === language);
+  }
+
+  private visibleFrom({ language, path }: Outline, found: Declaration[]): Declaration[] {
+    const declaring = unique(found.map(({ outline }) => outline.path));
+    const visible = language.visible?.(path, declaring, this.snapshot) ?? declaring;
+    return found.filter(({ outline }) => visible.includes(outline.path));
   }
 
   private exportedBy(outline: Outline, name: string): Target[] {

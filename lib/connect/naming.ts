@@ -31,11 +31,24 @@ function rank(mention: Mention, snapshot: Snapshot): number {
   return outline.byName.get(name)?.some(({ isReachable, kind }) => isReachable && kind !== "import") ? 1 : 3;
 }
 
+/** Two files that lead up to a name in the same way both use it, like a key of their format. Neither is its home. */
+function areAlike(...mentions: [Mention, Mention]): boolean {
+  const [first, second] = mentions.map(({ version, line, name }) => version.lines[line - 1]?.split(name)[0]?.trim());
+  const [firstEnding, secondEnding] = mentions.map(({ version }) => posix.extname(version.path));
+  return first === second && (first !== "" || firstEnding === secondEnding);
+}
+
+/** An import says where a name is from, and is no home to it. */
+function isImport({ version, line }: Mention, snapshot: Snapshot): boolean {
+  return snapshot.outline(version.path)?.isImportLine(line) === true;
+}
+
 /** Within one parsed language the code says what a name means, so only a string or a variable of the environment counts. */
 function mayLink(user: Mention, home: Mention): boolean {
   if (isProse(home) || (isTest(home.version.path) && !isProse(user))) return false;
   const [first, second] = [user, home].map(({ version }) => syntaxOf(version.path)?.language);
-  if (!first || first !== second) return true;
+  if (!first && !second) return isProse(user) || !areAlike(user, home);
+  if (first !== second) return true;
   const isText = ({ isQuoted, version, line, name }: Mention): boolean =>
     isQuoted || version.lines[line - 1]?.includes(`env.${name}`) === true;
   return user.name === home.name && isText(user) && isText(home);
@@ -47,7 +60,10 @@ function evidenceOf({ version, line, name }: Mention): Evidence {
 
 /** For each name that came into several files, or left them: its home first, then those that may link to it. */
 function sharedNames(snapshot: Snapshot, areLinked: (a: Mention, b: Mention) => boolean): Group[] {
-  const mentions = [...snapshot.versions.values()].filter(({ path }) => !GENERATED.test(path)).flatMap(changedNames);
+  const mentions = [...snapshot.versions.values()]
+    .filter(({ path }) => !GENERATED.test(path))
+    .flatMap(changedNames)
+    .filter((mention) => !isImport(mention, snapshot));
   return [...groupBy(mentions, ({ key }) => key).values()].flatMap((group): Group[] => {
     if (group.length < 2 || group.length > MAX_CHANGED_FILES) return [];
     const [home, ...others] = group.sort((a, b) => rank(a, snapshot) - rank(b, snapshot));

@@ -1,3 +1,4 @@
+import { range } from "../support/collections.js";
 import { CONSTRUCTOR, type Expr } from "./expr.js";
 import type { Facts, Kind, Language, Node } from "./language.js";
 import { descendants } from "./syntax.js";
@@ -120,6 +121,7 @@ export class Outline {
   /** Imports and wildcards. */
   readonly imports: Declaration[] = [];
   namespace: string;
+  private importLines: Set<number> | undefined;
   private readonly byNode = new Map<number, Declaration>();
 
   constructor({ path, text, language, root }: Source) {
@@ -153,6 +155,11 @@ export class Outline {
   /** The scope that `node` opens. */
   openedBy(node: Node): Declaration | undefined {
     return this.byNode.get(node.id);
+  }
+
+  isImportLine(line: number): boolean {
+    this.importLines ??= new Set(this.imports.flatMap(({ firstLine, lastLine }) => range(firstLine, lastLine + 1)));
+    return this.importLines.has(line);
   }
 
   /** The innermost scope around an offset. */

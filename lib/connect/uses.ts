@@ -88,9 +88,14 @@ function withArity(targets: Declaration[], { call }: Reference, file: Outline): 
 
 /**
  * A member whose receiver's type is not known goes by its name alone. That is safe only when one changed file declares
- * the name, the standard library does not, and either the user names the owner or the name is no plain word.
+ * the name, the standard library does not, and either the code suggests the owner or the name is no plain word.
  */
-function guess(resolver: Resolver, { expr }: Reference, targets: readonly Target[], file: Outline): Declaration[] {
+function guess(
+  resolver: Resolver,
+  { expr, whole }: Reference,
+  targets: readonly Target[],
+  file: Outline,
+): Declaration[] {
   const { language } = file;
   if (!expr || !("op" in expr) || !(expr.op === "member" || (expr.op === "name" && expr.only && expr.only !== "type")))
     return [];
@@ -103,7 +108,8 @@ function guess(resolver: Resolver, { expr }: Reference, targets: readonly Target
   });
   if (unique(candidates.map(({ outline }) => outline)).length !== 1) return [];
   const isDistinct = partsOfName(expr.name).length > 1 || expr.name.startsWith("$");
-  return candidates.filter(({ title }) => isDistinct || namesWord(file, title.split(".").at(-2) ?? ""));
+  const receiver = accessParts(language, whole)?.[0]?.text ?? "";
+  return candidates.filter(({ title }) => isDistinct || suggestsOwner(file, receiver, title.split(".").at(-2) ?? ""));
 }
 
 function isMember({ scope, owner, kind, isReachable }: Declaration): boolean {
@@ -111,9 +117,10 @@ function isMember({ scope, owner, kind, isReachable }: Declaration): boolean {
   return Boolean(owner) || (scope?.kind === "type" && (scope.name !== "" || scope.container?.kind === "type"));
 }
 
-function namesWord(file: Outline, name: string): boolean {
-  const word = wordOf(name).replaceAll("$", "\\$");
-  return word !== "" && new RegExp(`\\b${word}\\b`).test(file.text);
+/** The file names the owner, and the receiver is called after it, like `pool` for a `ThreadPool`. */
+function suggestsOwner(file: Outline, receiver: string, owner: string): boolean {
+  const last = partsOfName(receiver.slice(-40)).at(-1) ?? "";
+  return last.length >= 3 && partsOfName(owner).some((part) => part.startsWith(last)) && file.text.includes(owner);
 }
 
 function roleOf(reference: Reference, target: Declaration, file: Outline): Role {

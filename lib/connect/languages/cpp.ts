@@ -158,6 +158,19 @@ function headersOf(path: string, files: Files, depth = INCLUDE_DEPTH): string[] 
   });
 }
 
+/**
+ * An included header wins over one that only declares the same name. What a source file defines is out of reach unless
+ * a header, or the user itself, declares it too.
+ */
+function visible(from: string, declaring: readonly string[], files: Files): string[] {
+  const [headers, sources] = [
+    declaring.filter((path) => HEADER.test(path)),
+    declaring.filter((path) => !HEADER.test(path)),
+  ];
+  const seen = headers.filter((path) => path === from || headersOf(from, files).includes(path));
+  return headers.length > 0 || sources.includes(from) ? [...(seen.length > 0 ? seen : headers), ...sources] : [];
+}
+
 export const cpp: Language = {
   grammars: each(".c .h .cc .cpp .cxx .hh .hpp .hxx .inl", "cpp"),
   prepare: (text) => text.replace(DECORATION, (found) => (found.includes("#") ? found : " ".repeat(found.length))),
@@ -230,5 +243,6 @@ export const cpp: Language = {
     const path = included(specifier, from, files);
     return path === null ? null : { path };
   },
+  visible,
   homes: (_namespace, _name, from, files) => headersOf(from, files),
 };

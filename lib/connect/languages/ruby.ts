@@ -19,7 +19,9 @@ function typeOf(node: Node): Facts[] {
   const bases = [...children(field(node, "superclass")), ...mixins.flatMap(argumentsOf)];
   const isWrapper =
     bases.length === 0 && body.length > 0 && body.every(({ type }) => type === "class" || type === "module");
-  const own: Facts = isWrapper ? { kind: "namespace", name } : { kind: "type", name, bases };
+  const own: Facts = isWrapper
+    ? { kind: "namespace", name }
+    : { kind: "type", name, bases, spread: node.type === "module" };
   return outer ? [{ kind: "namespace", called: outer.text.replace(/^::/, "").replaceAll("::", ".") }, own] : [own];
 }
 

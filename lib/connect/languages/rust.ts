@@ -80,7 +80,11 @@ function inMacro(leaf: Node): Expr {
   if (leaf.type === "crate") return moduleAt("crate", leaf);
   if (leaf.type !== "identifier") return null;
   const sign = leaf.previousSibling;
-  if (sign?.text !== "." && sign?.text !== "::") return leaf.nextSibling?.text === ":" ? null : named(leaf.text, leaf);
+  if (sign?.text !== "." && sign?.text !== "::") {
+    const next = leaf.nextSibling?.text;
+    // A variable that a macro declares is not known, which is less than foreign.
+    return next === ":" ? null : named(leaf.text, leaf, next === "." ? "value" : undefined);
+  }
   return member(sign.previousSibling && inMacro(sign.previousSibling), leaf.text);
 }
 
@@ -141,9 +145,14 @@ export const rust: Language = {
   declarations: {
     use_declaration: useOf,
     mod_item: moduleOf,
+    extern_crate_declaration: (node) => {
+      const name = field(node, "name");
+      return name && { kind: "import", name: field(node, "alias") ?? name, type: moduleAt(name.text, name) };
+    },
+    enum_variant: (node) => (field(node, "body") ? typeNamed(node) : variableNamed(node)),
     impl_item: implOf,
     trait_item: (node) => [typeNamed(node, children(field(node, "bounds")), true), selfType(self(node))],
-    ...each("struct_item enum_item union_item enum_variant", (node: Node) => typeNamed(node)),
+    ...each("struct_item enum_item union_item", (node: Node) => typeNamed(node)),
     ...each("type_item associated_type", (node: Node) => ({ ...typeNamed(node), type: field(node, "type") })),
     ...each("type_parameter constrained_type_parameter", (node: Node) =>
       typeParameter(node.firstNamedChild, field(node, "bounds")),

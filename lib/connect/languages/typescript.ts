@@ -231,7 +231,7 @@ export const typescript: Language = {
     ...each("this this_type", self),
     super: superOf,
     ...each("string template_string number regex predefined_type", (node: Node) =>
-      /^(any|unknown)$/.test(node.text) ? null : FOREIGN,
+      /^(any|unknown|never|void|object)$/.test(node.text) ? null : FOREIGN,
     ),
     ...each("array array_type tuple_type", (node: Node) => [FOREIGN, holding(children(node).slice(0, 4))]),
     ...each("as_expression", (node: Node) => children(node)[1] ?? node.firstNamedChild),
