@@ -27,7 +27,8 @@ function isPrivate(declaration: Declaration): boolean {
 function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Declaration][] {
   return [...fates.keys()].flatMap((symbol): [Declaration, Declaration][] => {
     const { container, name, outline, scope, owner, facts } = symbol;
-    const isCommon = (scope?.kind === "type" || Boolean(owner)) && outline.language.builtIns.has(name);
+    const isCommon =
+      (scope?.kind === "type" || Boolean(owner)) && !facts.constructs && outline.language.builtIns.has(name);
     const isInGone = (around: Declaration | null): boolean =>
       around !== null && (fates.has(around) || isInGone(around.container));
     if (isCommon || isInGone(container) || isPrivate(symbol) || wordOf(name) === "") return [];

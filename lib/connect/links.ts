@@ -55,13 +55,14 @@ function evidenceOf(links: readonly Link[]): Evidence[] {
 
 /**
  * Spares two files a bundle of edges that say the same. Plain uses go under the kind of their best example, and an
- * override under the "implements" or "extends" that it comes with.
+ * override or a use of the type under the "implements" or "extends" that it comes with.
  */
 function mergedKinds(pair: readonly [Link, ...Link[]]): (link: Link) => LinkKind {
   const [best] = pair.filter(({ kind }) => PLAIN.includes(kind)).sort((a, b) => b.weight - a.weight);
   return ({ kind }) => {
-    if (kind === "overrides") return pair[0].kind;
-    return best && PLAIN.includes(kind) ? best.kind : kind;
+    const merged = best && PLAIN.includes(kind) ? best.kind : kind;
+    const isImplied = merged === "overrides" || merged === "type";
+    return isImplied && /implements|extends/.test(pair[0].kind) ? pair[0].kind : merged;
   };
 }
 

@@ -35,7 +35,7 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
   if (!reference) return fulfilled;
   const targets = resolver.evaluate(reference.expr, file);
   const found = isFound(targets) ? declarationsIn(targets) : guess(resolver, reference, targets, file);
-  const used = withArity(found, reference, file).map((target) => ({ role: roleOf(reference, target, file), target }));
+  const used = bestFitting(found, reference, file).map((target) => ({ role: roleOf(reference, target, file), target }));
   return [...fulfilled, ...used];
 }
 
@@ -78,12 +78,13 @@ function sameArity(targets: Declaration[], { outline, parameters, kind }: Declar
   return targets.filter((target) => target.kind === kind && target.parameters.length === parameters.length);
 }
 
-/** Of several overloads, those that take as many arguments as the call has, if any do. */
-function withArity(targets: Declaration[], { call }: Reference, file: Outline): Declaration[] {
-  if (!call || targets.length < 2 || !file.language.overloads) return targets;
+/** A call means a method rather than a field of the same name, and of its overloads those that take its arguments. */
+function bestFitting(targets: Declaration[], { call }: Reference, file: Outline): Declaration[] {
+  if (targets.length < 2 || !file.language.overloads) return targets;
   const given = children(field(call, "arguments")).length;
-  const fitting = targets.filter(({ parameters }) => parameters.length === given);
-  return fitting.length > 0 ? fitting : targets;
+  const ofKind = targets.filter(({ kind }) => (kind === "function") === (call !== null));
+  const fitting = ofKind.filter(({ parameters }) => parameters.length === given);
+  return [fitting, ofKind].find((found) => found.length > 0) ?? targets;
 }
 
 /**

@@ -50,8 +50,9 @@ export const java: Language = {
       typeOf,
     ),
     class_body: (node) => {
-      const base = node.parent?.type === "object_creation_expression" ? field(node.parent, "type") : null;
-      return base && { kind: "type", bases: [base] };
+      const { parent } = node;
+      if (parent?.type === "enum_constant") return { kind: "type", bases: [self(parent)] };
+      return parent?.type === "object_creation_expression" ? { kind: "type", bases: [field(parent, "type")] } : null;
     },
     type_parameter: (node) => typeParameter(child(node, "type_identifier"), children(child(node, "type_bound"))),
     ...each("method_declaration annotation_type_element_declaration", (node: Node) => functionNamed(node, "type")),

@@ -13,6 +13,7 @@ import {
 } from "../expr.js";
 import type { Facts, Language, Node } from "../language.js";
 import { child, children, each, field, isField, position, unquoted, words } from "../syntax.js";
+import { typeParameter } from "./shapes.js";
 import { commonJsExport, exportsOf, importsOf, isHidden, requiredBy, requiredModule } from "./typescript-modules.js";
 import { resolveSpecifier } from "./typescript-paths.js";
 
@@ -195,12 +196,8 @@ export const typescript: Language = {
       type: field(node, "value"),
       contract: true,
     }),
-    type_parameter: (node) => ({
-      kind: "type",
-      name: field(node, "name"),
-      place: "local",
-      type: () => field(node, "constraint"),
-    }),
+    type_parameter: (node) => typeParameter(field(node, "name"), () => field(node, "constraint")),
+    ...each("infer_type mapped_type_clause", (node: Node) => typeParameter(node.firstNamedChild)),
     enum_declaration: (node) => ({ kind: "type", name: field(node, "name") }),
     enum_body: (node) => children(node).map((entry) => ({ kind: "variable", name: field(entry, "name") ?? entry })),
     internal_module: (node) => ({ kind: "namespace", name: field(node, "name") }),

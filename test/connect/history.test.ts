@@ -1,0 +1,104 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { connects } from "./cases.js";
+import { analysed } from "./change.js";
+
+const BODY = [
+  "const attempts = countAttempts(request, history);",
+  "const delay = Math.min(limit, base * 2 ** attempts);",
+  "await sleepFor(delay, request.signal, clock);",
+  "return sendAgain(request, attempts + 1, history);",
+];
+const marked = (sign: string) => BODY.map((line) => `${sign} ${line}`).join("\n");
+
+connects(
+  "a renamed function",
+  {
+    "a.ts": "- export function retry(n) {}\n+ export function again(n) {}",
+    "b.ts": `import * as a from "./a";\n- a.retry(1);\n+ a.again(1);`,
+  },
+  ["b.ts follows a rename in a.ts: retry", "b.ts calls a.ts: again"],
+);
+
+connects("a renamed file", { "old.ts > new.ts": "export {};", "b.ts": `- import "./old";\n+ import "./new";` }, [
+  "b.ts follows a rename in new.ts: new.ts",
+]);
+
+connects(
+  "a deleted file",
+  { "- a.ts": "export function retry() {}", "b.ts": `- import { retry } from "./a";\n- retry();\nlog();` },
+  ["b.ts follows a removal in a.ts: retry"],
+);
+
+connects(
+  "a use that is gone",
+  { "a.ts": "export function retry() {}\n+ log();", "b.ts": `import { retry } from "./a";\n- retry();` },
+  ["b.ts drops a use of a.ts: retry"],
+);
+
+connects(
+  "moved code",
+  {
+    "a.ts": `async function send() {\n${marked("-")}\n}`,
+    "b.ts": `export async function retry() {\n${marked("+")}\n}`,
+  },
+  ["b.ts has code moved from a.ts: retry"],
+);
+
+connects(
+  "lines that came into two files moved to neither",
+  {
+    "a.ts": `function a() {\n${marked("-")}\n}`,
+    "b.ts": `function b() {\n${marked("+")}\n}`,
+    "c.ts": `function c() {\n${marked("+")}\n}`,
+  },
+  [],
+);
+
+test("impact lists unchanged users of a changed signature, a constructor and a removed symbol", async () => {
+  const { impact } = await analysed({
+    "a.ts": `- export function open(path) {}
+      + export function open(path, mode) {}
+      export function keep(a) {
+      + log();
+      }
+      export class Pool {
+      - constructor() {}
+      + constructor(size) {}
+      }
+      - export const LIMIT = 1;`,
+    "b.ts": `import { open, keep, Pool, LIMIT } from "./a";\nlet pool: Pool;\nopen("x");\nkeep(1);\nnew Pool();\nlog(LIMIT);`,
+    "c.ts": `import { open } from "node:fs";\nopen("x");`,
+  });
+  assert.equal(impact, [
+    { file: "b.ts", line: 3, symbol: "open", declared_in: "a.ts" },
+    { file: "b.ts", line: 5, symbol: "Pool", declared_in: "a.ts" },
+    { file: "b.ts", line: 6, symbol: "LIMIT", declared_in: "a.ts" },
+  ]);
+});
+
+test("a symbol that moved within reach of its users has no impact", async () => {
+  const { impact } = await analysed({
+    "p/a.go": "package p\n- func Open() {}",
+    "p/b.go": "package p\n+ func Open() {}",
+    "p/c.go": "package p\nfunc f() { Open() }",
+  });
+  assert.equal(impact, []);
+});
+
+test("a signature that is only formatted anew has no impact", async () => {
+  const { impact } = await analysed({
+    "a.ts": "- export function open(a, b) {}\n+ export function open(\n+ a,\n+ b,\n+ ) {}",
+    "b.ts": `import { open } from "./a";\nopen();`,
+  });
+  assert.equal(impact, []);
+});
+
+test("a long impact list is cut, with a warning", async () => {
+  const users = Array.from({ length: 80 }, (_, index) => [`u${index}.ts`, `import { open } from "./a";\nopen();`]);
+  const { impact, warnings } = await analysed({ "a.ts": "- export function open() {}", ...Object.fromEntries(users) });
+  assert.ok(impact.length > 0 && impact.length < 80);
+  assert.match(warnings.join(), "cut short");
+});
+
+test.run();
