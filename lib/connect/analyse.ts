@@ -1,5 +1,6 @@
 import type { FileDiff } from "../diff/files.js";
 import type { Tree } from "../diff/tree.js";
+import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import type { PathRules } from "../support/path-rules.js";
 import { SideLinks } from "./code-links.js";
@@ -8,6 +9,7 @@ import { findImpact } from "./impact.js";
 import { toConnections } from "./links.js";
 import { findMoves } from "./moves.js";
 import { findNamingLinks } from "./naming.js";
+import { tuneFor } from "./parser.js";
 import { Project } from "./project.js";
 import { Resolver } from "./resolver.js";
 import { changedScopes } from "./scopes.js";
@@ -25,6 +27,7 @@ export interface AnalysisInput {
 export async function analyse({ files, tree, rules, warn }: AnalysisInput): Promise<Analysis> {
   const project = new Project(files, tree, rules, warn);
   try {
+    tuneFor(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
     await project.prepare([...project.old.versions.keys(), ...project.new.versions.keys()]);
     const resolvers = { old: new Resolver(project.old), new: new Resolver(project.new) };
     const fates = findFates(project);

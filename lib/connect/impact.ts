@@ -50,13 +50,20 @@ export async function findImpact(
   const words = new Set([...symbols.keys()].map(({ name }) => wordOf(name)));
   const endings = unique([...symbols.keys()].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
   const homes = unique([...symbols.keys()].map(({ outline }) => outline.path));
-  const paths = [...project.tree.search([...words], endings, project.mayRead).keys()]
+  const found = project.tree.search([...words], endings, project.mayRead);
+  const paths = [...found.keys()]
     .filter((path) => snapshot.isUnchanged(path))
     .map((path) => ({ path, near: Math.max(...homes.map((home) => closeness(home, path))) }))
     .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
     .map(({ path }) => path);
 
-  const outlines = await project.settle(paths.slice(0, MAX_FILES), (path) => project.outline(path));
+  const outlines = await project.settle(paths.slice(0, MAX_FILES), (path) => {
+    const text = project.text(path) ?? "";
+    const mayUse = ({ name, container, outline }: Declaration): boolean =>
+      found.get(path)?.has(wordOf(name)) === true &&
+      (Boolean(container?.scope) || outline.language.mayImport?.(text, name) !== false);
+    return [...symbols.keys()].some(mayUse) ? project.outline(path) : null;
+  });
   const occurrences = [...outlines.values()].flatMap((file) =>
     file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
   );

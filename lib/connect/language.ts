@@ -94,6 +94,11 @@ export interface Language {
   /** Whether a declaration of the file's top level is hidden from other files, which spares a search for its users. */
   isHidden?(node: Node, text: string): boolean;
 
+  /** A quick test of whether a text could take a top-level name from another file, which spares parsing it. */
+  mayImport?(text: string, word: string): boolean;
+  /** Whether every file sees a declaration of the top level without an import. */
+  isGlobal?(node: Node, path: string): boolean;
+
   /** Names of members that the standard library has too. */
   builtIns: ReadonlySet<string>;
   /** A method sees the members of its type without `this`. */

@@ -51,7 +51,7 @@ export class Names {
     const imported = this.resolver.member(opened, wanted.name, file).filter((target) => fits(target, wanted.only));
     if (isFound(imported)) return imported.filter((target) => isFound([target]));
     if (wanted.only === "value" || wanted.only === "function") return [];
-    if (!language.homes) return [(language.bareModules ? this.module(wanted.name, file) : null) ?? FOREIGN];
+    if (!language.homes) return this.undeclared(wanted.name, file);
     // It may be the first part of a qualified name.
     const around = withOuterNamespaces(scopes.find(({ kind }) => kind === "namespace")?.fullName ?? "");
     return around.map((namespace) => ({ namespace: dotted(namespace, wanted.name) }));
@@ -132,6 +132,15 @@ export class Names {
       (declaration) => declaration.name,
     );
     return (this.changedByName.get(name) ?? []).filter(({ outline }) => outline.language === language);
+  }
+
+  /** In a language of modules, a name that a file neither declares nor imports. */
+  private undeclared(name: string, file: Outline): Target[] {
+    const { language } = file;
+    const globals = this.inChangedFiles(name, language).filter(
+      ({ scope, node, outline }) => scope === outline.file && language.isGlobal?.(node, outline.path),
+    );
+    return globals.length > 0 ? globals : [(language.bareModules ? this.module(name, file) : null) ?? FOREIGN];
   }
 
   private visibleFrom({ language, path }: Outline, found: Declaration[]): Declaration[] {

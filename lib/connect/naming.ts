@@ -4,7 +4,7 @@ import { syntaxOf } from "./languages/index.js";
 import type { Link } from "./links.js";
 import { isTest } from "./paths.js";
 import type { Project, Snapshot } from "./project.js";
-import { changedNames, type Mention } from "./rare-names.js";
+import { changedNames, isOneSided, type Mention } from "./rare-names.js";
 import type { Evidence } from "./types.js";
 
 /** A name in more files than these is part of the project's vocabulary, or of a library's. */
@@ -66,7 +66,8 @@ function sharedNames(snapshot: Snapshot, areLinked: (a: Mention, b: Mention) => 
     .filter((mention) => !isImport(mention, snapshot));
   return [...groupBy(mentions, ({ key }) => key).values()].flatMap((group): Group[] => {
     if (group.length < 2 || group.length > MAX_CHANGED_FILES) return [];
-    const [home, ...others] = group.sort((a, b) => rank(a, snapshot) - rank(b, snapshot));
+    const [home, ...others] = group.filter(isOneSided).sort((a, b) => rank(a, snapshot) - rank(b, snapshot));
+    if (!home) return [];
     const users = others.filter((user) => mayLink(user, home) && !areLinked(user, home));
     return users.length > 0 ? [[home, ...users]] : [];
   });

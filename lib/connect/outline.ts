@@ -107,6 +107,9 @@ function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
   else lists.set(key, [value]);
 }
 
+/** What is nested deeper than this is data, and would only exhaust the stack. */
+const MAX_NESTING = 40;
+
 const SCOPES: readonly Kind[] = ["namespace", "type", "function", "block"];
 
 /** What one version of a file declares and imports. */
@@ -135,6 +138,7 @@ export class Outline {
       const found = node.isNamed ? language.declarations[node.type]?.(node, path) : null;
       if (!found) continue;
       while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
+      if (open.length > MAX_NESTING) continue;
       const declared = Array.isArray(found) ? found : [found];
       for (const facts of declared) {
         const declaration = this.declare(node, facts, open);

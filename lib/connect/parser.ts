@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Block } from "../diff/blocks.js";
 import { sum } from "../support/collections.js";
@@ -16,6 +17,16 @@ const STEPS_PER_CHARACTER = 0.1;
 const loading = new Map<string, Promise<void>>();
 const parsers = new Map<string, TreeSitter.Parser>();
 let started: Promise<void> | undefined;
+
+/** Below this many characters, optimising the parser's wasm takes longer than it saves, and delays the exit. */
+const SMALL_JOB_CHARS = 600_000;
+
+/** Fits V8 to the size of the job. Only on the version where it was measured, since V8 complains of unknown flags. */
+export function tuneFor(characters: number): void {
+  if (started || !process.versions.node.startsWith("20.")) return;
+  setFlagsFromString("--semi-space-growth-factor=16");
+  if (characters < SMALL_JOB_CHARS) setFlagsFromString("--liftoff-only");
+}
 
 async function load(grammar: string): Promise<void> {
   // Not bundled: the runtime looks for its own wasm file beside itself.

@@ -39,6 +39,7 @@ export class Project {
   private readonly outlines = new Map<string, Outline | null>();
   private readonly wanted = new Set<string>();
   private readonly trees: SyntaxTree[] = [];
+  private hasOverflowed = false;
   private paths: string[] | undefined;
   private charsLeft = MAX_UNCHANGED_CHARS;
 
@@ -69,8 +70,10 @@ export class Project {
       await this.fetchWanted();
       open = open.filter((question) => {
         const before = this.waits;
-        const result = answer(question);
-        if (this.waits === before) answers.set(question, result);
+        this.guarded(() => {
+          const result = answer(question);
+          if (this.waits === before) answers.set(question, result);
+        });
         return this.waits !== before;
       });
     }
@@ -115,6 +118,17 @@ export class Project {
   /** Syntax trees live in wasm memory, which is not collected. */
   close(): void {
     for (const tree of this.trees.splice(0)) tree.delete();
+  }
+
+  /** Code that is nested deeply enough exhausts the stack. That costs one answer, and one warning for them all. */
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      if (!this.hasOverflowed) this.warn("Some code is nested too deeply to follow, so connections may be missing");
+      this.hasOverflowed = true;
+    }
   }
 
   private async fetchWanted(): Promise<void> {

@@ -1,4 +1,3 @@
-import { unique } from "../support/collections.js";
 import type { Version } from "./changed-file.js";
 import { partsOfName } from "./words.js";
 
@@ -26,7 +25,7 @@ export interface Mention {
 
 /** Several parts, each of which could be a word: no hash, token or generated id passes. */
 function isTelling(name: string, parts: readonly string[]): boolean {
-  if (parts.length < 2 || name.length < MIN_CHARS || name.length > MAX_CHARS) return false;
+  if (parts.length < 2 || name.length > MAX_CHARS) return false;
   const isWord = (part: string): boolean => /^([a-z]{1,16}\d{0,3}|\d{1,3})$/.test(part) && !/[^aeiouy\d]{6}/.test(part);
   return parts.every(isWord) && parts.filter((part) => part.length >= 3).length * 2 > parts.length;
 }
@@ -37,24 +36,26 @@ function namesIn(text: string): Omit<Mention, "version" | "line">[] {
     .replace(URL, "")
     .replace(SECRET_VALUE, (found) => /^\w*/.exec(/^(bearer|basic) /i.test(found) ? "" : found)?.[0] ?? "");
   return [...safe.matchAll(NAME)].flatMap(({ 0: name, index }) => {
-    const parts = partsOfName(name);
+    const parts = name.length < MIN_CHARS ? [] : partsOfName(name);
     if (!isTelling(name, parts)) return [];
     const isQuoted = /["'`]-{0,2}$/.test(safe.slice(0, index)) && /["'`/]/.test(safe.charAt(index + name.length));
     return { name, key: parts.join(" "), isQuoted };
   });
 }
 
-/** The first mention of each name that this side of a file has and the other side lacks. */
+/** The first mention of each name on the changed lines. */
 export function changedNames(version: Version): Mention[] {
-  const { diff, side, lines, changed } = version;
   const mentions = new Map<string, Mention>();
-  for (const line of changed) {
-    for (const found of namesIn(lines[line - 1] ?? "")) {
+  for (const line of version.changed) {
+    for (const found of namesIn(version.lines[line - 1] ?? "")) {
       if (!mentions.has(found.key)) mentions.set(found.key, { ...found, version, line });
     }
   }
-  if (mentions.size === 0) return [];
-  const other = side === "new" ? diff.oldLines : diff.newLines;
-  const elsewhere = new Set(unique(other).flatMap((text) => text.match(NAME) ?? []));
-  return [...mentions.values()].filter(({ name }) => !elsewhere.has(name));
+  return [...mentions.values()];
+}
+
+/** Whether the file's other side lacks the name: it came or went with this change. */
+export function isOneSided({ version, name }: Mention): boolean {
+  const other = version.side === "new" ? version.diff.oldLines : version.diff.newLines;
+  return !other.some((text) => text.includes(name) && text.match(NAME)?.includes(name));
 }

@@ -78,7 +78,7 @@ export class Resolver {
     if (containers.length === 0 || isFound(direct)) return direct;
     if (from.language.builtIns.has(name)) return containers;
     const held = containers.map(({ holds }) => holds);
-    return [...direct, ...this.member(held, name, from)];
+    return [...direct, ...this.member(held, name, from).filter((found) => isFound([found]))];
   }
 
   /**

@@ -3,8 +3,8 @@ import type { Outline } from "./outline.js";
 const WORD = /[\w$\u0080-\uffff]+/g;
 
 /** One receiver with one member means the same nearly everywhere in a file, so a few places of each are enough. */
-const MAX_ALIKE = 3;
-const MAX_PER_WORD = 30;
+const MAX_ALIKE = 2;
+const MAX_PER_WORD = 16;
 
 /** A place where a word is written. */
 export interface Occurrence {

@@ -35,9 +35,14 @@ function staysInside(path: string): boolean {
   return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
 }
 
+/** One pattern, which git matches several times faster than a list of fixed words. */
+function anyOf(words: readonly string[]): string {
+  return words.map((word) => word.replace(/[$()*+.?[\\^{|]/g, "\\$&")).join("|");
+}
+
 function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
   return (words, endings, mayRead) =>
-    new Map([...pathsWithWords(repo, commit, words, endings)].filter(([path]) => mayRead(path)));
+    new Map([...pathsWithWords(repo, commit, anyOf(words), endings)].filter(([path]) => mayRead(path)));
 }
 
 /** A null commit is the empty tree. */
@@ -87,8 +92,7 @@ export function folderTree(root: string): Tree {
     list,
     read: (wanted) => readFromDisk(root, wanted, budget),
     search(words, endings, mayRead) {
-      const escaped = words.map((word) => word.replace(/[^\w]/g, (sign) => (sign < "\x80" ? `\\${sign}` : sign)));
-      const pattern = new RegExp(`(?<!\\w)(${escaped.join("|")})(?!\\w)`, "g");
+      const pattern = new RegExp(`(?<!\\w)(${anyOf(words)})(?!\\w)`, "g");
       const searched = list().filter((path) => endings.some((ending) => path.endsWith(ending)) && mayRead(path));
       const found = [...readFromDisk(root, searched, newBudget())].map(
         ([path, { text }]) => [path, new Set(text.match(pattern))] as const,

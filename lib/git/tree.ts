@@ -8,7 +8,7 @@ const GREP = [
   "-o",
   "-I",
   "-w",
-  "-F",
+  "-E",
   "--full-name",
   "--no-recurse-submodules",
   "--no-textconv",
@@ -24,15 +24,15 @@ export function listPaths(repo: Repo, commit: string | null): string[] {
   return unique(splitNul(git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
 }
 
-/** The text files, among those whose names end in one of `endings`, that hold some of `words`, with those words. */
+/** The text files, among those whose names end in one of `endings`, in which `pattern` matches whole words, with those words. */
 export function pathsWithWords(
   repo: Repo,
   commit: string | null,
-  words: readonly string[],
+  pattern: string,
   endings: readonly string[],
 ): Map<string, Set<string>> {
   const args = [...GREP, "-f", "-", commit ?? "--untracked", "--", ...endings.map((ending) => `*${ending}`)];
-  const output = gitQuery(repo, args, { input: `${words.join("\n")}\n`, env: { GIT_LITERAL_PATHSPECS: "0" } });
+  const output = gitQuery(repo, args, { input: `${pattern}\n`, env: { GIT_LITERAL_PATHSPECS: "0" } });
   const found = new Map<string, Set<string>>();
   // <commit>:<path> NUL <word> LF, with no commit in the work tree
   for (const [, name = "", word = ""] of (output ?? "").matchAll(/([^\0]+)\0(.*)\n/g)) {

@@ -178,4 +178,24 @@ connects(
   ["app.ts registers cors.ts: Cors", "cors.test.ts tests cors.ts: Cors", "cors.ts implements plugin.ts: Plugin"],
 );
 
+connects(
+  "a type argument's bound does not make a receiver foreign",
+  {
+    "types.ts": "export type Client = {\n+ $path(): string;\n};",
+    "make.ts": "type Chain<P> = { [K in P]: 1 };\nexport declare function make<P extends string>(): Chain<P>;",
+    "b.ts": `import { make } from "./make";\n+ make().users.$path();`,
+  },
+  ["b.ts calls types.ts: Client.$path"],
+);
+
+connects(
+  "a global of a declaration file, but not a name of a module that is not imported",
+  {
+    "env.d.ts": "declare namespace Host {\n+ export function mkdir(): void;\n}",
+    "+ other.d.ts": "export declare function reload(): void;",
+    "b.ts": "+ Host.mkdir();\n+ reload();",
+  },
+  ["b.ts calls env.d.ts: mkdir"],
+);
+
 test.run();

@@ -98,3 +98,16 @@ export function isHidden(node: Node, text: string): boolean {
     !/export (type )?\{|export (default|=) \w+;?$|exports/m.test(text)
   );
 }
+
+/** What is inside `declare global`, or in a declaration file that is no module. */
+export function isGlobal(node: Node, path: string): boolean {
+  const ambient = enclosing(node, "ambient_declaration")?.text ?? "";
+  if (/^declare (global|module)\b/.test(ambient)) return ambient.startsWith("declare global");
+  return path.endsWith(".d.ts") && !child(node.tree.rootNode, "import_statement", "export_statement");
+}
+
+/** The name stands in a list in braces, after `import`, or after a dot. */
+export function mayImport(text: string, word: string): boolean {
+  const name = word.replaceAll("$", "\\$");
+  return new RegExp(`(?:import |\\.)${name}\\b|(?<![\\w$])${name}(?:\\s*[,:}]| as )`).test(text);
+}

@@ -14,7 +14,16 @@ import {
 import type { Facts, Language, Node } from "../language.js";
 import { child, children, each, field, isField, position, unquoted, words } from "../syntax.js";
 import { typeParameter } from "./shapes.js";
-import { commonJsExport, exportsOf, importsOf, isHidden, requiredBy, requiredModule } from "./typescript-modules.js";
+import {
+  commonJsExport,
+  exportsOf,
+  importsOf,
+  isGlobal,
+  isHidden,
+  mayImport,
+  requiredBy,
+  requiredModule,
+} from "./typescript-modules.js";
 import { resolveSpecifier } from "./typescript-paths.js";
 
 const FUNCTIONS = "function_declaration generator_function_declaration function_signature";
@@ -36,9 +45,9 @@ function expected(node: Node): Expr {
       return parameter(callee, position(parent, node));
     }
     case "pair":
-      return parent.parent && member(expected(parent.parent), field(parent, "key")?.text ?? "");
+      return member(() => parent.parent && expected(parent.parent), field(parent, "key")?.text ?? "");
     case "array":
-      return item(expected(parent));
+      return item(() => expected(parent));
     case "as_expression":
     case "satisfies_expression":
       return children(parent).at(-1);
@@ -47,7 +56,7 @@ function expected(node: Node): Expr {
     case "parenthesized_expression":
     case "ternary_expression":
     case "binary_expression":
-      return expected(parent);
+      return () => expected(parent);
     case "arrow_function":
     case "return_statement":
       return expectedResult(parent);
@@ -270,5 +279,7 @@ export const typescript: Language = {
       appendChild removeChild arrayBuffer formData statusText statusCode json text body headers status url name message on emit`),
   ),
   isHidden,
+  isGlobal,
+  mayImport,
   resolve: resolveSpecifier,
 };
