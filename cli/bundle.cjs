@@ -28,8 +28,38 @@ function splitAtImports(root, found) {
   };
 }
 
+function hasDependencies() {
+  try {
+    return Boolean(require.resolve("esbuild"));
+  } catch {
+    return false;
+  }
+}
+
+/** A Claude Code plugin is a copy of the repository, which may have come without node_modules. */
+function installDependencies(root) {
+  const draft = path.join(root, "dist", `install.${process.pid}`);
+  try {
+    fs.mkdirSync(draft, { recursive: true });
+    for (const file of ["package.json", "package-lock.json"])
+      fs.copyFileSync(path.join(root, file), path.join(draft, file));
+    require("node:child_process").execSync("npm ci --omit=dev --ignore-scripts --prefer-offline --no-audit", {
+      cwd: draft,
+      stdio: "ignore",
+    });
+    fs.renameSync(path.join(draft, "node_modules"), path.join(root, "node_modules"));
+  } catch {
+    if (!fs.existsSync(path.join(root, "node_modules")))
+      throw new Error("its dependencies are missing; run npm ci there");
+  } finally {
+    fs.rmSync(draft, { recursive: true, force: true });
+  }
+  // Node remembers that it found no such package, but only by name.
+  return require(path.join(root, "node_modules/esbuild/lib/main.js"));
+}
+
 async function buildInto(root, outdir) {
-  const esbuild = require("esbuild");
+  const esbuild = hasDependencies() ? require("esbuild") : installDependencies(root);
   const found = new Set([path.join(root, "cli/main.ts")]);
   for (let done = 0; done < found.size;) {
     const sources = [...found].slice(done);

@@ -10,7 +10,7 @@ type Run<Options> = (options: Options, context: Context) => Promise<number | voi
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const TARGETS = 'a commit, or "uncommitted"';
+const TARGETS = '\nA target is a commit, a range A..B, a branch, "uncommitted" or "session".';
 
 function define<Options>(
   program: Command,
@@ -96,25 +96,49 @@ function defineRecord(program: Command): void {
     .option("--commit <sha>", "explain the lines of this commit that have no reason");
 }
 
+function withDepth(command: Command): Command {
+  return command
+    .option("--deep", "add notes on methods, and trade-offs")
+    .addOption(new Option("--level <level>", "who it is written for").choices(LEVELS))
+    .addOption(
+      new Option("--end-session", "a quick review of the session, as /end-session asks for").conflicts("deep"),
+    );
+}
+
 function defineViews(program: Command): void {
   define(
     program,
     "show [target]",
-    `explain a change in the terminal: ${TARGETS} (default: HEAD)`,
+    "explain a change in the terminal (default: HEAD)",
     "ccr show HEAD~2",
     async () => (await import("./commands/show.js")).show,
-  );
-  define(
-    program,
-    "report [target]",
-    `write the HTML report: ${TARGETS} (the default)`,
-    "ccr report HEAD --open",
-    async () => (await import("./commands/report.js")).report,
+  ).addHelpText("after", TARGETS);
+  withDepth(
+    define(
+      program,
+      "report [target]",
+      "write the HTML report (default: uncommitted)",
+      "ccr report HEAD --open",
+      async () => (await import("./commands/report.js")).report,
+    ),
   )
-    .option("--deep", "deep mode")
-    .addOption(new Option("--level <level>", "who it is written for").choices(LEVELS))
+    .option("--story <json|file|->", "the prose that ccr brief asked for")
+    .option("--more", "more of the story follows in another call")
+    .addOption(new Option("--narrate", "have claude -p write the story").conflicts("story"))
     .option("--out <file>", "write it here")
-    .option("--open", "open it in the browser");
+    .option("--open", "open it in the browser")
+    .addHelpText("after", TARGETS);
+  withDepth(
+    define(
+      program,
+      "brief [words...]",
+      "print what a model needs to write a target's story",
+      "ccr brief HEAD deep expert",
+      async () => (await import("./commands/brief.js")).brief,
+    ),
+  )
+    .usage("[options] [target] [quick|deep] [explain|standard|expert]")
+    .addHelpText("after", TARGETS);
   define(
     program,
     "why <place>",

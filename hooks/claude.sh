@@ -1,5 +1,5 @@
 #!/bin/sh
-# Claude Code's entry point: claude.sh EVENT [NODE], with the event's JSON on stdin. It always exits 0.
+# Claude Code's entry point: claude.sh EVENT NODE|plugin, with the event's JSON on stdin. It always exits 0.
 # It only saves the event. Node starts when a session or an agent begins or ends, never for an edit or a prompt.
 hooks=${0%/*} event=$1 node=${2-}
 # shellcheck source=hooks/state.sh
@@ -35,9 +35,20 @@ save_event() {
     shell-start) snapshot_command && snapshot_head ;;
     shell-end) snapshot_command ;;
   esac
-  # Node gets the event on its stdin, since another fold may have deleted the file by then.
-  case $event in stop) exec <"$stem.tmp" ;; esac
+  # From here on the event is on stdin, since a fold may delete its file at any moment.
+  exec <"$stem.tmp"
   mv "$stem.tmp" "$stem.json"
+}
+
+# A plugin cannot add an allow rule, so it approves the call here. That approves the whole command, which must
+# therefore be `ccr intent` and plain words alone. The patterns are for the command as JSON escapes it.
+allow_intent() {
+  plain='[ A-Za-z0-9_./=:@+,-]'
+  single="'"'([^'"'"'"\\]|\\["\\nt])*'"'"
+  double='\\"[^"\\$`!]*\\"'
+  apostrophe="[\\][\\]'"
+  grep -Eq "[{,]\"command\":\"ccr intent ($plain|$single|$double|$apostrophe)*\"[,}]" || return 0
+  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
 }
 
 find_state "${CLAUDE_PROJECT_DIR:-.}" || leave
@@ -55,7 +66,10 @@ fi
 
 case $event in
   prompt) start_baseline ;;
-  shell-start) await_baseline ;;
+  shell-start)
+    [ "$node" != plugin ] || allow_intent
+    await_baseline
+    ;;
   shell-end) [ -z "$brought_in" ] || start_baseline ;;
   session-start | subagent-start | stop | subagent-stop | session-end)
     [ "$event" != session-start ] || start_baseline

@@ -16,8 +16,6 @@ find_state() {
   else
     git_dir=
     root=$PWD
-    while [ -n "$root" ] && [ ! -d "$user_state/folders$root/_ccr" ]; do root=${root%/*}; done
-    root=${root:-$PWD}
     state=$user_state/folders$root/_ccr
   fi
   [ ! -e "$state/off" ] && [ ! -e "$user_state/off" ]
@@ -32,7 +30,7 @@ follow() {
 
 # Leaves $node as the Node that `ccr init` ran with or, where that has gone, the one on PATH.
 find_node() {
-  [ -x "$node" ] || node=$(command -v node)
+  [ -x "$node" ] && [ "$node" != plugin ] || node=$(command -v node)
 }
 
 # shellcheck disable=SC2034 # the entry points print it

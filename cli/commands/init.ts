@@ -1,14 +1,13 @@
 import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
-import { install, projectSettings, userSettings } from "../../lib/setup/install.js";
-import { installSettings } from "../../lib/setup/settings.js";
+import { install, installGlobally, projectSettings, userSettings } from "../../lib/setup/install.js";
 import { visible } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function init({ global = false }: { global?: boolean }, context: Context): Promise<void> {
   const project = projectAt(context);
   const settings = global ? userSettings() : projectSettings(project);
-  if (global) installSettings(settings);
+  if (global) installGlobally(context.warn);
   const todo = global ? null : install(project);
   if (!isOn(project.stateDir)) context.warn("ccr is off here, so nothing is recorded until you run ccr on.");
 

@@ -1,45 +1,79 @@
 import { resolve } from "node:path";
-import { buildChange } from "../../lib/change/build.js";
-import { resolveTarget, UNCOMMITTED } from "../../lib/change/target.js";
-import { projectAt } from "../../lib/git/project.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { buffer } from "node:stream/consumers";
+import type { Change } from "../../lib/change/change.js";
+import { loadChange, type Loaded } from "../../lib/change/load.js";
+import { SESSION } from "../../lib/change/target.js";
+import { projectAt, type Project } from "../../lib/git/project.js";
+import { keepStory } from "../../lib/report/keep-story.js";
+import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
+import { parseStory, storeStory } from "../../lib/report/story-input.js";
 import { writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/support/background.js";
-import type { Level } from "../../lib/support/levels.js";
-import { count, visible } from "../../lib/support/text.js";
+import { CcrError } from "../../lib/support/errors.js";
+import { readUserText } from "../../lib/support/files.js";
+import type { Depth } from "../../lib/support/levels.js";
+import { count, decodeText, visible } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
+import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
 
-interface ReportOptions {
+interface ReportOptions extends DepthOptions {
   target?: string;
-  deep?: boolean;
-  level?: Level;
+  story?: string;
+  more?: boolean;
+  narrate?: boolean;
   out?: string;
   open?: boolean;
 }
 
+async function storyText(argument: string, cwd: string): Promise<string> {
+  if (argument === "-") return decodeText(await buffer(process.stdin)) ?? "";
+  const text = /^\s*[{[]/.test(argument) ? argument : readUserText(resolve(cwd, argument));
+  if (text === null)
+    throw new CcrError("BAD_STORY", "--story takes a JSON object, a file that exists, or - for stdin.");
+  return text;
+}
+
+/** The Change with the story that was handed in or asked for, if any. */
+async function told(
+  project: Project,
+  loaded: Loaded,
+  options: ReportOptions,
+  depth: Depth,
+  text: string | null,
+): Promise<Change> {
+  if (options.narrate) return (await import("../../lib/report/narrate.js")).narrate(project, loaded, depth);
+  if (text === null) return loaded.change;
+  const calls = [...readDraft(project), text].map((call) => parseStory(call, loaded.change));
+  const story = storeStory(calls, loaded.change, loaded.explained, depth);
+  dropDraft(project);
+  return keepStory(project, loaded, story);
+}
+
+function closingLines({ endSession }: ReportOptions, { mode }: Depth, files: number, path: string): string[] {
+  const changed = `${count(files, "file")} changed`;
+  return endSession
+    ? ["Session closed.", `${changed} this session.`, `Quick review written to: ${visible(path)}`]
+    : [`Review generated in ${mode} mode.`, `${changed}.`, `Report written to: ${visible(path)}`];
+}
+
 export async function report(options: ReportOptions, context: Context): Promise<void> {
+  if (options.more && options.story === undefined) throw new CcrError("USAGE", "--more goes with --story.");
   const project = projectAt(context);
-  const { store } = await readRecord(project);
-  const change = await buildChange(
-    project,
-    store,
-    resolveTarget(project, options.target ?? UNCOMMITTED),
-    context.warnings,
-  );
-  if (change.files.length === 0 && change.target.head === null) {
-    return context.print({ ...change, report: null }, () => [
-      "No changes detected in this session — nothing to review.",
-    ]);
+  const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
+  const loaded = await loadChange(project, options.endSession ? SESSION : options.target, context.warnings);
+  if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
+    return context.print({ ...loaded.change, report: null }, () => [NOTHING_TO_REVIEW]);
   }
-  const depth = {
-    mode: options.deep ? "deep" : "quick",
-    level: options.level ?? project.config.default_level,
-  } as const;
+  if (options.more && text !== null) {
+    addToDraft(project, parseStory(text, loaded.change));
+    return context.print({ report: null }, () => ["ok"]);
+  }
+
+  const depth = depthOf(options, project.config, text === null && !options.narrate ? loaded.change.story : null);
+  const change = { ...(await told(project, loaded, options, depth, text)), warnings: [...context.warnings] };
   const path = writeReport(project, change, depth, options.out && resolve(context.cwd, options.out));
   if (options.open) openInBrowser(path, context.warn);
-  await context.print({ ...change, warnings: context.warnings, report: path }, () => [
-    `Review generated in ${depth.mode} mode.`,
-    `${count(change.files.length, "file")} changed.`,
-    `Report written to: ${visible(path)}`,
-  ]);
+  await context.print({ ...change, warnings: context.warnings, report: path }, () =>
+    closingLines(options, depth, change.files.length, path),
+  );
 }

@@ -2,16 +2,17 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { parsePayload } from "../../lib/claude/payload.js";
 import type { HookReply } from "../../lib/claude/session.js";
+import { isFirstToHear } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { insistence, INSTRUCTION } from "../../lib/intent/instruction.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/announce.js";
-import { ensureGitHooks } from "../../lib/setup/install.js";
+import { ensureGitHooks, refreshSkills } from "../../lib/setup/install.js";
 import { causeOf } from "../../lib/support/errors.js";
 import { canAccess } from "../../lib/support/files.js";
 import { packagePath } from "../../lib/support/paths.js";
 import { parseJson } from "../../lib/support/schema.js";
-import { shellQuote } from "../../lib/support/text.js";
+import { shellQuote, visible } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 
 function instruction({ config }: Project, event: string): HookReply {
@@ -31,6 +32,7 @@ function sessionStart(project: Project): HookReply {
   const reply = instruction(project, "SessionStart");
   try {
     putOnPath();
+    refreshSkills(project);
     return { ...reply, notice: (project.repo && ensureGitHooks(project, project.repo)) ?? undefined };
   } catch (error) {
     project.warn(`Could not finish its set-up here: ${causeOf(error)}`);
@@ -38,15 +40,26 @@ function sessionStart(project: Project): HookReply {
   }
 }
 
+async function stop(project: Project, sessionId: string | undefined): Promise<HookReply> {
+  const { intent, report_on_stop } = project.config;
+  return withRecord(project, {}, async ({ store, sessions, revised }) => {
+    refreshReports(project, revised);
+    const session = sessions.find(({ id }) => id === sessionId);
+    const insist = session && intent === "insist" && insistence(session, project.root);
+    if (insist) return { insist };
+    const path =
+      session &&
+      report_on_stop &&
+      (await (await import("../../lib/report/at-stop.js")).reportAtStop(project, store, session));
+    return path ? { notice: `ccr: report at ${visible(path)}` } : {};
+  });
+}
+
 export async function claudeHook({ name, place, warn }: HookCall): Promise<HookReply> {
   const project = openProject(place, warn);
-  if (name === "session-start") return sessionStart(project);
-  if (name === "subagent-start") return instruction(project, "SubagentStart");
-  const stopped = name === "stop" ? parsePayload(parseJson(readFileSync(0, "utf8")))?.session : undefined;
-  return withRecord(project, {}, ({ sessions, revised }) => {
-    refreshReports(project, revised);
-    const session = sessions.find(({ id }) => id === stopped);
-    const insist = project.config.intent === "insist" && session && insistence(session, project.root);
-    return insist ? { insist } : {};
-  });
+  const payload = readFileSync(0, "utf8");
+  if (!name.endsWith("-start"))
+    return stop(project, name === "stop" ? parsePayload(parseJson(payload))?.session : undefined);
+  if (!isFirstToHear(project.stateDir, payload)) return {};
+  return name === "session-start" ? sessionStart(project) : instruction(project, "SubagentStart");
 }

@@ -1,28 +1,42 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { buildChange } from "../../lib/change/build.js";
-import { resolveTarget } from "../../lib/change/target.js";
+import { explain } from "../../lib/change/explain.js";
+import type { Loaded } from "../../lib/change/load.js";
+import { resolveTarget, sessionTarget } from "../../lib/change/target.js";
 import type { HookReply } from "../../lib/claude/session.js";
 import { openProject } from "../../lib/git/project.js";
 import { Store } from "../../lib/intent/store.js";
 import { writeReport } from "../../lib/report/write.js";
+import { idOf } from "../../lib/support/hash.js";
 import { withLock } from "../../lib/support/lock.js";
+import { depthOf } from "../commands/depth.js";
 import type { HookCall } from "../hook.js";
 
-/** A background job: renders a commit's report over the pages at `paths`. */
-export async function render({ args: [commit = "", ...paths], place, warn }: HookCall): Promise<HookReply> {
+/** The background jobs `render` and `narrate`: the report of a commit, or of `session:ID`, over the pages at `paths`. */
+export async function render({ name: job, args: [name = "", ...paths], place, warn }: HookCall): Promise<HookReply> {
   const warnings: string[] = [];
   const project = openProject(place, (message) => {
-    warnings.push(message);
+    if (!warnings.includes(message)) warnings.push(message);
     warn(message);
   });
-  const target = resolveTarget(project, commit);
+  const session = /^session:(.+)/.exec(name)?.[1];
+  const target = session ? sessionTarget(project, [], session) : resolveTarget(project, name);
   // A note can change while its first report is being rendered. Taking turns, the last job reads the last note.
-  await withLock(join(project.stateDir, `render-${target.head}.lock`), async () => {
-    const change = await buildChange(project, new Store(project.stateDir, warn), target, warnings);
-    // An amend may have removed a report meanwhile.
-    for (const path of paths.filter(existsSync))
-      writeReport(project, change, { mode: "quick", level: project.config.default_level }, path);
-  });
+  const renderNow = (): Promise<Loaded> =>
+    withLock(join(project.stateDir, `render-${idOf(name)}.lock`), async () => {
+      const explained = await explain(project, new Store(project.stateDir, warn), target);
+      const change = await buildChange(project, explained, warnings);
+      // An amend may have removed a report meanwhile.
+      for (const path of paths.filter(existsSync))
+        writeReport(project, change, depthOf({}, project.config, change.story), path);
+      return { change, explained };
+    });
+
+  const loaded = await renderNow();
+  if (job === "narrate" && !loaded.change.story) {
+    await (await import("../../lib/report/narrate.js")).narrate(project, loaded, depthOf({}, project.config));
+    await renderNow();
+  }
   return {};
 }

@@ -1,36 +1,67 @@
 import { basename, dirname } from "node:path";
 import type { Project } from "../git/project.js";
-import type { Store } from "../intent/store.js";
+import type { StoredStory } from "../intent/story.js";
 import { redact } from "../support/redact.js";
-import type { Change } from "./change.js";
+import { analysisOf } from "./analysis.js";
+import type { Change, ChangedFile } from "./change.js";
 import { chaptersOf } from "./chapters.js";
-import { explain } from "./explain.js";
+import type { Explained } from "./explain.js";
 import { changedFile } from "./files.js";
+import { hunkLinks, scopeOf } from "./hunk-links.js";
+import { inReadingOrder } from "./reading-order.js";
 import { recordedConnections } from "./recorded-links.js";
-import type { Target } from "./target.js";
+import { storyFor } from "./story.js";
 
 /** A linked work tree goes by the name of its repository. */
-function projectName({ root, repo }: Project): string {
+export function projectName({ root, repo }: Project): string {
   return basename(repo && basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : root);
+}
+
+/** Beside the agent's work, the work tree may hold things of the user's own. */
+function markUntouched(files: readonly ChangedFile[]): void {
+  if (files.some(({ entries }) => entries.length > 0))
+    for (const file of files) file.untouched = file.entries.length === 0 && !file.excluded;
+}
+
+/** A Change with the newest of `stories` that fits it. Only a chapter with no beat takes its title from a story. */
+export function withStory(change: Change, { matches }: Explained, stories: readonly StoredStory[]): Change {
+  const story = storyFor(stories, change, matches);
+  const hasBeat = new Set(change.entries.flatMap(({ id, beat }) => (beat ? [id] : [])));
+  const chapters = change.chapters.map((chapter, index) => {
+    const title = story?.chapters.find((told) => told.chapter === index)?.title;
+    return title && !chapter.entries.some((id) => hasBeat.has(id)) ? { ...chapter, title } : chapter;
+  });
+  return { ...change, story, chapters };
 }
 
 /** `warnings` is the list that `project.warn` adds to. */
 export async function buildChange(
   project: Project,
-  store: Store,
-  target: Target,
+  explained: Explained,
   warnings: readonly string[],
 ): Promise<Change> {
-  const { base, matches, entries: byId } = await explain(project, store, target);
+  const { target, base, matches, entries: byId, stories, reanalysed } = explained;
+  const analysis = await analysisOf(
+    project,
+    matches.map(({ file }) => file),
+    base,
+    target.head,
+  );
   const files = matches.map((match) => changedFile(match, byId));
+  const scopes = new Map(Object.entries(analysis.scopes));
+  for (const { path, hunks } of files) for (const hunk of hunks) hunk.scope = scopeOf(hunk, scopes.get(path));
+  if (target.head === null) markUntouched(files);
+
   const entries = [...byId.values()];
+  const connections = [...recordedConnections(files, entries), ...analysis.connections];
+  const links = hunkLinks(files, connections);
   const commits = target.commits.map(({ id, subject, author, date }) => ({
     sha: id,
     subject: redact(subject),
     author,
     date,
   }));
-  return {
+  const change: Change = {
     schema: 1,
     target: {
       kind: target.kind,
@@ -44,9 +75,10 @@ export async function buildChange(
     warnings: [...warnings],
     files,
     entries,
-    chapters: chaptersOf(files, entries),
-    connections: recordedConnections(files, entries),
-    impact: [],
-    reanalysed: false,
+    chapters: inReadingOrder(chaptersOf(files, entries, links), links),
+    connections,
+    impact: analysis.impact,
+    reanalysed,
   };
+  return withStory(change, explained, stories);
 }

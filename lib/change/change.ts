@@ -31,7 +31,7 @@ export interface Story {
   mode: Mode;
   arc: Prose | null;
   /** `chapter` is a position in the Change's `chapters`, from 0. */
-  chapters: (Prose & { chapter: number; tradeoffs: string[] })[];
+  chapters: (Prose & { chapter: number; title?: string | null; tradeoffs: string[] })[];
   files: (Prose & { file: string })[];
   methods: (Prose & { file: string; name: string })[];
 }

@@ -1,6 +1,8 @@
 import { groupBy, unique } from "../support/collections.js";
 import { clip, oneLine } from "../support/text.js";
 import { reasonKey, type ChangedFile, type Chapter, type Passage, type Piece, type ShownEntry } from "./change.js";
+import { clustersOf } from "./connected-pieces.js";
+import type { HunkLink } from "./hunk-links.js";
 
 export const UNEXPLAINED_TITLE = "No recorded reason";
 
@@ -36,7 +38,11 @@ function titleOf({ beat, intent }: ShownEntry): string {
 }
 
 /** A chapter for each beat, or for each turn that has none, in the order of `entries`; then what has no reason. */
-export function chaptersOf(files: readonly ChangedFile[], entries: readonly ShownEntry[]): Chapter[] {
+export function chaptersOf(
+  files: readonly ChangedFile[],
+  entries: readonly ShownEntry[],
+  links: readonly HunkLink[],
+): Chapter[] {
   const owned = files.flatMap(piecesOf);
   const byEntry = groupBy(
     owned.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece }))),
@@ -60,6 +66,14 @@ export function chaptersOf(files: readonly ChangedFile[], entries: readonly Show
 
   const known = new Set(reasoned.map(({ id }) => id));
   const rest = owned.filter(({ ids }) => !ids.some((id) => known.has(id)));
-  const passage = { entries: unique(rest.flatMap(({ ids }) => ids)), pieces: rest.map(({ piece }) => piece) };
-  return rest.length > 0 ? [...chapters, chapterOf(UNEXPLAINED_TITLE, false, [passage])] : chapters;
+  const idsOf = new Map(rest.map(({ piece, ids }) => [piece, ids]));
+  const pieces = [...idsOf.keys()];
+  // Where nothing has a reason, the connections make the chapters.
+  const clusters =
+    chapters.length === 0 ? clustersOf(pieces, files, links) : pieces.length > 0 ? [{ title: null, pieces }] : [];
+  const unexplained = clusters.map(({ title, pieces: own }) => {
+    const passage = { entries: unique(own.flatMap((piece) => idsOf.get(piece) ?? [])), pieces: own };
+    return chapterOf(title ?? (clusters.length > 1 ? "Other changes" : UNEXPLAINED_TITLE), false, [passage]);
+  });
+  return [...chapters, ...unexplained];
 }

@@ -1,20 +1,47 @@
-import { readDiff } from "../diff/files.js";
+import { readDiff, type FileDiff } from "../diff/files.js";
+import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { resolveCommit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
-import { byTime } from "../intent/entry.js";
+import { byTime, type Entry } from "../intent/entry.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type FileMatch } from "../intent/match/match.js";
 import { loadNotes } from "../intent/note.js";
 import type { Store } from "../intent/store.js";
+import { joinStories, type StoredStory } from "../intent/story.js";
 import { uncommittedDiff } from "../intent/uncommitted.js";
 import { showEntry, type ShownEntry } from "./change.js";
 import type { Target } from "./target.js";
 
-/** A target's diff, matched with its entries. */
+/** A target's diff, matched with what was recorded about it. */
 export interface Explained {
+  target: Target;
   base: string | null;
   matches: FileMatch[];
   /** Those that explain something or were replaced by one that does, oldest first. */
   entries: Map<string, ShownEntry>;
+  /** Those that may be about it, the newest first. */
+  stories: StoredStory[];
+  reanalysed: boolean;
+}
+
+/** The files of a session. Commits by others may lie between its own. */
+function sessionPaths({ repo }: Project, { commits, session }: Target, pending: readonly Entry[]): string[] {
+  if (!repo) return pathsOf(pending.filter((entry) => !entry.session || entry.session === session));
+  const committed = commits.flatMap(({ id, parents }) => changesBetween(repo, parents[0] ?? null, id));
+  return [...committed, ...changesInWorkTree(repo, resolveCommit(repo, "HEAD"))].map(({ path }) => path);
+}
+
+function diffOf(
+  project: Project,
+  store: Store,
+  target: Target,
+  base: string | null,
+  only?: readonly string[],
+): FileDiff[] | Promise<FileDiff[]> {
+  const { repo, rules } = project;
+  if (repo && target.head !== null) return readDiff(repo, { base, head: target.head }, rules, only);
+  const pending = store.entriesIn(project);
+  const paths = only ?? (target.kind === "session" ? sessionPaths(project, target, pending) : undefined);
+  return uncommittedDiff(project, store, paths ?? pathsOf(pending), { base, everything: !paths });
 }
 
 /** With `paths`, only for those files. */
@@ -24,7 +51,7 @@ export async function explain(
   target: Target,
   paths?: readonly string[],
 ): Promise<Explained> {
-  const { repo, rules, warn } = project;
+  const { repo, warn } = project;
   const base = target.base !== undefined ? target.base : repo && resolveCommit(repo, "HEAD");
   const notes =
     repo &&
@@ -33,24 +60,26 @@ export async function explain(
       target.commits.map(({ id }) => id),
       warn,
     );
-  const pending = target.head === null ? store.entriesIn(project) : [];
-  const candidates = [
-    ...target.commits.flatMap(({ id }) => asCandidates(notes?.get(id)?.entries ?? [], id)),
-    ...asCandidates(pending),
-  ];
-  const files =
-    repo && target.head !== null
-      ? readDiff(repo, { base, head: target.head }, rules, paths)
-      : await uncommittedDiff(project, store, paths ?? pathsOf(pending), { base, everything: !paths });
+  const noted = target.commits.flatMap(({ id }) => asCandidates(notes?.get(id)?.entries ?? [], id));
+  const candidates = [...noted, ...asCandidates(target.head === null ? store.entriesIn(project) : [])];
 
-  const matches = match(candidates, files);
+  const matches = match(candidates, await diffOf(project, store, target, base, paths));
   const recorded = entriesById(candidates);
-  const shown = matches.flatMap((found) => {
+  const used = matches.flatMap((found) => {
     const { explaining, earlier } = idsIn(found);
     return [...explaining, ...earlier].flatMap((id) => {
       const entry = recorded.get(id);
-      return entry ? [{ ...showEntry(entry), file: found.file.path }] : [];
+      return entry ? [{ ...entry, file: found.file.path }] : [];
     });
   });
-  return { base, matches, entries: new Map(shown.sort(byTime).map((entry) => [entry.id, entry])) };
+  // A commit reads the same in every clone, so it has only the story in its note.
+  const kept = target.kind === "commit" && target.commits.length === 1 ? [] : store.stories;
+  return {
+    target,
+    base,
+    matches,
+    entries: new Map(used.sort(byTime).map((entry) => [entry.id, showEntry(entry)])),
+    stories: joinStories([...[...(notes?.values() ?? [])].flatMap((note) => note.stories), ...kept]),
+    reanalysed: used.some(({ rebuilt }) => rebuilt),
+  };
 }

@@ -1,33 +1,116 @@
-import { findCommit, type Commit } from "../git/commits.js";
+import { currentSession } from "../claude/session.js";
+import { branchRef, defaultBranchRefs } from "../git/branches.js";
+import { findCommit, listCommits, mergeBase, resolveCommit, type Commit } from "../git/commits.js";
 import { requireRepo } from "../git/locate.js";
 import type { Project } from "../git/project.js";
+import type { Repo } from "../git/run.js";
+import { loadNotes } from "../intent/note.js";
+import type { Session } from "../intent/record/session.js";
 import { CcrError } from "../support/errors.js";
+import { LIMITS } from "../support/limits.js";
 import type { TargetInfo } from "./change.js";
 
 /** What to look at: two states of the project, and the commits between them. */
 export interface Target {
   kind: TargetInfo["kind"];
+  /** How to name it to another command. */
+  name: string;
   title: string;
   /** Undefined is `HEAD`, whatever it is by then; null is the empty tree. */
   base?: string | null;
   /** Null is the work tree. */
   head: string | null;
-  /** Oldest first. */
+  /** Oldest first. For a merge, those that it brought in come before it. */
   commits: Commit[];
+  /** For a session, its id. */
+  session?: string;
 }
 
-export const UNCOMMITTED = "uncommitted";
+export const UNCOMMITTED: Target = {
+  kind: "uncommitted",
+  name: "uncommitted",
+  title: "Uncommitted work",
+  head: null,
+  commits: [],
+};
+export const SESSION = "session";
 
-export function commitTarget(commit: Commit): Target {
-  return { kind: "commit", title: commit.subject, base: commit.parents[0] ?? null, head: commit.id, commits: [commit] };
+/** How far back a session's commits are looked for. */
+const SESSION_COMMITS = 200;
+
+/** The commits that `head` has and `others` lack, oldest first. */
+function commitsBetween({ warn }: Project, repo: Repo, others: readonly string[], head: string): Commit[] {
+  const commits = listCommits(repo, ["--topo-order", `--max-count=${LIMITS.commits + 1}`, head, "--not", ...others]);
+  if (commits.length > LIMITS.commits) warn(`Only the notes of the newest ${LIMITS.commits} commits were read.`);
+  return commits.slice(0, LIMITS.commits).reverse();
+}
+
+/** A merge is compared with its first parent, and explained by the commits that it brought in. */
+export function commitTarget(project: Project, repo: Repo, commit: Commit): Target {
+  const [base = null, ...merged] = commit.parents;
+  const commits = base && merged.length > 0 ? commitsBetween(project, repo, [base], commit.id) : [commit];
+  return { kind: "commit", name: commit.id, title: commit.subject, base, head: commit.id, commits };
+}
+
+function notACommit(text: string): CcrError {
+  const cause = text === "HEAD" ? "There is no commit yet" : `"${text}" is not a commit in this repository`;
+  return new CcrError(
+    "BAD_TARGET",
+    `${cause}. A target is a commit, a range A..B, a branch, "uncommitted" or "session".`,
+  );
+}
+
+/** As on a pull request, both `A..B` and `A...B` show what B did since it left A. */
+function rangeTarget(project: Project, repo: Repo, text: string, ends: readonly string[]): Target {
+  const [from = "", head = ""] = ends.map((end) => {
+    const id = resolveCommit(repo, end || "HEAD");
+    if (id === null) throw notACommit(end || "HEAD");
+    return id;
+  });
+  const commits = commitsBetween(project, repo, [from], head);
+  return { kind: "range", name: `${from}..${head}`, title: text, base: mergeBase(repo, from, head), head, commits };
+}
+
+/** Null for a branch that has nothing of its own: the default branch, or one that is merged. */
+function branchTarget(project: Project, repo: Repo, name: string, head: string): Target | null {
+  const ref = branchRef(repo, name);
+  const defaults = ref ? defaultBranchRefs(repo) : [];
+  if (!ref || defaults.length === 0 || defaults.includes(ref)) return null;
+  const commits = commitsBetween(project, repo, defaults, head);
+  if (commits.length === 0) return null;
+  return { kind: "branch", name, title: `Branch ${name}`, base: mergeBase(repo, head, ...defaults), head, commits };
+}
+
+/** The session that ran this command, or else the latest: the commits that hold its edits, and the uncommitted work. */
+export function sessionTarget(
+  { repo, warn }: Project,
+  sessions: readonly Session[],
+  id = currentSession() ?? sessions.at(-1)?.id,
+): Target {
+  const recent =
+    repo && id ? listCommits(repo, ["--topo-order", `--max-count=${SESSION_COMMITS}`, "--ignore-missing", "HEAD"]) : [];
+  const notes =
+    repo &&
+    loadNotes(
+      repo,
+      recent.map((commit) => commit.id),
+      warn,
+    );
+  const commits = recent
+    .filter((commit) => notes?.get(commit.id)?.entries.some(({ session }) => session === id))
+    .reverse();
+  const base = commits[0] && (commits[0].parents[0] ?? null);
+  return { kind: "session", name: SESSION, title: "Claude Code session", base, head: null, commits, session: id };
 }
 
 /** The one parser of targets, for every command. */
-export function resolveTarget(project: Project, text: string): Target {
-  if (text === UNCOMMITTED || text === ".")
-    return { kind: "uncommitted", title: "Uncommitted work", head: null, commits: [] };
-  const commit = findCommit(requireRepo(project, `the target "${text}"`), text);
-  if (commit) return commitTarget(commit);
-  const cause = text === "HEAD" ? "There is no commit yet" : `"${text}" is not a commit in this repository`;
-  throw new CcrError("BAD_TARGET", `${cause}. A target is a commit, or "${UNCOMMITTED}".`);
+export function resolveTarget(project: Project, text: string, sessions: readonly Session[] = []): Target {
+  if (text === UNCOMMITTED.name || text === ".") return UNCOMMITTED;
+  if (text === SESSION) return sessionTarget(project, sessions);
+  const repo = requireRepo(project, `the target "${text}"`);
+  const ends = text.split(/\.{2,3}/);
+  if (ends.length === 2) return rangeTarget(project, repo, text, ends);
+  const commit = findCommit(repo, text);
+  if (!commit) throw notACommit(text);
+  return branchTarget(project, repo, text, commit.id) ?? commitTarget(project, repo, commit);
 }

@@ -11,7 +11,7 @@ import { CcrError } from "../support/errors.js";
 import { redact } from "../support/redact.js";
 import type { ShownEntry } from "./change.js";
 import { explain, type Explained } from "./explain.js";
-import { commitTarget, resolveTarget, UNCOMMITTED } from "./target.js";
+import { commitTarget, UNCOMMITTED } from "./target.js";
 
 /** Why a line of the work tree is as it is. */
 export interface LineReason {
@@ -66,7 +66,7 @@ export async function whyLines(
   const { repo, rules } = project;
   const isUnseen =
     rules.isSensitive(file) || rules.isLeftOut(file) || (repo !== null && ignoredPaths(repo, [file]).has(file));
-  const now = isUnseen ? null : await explain(project, store, resolveTarget(project, UNCOMMITTED), [file]);
+  const now = isUnseen ? null : await explain(project, store, UNCOMMITTED, [file]);
   const reasons = new Map(lines.map((number) => [number, reasonAt(now, file, number - 1, null)]));
 
   const diff = now?.matches.find((match) => match.file.path === file)?.file;
@@ -88,7 +88,7 @@ export async function whyLines(
         (await explain(
           project,
           store,
-          commitTarget(commit),
+          commitTarget(project, repo, commit),
           group.map(({ path }) => path),
         ));
       for (const origin of group) reasons.set(origin.number, reasonAt(then, origin.path, origin.line - 1, commit));

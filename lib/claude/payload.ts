@@ -21,7 +21,8 @@ export interface ShellCall {
 /** What ccr takes from one hook payload. */
 export type AgentEvent = Origin &
   (
-    | { kind: "session-start" | "session-end" }
+    | { kind: "session-start"; fresh: boolean }
+    | { kind: "session-end" }
     | { kind: "prompt"; byPerson: boolean }
     | { kind: "edit"; call: string; tool: string; edit: FileEdit }
     | ({ kind: "shell-start" } & ShellCall)
@@ -41,6 +42,7 @@ const Payload = z.object({
   agent_id: text,
   model: text,
   prompt: text,
+  source: text,
   last_assistant_message: text,
   tool_name: text,
   tool_use_id: text,
@@ -74,6 +76,11 @@ function toolEvent(payload: Payload, origin: Origin): AgentEvent | null {
   return { ...shell, kind: "shell-end", durationMs: payload.duration_ms, patched: patchedFilesOf(tool_response) };
 }
 
+/** The client passes these off as prompts. */
+export function isTaskNotification(prompt: string): boolean {
+  return prompt.trimStart().startsWith("<task-notification>");
+}
+
 /** Null for a payload that ccr cannot use. */
 export function parsePayload(json: unknown): AgentEvent | null {
   const payload = Payload.safeParse(json).data;
@@ -81,11 +88,11 @@ export function parsePayload(json: unknown): AgentEvent | null {
   const origin = originOf(payload);
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return { ...origin, kind: "session-start" };
+      return { ...origin, kind: "session-start", fresh: payload.source === "startup" || payload.source === "clear" };
     case "SessionEnd":
       return { ...origin, kind: "session-end" };
     case "UserPromptSubmit":
-      return { ...origin, kind: "prompt", byPerson: !payload.prompt?.trimStart().startsWith("<task-notification>") };
+      return { ...origin, kind: "prompt", byPerson: !isTaskNotification(payload.prompt ?? "") };
     case "PreToolUse":
     case "PostToolUse":
     case "PostToolUseFailure":

@@ -91,7 +91,7 @@ export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, pa
   });
   // Where several files have one content, git may pair a rename differently from how it was made.
   const secrets = read
-    .flatMap(({ sensitive, before, after }) => (sensitive ? [before, after] : []))
+    .flatMap(({ sensitive, change, before }) => (sensitive && change.status !== "modified" ? [before] : []))
     .filter((content) => content?.kind === "text" && content.lines.length > 0);
 
   return read.flatMap(({ change, onDisk, before, after, sensitive }) => {

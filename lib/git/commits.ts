@@ -46,3 +46,8 @@ export function shortId(id: string): string {
 export function emptyTree(repo: Repo): string {
   return git(repo, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
 }
+
+/** Where `commit` last met any of `others`. Null when they have no history in common. */
+export function mergeBase(repo: Repo, commit: string, ...others: string[]): string | null {
+  return gitQuery(repo, ["merge-base", commit, ...others])?.trim() ?? null;
+}

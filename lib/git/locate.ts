@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { CcrError } from "../support/errors.js";
 import { ancestors, ifPresent, readText, realPath } from "../support/files.js";
@@ -40,7 +41,9 @@ export function findWorkTree(folder: string): Place | null {
 /** The work tree around `folder`; else the nearest folder that ccr has a record for; else `folder` itself. */
 export function locate(folder: string): Place {
   const real = realPath(folder);
-  const isKnown = (place: Place): boolean => existsSync(place.stateDir) || existsSync(join(place.root, MANIFEST));
+  // One session in the home folder does not make all that is below it one project.
+  const isKnown = ({ root, stateDir }: Place): boolean =>
+    (root === real || root !== realPath(homedir())) && (existsSync(stateDir) || existsSync(join(root, MANIFEST)));
   return findWorkTree(real) ?? ancestors(real).map(plainPlace).find(isKnown) ?? plainPlace(real);
 }
 

@@ -109,7 +109,7 @@ export function explainCommit(project: Project, given: GivenReason, revision: st
     const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules);
     const noted = loadNotes(repo, [commit.id], project.warn).get(commit.id)?.entries ?? [];
     const entries = entriesForRest(project, given, files, noted, commit.id);
-    addToNotes(repo, new Map([[commit.id, entries]]));
+    addToNotes(repo, new Map([[commit.id, { entries, stories: [] }]]));
     for (const { id } of entries) store.noteCommits(id, [commit.id]);
     return { entries, commits: [commit.id] };
   });

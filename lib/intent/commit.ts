@@ -10,10 +10,11 @@ import { groupBy } from "../support/collections.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type Candidate } from "./match/match.js";
 import { entriesAsMatched } from "./match/spans.js";
+import type { Note } from "./note.js";
+import { storiesHeldBy, type StoredStory } from "./story.js";
 
 export interface CommitMatch {
-  /** For its note. */
-  entries: Entry[];
+  note: Note;
   /** The pending entries that have nothing left to explain. */
   usedUp: string[];
 }
@@ -38,9 +39,11 @@ export function matchCommit(
   commit: Commit,
   pending: readonly Entry[],
   inherited: readonly Candidate[],
+  stories: readonly StoredStory[],
 ): CommitMatch {
-  const paths = pathsOf([...pending, ...inherited.map(({ entry }) => entry)]);
-  if (paths.length === 0) return { entries: [], usedUp: [] };
+  const told = stories.flatMap(({ parts }) => parts).flatMap((part) => part.files);
+  const paths = [...pathsOf([...pending, ...inherited.map(({ entry }) => entry)]), ...told];
+  if (paths.length === 0) return { note: { entries: [], stories: [] }, usedUp: [] };
   const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules, paths);
 
   const own = asCandidates(pending);
@@ -54,8 +57,9 @@ export function matchCommit(
     ...matches.flatMap(({ unfinished }) => [...unfinished]),
     ...match(own, rest).flatMap((left) => idsIn(left).explaining),
   ]);
+  const entries = entriesAsMatched(matches, entriesById(candidates));
   return {
-    entries: entriesAsMatched(matches, entriesById(candidates)),
+    note: { entries, stories: storiesHeldBy(stories, new Set(entries.map(({ id }) => id)), matches) },
     usedUp: matches.flatMap(({ found }) => [...found]).filter((id) => !staying.has(id)),
   };
 }

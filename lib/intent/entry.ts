@@ -46,6 +46,8 @@ const FIELDS = {
   revised: z.optional(z.string()),
   /** The reason was given for the file, not for these very lines. */
   file_level: z.optional(z.boolean()),
+  /** It was rebuilt from a transcript. */
+  rebuilt: z.optional(z.boolean()),
   spans: z.prefault(z.array(Span), []),
   deleted: z.optional(z.boolean()),
   moved_from: z.optional(z.string()),

@@ -5,6 +5,7 @@ import type { Warn } from "../support/errors.js";
 import { isRecord, parseJson } from "../support/schema.js";
 import { count, printableJson, splitLines, withoutBom } from "../support/text.js";
 import { byTime, cleanReason, EntrySchema, newerOf, type Entry } from "./entry.js";
+import { joinStories, StoredStory } from "./story.js";
 
 const VERSION = 1;
 
@@ -12,6 +13,7 @@ const VERSION = 1;
 export interface Note {
   /** Oldest first, each in its newest version, without the retracted ones. */
   entries: Entry[];
+  stories: StoredStory[];
 }
 
 /** One line of a note, with the text that it came from. */
@@ -33,6 +35,7 @@ function linesOf(note: string): NoteLine[] {
 export function parseNote(text: string, commit: string, warn: Warn): Note {
   const entries = new Map<string, Entry>();
   const retracted = new Set<unknown>();
+  const stories: StoredStory[] = [];
   let skipped = 0;
   for (const { record } of linesOf(text)) {
     if (record?.v !== VERSION) skipped++;
@@ -41,12 +44,19 @@ export function parseNote(text: string, commit: string, warn: Warn): Note {
       const entry = EntrySchema.safeParse(record).data;
       if (entry) entries.set(entry.id, newerOf(entries.get(entry.id) ?? entry, entry));
       else skipped++;
+    } else if (record.kind === "story") {
+      const story = StoredStory.safeParse(record).data;
+      if (story) stories.push(story);
+      else skipped++;
     }
   }
   if (skipped > 0)
     warn(`Skipped ${count(skipped, "line")} that this ccr cannot read in the note of ${shortId(commit)}.`);
   const kept = [...entries.values()].filter(({ id }) => !retracted.has(id));
-  return { entries: kept.map((entry) => ({ ...entry, ...cleanReason(entry) })).sort(byTime) };
+  return {
+    entries: kept.map((entry) => ({ ...entry, ...cleanReason(entry) })).sort(byTime),
+    stories: joinStories(stories.filter(({ id }) => !retracted.has(id))),
+  };
 }
 
 /** The notes of those of `commits` that have one. */
@@ -60,19 +70,17 @@ function entryLine({ id, file, intent, spans, ...rest }: Entry): string {
   return printableJson({ v: VERSION, kind: "entry", id, file, intent, ...rest, spans });
 }
 
-/** A note with `entries` in it, in place of other versions of them. Every other line stays as it is. */
-function withEntries(note: string, entries: readonly Entry[]): string {
-  const ids = new Set<unknown>(entries.map(({ id }) => id));
-  const others = linesOf(note).filter(({ record }) => !(record?.kind === "entry" && ids.has(record.id)));
-  return [...others.map(({ text }) => text), ...entries.toSorted(byTime).map(entryLine), ""].join("\n");
+/** A note with these records in it, in place of other versions of them. Every other line stays as it is. */
+function withRecords(note: string, { entries, stories }: Note): string {
+  const replaced = new Set([...entries.map(({ id }) => `entry ${id}`), ...stories.map(({ id }) => `story ${id}`)]);
+  const others = linesOf(note).filter(({ record }) => !replaced.has(`${String(record?.kind)} ${String(record?.id)}`));
+  const storyLines = stories.map((story) => printableJson({ v: VERSION, kind: "story", ...story }));
+  return [...others.map(({ text }) => text), ...entries.toSorted(byTime).map(entryLine), ...storyLines, ""].join("\n");
 }
 
-export function addToNotes(repo: Repo, entriesByCommit: ReadonlyMap<string, readonly Entry[]>): void {
-  if (entriesByCommit.size === 0) return;
-  editNotes(
-    repo,
-    new Map([...entriesByCommit].map(([commit, entries]) => [commit, (note) => withEntries(note, entries)])),
-  );
+export function addToNotes(repo: Repo, additions: ReadonlyMap<string, Note>): void {
+  if (additions.size === 0) return;
+  editNotes(repo, new Map([...additions].map(([commit, records]) => [commit, (note) => withRecords(note, records)])));
 }
 
 /** Lets `revise` replace any entry in the notes of `commits`. Returns the commits where it did. */
@@ -85,7 +93,7 @@ export function reviseInNotes(
   const edit = (commit: string) => (note: string) => {
     const revised = parseNote(note, commit, () => {}).entries.flatMap((entry) => revise(entry) ?? []);
     if (revised.length > 0) changed.add(commit);
-    return revised.length > 0 ? withEntries(note, revised) : note;
+    return revised.length > 0 ? withRecords(note, { entries: revised, stories: [] }) : note;
   };
   if (commits.length > 0) editNotes(repo, new Map(commits.map((commit) => [commit, edit(commit)])));
   return [...changed];

@@ -6,8 +6,9 @@ import { DAY_MS, parseLocalStamp } from "../support/time.js";
 import { matchCommit, scratchEntries } from "./commit.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, idsIn, match, pathsOf } from "./match/match.js";
-import { addToNotes, loadNotes } from "./note.js";
+import { addToNotes, loadNotes, type Note } from "./note.js";
 import type { Pending, Store } from "./store.js";
+import { joinStories } from "./story.js";
 import { uncommittedDiff } from "./uncommitted.js";
 
 const MAX_CATCH_UP = 50;
@@ -42,25 +43,32 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
     project.warn,
   );
   const missed = missedCommits(project, repo, store, made).map((commit) => ({ commit, sources: null }));
-  const written = new Map<Commit, Entry[]>();
+  const written = new Map<Commit, Note>();
   const usedUp = new Set<string>();
   for (const { commit, sources } of [...missed, ...made]) {
     // A commit's time is rounded down to the second.
     const existed = ({ at }: Entry): boolean => sources !== null || Date.parse(at) < commit.committedAt + 1000;
     const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && existed(entry));
     const inherited = (sources ?? []).flatMap((source) => asCandidates(notes.get(source)?.entries ?? [], source));
-    const result = matchCommit(project, repo, commit, pending, inherited);
-    if (result.entries.length > 0) written.set(commit, result.entries);
+    const stories = joinStories([
+      ...(sources ?? []).flatMap((source) => notes.get(source)?.stories ?? []),
+      ...store.storiesToCommit(),
+    ]);
+    const result = matchCommit(project, repo, commit, pending, inherited, stories);
+    if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
     for (const id of result.usedUp) usedUp.add(id);
   }
 
   // An entry leaves only once its note is safe.
-  addToNotes(repo, new Map([...written].map(([{ id }, entries]) => [id, entries])));
-  for (const [commit, entries] of written) for (const { id } of entries) store.noteCommits(id, [commit.id]);
+  addToNotes(repo, new Map([...written].map(([{ id }, note]) => [id, note])));
+  for (const [commit, { entries }] of written) for (const { id } of entries) store.noteCommits(id, [commit.id]);
   const isNoted = (id: string): boolean => store.commitsOf(id).length > 0;
   store.archive([...usedUp].flatMap((id) => (isNoted(id) ? [] : (store.find(id)?.entry ?? []))));
   for (const id of usedUp) store.remove(id);
-  if (made.length > 0) store.archive(scratchEntries(project, store.entriesIn(project)));
+  if (made.length > 0) {
+    store.archive(scratchEntries(project, store.entriesIn(project)));
+    store.storiesCommitted();
+  }
   return [...written.keys()];
 }
 

@@ -5,6 +5,7 @@ import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { StateFile } from "../support/state-file.js";
 import { byTime, type Entry } from "./entry.js";
+import type { StoredStory } from "./story.js";
 
 /** An entry that is not committed yet. */
 export interface Pending {
@@ -22,9 +23,14 @@ interface History {
   checked: Record<string, string>;
   /** With no repository: by file, the blob of its first recorded content, or null where there was no file. */
   originals: Record<string, string | null>;
+  /** By past session, the size of its transcripts when entries were rebuilt from them. */
+  transcripts: Record<string, number>;
+  /** The commit that was being worked on when a transcript could not give everything. */
+  gapsOn: (string | null)[];
 }
 
 const REMEMBERED_ENTRIES = 2000;
+const REMEMBERED_STORIES = 20;
 
 export function pendingFile(stateDir: string): string {
   return join(stateDir, "entries.json");
@@ -32,7 +38,8 @@ export function pendingFile(stateDir: string): string {
 
 /** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
 export class Store {
-  private readonly pending: StateFile<{ entries: Pending[] }>;
+  private readonly pending: StateFile<{ entries: Pending[]; told: string[] }>;
+  private readonly storyFile: StateFile<{ stories: StoredStory[] }>;
   private readonly historyFile: StateFile<History>;
   private readonly byId: Map<string, Pending>;
 
@@ -40,13 +47,41 @@ export class Store {
     private readonly stateDir: string,
     warn: Warn,
   ) {
-    this.pending = new StateFile(pendingFile(stateDir), { entries: [] }, warn);
-    this.historyFile = new StateFile(join(stateDir, "history.json"), { left: {}, checked: {}, originals: {} }, warn);
+    this.pending = new StateFile(pendingFile(stateDir), { entries: [], told: [] }, warn);
+    this.storyFile = new StateFile(join(stateDir, "stories.json"), { stories: [] }, warn);
+    this.historyFile = new StateFile(
+      join(stateDir, "history.json"),
+      { left: {}, checked: {}, originals: {}, transcripts: {}, gapsOn: [] },
+      warn,
+    );
     this.byId = new Map(this.pending.data.entries.map((pending) => [pending.entry.id, pending]));
   }
 
   get history(): History {
     return this.historyFile.data;
+  }
+
+  /** The latest stories that are not about one commit alone. */
+  get stories(): readonly StoredStory[] {
+    return this.storyFile.data.stories;
+  }
+
+  /** One about uncommitted work counts as pending until the next commit, which may take it even if it has no entries. */
+  keepStory(story: StoredStory, uncommitted: boolean): void {
+    this.storyFile.data.stories = [...this.stories, story].slice(-REMEMBERED_STORIES);
+    if (uncommitted) this.pending.data.told = [story.id];
+  }
+
+  /** The stories that a new commit may take parts of. */
+  storiesToCommit(): StoredStory[] {
+    const { told } = this.pending.data;
+    const isPending = ({ id, parts }: StoredStory): boolean =>
+      told.includes(id) || parts.some(({ entries }) => entries.some((entry) => this.byId.has(entry)));
+    return this.stories.filter(isPending);
+  }
+
+  storiesCommitted(): void {
+    this.pending.data.told = [];
   }
 
   /** A work tree's own entries and those of work trees that were removed, oldest first. */
@@ -105,6 +140,7 @@ export class Store {
     this.pending.data.entries = [...this.byId.values()];
     // History first: after a crash in between, an entry that has left is pending once more, not imported anew.
     this.historyFile.save();
+    this.storyFile.save();
     this.pending.save();
   }
 }

@@ -47,7 +47,8 @@ function locked<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
   return withLock(join(stateDir, "lock"), work);
 }
 
-async function deposit(
+/** Stores what a recorder found. Returns the commits whose notes it changed. */
+export async function deposit(
   project: Project,
   store: Store,
   { entries, revisions, originals, since }: Harvest,
@@ -115,8 +116,9 @@ async function adoptFolderRecord(project: Project, store: Store): Promise<void> 
   const before = plainPlace(project.root);
   if (before.stateDir === project.stateDir || !existsSync(before.stateDir)) return;
   await locked(before.stateDir, async () => {
-    const entries = new Store(before.stateDir, project.warn).entriesIn(before);
-    await deposit(project, store, { entries, revisions: [], originals: new Map() });
+    const old = new Store(before.stateDir, project.warn);
+    for (const story of old.stories) store.keepStory(story, true);
+    await deposit(project, store, { entries: old.entriesIn(before), revisions: [], originals: new Map() });
     await fold(project, store, before.stateDir);
   });
   const [from, to] = [sessionsFile(before.stateDir), sessionsFile(project.stateDir)];

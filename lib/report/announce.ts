@@ -6,7 +6,7 @@ import { reportsOf, reserveReport } from "./folder.js";
 /** Has a commit's report rendered in the background. The path that it returns opens at once. */
 export function startReport(project: Project, commit: string): string {
   const path = reserveReport(project, commit);
-  startJob("render", [commit, path], project.root, project.warn);
+  startJob(project.config.narrate_on_commit ? "narrate" : "render", [commit, path], project.root, project.warn);
   return path;
 }
 

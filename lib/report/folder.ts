@@ -1,26 +1,15 @@
-import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { shortId } from "../git/commits.js";
 import { prepareOwnFile } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
-import { causeOf, codeOf } from "../support/errors.js";
-import { listFolder, makePrivateFolder, pathBelow, readText, realPath } from "../support/files.js";
+import { causeOf } from "../support/errors.js";
+import { listFolder, makePrivateFolder, pathBelow, readText, realPath, writeNew } from "../support/files.js";
 import { packagePath, REPORTS } from "../support/paths.js";
 import { localStamp } from "../support/time.js";
 
 /** Where reports go when the work tree cannot take them. */
 function spareFolder({ stateDir }: Project): string {
   return join(stateDir, "reviews");
-}
-
-function writeNew(path: string, content: string): boolean {
-  try {
-    writeFileSync(path, content, { flag: "wx" });
-    return true;
-  } catch (error) {
-    if (codeOf(error) === "EEXIST") return false;
-    throw error;
-  }
 }
 
 function reserveIn(folder: string, commit: string | null): string {

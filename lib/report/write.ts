@@ -4,10 +4,9 @@ import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
 import { causeOf, CcrError } from "../support/errors.js";
 import { ifPresent, writeAtomic } from "../support/files.js";
-import { renderPage, type PageOptions } from "../view/html.js";
+import type { Depth } from "../support/levels.js";
+import { renderPage } from "../view/html.js";
 import { reserveReport } from "./folder.js";
-
-export type Depth = Omit<PageOptions, "now">;
 
 /** Writes a Change's report to `out`, or else under a new name among the project's reports. Returns the path. */
 export function writeReport(project: Project, change: Change, depth: Depth, out?: string): string {

@@ -8,8 +8,8 @@ import { messageOf } from "../support/errors.js";
 import { ancestors, canAccess } from "../support/files.js";
 import { REPORTS } from "../support/paths.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
-import { install, projectSettings, userSettings } from "./install.js";
-import { inspectSettings, installSettings, type Installation } from "./settings.js";
+import { install, installGlobally, projectSettings, userSettings } from "./install.js";
+import { inspectSettings, type Installation } from "./settings.js";
 
 export interface Check {
   name: string;
@@ -32,10 +32,15 @@ const mendable = (detail: string, mend: Finding["mend"]): Finding => ({
 });
 
 /** How Claude Code gets ccr's hooks here. */
-export function claudeHooksState(project: Project): { state: Installation; scope: "project" | "global" | null } {
+export function claudeHooksState(project: Project): {
+  state: Installation;
+  scope: "project" | "global" | "plugin" | null;
+} {
   const [own, global] = [projectSettings(project), userSettings()].map((file) => inspectSettings(file).state);
   if (own && own !== "absent") return { state: own, scope: "project" };
-  return global && global !== "absent" ? { state: global, scope: "global" } : { state: "absent", scope: null };
+  if (global && global !== "absent") return { state: global, scope: "global" };
+  const hasPlugin = [projectSettings(project), userSettings()].some((file) => inspectSettings(file).pluginEnabled);
+  return hasPlugin ? { state: "working", scope: "plugin" } : { state: "absent", scope: null };
 }
 
 function checkClaudeHooks(project: Project): Finding {
@@ -48,7 +53,7 @@ function checkClaudeHooks(project: Project): Finding {
     };
   const { state, scope } = claudeHooksState(project);
   if (state === "working") return ok(`installed (${scope})`);
-  const mend = (): string | null | void => (scope === "global" ? installSettings(userSettings()) : install(project));
+  const mend = (): string | null | void => (scope === "global" ? installGlobally(project.warn) : install(project));
   return mendable(state === "absent" ? "not installed" : "incomplete, or Node or ccr has moved", mend);
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { claudeFolder } from "../claude/folders.js";
 import { excludeOwnFiles, isTracked, stopExcludingOwnFiles } from "../git/ignore.js";
 import { findWorkTree, type Place } from "../git/locate.js";
 import type { Project } from "../git/project.js";
@@ -13,10 +13,11 @@ import { LOCAL_SETTINGS, userStateFolder } from "../support/paths.js";
 import { StateFile } from "../support/state-file.js";
 import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
 import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
+import { installSkills, uninstallSkills } from "./skills.js";
 
 export function userSettings(): SettingsFile {
   return {
-    path: join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
+    path: join(claudeFolder(), "settings.json"),
     stateDir: userStateFolder(),
   };
 }
@@ -43,10 +44,23 @@ export function install(project: Project): string | null {
     throw new CcrError("USAGE", `${LOCAL_SETTINGS} is tracked by git, and ccr changes no tracked file. ${fix}`);
   }
   installSettings(projectSettings(project));
+  installSkills(dirname(projectSettings(project).path), project.warn);
   makePrivateFolder(stateDir);
   if (!repo) return null;
   excludeOwnFiles(repo);
   return installGitHooks(repo);
+}
+
+export function installGlobally(warn: Warn): void {
+  installSettings(userSettings());
+  installSkills(claudeFolder(), warn);
+}
+
+/** Brings the copies of the skills up to date after an upgrade. */
+export function refreshSkills(project: Project): void {
+  for (const file of [projectSettings(project), userSettings()]) {
+    if (inspectSettings(file).state !== "absent") installSkills(dirname(file.path), () => {});
+  }
 }
 
 /** Gives the repository in use its git hooks where they are missing. Returns what to tell the user, once. */
@@ -67,6 +81,7 @@ export function ensureGitHooks(project: Project, repo: Repo): string | null {
 
 /** Notes and reports stay, and so do pending entries: only the manifest that shows them goes. */
 export async function uninstall(project: Project): Promise<void> {
+  uninstallSkills(dirname(projectSettings(project).path));
   uninstallSettings(projectSettings(project));
   if (hasRecord(project)) await withRecord(project, {}, () => {});
   const { repo } = project;
@@ -81,6 +96,7 @@ export async function uninstall(project: Project): Promise<void> {
 
 /** Undoes `ccr init --global`. Returns the repositories that got their hooks through it, to be uninstalled too. */
 export function uninstallGlobally(warn: Warn): Place[] {
+  uninstallSkills(claudeFolder());
   uninstallSettings(userSettings());
   const list = adoptedRepos(warn);
   const places = list.data.roots.splice(0).flatMap((root) => {

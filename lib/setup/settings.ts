@@ -130,7 +130,11 @@ export function uninstallSettings(file: SettingsFile): boolean {
 
 export type Installation = "absent" | "broken" | "working";
 
-export function inspectSettings({ path }: SettingsFile): { state: Installation; hooksDisabled: boolean } {
+export function inspectSettings({ path }: SettingsFile): {
+  state: Installation;
+  hooksDisabled: boolean;
+  pluginEnabled: boolean;
+} {
   const settings = readSettings(path);
   const commands = ownCommands(settings);
   const whole =
@@ -140,5 +144,8 @@ export function inspectSettings({ path }: SettingsFile): { state: Installation; 
   return {
     state: commands.length === 0 ? "absent" : whole ? "working" : "broken",
     hooksDisabled: settings.disableAllHooks === true,
+    pluginEnabled: Object.entries(Object(settings.enabledPlugins) as object).some(
+      ([name, on]) => name.startsWith("ccr@") && on === true,
+    ),
   };
 }

@@ -13,19 +13,42 @@ const globs = z.pipe(
   z.array(z.string().check(z.maxLength(500))),
 );
 
+/** git config has only text, and spells a switch in several ways. */
+const flag = z.pipe(
+  z.transform((value: unknown) => {
+    const word = String(folded(value));
+    return /^(true|yes|on|1)$/.test(word) ? true : /^(false|no|off|0)$/.test(word) ? false : value;
+  }),
+  z.boolean(),
+);
+const model = z.string().check(z.regex(/^\w[\w.:/@[\]-]{0,199}$/));
+
 const SETTINGS = {
   intent: choice(["ask", "insist", "passive"]),
   default_level: choice(LEVELS),
   sensitive: globs,
   not_sensitive: globs,
+  report_on_stop: flag,
+  narrate_on_commit: flag,
+  narrate_model_quick: model,
+  narrate_model_deep: model,
 };
 
 export type Config = { [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]> };
 
-const DEFAULTS: Config = { intent: "ask", default_level: "standard", sensitive: [], not_sensitive: [] };
+const DEFAULTS: Config = {
+  intent: "ask",
+  default_level: "standard",
+  sensitive: [],
+  not_sensitive: [],
+  report_on_stop: false,
+  narrate_on_commit: false,
+  narrate_model_quick: "haiku",
+  narrate_model_deep: "sonnet",
+};
 
 /** A repository's config may come from a stranger, so it cannot set these. */
-const USER_ONLY: ReadonlySet<keyof Config> = new Set(["not_sensitive"]);
+const USER_ONLY: ReadonlySet<keyof Config> = new Set(["not_sensitive", "narrate_on_commit"]);
 
 export interface ConfigSource {
   /** For messages. */

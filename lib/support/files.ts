@@ -101,3 +101,14 @@ export function canAccess(path: string, mode: "write" | "run"): boolean {
     return false;
   }
 }
+
+/** False when the file is there already. */
+export function writeNew(path: string, content: string): boolean {
+  try {
+    fs.writeFileSync(path, content, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}

@@ -4,3 +4,8 @@ export type Level = (typeof LEVELS)[number];
 
 /** How much a story goes into. */
 export type Mode = "quick" | "deep";
+
+export interface Depth {
+  mode: Mode;
+  level: Level;
+}

@@ -12,6 +12,11 @@ export const LIMITS = {
   noteBytes: 16 * MIB,
   /** A manifest, a config or a settings file. */
   jsonBytes: 16 * MIB,
+  storyBytes: 200_000,
+  /** All the files of one past session. */
+  transcriptBytes: 256 * MIB,
+  /** In a range, a branch or a merge. */
+  commits: 1000,
   reasonChars: 2000,
   beatChars: 120,
   /** Views cut a longer line short. */

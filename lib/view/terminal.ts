@@ -1,5 +1,5 @@
 import type { Colors } from "picocolors/types";
-import type { Change, ChangedFile, Chapter, Hunk, Passage, ShownEntry } from "../change/change.js";
+import type { Change, ChangedFile, Chapter, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
 import { count, splitLines, visible } from "../support/text.js";
@@ -38,9 +38,12 @@ class TerminalView {
     const excluded = files.filter((file) => file.excluded).map(({ notice }) => visible(notice ?? ""));
     const sections = [
       this.header(),
+      this.prose(this.change.story?.arc, ""),
       ...chapters.map((chapter, index) => this.chapter(chapter, index)),
       excluded,
+      this.notes(),
       this.connections(),
+      this.impact(),
     ];
     return sections
       .filter((section) => section.length > 0)
@@ -61,10 +64,35 @@ class TerminalView {
 
   private chapter({ title, explained, passages }: Chapter, index: number): string[] {
     const heading = this.colors.bold(this.colors.cyan(`${index + 1}. ${visible(title)}`));
+    const told = this.change.story?.chapters.find(({ chapter }) => chapter === index);
+    const tradeoffs = told?.tradeoffs.flatMap((text) => proseLines(`Trade-off: ${text}`, "  ")) ?? [];
+    const story = told ? [...this.prose(told, "  "), ...tradeoffs, ""] : [];
     return [
       heading,
+      ...story,
       ...passages.flatMap((passage, at) => [...(at > 0 ? [""] : []), ...this.passage(passage, explained)]),
     ];
+  }
+
+  private prose(prose: Prose | null | undefined, indent: string): string[] {
+    const stale = prose?.stale ? [indent + this.colors.dim("(The lines have changed since this was written.)")] : [];
+    return prose ? [...proseLines(prose.text, indent), ...stale] : [];
+  }
+
+  private notes(): string[] {
+    const { files = [], methods = [] } = this.change.story ?? {};
+    const notes = [...files, ...methods].flatMap((note) => [
+      `  ${this.colors.bold(visible("name" in note ? `${note.file} ${String(note.name)}` : note.file))}`,
+      ...this.prose(note, "    "),
+    ]);
+    return notes.length > 0 ? [this.colors.bold(this.colors.cyan("Notes")), ...notes] : [];
+  }
+
+  private impact(): string[] {
+    const rows = this.change.impact.map(
+      ({ file, line, symbol, declared_in }) => `  ${visible(`${file}:${line} uses ${symbol} from ${declared_in}`)}`,
+    );
+    return rows.length > 0 ? [this.colors.bold(this.colors.cyan("Unchanged users of changed symbols")), ...rows] : [];
   }
 
   private passage({ entries: ids, pieces }: Passage, explained: boolean): string[] {
@@ -79,10 +107,15 @@ class TerminalView {
         const hunk = index === null ? undefined : file.hunks[index];
         const own = (hunk?.entries ?? file.entries).filter((id) => ids.includes(id));
         const status = file.status === "modified" ? "" : statusOf(file);
-        const facts = [status, own.length > 0 ? `entry ${own.join(", ")}` : ""].filter(Boolean).join(" · ");
+        const facts = [status, hunk?.scope && `in ${hunk.scope}`, own.length > 0 ? `entry ${own.join(", ")}` : ""]
+          .filter(Boolean)
+          .join(" · ");
         const heading = `  ${this.colors.bold(visible(path))} ${this.colors.dim(visible(facts))}`.trimEnd();
-        const body =
-          hunk && file.status !== "deleted" ? this.hunk(hunk) : file.notice ? [`  ${visible(file.notice)}`] : [];
+        const folded = file.status === "deleted" || file.generated;
+        const notice = file.notice ?? (file.generated ? `Generated file: +${file.additions} −${file.deletions}` : null);
+        if (folded && index !== null && pieces.some((piece) => piece.file === path && (piece.hunk ?? index) < index))
+          return [];
+        const body = hunk && !folded ? this.hunk(hunk) : notice ? [`  ${visible(notice)}`] : [];
         return ["", heading, ...body];
       }),
     );

@@ -116,10 +116,10 @@ test(
 );
 
 test(
-  "reading a repository without ccr leaves no trace in it",
+  "reading a repository without ccr leaves no trace in its work tree",
   withFolder((repo) => {
     repo.sh("git init -q; echo 1 > a; git add a; git commit -qm A; ccr show; ccr why a:1; ccr status");
-    assert.not.ok([".git/ccr", ".claude"].some((path) => existsSync(repo.path(path))));
+    assert.not.ok(existsSync(repo.path(".claude")));
   }),
 );
 

@@ -1,11 +1,11 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readOutcome } from "../support/outcome.js";
-import { installPackage } from "../support/packed.js";
+import { copyAsRepository, installPackage } from "../support/packed.js";
 import { chaptersIn } from "../support/report.js";
-import { checkout, withFolder } from "../support/sandbox.js";
+import { withFolder } from "../support/sandbox.js";
 
 function assertDemoRuns(folder, command) {
   const report = folder.must("sh", ["-c", command]).stdout.replace(/\n$/, "");
@@ -20,14 +20,7 @@ function assertDemoRuns(folder, command) {
 test(
   "installed from a git URL, it builds itself and runs the demo",
   withFolder((folder) => {
-    const { files } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
-    for (const name of [...files, "package.json", "package-lock.json", ".gitignore"].filter((file) =>
-      existsSync(join(checkout, file)),
-    )) {
-      cpSync(join(checkout, name), folder.path(name), { recursive: true });
-    }
-    folder.git("init");
-    folder.commit();
+    copyAsRepository(folder);
     const { bin } = installPackage(`git+file://${folder.root}`);
     assertDemoRuns(folder.at("../elsewhere"), `${bin}/ccr demo`);
   }),

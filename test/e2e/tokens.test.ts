@@ -1,9 +1,10 @@
 // What ccr adds to the real client's requests, against the same session without it. CCR_TEST_FIGURES=1 prints them.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { runClaude, tokensOf, toolsFor } from "../support/claude.js";
-import { withFolder } from "../support/sandbox.js";
-import { tenFileTurns } from "../support/ten-files.js";
+import { reviewTurns, runClaude, tokensOf, toolsFor } from "../support/claude.js";
+import { toolResults } from "../support/model.js";
+import { withFolder, withRepo } from "../support/sandbox.js";
+import { BEATS, pathOf, tenFileTurns } from "../support/ten-files.js";
 
 function assertWithin(what, tokens, budget) {
   if (process.env.CCR_TEST_FIGURES) console.log(`\n${what}: ${Math.round(tokens)} tokens`);
@@ -32,6 +33,56 @@ test(
     assert.is(runs[1].length, runs[0].length);
     assertWithin("Recording", added(-2), 600);
     assertWithin("A commit", added(-1) - added(-2), 60);
+  }),
+);
+
+// Sentences of ordinary length. Each level gets the most that it allows.
+const sentences = (amount) =>
+  Array(amount)
+    .fill(
+      "Each stage hands its rows to the next one, so a failure in a batch can be retried without redoing the earlier work.",
+    )
+    .join(" ");
+const storyFor = (perChapter, deep) => ({
+  arc: sentences(3),
+  chapters: [1, 2, 3].map((n) => ({
+    n,
+    text: sentences(perChapter),
+    ...(deep && { tradeoffs: [sentences(1), `${sentences(1)}.`] }),
+  })),
+  ...(deep && {
+    methods: Object.fromEntries(
+      BEATS.flatMap(({ files }) => files).map((index) => [pathOf(index), { [`runStage${index}`]: sentences(1) }]),
+    ),
+  }),
+});
+
+test(
+  "a quick review adds at most 2,500 tokens and a deep one 7,000, each in two more requests",
+  withRepo({}, async (repo) => {
+    await runClaude(repo, { turns: tenFileTurns(repo, { declare: true }) });
+    const plain = (await runClaude(repo, { prompt: "Hello." })).requests;
+    for (const [words, perChapter, budget] of [
+      ["", 4, 2500],
+      ["explain", 5, 2500],
+      ["deep explain", 5, 7000],
+    ]) {
+      const { requests, stdout } = await runClaude(repo, {
+        prompt: `/review-changes ${words}`,
+        turns: reviewTurns(storyFor(perChapter, budget > 2500)),
+      });
+      assert.match(stdout, "10 files changed.");
+      assert.is(requests.length, plain.length + 2);
+      const brief = toolResults(requests[1])[0].text;
+      for (const { reason } of BEATS) assert.match(brief, reason);
+      for (let index = 1; index < 10; index++) assert.match(brief, `${pathOf(index)} calls ${pathOf(index - 1)}`);
+      // The closing lines are in no request, so they are counted on top.
+      assertWithin(
+        `/review-changes ${words}`,
+        tokensOf(requests.at(-1)) - tokensOf(plain[0]) + stdout.length / 4,
+        budget,
+      );
+    }
   }),
 );
 

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { shellQuote } from "../../lib/support/text.js";
-import { startModel } from "./model.js";
+import { startModel, toolResults } from "./model.js";
 import { checkout } from "./sandbox.js";
 
 /** The platform's own binary: the package's launcher needs an install script, which may not have run. */
@@ -62,6 +62,21 @@ export async function runClaude(sandbox, { prompt = "Do the work.", allow = [], 
   } finally {
     await model.close();
   }
+}
+
+/** Follows a skill as a model would: runs the command that it names, hands in `stories` as the brief says, and repeats the answer. */
+export function reviewTurns(...stories) {
+  const bash = (command) => ({ tool: "Bash", input: { command } });
+  const lastResult = (request) => toolResults(request).at(-1).text;
+  const handIn = (request) => {
+    const command = /(ccr report .*) --story '<JSON>'/.exec(lastResult(request))?.[1];
+    if (!command) return [{ text: lastResult(request) }];
+    return stories.map((story, index) =>
+      bash(`${command} --story ${shellQuote(JSON.stringify(story))}${index < stories.length - 1 ? " --more" : ""}`),
+    );
+  };
+  const named = (request) => [...JSON.stringify(request.messages).matchAll(/Run `(ccr brief[^`]*)`/g)].at(-1)[1].trim();
+  return [(request) => [bash(named(request))], handIn, (request) => [{ text: lastResult(request) }]];
 }
 
 /** The blocks of a scripted message. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { checkout } from "./sandbox.js";
@@ -22,4 +22,23 @@ export function installPackage(source?) {
     prefix,
   );
   return { bin: join(prefix, "bin"), root: join(prefix, "lib/node_modules/claude-code-reviewer") };
+}
+
+/** Commits the package's sources in `folder`, as a clone of this project has them: with no node_modules and no build. */
+export function copyAsRepository(folder) {
+  const { files } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
+  for (const name of [...files, "package.json", "package-lock.json", ".gitignore"]) {
+    cpSync(join(checkout, name), folder.path(name), { recursive: true });
+  }
+  folder.git("init");
+  folder.commit();
+}
+
+/** Lets npm in a scratch HOME find packages as it does here. */
+export function npmEnv() {
+  const [cache, userconfig] = ["cache", "userconfig"].map((key) => npm(["config", "get", key], checkout).trim());
+  const reach = Object.entries(process.env).filter(([name]) =>
+    /^(NODE_EXTRA_CA_CERTS|npm_config_registry|(https?|no)_proxy)$/i.test(name),
+  );
+  return { ...Object.fromEntries(reach), npm_config_cache: cache, npm_config_userconfig: userconfig };
 }

@@ -77,6 +77,7 @@ export class Recorder {
     else if (event.kind === "shell-start") this.shellStart(event, session, agent, timeMs, snapshot());
     else if (event.kind === "shell-end") this.shellEnd(event, session, agent, timeMs, snapshot());
     else if (event.kind === "stop") this.stop(event, session, agent);
+    else if (event.kind === "session-start") session.whole ||= event.fresh;
     else if (event.kind === "session-end") for (const one of Object.values(session.agents)) one.call = null;
   }
 

@@ -36,6 +36,10 @@ export interface Session {
   undeclared: Undeclared[];
   /** The last turn in which the agent was asked for missing reasons. */
   insistedIn: string | null;
+  /** The hooks saw it begin, so its transcript has nothing to add. */
+  whole?: boolean;
+  /** Identifies the work that its last report at a Stop showed. */
+  reported?: string;
 }
 
 export function newSession(id: string, timeMs: number): Session {

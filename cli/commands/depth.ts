@@ -1,0 +1,17 @@
+import type { Config } from "../../lib/support/config.js";
+import type { Depth, Level } from "../../lib/support/levels.js";
+import type { Story } from "../../lib/change/change.js";
+
+/** The options that `brief` and `report` share. */
+export interface DepthOptions {
+  deep?: boolean;
+  level?: Level;
+  endSession?: boolean;
+}
+
+export const NOTHING_TO_REVIEW = "No changes detected in this session — nothing to review.";
+
+/** A report that shows a story kept from before is as deep as that story, and for the same reader. */
+export function depthOf({ deep, level }: DepthOptions, config: Config, kept?: Story | null): Depth {
+  return { mode: deep ? "deep" : (kept?.mode ?? "quick"), level: level ?? kept?.level ?? config.default_level };
+}

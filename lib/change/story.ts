@@ -1,0 +1,69 @@
+import { cleanProse } from "../intent/entry.js";
+import type { FileMatch } from "../intent/match/match.js";
+import { digestOf, type StoredStory, type StoryPart } from "../intent/story.js";
+import { LIMITS } from "../support/limits.js";
+import type { Change, Chapter, Prose, Story } from "./change.js";
+
+type Subject = Pick<Change, "target" | "files" | "entries" | "chapters">;
+
+const clean = (text: string): string => cleanProse(text, LIMITS.storyBytes) ?? "";
+
+/** The chapter that has the most of a part's entries or, with none, of its files. */
+function chapterFor({ entries, files }: StoryPart, chapters: readonly Chapter[]): number {
+  const overlaps = chapters.map((chapter) =>
+    entries.length > 0
+      ? chapter.entries.filter((id) => entries.includes(id)).length
+      : chapter.files.filter((file) => !chapter.explained && files.includes(file)).length,
+  );
+  const most = overlaps.reduce((a, b) => Math.max(a, b), 0);
+  return most > 0 ? overlaps.indexOf(most) : -1;
+}
+
+function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]): Story | null {
+  const { id, at, level, mode } = stored;
+  const story: Story = { id, at, level, mode, arc: null, chapters: [], files: [], methods: [] };
+  const ids = new Set(change.entries.map((entry) => entry.id));
+  const paths = new Map(
+    change.files
+      .filter(({ excluded }) => !excluded)
+      .flatMap(({ path, old_path }) => [
+        [old_path, path],
+        [path, path],
+      ]),
+  );
+  const later = change.entries.filter((entry) => entry.at > at);
+
+  for (const part of stored.parts) {
+    const unchanged = digestOf(part, matches) === part.digest;
+    const sameFiles = stored.base === change.target.base && part.files.some((file) => paths.has(file));
+    if (!(part.entries.length > 0 ? part.entries.some((entry) => ids.has(entry)) : unchanged || sameFiles)) continue;
+    const prose = (grown: boolean): Prose => ({ text: clean(part.text), stale: !unchanged || grown });
+    const file = paths.get(part.files[0] ?? "");
+    const inFile = later.some((entry) => entry.file === file);
+    if (part.about === "arc") story.arc = prose(later.length > 0);
+    else if (part.about === "file" && file) story.files.push({ ...prose(inFile), file });
+    else if (part.about === "method" && file)
+      story.methods.push({ ...prose(inFile), file, name: clean(part.name ?? "") });
+    else if (part.about === "chapter") {
+      const chapter = chapterFor(part, change.chapters);
+      const grown = later.some((entry) => change.chapters[chapter]?.entries.includes(entry.id));
+      const extras = { title: cleanProse(part.title, LIMITS.beatChars), tradeoffs: (part.tradeoffs ?? []).map(clean) };
+      if (chapter >= 0 && !story.chapters.some((told) => told.chapter === chapter))
+        story.chapters.push({ ...prose(grown), chapter, ...extras });
+    }
+  }
+  return story.arc || story.chapters.length + story.files.length + story.methods.length > 0 ? story : null;
+}
+
+/** The newest of `stories` that is about this change, with each part checked against the lines as they are now. */
+export function storyFor(
+  stories: readonly StoredStory[],
+  change: Subject,
+  matches: readonly FileMatch[],
+): Story | null {
+  for (const stored of stories) {
+    const story = fit(stored, change, matches);
+    if (story) return story;
+  }
+  return null;
+}

@@ -1,0 +1,111 @@
+import { createReadStream, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { createInterface } from "node:readline";
+import * as z from "zod/mini";
+import { ifPresent, listFolder } from "../support/files.js";
+import { isRecord, parseJson } from "../support/schema.js";
+import { claudeFolder } from "./folders.js";
+import { isTaskNotification, type AgentEvent, type Origin } from "./payload.js";
+import { editOf } from "./tool-edits.js";
+
+/** The files of one past session: the main agent's first, then its sub-agents'. */
+export interface PastSession {
+  id: string;
+  files: string[];
+  bytes: number;
+  modifiedMs: number;
+}
+
+/** The sessions that began in `root` or below it, the latest first. */
+export function pastSessions(root: string): PastSession[] {
+  const projects = join(claudeFolder(), "projects");
+  // The client names a folder after the path, and cuts a long name short.
+  const name = root.replace(/[^a-zA-Z0-9]/g, "-");
+  const folders = listFolder(projects).filter((folder) => `${folder}-`.startsWith(`${name}-`.slice(0, 200)));
+  const transcriptsIn = (folder: string): string[] =>
+    listFolder(folder)
+      .filter((file) => file.endsWith(".jsonl"))
+      .map((file) => join(folder, file));
+  const sessions = folders
+    .flatMap((folder) => transcriptsIn(join(projects, folder)))
+    .map((path) => {
+      const files = [path, ...transcriptsIn(join(path.slice(0, -".jsonl".length), "subagents"))];
+      const stats = files.flatMap((file) => ifPresent(() => statSync(file)) ?? []);
+      const bytes = stats.reduce((total, { size }) => total + size, 0);
+      return {
+        id: basename(path, ".jsonl"),
+        files,
+        bytes,
+        modifiedMs: Math.max(...stats.map(({ mtimeMs }) => mtimeMs)),
+      };
+    });
+  return sessions.sort((a, b) => b.modifiedMs - a.modifiedMs);
+}
+
+const text = z.catch(z.optional(z.string()), undefined);
+const Block = z.object({
+  type: z.string(),
+  text,
+  id: text,
+  name: text,
+  tool_use_id: text,
+  input: z.optional(z.unknown()),
+  is_error: z.optional(z.unknown()),
+});
+const Row = z.object({
+  type: z.enum(["user", "assistant"]),
+  timestamp: z.string(),
+  cwd: text,
+  isMeta: z.optional(z.unknown()),
+  toolUseResult: z.optional(z.unknown()),
+  message: z.object({ model: text, stop_reason: text, content: z.union([z.string(), z.array(Block)]) }),
+});
+
+export interface PastEvents {
+  events: { event: AgentEvent; timeMs: number }[];
+  /** Rows that were damaged, and edits whose content the transcript leaves out. */
+  unreadable: number;
+}
+
+/** Reads one agent's transcript as the events that hooks would have sent. A shell command has only its start. */
+async function readAgent(origin: Origin, path: string, past: PastEvents): Promise<void> {
+  const calls = new Map<string | undefined, { tool: string; input: object }>();
+  for await (const line of createInterface({ input: createReadStream(path), crlfDelay: Infinity })) {
+    const json = parseJson(line.trim() || "null");
+    if (json === undefined) past.unreadable++;
+    const row = Row.safeParse(json).data;
+    if (!row || row.isMeta) continue;
+    origin = { ...origin, cwd: row.cwd ?? origin.cwd, model: row.message.model ?? origin.model };
+    const add = (event: AgentEvent): unknown => past.events.push({ event, timeMs: Date.parse(row.timestamp) || 0 });
+    const { content } = row.message;
+    for (const block of typeof content === "string" ? [{ type: "text", text: content }] : content) {
+      const { id: call, name: tool, input, tool_use_id, is_error, text: said = "" } = block as z.output<typeof Block>;
+      if (block.type === "text" && row.type === "user") {
+        if (!origin.agent) add({ ...origin, kind: "prompt", byPerson: !isTaskNotification(said) });
+      } else if (block.type === "text") {
+        if (row.message.stop_reason === "end_turn") add({ ...origin, kind: "stop", message: said });
+      } else if (call && tool === "Bash" && isRecord(input)) {
+        add({ ...origin, kind: "shell-start", call, command: text.parse(input.command) ?? "", description: null });
+      } else if (call && tool && /^(Edit|Write|NotebookEdit)$/.test(tool) && isRecord(input))
+        calls.set(call, { tool, input });
+      const asked = calls.get(tool_use_id);
+      if (!asked || !tool_use_id || is_error === true) continue;
+      calls.delete(tool_use_id);
+      const edit = editOf(asked.tool, asked.input, isRecord(row.toolUseResult) ? row.toolUseResult : {});
+      if (edit && !("hunks" in edit && edit.hunks.length === 0))
+        add({ ...origin, kind: "edit", call: tool_use_id, tool: asked.tool, edit });
+      else past.unreadable++;
+    }
+  }
+}
+
+/** All that a past session's agents did, in order. */
+export async function readPastSession({ id, files }: PastSession, root: string): Promise<PastEvents> {
+  const past: PastEvents = { events: [], unreadable: 0 };
+  for (const [index, transcript] of files.entries()) {
+    const agent = index === 0 ? "" : basename(transcript, ".jsonl");
+    await readAgent({ session: id, agent, prompt: null, model: null, cwd: root, transcript }, transcript, past);
+  }
+  past.events.sort((a, b) => a.timeMs - b.timeMs);
+  return past;
+}

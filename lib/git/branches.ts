@@ -1,0 +1,31 @@
+import { readConfig } from "./config.js";
+import { git, tryGit, type Repo } from "./run.js";
+
+/** The full name of the local or remote branch that `name` means. Null for anything else, `HEAD` included. */
+export function branchRef(repo: Repo, name: string): string | null {
+  if (/^(-|HEAD$|@$|[0-9a-f]{7,}$)|[~^:]/.test(name)) return null;
+  const ref = tryGit(repo, ["rev-parse", "--quiet", "--verify", "--symbolic-full-name", name]).stdout.toString().trim();
+  return /^refs\/(heads|remotes)\//.test(ref) ? ref : null;
+}
+
+/** The branch that work is merged into: its local ref and its remote ones, as far as they exist. */
+export function defaultBranchRefs(repo: Repo): string[] {
+  const list = (...patterns: string[]): string[] =>
+    git(repo, ["for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", ...patterns])
+      .split("\n")
+      .filter(Boolean);
+  const heads = list("refs/remotes/*/HEAD");
+  const remoteHead = heads.find((ref) => ref.startsWith("refs/remotes/origin/")) ?? heads[0];
+  const names = [
+    remoteHead?.split("/").slice(3).join("/"),
+    "main",
+    "master",
+    "trunk",
+    readConfig(repo, "init.defaultBranch"),
+  ];
+  for (const name of names) {
+    const refs = name ? list(`refs/heads/${name}`, `refs/remotes/*/${name}`) : [];
+    if (refs.length > 0) return refs;
+  }
+  return [];
+}

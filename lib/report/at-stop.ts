@@ -1,0 +1,20 @@
+import { explain } from "../change/explain.js";
+import { sessionTarget } from "../change/target.js";
+import type { Project } from "../git/project.js";
+import type { Session } from "../intent/record/session.js";
+import type { Store } from "../intent/store.js";
+import { digestOf } from "../intent/story.js";
+import { startJob } from "../support/background.js";
+import { reserveReport } from "./folder.js";
+
+/** For `report_on_stop`: starts a report of the session if its work has changed since the last. Returns the path. */
+export async function reportAtStop(project: Project, store: Store, session: Session): Promise<string | null> {
+  const { matches, entries } = await explain(project, store, sessionTarget(project, [], session.id));
+  const own = [...entries.values()].filter((entry) => entry.session === session.id);
+  const digest = digestOf({ entries: own.map(({ id }) => id), files: own.map(({ file }) => file) }, matches);
+  if (own.length === 0 || digest === session.reported) return null;
+  session.reported = digest;
+  const path = reserveReport(project, null);
+  startJob("render", [`session:${session.id}`, path], project.root, project.warn);
+  return path;
+}

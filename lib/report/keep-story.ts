@@ -1,0 +1,35 @@
+import { withStory } from "../change/build.js";
+import type { Change } from "../change/change.js";
+import { explain } from "../change/explain.js";
+import type { Loaded } from "../change/load.js";
+import { commitTarget } from "../change/target.js";
+import type { Project } from "../git/project.js";
+import { addToNotes, type Note } from "../intent/note.js";
+import { storiesHeldBy, type StoredStory } from "../intent/story.js";
+import { withRecord } from "../intent/sync.js";
+import { causeOf } from "../support/errors.js";
+
+/** Keeps a story for the commits to come, gives the target's commits their parts of it, and returns the Change with it. */
+export async function keepStory(project: Project, { change, explained }: Loaded, story: StoredStory): Promise<Change> {
+  const { repo } = project;
+  const { target } = explained;
+  try {
+    await withRecord(project, {}, async ({ store }) => {
+      if (target.kind !== "commit") store.keepStory(story, target.head === null);
+      if (!repo) return;
+      const notes = new Map<string, Note>();
+      for (const commit of target.commits) {
+        const isTarget = target.kind === "commit" && commit.id === target.head;
+        const { entries, matches } = isTarget
+          ? explained
+          : await explain(project, store, commitTarget(project, repo, commit));
+        const stories = storiesHeldBy([story], new Set(entries.keys()), matches);
+        if (stories.length > 0) notes.set(commit.id, { entries: [], stories });
+      }
+      addToNotes(repo, notes);
+    });
+  } catch (error) {
+    project.warn(`The story is in this report, but could not be kept: ${causeOf(error)}`);
+  }
+  return withStory(change, explained, [story]);
+}

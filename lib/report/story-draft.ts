@@ -1,0 +1,30 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { currentSession } from "../claude/session.js";
+import type { Project } from "../git/project.js";
+import { makePrivateFolder, readText, remove } from "../support/files.js";
+import { idOf } from "../support/hash.js";
+import { redact } from "../support/redact.js";
+import { splitLines } from "../support/text.js";
+import type { Written } from "./story-input.js";
+
+// A command of over 10,000 characters raises a permission prompt, so a long story comes in several calls.
+
+function draftPath({ stateDir, root }: Project): string {
+  return join(stateDir, `story-${idOf(root, currentSession() ?? "")}.jsonl`);
+}
+
+export function addToDraft(project: Project, written: Written): void {
+  makePrivateFolder(project.stateDir);
+  const line = JSON.stringify(written, (_key, value: unknown) => (typeof value === "string" ? redact(value) : value));
+  appendFileSync(draftPath(project), `${line}\n`, { mode: 0o600 });
+}
+
+/** The calls so far, as JSON texts. */
+export function readDraft(project: Project): string[] {
+  return splitLines(readText(draftPath(project)) ?? "");
+}
+
+export function dropDraft(project: Project): void {
+  remove(draftPath(project));
+}

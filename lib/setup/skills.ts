@@ -1,0 +1,39 @@
+import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Warn } from "../support/errors.js";
+import { ifPresent, listFolder, readText, remove, removeIfEmpty } from "../support/files.js";
+import { packagePath } from "../support/paths.js";
+
+/** As a skill's .gitignore, it keeps the copy out of `git status` and marks it as ccr's. */
+const MARK =
+  "# Written by ccr init, which overwrites this folder's SKILL.md. Delete this file to make it your own.\n*\n";
+
+function isOwn(folder: string): boolean {
+  return readText(join(folder, ".gitignore")) === MARK;
+}
+
+function skillFolders(claudeDir: string): { name: string; folder: string }[] {
+  return listFolder(packagePath("skill")).map((name) => ({ name, folder: join(claudeDir, "skills", name) }));
+}
+
+/** Copies the slash commands into a `.claude` folder. A skill of the same name that someone else wrote stays. */
+export function installSkills(claudeDir: string, warn: Warn): void {
+  for (const { name, folder } of skillFolders(claudeDir)) {
+    if (ifPresent(() => lstatSync(folder)) && !isOwn(folder)) {
+      warn(`${folder} is not ccr's, so it was left alone and /${name} stays as it is.`);
+      continue;
+    }
+    mkdirSync(folder, { recursive: true });
+    const files = { ".gitignore": MARK, "SKILL.md": readText(packagePath("skill", name, "SKILL.md")) ?? "" };
+    for (const [file, text] of Object.entries(files))
+      if (readText(join(folder, file)) !== text) writeFileSync(join(folder, file), text);
+  }
+}
+
+export function uninstallSkills(claudeDir: string): void {
+  for (const { folder } of skillFolders(claudeDir).filter(({ folder }) => isOwn(folder))) {
+    for (const file of ["SKILL.md", ".gitignore"]) remove(join(folder, file));
+    removeIfEmpty(folder);
+    removeIfEmpty(dirname(folder));
+  }
+}
