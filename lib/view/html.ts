@@ -1,13 +1,12 @@
-import nunjucks from "nunjucks";
-import type { Change, ChangedFile, Chapter, Hunk, Passage, ShownEntry } from "../change/change.js";
-import { shortId } from "../git/commits.js";
-import { sum, unique } from "../support/collections.js";
+import type { Change } from "../change/change.js";
+import { groupBy, sum } from "../support/collections.js";
 import type { Level, Mode } from "../support/levels.js";
-import { readText } from "../support/files.js";
-import { packagePath } from "../support/paths.js";
-import { count, visible } from "../support/text.js";
-import { readableTime } from "../support/time.js";
-import { isLarge, LARGE_CHANGE, NO_CONNECTIONS, openingOf, provenance, statusOf, UNEXPLAINED } from "./wording.js";
+import { clip } from "../support/text.js";
+import { articleOf } from "./page/article.js";
+import { graphsOf } from "./page/graphs.js";
+import { Places } from "./page/places.js";
+import { renderDocument, type Assets } from "./templates.js";
+import * as words from "./wording.js";
 
 export interface PageOptions {
   mode: Mode;
@@ -15,75 +14,51 @@ export interface PageOptions {
   now: Date;
 }
 
-/** What the templates look up in a Change. */
-class Page {
-  private readonly files: Map<string, { file: ChangedFile; anchor: string }>;
-  private readonly entries: Map<string, ShownEntry>;
+export interface ListedReport {
+  href: string;
+  title: string;
+  date: string;
+  commit: string | null;
+  files: number | null;
+}
 
-  constructor(private readonly change: Change) {
-    this.files = new Map(change.files.map((file, index) => [file.path, { file, anchor: `file-${index + 1}` }]));
-    this.entries = new Map(change.entries.map((entry) => [entry.id, entry]));
-  }
+const REPORT_ASSETS: Assets = {
+  styles: ["base.css", "diff.css", "report/frame.css", "report/article.css", "report/graph.css"],
+  scripts: ["diff.js", "report/report.js"],
+};
 
-  file(path: string): ChangedFile | undefined {
-    return this.files.get(path)?.file;
-  }
-
-  anchor(path: string): string | undefined {
-    return this.files.get(path)?.anchor;
-  }
-
-  reason({ entries }: Passage): ShownEntry | undefined {
-    return this.entries.get(entries[0] ?? "");
-  }
-
-  earlier({ earlier }: Hunk): string[] {
-    return unique(earlier.flatMap((id) => this.entries.get(id)?.intent ?? []));
-  }
-
-  /** Each passage that a file has a part in. */
-  appearances(path: string): { number: number; chapter: Chapter; reason: ShownEntry | undefined }[] {
-    return this.change.chapters.flatMap((chapter, index) =>
-      (chapter.files.includes(path) ? chapter.passages : [])
-        .filter(({ pieces }) => pieces.some(({ file }) => file === path))
-        .map((passage) => ({
-          number: index + 1,
-          chapter,
-          reason: chapter.explained ? this.reason(passage) : undefined,
-        })),
-    );
-  }
+/** What the list of reports reads from the start of each. */
+function summaryOf({ target, files, story }: Change): string {
+  const { kind, title, head } = target;
+  const summary = { kind, title: clip(title, 200), head, files: files.length, story: story !== null };
+  return Buffer.from(JSON.stringify(summary)).toString("base64");
 }
 
 /** One file that needs no network and no script. Text from the change is only ever a template's data. */
 export function renderPage(change: Change, { mode, level, now }: PageOptions): string {
-  const environment = new nunjucks.Environment(new nunjucks.FileSystemLoader(packagePath("templates")), {
-    autoescape: true,
-    trimBlocks: true,
-    lstripBlocks: true,
-  });
-  const filters = {
-    text: visible,
-    prose: (text: string) => text.split(/\r?\n/).map(visible).join("\n"),
-    count,
-    provenance,
-    statusOf,
-    shortId,
-  };
-  for (const [name, filter] of Object.entries(filters)) environment.addFilter(name, filter);
-  const commit = change.target.kind === "commit" ? change.target.commits.at(-1) : undefined;
-  return environment.render("report.njk", {
-    ...change,
-    page: new Page(change),
-    commit,
-    mode,
-    level,
-    date: readableTime(commit ? new Date(commit.date) : now),
-    generated: readableTime(now),
-    opening: openingOf(change),
+  const { target, story, warnings, reanalysed } = change;
+  const places = new Places(change);
+  const { chapters, links, files } = articleOf(change, places);
+  const listed = files.filter(({ file }) => !file.excluded);
+  return renderDocument("report/report.njk", REPORT_ASSETS, {
+    ...{ target, story, warnings, reanalysed, mode, level, now, words, chapters, links, files },
+    summary: summaryOf(change),
+    commit: target.kind === "commit" ? target.commits.at(-1) : undefined,
     additions: sum(change.files, (file) => file.additions),
     deletions: sum(change.files, (file) => file.deletions),
-    words: { large: isLarge(change) ? LARGE_CHANGE : null, noConnections: NO_CONNECTIONS, unexplained: UNEXPLAINED },
-    css: readText(packagePath("templates/report.css")),
+    large: words.isLarge(change),
+    opening: words.openingOf(change),
+    firstUnexplained: chapters.find(({ explained }) => !explained),
+    unplaced: listed.filter(({ appearances }) => appearances.length === 0).map(({ link }) => link),
+    excluded: change.files.filter((file) => file.excluded),
+    untouched: files.filter(({ file }) => file.untouched),
+    folders: [...groupBy(listed, ({ link }) => link.folder).values()],
+    graphs: graphsOf(change.connections, places),
+    impact: words.impactBySymbol(change).map((uses) => ({ uses, declared: places.fileLink(uses[0].declared_in) })),
   });
+}
+
+/** The list of a project's reports, in the order given. */
+export function renderIndex(project: string, reports: readonly ListedReport[]): string {
+  return renderDocument("index.njk", { styles: ["base.css", "index.css"], scripts: [] }, { project, reports });
 }

@@ -1,6 +1,8 @@
-import type { Change, ChangedFile, ShownEntry } from "../change/change.js";
+import type { Change, ChangedFile, Passage, ShownEntry } from "../change/change.js";
+import type { Connection, Evidence, Impact } from "../connect/types.js";
 import { shortId } from "../git/commits.js";
 import type { Source } from "../intent/entry.js";
+import { groupBy, unique } from "../support/collections.js";
 import { count } from "../support/text.js";
 
 // The sentences that all views share.
@@ -9,6 +11,19 @@ export const NO_CONNECTIONS = "No cross-file dependencies detected";
 export const UNEXPLAINED =
   "No reason was recorded for these changes. A person or a tool may have made them, or the agent gave none.";
 export const LARGE_CHANGE = "Large session — some details may be summarized";
+export const UNEXPLAINED_AGAIN = "No reason was recorded for these changes.";
+export const UNTOUCHED = "Not touched by the agent";
+export const REANALYSED = "Generated via re-analysis";
+export const STALE = "the code has changed since this was written";
+export const IMPACT = "These files did not change, but use something that was removed or whose signature changed.";
+
+const SUBJECTS = {
+  uncommitted: "The uncommitted work",
+  commit: "This commit",
+  range: "This range",
+  branch: "This branch",
+  session: "This session",
+};
 
 const LARGE_FILES = 30;
 
@@ -34,30 +49,49 @@ export function statusOf({ status, old_path }: ChangedFile): string {
   return old_path === null ? status : `renamed from ${old_path}`;
 }
 
-/** Text, and the files that it names, so that a view can link them. */
-export type Sentence = (string | { file: string })[];
-
-function listOf(files: readonly string[]): Sentence {
-  return files.flatMap((file, index) => [index === 0 ? "" : index === files.length - 1 ? " and " : ", ", { file }]);
+/** The entries of a passage all read the same, so the first speaks for them. */
+export function reasonOf({ entries }: Passage, byId: ReadonlyMap<string, ShownEntry>): ShownEntry | undefined {
+  return byId.get(entries[0] ?? "");
 }
 
-/** An opening that names every file, for a change with no story. */
-export function openingOf({ target, files, chapters }: Change): Sentence[] {
-  if (files.length === 0) return [["No files changed."]];
-  const subject = {
-    uncommitted: "The uncommitted work",
-    commit: "This commit",
-    range: "This range",
-    branch: "This branch",
-    session: "This session",
-  };
-  const explained = chapters.filter((chapter) => chapter.explained);
-  const rest = chapters.filter((chapter) => !chapter.explained).flatMap((chapter) => chapter.files);
-  const told = explained.length > 1 ? `, in ${count(explained.length, "chapter")}` : "";
+/** A connection's evidence, as each use with its declaration. */
+export function pairsOf({ evidence }: Connection): [Evidence, Evidence][] {
+  return evidence.flatMap((use, index): [Evidence, Evidence][] => {
+    const declaration = evidence[index + 1];
+    return index % 2 === 0 && declaration ? [[use, declaration]] : [];
+  });
+}
+
+export function symbolsOf(connections: readonly Connection[]): string[] {
+  return unique(connections.flatMap(pairsOf).map(([use, { symbol }]) => use.symbol || symbol)).filter(Boolean);
+}
+
+export function impactBySymbol({ impact }: Change): [Impact, ...Impact[]][] {
+  return [...groupBy(impact, ({ symbol, declared_in }) => `${symbol}\0${declared_in}`).values()];
+}
+
+/** Text, and the files that it names, so that a view can set them apart. */
+export type Sentence = (string | { file: string })[];
+
+/** The file that the most others depend on, if that is more than one. */
+function centreOf({ connections }: Change): Sentence {
+  const known = connections.filter(({ basis }) => basis !== "naming");
+  const [first, second] = [...groupBy(known, ({ to }) => to)]
+    .map(([file, links]) => ({ file, users: unique(links.map(({ from }) => from)).length }))
+    .sort((a, b) => b.users - a.users);
+  if (!first || first.users < 2 || first.users === second?.users) return [];
+  return [" At its centre is ", { file: first.file }, `, which ${first.users} of the others depend on.`];
+}
+
+/** How a change with no story opens. Views follow it with the chapters and their files. */
+export function openingOf(change: Change): Sentence {
+  const { target, files, chapters } = change;
+  if (files.length === 0) return ["No files changed."];
+  const told = chapters.length > 1 ? `, in ${count(chapters.length, "chapter")}` : "";
+  const unexplained = chapters.length > 1 && !chapters.some(({ explained }) => explained);
   return [
-    [`${subject[target.kind]} changes ${count(files.length, "file")}${told}.`],
-    ...explained.map(({ title, files }): Sentence => [`“${title}” touches `, ...listOf(files), "."]),
-    ...(rest.length > 0 ? [["No reason was recorded for changes in ", ...listOf([...new Set(rest)]), "."]] : []),
-    ...files.filter(({ excluded }) => excluded).map(({ notice }) => [`${notice}.`]),
+    `${SUBJECTS[target.kind]} changes ${count(files.length, "file")}${told}.`,
+    ...centreOf(change),
+    unexplained ? " No reasons were recorded, so the chapters follow how the changes are connected." : "",
   ];
 }

@@ -1,0 +1,52 @@
+import { posix } from "node:path";
+
+/** highlight.js grammars, each with the extensions and file names that it is for. */
+const GRAMMARS = {
+  bash: "sh bash zsh",
+  c: "c",
+  cmake: "cmake cmakelists.txt",
+  cpp: "h cc cpp cxx hh hpp hxx",
+  csharp: "cs csx",
+  css: "css",
+  dart: "dart",
+  dockerfile: "dockerfile containerfile",
+  elixir: "ex exs",
+  go: "go",
+  graphql: "graphql gql",
+  groovy: "groovy gradle",
+  haskell: "hs",
+  ini: "ini toml cfg properties",
+  java: "java",
+  json: "json jsonc json5",
+  kotlin: "kt kts",
+  less: "less",
+  lua: "lua",
+  makefile: "makefile mk",
+  markdown: "md mdx markdown",
+  objectivec: "m mm",
+  perl: "pl pm",
+  php: "php",
+  powershell: "ps1 psm1",
+  protobuf: "proto",
+  python: "py pyi",
+  r: "r",
+  ruby: "rb rake gemspec gemfile rakefile",
+  rust: "rs",
+  scala: "scala sbt",
+  scss: "scss",
+  sql: "sql",
+  swift: "swift",
+  // It reads JavaScript as well, which saves compiling a second large grammar.
+  typescript: "ts tsx mts cts js jsx mjs cjs",
+  xml: "xml html htm svg vue svelte csproj xaml njk",
+  yaml: "yml yaml",
+};
+
+const BY_NAME = new Map(
+  Object.entries(GRAMMARS).flatMap(([grammar, names]) => names.split(" ").map((name) => [name, grammar])),
+);
+
+export function grammarOf(path: string): string | undefined {
+  const name = posix.basename(path).toLowerCase();
+  return BY_NAME.get(name) ?? BY_NAME.get(posix.extname(name).slice(1));
+}

@@ -1,0 +1,90 @@
+import type { DiffLine } from "../../change/change.js";
+import { sum } from "../../support/collections.js";
+import { visible } from "../../support/text.js";
+import { escapeHtml } from "../markup.js";
+import { highlight, type Token } from "./highlight.js";
+import { grammarOf } from "./languages.js";
+import { changedWords, type Span } from "./words.js";
+
+/** A line as templates/diff.njk takes it. */
+export interface Row extends Omit<DiffLine, "text"> {
+  html: string;
+  id: string | undefined;
+}
+
+interface Draft {
+  line: DiffLine;
+  text: string;
+  tokens?: Token[];
+  marks?: Span[];
+}
+
+/** How many characters of one page are coloured. */
+const BUDGET_CHARS = 400_000;
+/** Some grammars take quadratic time on one long line. */
+const MAX_LINE_CHARS = 500;
+
+/** Each run of removed lines, with the added lines that follow it. */
+function replacements(drafts: readonly Draft[]): { removed: Draft[]; added: Draft[] }[] {
+  const kinds = drafts.map(({ line }) => line.kind[0]).join("");
+  return Array.from(kinds.matchAll(/(r+)a*/g), ({ 0: all, 1: removed = "", index }) => ({
+    removed: drafts.slice(index, index + removed.length),
+    added: drafts.slice(index + removed.length, index + all.length),
+  }));
+}
+
+function htmlOf({ text, tokens = [{ text, style: null }], marks = [] }: Draft): string {
+  const between = (from: number, to: number): string => {
+    let [html, at] = ["", 0];
+    for (const token of tokens) {
+      const part = escapeHtml(token.text.slice(Math.max(from - at, 0), Math.max(to - at, 0)));
+      html += part && token.style ? `<span class="${token.style}">${part}</span>` : part;
+      at += token.text.length;
+    }
+    return html;
+  };
+  const marked = marks.map(
+    ([start, end], index) => `${between(marks[index - 1]?.[1] ?? 0, start)}<mark>${between(start, end)}</mark>`,
+  );
+  return marked.join("") + between(marks.at(-1)?.[1] ?? 0, text.length);
+}
+
+function textsOf(drafts: readonly Draft[]): string[] {
+  return drafts.map(({ text }) => text);
+}
+
+function colour(drafts: readonly Draft[], grammar: string): void {
+  const short = drafts.filter(({ text }) => text.length <= MAX_LINE_CHARS);
+  const tokens = highlight(textsOf(short), grammar);
+  for (const [index, draft] of short.entries()) draft.tokens = tokens[index];
+}
+
+/** Turns the hunks of one page into rows. Once its budget is spent, the rest are plain text. */
+export class RowPainter {
+  private budget = BUDGET_CHARS;
+
+  constructor(private readonly idOf: (line: DiffLine) => string | undefined = () => undefined) {}
+
+  rows(path: string, lines: readonly DiffLine[], plain = false): Row[] {
+    const drafts = lines.map((line): Draft => ({ line, text: visible(line.text) }));
+    const cost = sum(drafts, ({ text }) => text.length);
+    if (!plain && cost <= this.budget) {
+      this.budget -= cost;
+      this.paint(drafts, grammarOf(path));
+    }
+    return drafts.map((draft) => {
+      const { line } = draft;
+      return { kind: line.kind, old: line.old, new: line.new, html: htmlOf(draft), id: this.idOf(line) };
+    });
+  }
+
+  private paint(drafts: readonly Draft[], grammar: string | undefined): void {
+    const after = drafts.filter(({ line }) => line.kind !== "removed");
+    if (grammar) colour(after, grammar);
+    for (const { removed, added } of replacements(drafts)) {
+      if (grammar) colour(removed, grammar);
+      const marks = added.length > 0 ? changedWords(textsOf(removed), textsOf(added)) : [];
+      for (const [index, draft] of [...removed, ...added].entries()) draft.marks = marks[index];
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from "@dagrejs/dagre";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** `x` and `y` are its centre. */
+export type Placed<T> = T & Point;
+
+export interface Layout<N, E> extends Size {
+  nodes: Placed<N>[];
+  /** An edge's size and place are its label's. `path` is an SVG path. */
+  edges: (Placed<E> & { path: string })[];
+}
+
+type Edge = Size & { from: number; to: number };
+
+function centreOf({ x = 0, y = 0 }: Partial<Point>): Point {
+  return { x: Math.round(x), y: Math.round(y) };
+}
+
+/** A curve through all the points, which runs with the graph's direction at each of them. */
+function curveThrough(points: readonly Point[], across: boolean): string {
+  const steps = points.map(centreOf).map(({ x, y }, index, all) => {
+    const last = all[index - 1];
+    if (!last) return `M${x} ${y}`;
+    const [midX, midY] = [(last.x + x) / 2, (last.y + y) / 2];
+    return across ? `C${midX} ${last.y} ${midX} ${y} ${x} ${y}` : `C${last.x} ${midY} ${x} ${midY} ${x} ${y}`;
+  });
+  return steps.join("");
+}
+
+/** Where a line meets the side of a box that faces `next`. Lines to different places meet it at different points. */
+function portOf(box: Placed<Size>, next: Point, across: boolean): Point {
+  const lean = (distance: number, side: number): number => (Math.tanh(distance / (3 * side)) * side) / 2.5;
+  const [dx, dy] = [next.x - box.x, next.y - box.y];
+  return across
+    ? { x: box.x + (Math.sign(dx) * box.width) / 2, y: box.y + lean(dy, box.height) }
+    : { x: box.x + lean(dx, box.width), y: box.y + (Math.sign(dy) * box.height) / 2 };
+}
+
+/** Lays boxes out from left to right if `across`, or else from the top down. */
+export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], across: boolean): Layout<N, E> {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  const spacing = { nodesep: 14, edgesep: 10, ranksep: across ? 64 : 56, marginx: 4, marginy: 4 };
+  graph.setGraph({ rankdir: across ? "LR" : "TB", ...spacing });
+  for (const [index, { width, height }] of nodes.entries()) graph.setNode(`${index}`, { width, height });
+  for (const { from, to, width, height } of edges) graph.setEdge(`${from}`, `${to}`, { width, height, labelpos: "c" });
+  layout(graph);
+
+  const placed = nodes.map((node, index) => ({ ...node, ...centreOf(graph.node(`${index}`)) }));
+  const routed = edges.map((edge) => {
+    const label = graph.edge(`${edge.from}`, `${edge.to}`);
+    const bends = label.points?.slice(1, -1) ?? [];
+    const port = (node?: Placed<N>, next?: Point): Point[] => (node && next ? [portOf(node, next, across)] : []);
+    const points = [...port(placed[edge.from], bends[0]), ...bends, ...port(placed[edge.to], bends.at(-1))];
+    return { ...edge, ...centreOf(label), path: curveThrough(points, across) };
+  });
+  const { width = 0, height = 0 } = graph.graph();
+  return { width: Math.ceil(width), height: Math.ceil(height), nodes: placed, edges: routed };
+}

@@ -1,0 +1,35 @@
+/* eslint @typescript-eslint/no-unused-vars: ["error", { varsIgnorePattern: "^setSideBySide$" }] -- pages call it */
+"use strict";
+
+/** Puts each added row beside the removed row that it replaces. The rows stay, so links to them still land. */
+function pairRows(hunk) {
+  let [left, right] = [0, 0];
+  for (const row of [...hunk.rows]) {
+    if (row.matches(".added")) row.style.setProperty("--row", ++right);
+    else if (row.matches(".removed")) row.style.setProperty("--row", ++left);
+    else {
+      left = right = Math.max(left, right) + 1;
+      row.style.setProperty("--row", left);
+      if (row.matches(".context")) row.before(twinOf(row));
+    }
+  }
+}
+
+function twinOf(row) {
+  const twin = row.cloneNode(true);
+  twin.removeAttribute("id");
+  twin.classList.add("twin");
+  twin.setAttribute("aria-hidden", "true");
+  return twin;
+}
+
+/** Switches all diffs below `root`. One that has a single side, as a new file does, keeps the whole width. */
+function setSideBySide(root, on) {
+  root.classList.toggle("split", on);
+  if (!on) return;
+  for (const diff of root.querySelectorAll(".diff:not(.two-sided)")) {
+    if (!diff.querySelector(".context") && !(diff.querySelector(".added") && diff.querySelector(".removed"))) continue;
+    for (const hunk of diff.tBodies) pairRows(hunk);
+    diff.classList.add("two-sided");
+  }
+}
