@@ -1,4 +1,4 @@
-import type { Change, ChangedFile, Passage, ShownEntry } from "../change/change.js";
+import type { Change, ChangedFile, Passage, Prose, ShownEntry } from "../change/change.js";
 import type { Connection, Evidence, Impact } from "../connect/types.js";
 import { shortId } from "../git/commits.js";
 import type { Source } from "../intent/entry.js";
@@ -52,6 +52,13 @@ export function statusOf({ status, old_path }: ChangedFile): string {
 /** The entries of a passage all read the same, so the first speaks for them. */
 export function reasonOf({ entries }: Passage, byId: ReadonlyMap<string, ShownEntry>): ShownEntry | undefined {
   return byId.get(entries[0] ?? "");
+}
+
+/** The story's text about a file, or about the method `name` in it. */
+export type Note = Prose & { file: string; name?: string };
+
+export function notesOf({ story }: Change): Note[] {
+  return [...(story?.files ?? []), ...(story?.methods ?? [])];
 }
 
 /** A connection's evidence, as each use with its declaration. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 
 /** highlight.js grammars, each with the extensions and file names that it is for. */
-const GRAMMARS = {
+export const GRAMMARS = {
   bash: "sh bash zsh",
   c: "c",
   cmake: "cmake cmakelists.txt",

@@ -40,10 +40,17 @@ function portOf(box: Placed<Size>, next: Point, across: boolean): Point {
     : { x: box.x + lean(dx, box.width), y: box.y + (Math.sign(dy) * box.height) / 2 };
 }
 
+/** A line runs level behind its label, so that it plainly goes in at one end and comes out at the other. */
+function levelAt(label: Placed<Size>, points: readonly Point[]): Point[] {
+  const reach = (Math.sign(label.x - (points[0]?.x ?? 0)) * label.width) / 2;
+  const ends = [-reach, reach].map((dx) => ({ x: label.x + dx, y: label.y }));
+  return points.flatMap((point) => (Math.round(point.x) === label.x ? ends : point));
+}
+
 /** Lays boxes out from left to right if `across`, or else from the top down. */
 export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], across: boolean): Layout<N, E> {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  const spacing = { nodesep: 14, edgesep: 10, ranksep: across ? 64 : 56, marginx: 4, marginy: 4 };
+  const spacing = { nodesep: 14, edgesep: 10, ranksep: across ? 76 : 56, marginx: 4, marginy: 4 };
   graph.setGraph({ rankdir: across ? "LR" : "TB", ...spacing });
   for (const [index, { width, height }] of nodes.entries()) graph.setNode(`${index}`, { width, height });
   for (const { from, to, width, height } of edges) graph.setEdge(`${from}`, `${to}`, { width, height, labelpos: "c" });
@@ -54,8 +61,9 @@ export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], a
     const label = graph.edge(`${edge.from}`, `${edge.to}`);
     const bends = label.points?.slice(1, -1) ?? [];
     const port = (node?: Placed<N>, next?: Point): Point[] => (node && next ? [portOf(node, next, across)] : []);
+    const box = { ...edge, ...centreOf(label) };
     const points = [...port(placed[edge.from], bends[0]), ...bends, ...port(placed[edge.to], bends.at(-1))];
-    return { ...edge, ...centreOf(label), path: curveThrough(points, across) };
+    return { ...box, path: curveThrough(across ? levelAt(box, points) : points, across) };
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width: Math.ceil(width), height: Math.ceil(height), nodes: placed, edges: routed };

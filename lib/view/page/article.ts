@@ -1,7 +1,7 @@
 import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../../change/change.js";
 import { groupBy } from "../../support/collections.js";
-import { reasonOf } from "../wording.js";
-import { Excerpts, type Excerpt, type Note } from "./excerpts.js";
+import { notesOf, reasonOf, type Note } from "../wording.js";
+import { Excerpts, type Excerpt } from "./excerpts.js";
 import { Links, type LinkRow, type Relation } from "./links.js";
 import type { FileLink, Places } from "./places.js";
 
@@ -33,7 +33,7 @@ export interface Article {
 export function articleOf(change: Change, places: Places): Article {
   const { story } = change;
   const entries = new Map(change.entries.map((entry) => [entry.id, entry]));
-  const notes: Note[] = [...(story?.files ?? []), ...(story?.methods ?? [])];
+  const notes = notesOf(change);
   const links = new Links(change.connections, places);
   const excerpts = new Excerpts(places, links, entries, notes);
 

@@ -1,8 +1,8 @@
-import type { ChangedFile, DiffLine, Hunk, Piece, ShownEntry, Story } from "../../change/change.js";
+import type { ChangedFile, DiffLine, Hunk, Piece, ShownEntry } from "../../change/change.js";
 import { unique } from "../../support/collections.js";
 import { count } from "../../support/text.js";
 import { RowPainter, type Row } from "../diff/rows.js";
-import { provenance, UNTOUCHED } from "../wording.js";
+import { provenance, UNTOUCHED, type Note } from "../wording.js";
 import type { Links, Relation } from "./links.js";
 import type { FileLink, Places } from "./places.js";
 
@@ -22,9 +22,6 @@ export interface Excerpt {
   notes: Note[];
   relations: Relation[];
 }
-
-/** The story's text about a file, or about the method `name` in it. */
-export type Note = Story["files"][number] & { name?: string };
 
 const MAX_OPEN_LINES = 400;
 

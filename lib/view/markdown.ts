@@ -1,0 +1,146 @@
+import type { Change, ChangedFile, Chapter, Passage, Prose, ShownEntry } from "../change/change.js";
+import type { Connection } from "../connect/types.js";
+import { unique } from "../support/collections.js";
+import { count, visible } from "../support/text.js";
+import { escapeHtml, inlineLines, paragraphsOf } from "./markup.js";
+import * as words from "./wording.js";
+
+/** A longer list is folded. */
+const MAX_OPEN_ITEMS = 12;
+/** Forges limit the length of a description, and connections are what grows fastest. */
+const MAX_CONNECTIONS = 100;
+
+/** A backslash does not stop a forge from acting on @name or #12. A space of no width does. */
+function text(raw: string): string {
+  return escapeHtml(visible(raw))
+    .replace(/[\\`*[\]|~$#]|(?<![^\W_])_|_(?![^\W_])/g, "\\$&")
+    .replace(/[@#](?=\w)/g, "$&&#8203;")
+    .replace(/^(\s*)([-+=])|^(\s*\d+)([.)])(?=\s|$)/, "$1$3\\$2$4");
+}
+
+function code(raw: string): string {
+  const fence = "`".repeat(1 + Math.max(0, ...(raw.match(/`+/g) ?? []).map(({ length }) => length)));
+  const space = fence.length > 1 ? " " : "";
+  return fence + space + visible(raw) + space + fence;
+}
+
+function inline(prose: string): string {
+  return inlineLines(prose, text, code)
+    .map((line) => line.trim())
+    .join(" ");
+}
+
+function storyBlocks(prose: Prose): string[] {
+  return [...paragraphsOf(prose.text).map(inline), ...(prose.stale ? [`_Stale: ${words.STALE}._`] : [])];
+}
+
+function list(items: readonly string[], noun: string): string[] {
+  if (items.length === 0) return [];
+  const block = items.map((item) => `- ${item}`).join("\n");
+  if (items.length <= MAX_OPEN_ITEMS) return [block];
+  return [`<details><summary>${count(items.length, noun)}</summary>`, block, "</details>"];
+}
+
+function connectionItem(connection: Connection): string {
+  const { from, label, to, basis } = connection;
+  const symbols = words.symbolsOf([connection]).map(code).join(", ");
+  return `${code(from)} ${text(label)} ${code(to)}${symbols && `: ${symbols}`} _(${basis})_`;
+}
+
+class Description {
+  private readonly files: Map<string, ChangedFile>;
+  private readonly entries: Map<string, ShownEntry>;
+  private readonly listed = new Set<string>();
+
+  constructor(private readonly change: Change) {
+    this.files = new Map(change.files.map((file) => [file.path, file]));
+    this.entries = new Map(change.entries.map((entry) => [entry.id, entry]));
+  }
+
+  blocks(): string[] {
+    const { change } = this;
+    const opening = words.openingOf(change).map((part) => (typeof part === "string" ? part : code(part.file)));
+    return [
+      ...(change.story?.arc ? storyBlocks(change.story.arc) : [opening.join("")]),
+      ...(words.isLarge(change) ? [`_${words.LARGE_CHANGE}_`] : []),
+      ...change.chapters.flatMap((chapter, index) => this.chapter(chapter, index)),
+      ...this.otherFiles(),
+      ...this.connections(),
+      ...this.impact(),
+      `<sub>${count(change.files.length, "file")} changed · ${change.reanalysed ? words.REANALYSED : "Generated"} by ccr</sub>`,
+    ];
+  }
+
+  private chapter({ title, explained, passages }: Chapter, index: number): string[] {
+    const story = this.change.story?.chapters.find(({ chapter }) => chapter === index);
+    return [
+      `## ${index + 1}. ${text(title)}`,
+      ...(story ? storyBlocks(story) : []),
+      ...(story?.tradeoffs ?? []).map((tradeoff) => `**Trade-off:** ${inline(tradeoff)}`),
+      ...(explained ? [] : [`_${words.UNEXPLAINED_AGAIN}_`]),
+      ...passages.flatMap((passage) => [
+        ...(explained ? this.reason(passage) : []),
+        ...this.fileList(passage.pieces.map(({ file }) => file)),
+      ]),
+    ];
+  }
+
+  private reason(passage: Passage): string[] {
+    const entry = words.reasonOf(passage, this.entries);
+    if (!entry?.intent) return [];
+    const reason = `${inline(entry.intent)} _(${text(words.provenance(entry))})_`;
+    return [`> ${reason}${entry.instead_of ? `\n>\n> **Instead of:** ${inline(entry.instead_of)}` : ""}`];
+  }
+
+  private fileList(paths: readonly string[]): string[] {
+    const files = unique(paths).flatMap((path) => this.files.get(path) ?? []);
+    return list(
+      files.map((file) => this.fileItem(file)),
+      "file",
+    );
+  }
+
+  /** The story's notes go with a file's first mention. */
+  private fileItem(file: ChangedFile): string {
+    const { path, notice, status } = file;
+    if (file.excluded || status === "deleted") return text(notice ?? "");
+    const facts = [status !== "modified" && words.statusOf(file), file.generated && "generated", notice];
+    const said = [...facts, file.untouched && words.UNTOUCHED].filter(Boolean).join(" · ");
+    const notes = this.listed.has(path) ? [] : words.notesOf(this.change).filter((note) => note.file === path);
+    this.listed.add(path);
+    return [
+      code(path) + (said && ` (${text(said)})`),
+      ...notes.map((note) => (note.name ? `${code(note.name)}: ` : "") + storyBlocks(note).join(" ")),
+    ].join("\n  - ");
+  }
+
+  private otherFiles(): string[] {
+    const inChapters = new Set(this.change.chapters.flatMap(({ files }) => files));
+    const rest = [...this.files.keys()].filter((path) => !inChapters.has(path));
+    return rest.length > 0 ? ["## Other files", ...this.fileList(rest)] : [];
+  }
+
+  private connections(): string[] {
+    const { connections } = this.change;
+    const more = connections.length - MAX_CONNECTIONS;
+    return [
+      "## Connections",
+      ...(connections.length === 0 ? [words.NO_CONNECTIONS] : []),
+      ...list(connections.slice(0, MAX_CONNECTIONS).map(connectionItem), "connection"),
+      ...(more > 0 ? [`The HTML report has ${more} more.`] : []),
+    ];
+  }
+
+  private impact(): string[] {
+    const items = words.impactBySymbol(this.change).map((uses) => {
+      const places = uses.map(({ file, line }) => code(`${file}:${line}`)).join(", ");
+      return `${code(uses[0].symbol)} from ${code(uses[0].declared_in)} is used in ${places}`;
+    });
+    return items.length > 0 ? ["## Impact", words.IMPACT, ...list(items, "symbol")] : [];
+  }
+}
+
+/** A pull request's description. It has no diffs, since the forge shows those. */
+export function renderMarkdown(change: Change): string {
+  return `${new Description(change).blocks().join("\n\n")}\n`;
+}

@@ -1,0 +1,62 @@
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { FULL, pictureOf } from "../../lib/view/graph/picture.js";
+import { large, link } from "./changes.js";
+
+const join = (from, label, to, basis = "code") => link([from, 1], label, [to, 1], "run", basis);
+
+function assertApart({ nodes, edges }) {
+  const boxes = [...nodes, ...edges];
+  const overlap = (a, b) =>
+    Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+  assert.equal(
+    boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b))),
+    [],
+  );
+}
+
+test("a cycle keeps every arrow, each from its own file to the other", () => {
+  const pairs = ["ab", "bc", "ca", "ba"];
+  const picture = pictureOf(
+    pairs.map(([from, to]) => join(from, "calls", to)),
+    FULL,
+  );
+  const touched = (x, y) =>
+    picture.nodes.find((box) => Math.abs(box.x - x) <= box.width / 2 + 1 && Math.abs(box.y - y) <= box.height / 2 + 1);
+  const drawn = picture.edges.map(({ path }) => {
+    const numbers = path.match(/[\d.]+/g).map(Number);
+    return touched(...numbers.slice(0, 2)).path + touched(...numbers.slice(-2)).path;
+  });
+  assert.equal(drawn, pairs);
+  assertApart(picture);
+});
+
+test("one arrow stands for all connections of a pair, and is weak only if all of them are", () => {
+  const named = (to) => join("a", "shares a name with", to, "naming");
+  const { edges } = pictureOf([named("b"), join("a", "calls", "b"), named("c")], FULL);
+  assert.equal(
+    edges.map(({ label, weak }) => [label, weak]),
+    [
+      ["calls +1", false],
+      ["shares a name with", true],
+    ],
+  );
+});
+
+for (const [size, folders] of [
+  [100, 10],
+  [100, 1],
+  [300, 60],
+]) {
+  test(`${size} files in ${folders} folders fold into a picture that fits, and none is lost`, () => {
+    const { connections, files } = large(size, folders);
+    const picture = pictureOf(connections, FULL);
+    assert.ok(picture.nodes.length > 2 && picture.nodes.length <= FULL.nodes, `${picture.nodes.length} nodes`);
+    assert.ok(picture.edges.length > 1 && picture.edges.length <= FULL.edges, `${picture.edges.length} edges`);
+    assert.ok(picture.width < 1400, `${picture.width} wide`);
+    assert.equal(picture.nodes.flatMap((node) => node.files).sort(), files.map(({ path }) => path).sort());
+    assertApart(picture);
+  });
+}
+
+test.run();

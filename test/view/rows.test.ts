@@ -1,0 +1,61 @@
+import fc from "fast-check";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { visible } from "../../lib/support/text.js";
+import { highlight } from "../../lib/view/diff/highlight.js";
+import { GRAMMARS } from "../../lib/view/diff/languages.js";
+import { RowPainter } from "../../lib/view/diff/rows.js";
+import { hunk } from "./changes.js";
+
+const paint = (path, texts, painter = new RowPainter()) =>
+  painter.rows(path, hunk(1, texts).lines).map(({ html }) => html);
+
+test("only the words that changed are marked", () => {
+  assert.equal(paint("a.txt", ["-wait(one, two) here", "+wait(one, three or four) here"]), [
+    "wait(one, <mark>two</mark>) here",
+    "wait(one, <mark>three or four</mark>) here",
+  ]);
+});
+
+test("a rewritten line has no marks", () => {
+  assert.equal(paint("a.txt", ["-one thing.", "+something else."]), ["one thing.", "something else."]);
+});
+
+test("a comment keeps its colour over lines, also when the hunk begins inside it", () => {
+  assert.equal(paint("a.js", ["  * if new", "+ */", "+return"]), [
+    '<span class="comment"> * if new</span>',
+    '<span class="comment"> */</span>',
+    '<span class="keyword">return</span>',
+  ]);
+});
+
+test("every grammar that a file can get loads", () => {
+  for (const grammar of Object.keys(GRAMMARS)) assert.is(highlight(["a", "b"], grammar).length, 2);
+});
+
+test("colours and marks never change a line's text", () => {
+  const word = fc.constantFrom(..."<>&\"'`/*{}$\\ \t\x1b😀é", "&amp;", "if", "<span>", "${", "<a b=", "#");
+  const line = fc.tuple(fc.constantFrom(..." +-"), fc.string({ unit: word })).map((parts) => parts.join(""));
+  const plain = (html) =>
+    html
+      .replace(/<[^>]*>/g, "")
+      .replaceAll("&lt;", "<")
+      .replaceAll("&gt;", ">")
+      .replaceAll("&amp;", "&");
+  const property = fc.property(fc.constantFrom("a.tsx", "a.py", "a.html", "a.md"), fc.array(line), (path, texts) => {
+    assert.equal(
+      paint(path, texts).map(plain),
+      texts.map((text) => visible(text.slice(1))),
+    );
+  });
+  fc.assert(property, { numRuns: 300 });
+});
+
+test("a very long line and a very large hunk stay plain, and what follows is coloured", () => {
+  const painter = new RowPainter();
+  assert.not.match(paint("a.js", [`+${"return;".repeat(100)}`], painter)[0], "<span");
+  assert.not.match(paint("a.js", Array(100_000).fill("+return;"), painter).join(""), "<span");
+  assert.match(paint("a.js", ["+return;"], painter)[0], "<span");
+});
+
+test.run();
