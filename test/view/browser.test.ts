@@ -16,16 +16,17 @@ const unfold = (page) => page.$$eval("details", (all) => all.forEach((one) => (o
 
 /** Follows each link, and returns those after which its target is not in view. */
 function brokenLinks(page) {
-  return page.$$eval("a", (links) => {
-    const byTarget = new Map(links.map((link) => [link.getAttribute("href"), link]));
-    const broken = [...byTarget].filter(([href, link]) => {
-      const targets = document.querySelectorAll(`[id="${href.slice(1)}"]`);
-      if (targets.length !== 1) return true;
+  return page.$$eval("a", async (links) => {
+    const broken = [];
+    for (const [href, link] of new Map(links.map((link) => [link.getAttribute("href"), link]))) {
+      const arrived = new Promise((done) => addEventListener("hashchange", done, { once: true }));
       link.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
-      const { top, bottom } = targets[0].getBoundingClientRect();
-      return !targets[0].checkVisibility() || bottom <= 0 || top >= innerHeight;
-    });
-    return broken.map(([href]) => href);
+      await arrived;
+      const [target, second] = document.querySelectorAll(`[id="${href.slice(1)}"]`);
+      const box = target?.getBoundingClientRect();
+      if (second || !target?.checkVisibility() || box.bottom <= 0 || box.top >= innerHeight) broken.push(href);
+    }
+    return broken;
   });
 }
 
