@@ -81,8 +81,9 @@ export function impactBySymbol({ impact }: Change): [Impact, ...Impact[]][] {
 export type Sentence = (string | { file: string })[];
 
 /** The file that the most others depend on, if that is more than one. */
-function centreOf({ connections }: Change): Sentence {
-  const known = connections.filter(({ basis }) => basis !== "naming");
+function centreOf({ connections, files }: Change): Sentence {
+  const gone = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
+  const known = connections.filter(({ basis, to }) => basis !== "naming" && !gone.has(to));
   const [first, second] = [...groupBy(known, ({ to }) => to)]
     .map(([file, links]) => ({ file, users: unique(links.map(({ from }) => from)).length }))
     .sort((a, b) => b.users - a.users);

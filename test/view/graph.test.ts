@@ -37,7 +37,7 @@ test("one arrow stands for all connections of a pair, and is weak only if all of
   assert.equal(
     edges.map(({ label, weak }) => [label, weak]),
     [
-      ["calls +1", false],
+      ["calls", false],
       ["shares a name with", true],
     ],
   );
@@ -53,10 +53,20 @@ for (const [size, folders] of [
     const picture = pictureOf(connections, FULL);
     assert.ok(picture.nodes.length > 2 && picture.nodes.length <= FULL.nodes, `${picture.nodes.length} nodes`);
     assert.ok(picture.edges.length > 1 && picture.edges.length <= FULL.edges, `${picture.edges.length} edges`);
-    assert.ok(picture.width < 1400, `${picture.width} wide`);
+    assert.ok(picture.width <= 1150, `${picture.width} wide`);
     assert.equal(picture.nodes.flatMap((node) => node.files).sort(), files.map(({ path }) => path).sort());
+    assert.ok(picture.omitted > 0);
     assertApart(picture);
   });
 }
+
+test("when arrows are left out, every box keeps one", () => {
+  const names = [..."abcdefgh"];
+  const dense = names.flatMap((from) => names.filter((to) => to !== from).map((to) => join(from, "calls", to)));
+  const { nodes, edges, omitted } = pictureOf([...dense, join("z", "documents", "a", "naming")], FULL);
+  assert.is(edges.length + omitted, dense.length + 1);
+  assert.ok(omitted > 0);
+  assert.equal([nodes.length, new Set(edges.flatMap(({ from, to }) => [from, to])).size], [9, 9]);
+});
 
 test.run();

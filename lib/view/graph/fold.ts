@@ -1,5 +1,5 @@
 import type { Connection } from "../../connect/types.js";
-import { groupBy, unique } from "../../support/collections.js";
+import { groupBy, sum, unique } from "../../support/collections.js";
 
 /** One file, or several of one folder. */
 export interface Group {
@@ -17,19 +17,6 @@ export interface Bundle {
   connections: Connection[];
 }
 
-export interface Folded {
-  groups: Group[];
-  bundles: Bundle[];
-}
-
-export interface Room {
-  nodes: number;
-  edges: number;
-}
-
-/** How many more paths than there is room for are tried as nodes. */
-const TRIES_PER_NODE = 4;
-
 /** "a/", "a/b/" and "a/b/c.ts" for "a/b/c.ts". */
 function prefixesOf(path: string): string[] {
   return Array.from(path.matchAll(/\/|$/g), ({ index }) => path.slice(0, index + 1));
@@ -44,20 +31,6 @@ function isBelow(file: string, prefix: string): boolean {
   return prefix === "" || prefix.endsWith("/") ? file.startsWith(prefix) : file === prefix;
 }
 
-/** Each file goes to the deepest of the `chosen` paths that holds it. */
-function foldInto(chosen: ReadonlySet<string>, files: readonly string[], connections: readonly Connection[]): Folded {
-  const members = groupBy(files, (file) => prefixesOf(file).findLast((prefix) => chosen.has(prefix)));
-  const groups = [...members.values()].map((ofGroup) => groupOf(ofGroup, files));
-  const positions = new Map(groups.flatMap((group, index) => group.files.map((file) => [file, index])));
-  const at = (file: string): number => positions.get(file) ?? 0;
-  const crossing = connections.filter(({ from, to }) => at(from) !== at(to));
-  const bundles = [...groupBy(crossing, ({ from, to }) => at(from) * groups.length + at(to)).values()];
-  return {
-    groups,
-    bundles: bundles.map((same) => ({ from: at(same[0].from), to: at(same[0].to), connections: same })),
-  };
-}
-
 /** Files and folders, first those that hold the most files and have the most connections with the outside. */
 function byWeight(files: readonly string[], connections: readonly Connection[]): string[] {
   const ends = connections.flatMap(({ from, to }) => [
@@ -68,20 +41,40 @@ function byWeight(files: readonly string[], connections: readonly Connection[]):
   return [...votes.values()].sort((a, b) => b.length - a.length).map(([prefix]) => prefix);
 }
 
-/** A node for each connected file if there is room. Otherwise the weightiest files and folders get one. */
-export function fold(connections: readonly Connection[], room: Room): Folded {
+/** A group for each connected file, up to `room`. Past that, the weightiest files and folders get one. */
+export function fold(connections: readonly Connection[], room: number): Group[] {
   const files = unique(connections.flatMap(({ from, to }) => [from, to]));
-  const fits = ({ groups, bundles }: Folded): boolean => groups.length <= room.nodes && bundles.length <= room.edges;
-  const whole = foldInto(new Set(files), files, connections);
-  if (fits(whole)) return whole;
+  if (files.length <= room) return files.map((path) => ({ path, files: [path], partial: false }));
 
-  const chosen = new Set<string>();
-  let best = foldInto(chosen, files, connections);
-  for (const path of byWeight(files, connections).slice(0, TRIES_PER_NODE * room.nodes)) {
-    const next = foldInto(chosen.add(path), files, connections);
-    if (fits(next)) best = next;
-    else chosen.delete(path);
-    if (best.groups.length === room.nodes || best.bundles.length === room.edges) break;
+  // Each file goes to the deepest of the chosen paths that holds it.
+  const homes = new Map(files.map((file) => [file, ""]));
+  for (const path of byWeight(files, connections)) {
+    for (const [file, home] of homes) if (path.length > home.length && isBelow(file, path)) homes.set(file, path);
+    if (new Set(homes.values()).size >= room) break;
   }
-  return best;
+  return [...groupBy(files, (file) => homes.get(file)).values()].map((members) => groupOf(members, files));
+}
+
+export function bundlesOf(connections: readonly Connection[], groups: readonly Group[]): Bundle[] {
+  const positions = new Map(groups.flatMap((group, index) => group.files.map((file) => [file, index])));
+  const at = (file: string): number => positions.get(file) ?? 0;
+  const crossing = connections.filter(({ from, to }) => at(from) !== at(to));
+  const pairs = groupBy(crossing, ({ from, to }) => at(from) * groups.length + at(to));
+  return [...pairs.values()].map((same) => ({ from: at(same[0].from), to: at(same[0].to), connections: same }));
+}
+
+/** Up to `room` bundles: first the heaviest that keep joined what is joined, then the heaviest of the rest. */
+export function strongest(bundles: readonly Bundle[], room: number): Bundle[] {
+  const weight = ({ connections }: Bundle): number =>
+    sum(connections, ({ basis, evidence }) => (basis === "naming" ? 1 : 10 + evidence.length));
+  const heaviest = bundles.toSorted((a, b) => weight(b) - weight(a));
+  const parents = new Map<number, number>();
+  const rootOf = (group: number): number => (parents.has(group) ? rootOf(parents.get(group) ?? group) : group);
+  const joining = heaviest.filter(({ from, to }) => {
+    const joins = rootOf(from) !== rootOf(to);
+    if (joins) parents.set(rootOf(from), rootOf(to));
+    return joins;
+  });
+  const kept = new Set(unique([...joining, ...heaviest]).slice(0, room));
+  return bundles.filter((bundle) => kept.has(bundle));
 }

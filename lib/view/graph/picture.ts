@@ -3,7 +3,7 @@ import type { Connection } from "../../connect/types.js";
 import { groupBy } from "../../support/collections.js";
 import { clip, count, visible } from "../../support/text.js";
 import { symbolsOf } from "../wording.js";
-import { fold, type Bundle, type Group, type Room } from "./fold.js";
+import { bundlesOf, fold, strongest, type Bundle, type Group } from "./fold.js";
 import { layOut, type Layout, type Size } from "./layout.js";
 
 export interface Box extends Group, Size {
@@ -18,20 +18,28 @@ export interface Arrow extends Bundle, Size {
   weak: boolean;
 }
 
-export type Picture = Layout<Box, Arrow>;
+export interface Picture extends Layout<Box, Arrow> {
+  /** How many arrows there was no room for. */
+  omitted: number;
+}
 
-export interface Scale extends Room {
+export interface Scale {
+  nodes: number;
+  edges: number;
   /** Whether labels name symbols. */
   detailed: boolean;
 }
 
-export const COMPACT: Scale = { nodes: 12, edges: 14, detailed: false };
-export const FULL: Scale = { nodes: 24, edges: 32, detailed: true };
+export const COMPACT: Scale = { nodes: 12, edges: 13, detailed: false };
+export const FULL: Scale = { nodes: 20, edges: 28, detailed: true };
 
 /** A picture up to this wide is still readable when it is shrunk to the page's column. */
 const MAX_WIDTH = 1150;
-const MIN_NODES = 6;
+const MIN_NODES = 4;
+/** A thinned picture has this many more arrows than boxes. */
+const SPARE_EDGES = 2;
 const NAME_CHARS = 28;
+const SYMBOL_CHARS = 18;
 /** Pixels a character, at the sizes in templates/report/graph.css. */
 const CHAR = { name: 7.6, detail: 6.4, label: 6.4 };
 
@@ -57,23 +65,31 @@ function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
   const telling = [found, strong].find(({ length }) => length > 0) ?? bundle.connections;
   const [commonest] = [...groupBy(telling, ({ label }) => label).values()].sort((a, b) => b.length - a.length);
   const others = bundle.connections.length - 1;
-  const label = clip(visible(commonest?.[0].label ?? ""), NAME_CHARS) + (others > 0 ? ` +${others}` : "");
-  const symbols = detailed ? symbolsOf(commonest ?? []) : [];
-  const detail = clip(visible(symbols[0] ?? ""), 18) + (symbols.length > 1 ? ", …" : "");
+  const label = clip(visible(commonest?.[0].label ?? ""), NAME_CHARS);
+  const symbol = detailed ? symbolsOf(commonest ?? [])[0] : undefined;
+  const more = others > 0 ? `+${others} more` : "";
+  const detail = symbol && others <= 1 ? clip(visible(symbol), SYMBOL_CHARS) + (more && " +1") : more;
   const width = Math.ceil(Math.max(label.length * CHAR.label, detail.length * CHAR.detail)) + 8;
   return { ...bundle, label, detail, weak: strong.length === 0, width, height: detail ? 30 : 18 };
 }
 
-/** Left to right, so that an arrow reads as a sentence; top down if that is too wide; folded further if both are. */
+/** Left to right, so that an arrow reads as a sentence; top down if that is too wide; with less in it if both are. */
 export function pictureOf(connections: readonly Connection[], scale: Scale): Picture {
-  const { groups, bundles } = fold(connections, scale);
+  const groups = fold(connections, scale.nodes);
+  const bundles = bundlesOf(connections, groups);
+  const isFolded = groups.some(({ files }) => files.length > 1);
+  // Nearly every folder has something to do with every other, so between them only the main lines tell anything.
+  const sparse = groups.length + SPARE_EDGES;
+  const drawn = strongest(bundles, isFolded ? Math.min(scale.edges, sparse) : scale.edges);
   const boxes = groups.map(boxOf);
-  const arrows = bundles.map((bundle) => arrowOf(bundle, scale.detailed));
+  const arrows = drawn.map((bundle) => arrowOf(bundle, scale.detailed));
   const across = layOut(boxes, arrows, true);
-  if (across.width <= MAX_WIDTH) return across;
-  const down = layOut(boxes, arrows, false);
+  const down = across.width > MAX_WIDTH ? layOut(boxes, arrows, false) : across;
   const narrower = down.width < across.width ? down : across;
-  if (narrower.width <= MAX_WIDTH || groups.length <= MIN_NODES) return narrower;
-  const less = (amount: number): number => Math.max(MIN_NODES, Math.floor(0.7 * amount));
-  return pictureOf(connections, { ...scale, nodes: less(groups.length), edges: less(bundles.length) });
+  if (narrower.width <= MAX_WIDTH || groups.length <= MIN_NODES) {
+    return { ...narrower, omitted: bundles.length - drawn.length };
+  }
+  const isDense = drawn.length > sparse;
+  const less = isDense ? { edges: sparse } : { nodes: Math.floor(0.75 * groups.length) };
+  return pictureOf(connections, { ...scale, ...less });
 }

@@ -1,18 +1,19 @@
 import type { Connection } from "../../connect/types.js";
 import { unique } from "../../support/collections.js";
-import type { Layout } from "../graph/layout.js";
-import { COMPACT, FULL, pictureOf, type Arrow, type Box, type Scale } from "../graph/picture.js";
+import type { Placed } from "../graph/layout.js";
+import { COMPACT, FULL, pictureOf, type Box, type Picture, type Scale } from "../graph/picture.js";
 import type { FileLink, Places } from "./places.js";
 
-interface Node extends Box {
+interface Node extends Placed<Box> {
   /** Where it leads: a file's section, or the list of a folder's files. */
   target: string | null;
   status: string;
   members: FileLink[];
 }
 
-export interface GraphView extends Layout<Node, Arrow> {
+export interface GraphView extends Picture {
   id: string;
+  nodes: Node[];
   folders: Node[];
   /** The marks that it uses. */
   legend: string[];
