@@ -6,6 +6,7 @@ import { packagePath } from "../support/paths.js";
 import { count, visible } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { inlineHtml, proseHtml } from "./markup.js";
+import { createEnvironment } from "./template-loader.js";
 import { provenance, statusOf } from "./wording.js";
 
 /** Files under templates/ that go into a page. */
@@ -37,8 +38,7 @@ function allowed(source: string): string {
 
 /** One file, whose policy lets it fetch nothing and run only its own script. */
 export function renderDocument(template: string, assets: Assets, data: object): string {
-  const loader = new nunjucks.FileSystemLoader(packagePath("templates"));
-  const environment = new nunjucks.Environment(loader, { autoescape: true, trimBlocks: true, lstripBlocks: true });
+  const environment = createEnvironment();
   for (const [name, filter] of Object.entries(FILTERS)) environment.addFilter(name, filter);
   const [style, script] = [inlined(assets.styles), inlined(assets.scripts)];
   const policy = `default-src 'none'; style-src ${allowed(style)}; script-src ${allowed(script)}; img-src data:; base-uri 'none'; form-action 'none'`;

@@ -20,7 +20,7 @@ interface Draft {
 }
 
 /** How many characters of one page are coloured. */
-const BUDGET_CHARS = 400_000;
+const BUDGET_CHARS = 300_000;
 /** Some grammars take quadratic time on one long line. */
 const MAX_LINE_CHARS = 500;
 

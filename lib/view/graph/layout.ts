@@ -16,6 +16,9 @@ export interface Layout<N, E> extends Size {
 
 type Edge = Size & { from: number; to: number };
 
+/** Between two ranks of boxes, beside the labels. */
+const GAP = { across: 76, down: 56 };
+
 function centreOf({ x = 0, y = 0 }: Partial<Point>): Point {
   return { x: Math.round(x), y: Math.round(y) };
 }
@@ -47,10 +50,9 @@ function levelAt(label: Placed<Size>, points: readonly Point[]): Point[] {
   return points.flatMap((point) => (Math.round(point.x) === label.x ? ends : point));
 }
 
-/** Lays boxes out from left to right if `across`, or else from the top down. */
-export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], across: boolean): Layout<N, E> {
+function layOutOneWay<N extends Size, E extends Edge>(nodes: N[], edges: E[], across: boolean): Layout<N, E> {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  const spacing = { nodesep: 14, edgesep: 10, ranksep: across ? 76 : 56, marginx: 4, marginy: 4 };
+  const spacing = { nodesep: 14, edgesep: 10, ranksep: across ? GAP.across : GAP.down, marginx: 4, marginy: 4 };
   graph.setGraph({ rankdir: across ? "LR" : "TB", ...spacing });
   for (const [index, { width, height }] of nodes.entries()) graph.setNode(`${index}`, { width, height });
   for (const { from, to, width, height } of edges) graph.setEdge(`${from}`, `${to}`, { width, height, labelpos: "c" });
@@ -67,4 +69,29 @@ export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], a
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width: Math.ceil(width), height: Math.ceil(height), nodes: placed, edges: routed };
+}
+
+/** How wide the longest chain of arrows is from left to right. An arrow that closes a cycle does not count. */
+function longestChain(nodes: readonly Size[], edges: readonly Edge[]): number {
+  const widths = new Map<number, number>();
+  const widthFrom = (node: number): number => {
+    if (!widths.has(node)) {
+      widths.set(node, -Infinity);
+      const onward = edges
+        .filter(({ from }) => from === node)
+        .map(({ to, width }) => width + GAP.across + widthFrom(to));
+      widths.set(node, (nodes[node]?.width ?? 0) + Math.max(0, ...onward));
+    }
+    return widths.get(node) ?? 0;
+  };
+  return Math.max(...nodes.map((_, node) => widthFrom(node)));
+}
+
+/** From left to right, so that an arrow reads as a sentence; or from the top down, if that comes nearer to fitting. */
+export function layOut<N extends Size, E extends Edge>(nodes: N[], edges: E[], maxWidth: number): Layout<N, E> {
+  // A layout takes long, so one that cannot fit is not tried.
+  const across = longestChain(nodes, edges) <= maxWidth ? layOutOneWay(nodes, edges, true) : null;
+  if (across && across.width <= maxWidth) return across;
+  const down = layOutOneWay(nodes, edges, false);
+  return across && across.width < down.width ? across : down;
 }

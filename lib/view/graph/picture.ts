@@ -73,7 +73,7 @@ function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
   return { ...bundle, label, detail, weak: strong.length === 0, width, height: detail ? 30 : 18 };
 }
 
-/** Left to right, so that an arrow reads as a sentence; top down if that is too wide; with less in it if both are. */
+/** As much as fits. A picture that is too wide loses arrows first, and then folds further. */
 export function pictureOf(connections: readonly Connection[], scale: Scale): Picture {
   const groups = fold(connections, scale.nodes);
   const bundles = bundlesOf(connections, groups);
@@ -83,11 +83,9 @@ export function pictureOf(connections: readonly Connection[], scale: Scale): Pic
   const drawn = strongest(bundles, isFolded ? Math.min(scale.edges, sparse) : scale.edges);
   const boxes = groups.map(boxOf);
   const arrows = drawn.map((bundle) => arrowOf(bundle, scale.detailed));
-  const across = layOut(boxes, arrows, true);
-  const down = across.width > MAX_WIDTH ? layOut(boxes, arrows, false) : across;
-  const narrower = down.width < across.width ? down : across;
-  if (narrower.width <= MAX_WIDTH || groups.length <= MIN_NODES) {
-    return { ...narrower, omitted: bundles.length - drawn.length };
+  const laidOut = layOut(boxes, arrows, MAX_WIDTH);
+  if (laidOut.width <= MAX_WIDTH || groups.length <= MIN_NODES) {
+    return { ...laidOut, omitted: bundles.length - drawn.length };
   }
   const isDense = drawn.length > sparse;
   const less = isDense ? { edges: sparse } : { nodes: Math.floor(0.75 * groups.length) };
