@@ -23,7 +23,7 @@ export interface ListedReport {
 }
 
 const REPORT_ASSETS: Assets = {
-  styles: ["base.css", "diff.css", "report/frame.css", "report/article.css", "report/graph.css"],
+  styles: ["base.css", "diff.css", "report/frame.css", "report/article.css", "report/excerpt.css", "report/graph.css"],
   scripts: ["diff.js", "report/report.js"],
 };
 

@@ -29,8 +29,13 @@ test("a comment keeps its colour over lines, also when the hunk begins inside it
   ]);
 });
 
-test("every grammar that a file can get loads", () => {
-  for (const grammar of Object.keys(GRAMMARS)) assert.is(highlight(["a", "b"], grammar).length, 2);
+test("every grammar that a file can get loads and colours", () => {
+  const lines = ["# a", 'b = "c"', '<d e="f">', "/* g */"];
+  const colours = (grammar) => highlight(lines, grammar).some((line) => line.some(({ style }) => style));
+  assert.equal(
+    Object.keys(GRAMMARS).filter((grammar) => !colours(grammar)),
+    [],
+  );
 });
 
 test("colours and marks never change a line's text", () => {
@@ -56,6 +61,12 @@ test("a very long line and a very large hunk stay plain, and what follows is col
   assert.not.match(paint("a.js", [`+${"return;".repeat(100)}`], painter)[0], "<span");
   assert.not.match(paint("a.js", Array(100_000).fill("+return;"), painter).join(""), "<span");
   assert.match(paint("a.js", ["+return;"], painter)[0], "<span");
+});
+
+test("text on which a grammar takes quadratic time does not hold up the page", () => {
+  const started = performance.now();
+  assert.is(paint("a.scss", Array(5000).fill(`+${"a.".repeat(50)}`)).length, 5000);
+  assert.ok(performance.now() - started < 30_000);
 });
 
 test.run();

@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
-import type { LanguageFn } from "highlight.js";
-import hljs from "highlight.js/lib/core";
+import type * as Prism from "prismjs";
 import { packagePath } from "../../support/paths.js";
 
 /** Part of a line, and the class that colours it. */
@@ -9,25 +8,28 @@ export interface Token {
   style: string | null;
 }
 
-/** The page's few colours, each with the highlight.js scopes that get it. */
+/** The page's few colours, each with the Prism token types that get it. */
 const STYLES = {
-  keyword: "keyword doctag template-tag",
-  string: "string regexp link code",
-  constant: "number literal attr attribute symbol meta variable bullet selector-class selector-id",
-  title: "title section name selector-tag",
-  type: "type built_in",
-  comment: "comment quote",
+  keyword: "keyword important atrule directive",
+  string: "string char regex url attr-value code-snippet string-literal template-string",
+  constant: "number boolean constant property attr-name key symbol variable annotation attribute decorator",
+  title: "function title tag selector macro",
+  type: "class-name builtin",
+  comment: "comment doc-comment",
 };
-const STYLE_OF = new Map(
-  Object.entries(STYLES).flatMap(([style, scopes]) => scopes.split(" ").map((scope) => [scope, style])),
-);
-const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
+const STYLE_OF = new Map<string, string | null>([
+  ...Object.entries(STYLES).flatMap(([style, types]) => types.split(" ").map((type) => [type, style] as const)),
+  // Code inside a string or a tag does not take its colour.
+  ...["interpolation", "script"].map((type) => [type, null] as const),
+]);
 
-/** Grammars are read when they are first needed: bundled, all of them would be parsed on every run. */
-function load(grammar: string): void {
-  if (hljs.listLanguages().includes(grammar)) return;
-  const define = createRequire(packagePath("package.json"))(`highlight.js/lib/languages/${grammar}`) as LanguageFn;
-  hljs.registerLanguage(grammar, define);
+/** Prism and its grammars are read when first needed: bundled, all of them would be parsed on every run. */
+const load = createRequire(packagePath("package.json"));
+
+function prismWith(grammar: string): typeof Prism {
+  const prism = load("prismjs/components/prism-core.js") as typeof Prism;
+  if (!(grammar in prism.languages)) (load("prismjs/components/index.js") as (name: string) => void)(grammar);
+  return prism;
 }
 
 /** A hunk often begins inside a block comment, whose words would otherwise be coloured as code. */
@@ -35,19 +37,25 @@ function startsInComment(lines: readonly string[], grammar: string): boolean {
   return /^\s+\*(\s|\/|$)/.test(lines[0] ?? "") && !["markdown", "yaml", "python", "ruby", "bash"].includes(grammar);
 }
 
-/** The tokens of each line. highlight.js has no public token stream, so this reads its nested spans. */
+/** The tokens of each line. */
 export function highlight(lines: readonly string[], grammar: string): Token[][] {
-  load(grammar);
+  const prism = prismWith(grammar);
   const lead = startsInComment(lines, grammar) ? ["/*"] : [];
-  const { value } = hljs.highlight([...lead, ...lines].join("\n"), { language: grammar, ignoreIllegals: true });
   const tokens: Token[][] = [[]];
-  const open: (string | null)[] = [];
-  for (const [part, scope] of value.matchAll(/<span class="(?:hljs-)?([^" ]*)[^>]*>|<\/span>|\n|[^<\n]+/g)) {
-    const style = open.at(-1) ?? null;
-    if (scope !== undefined) open.push(scope === "subst" ? null : (STYLE_OF.get(scope) ?? style));
-    else if (part === "</span>") open.pop();
-    else if (part === "\n") tokens.push([]);
-    else tokens.at(-1)?.push({ text: part.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity), style });
-  }
+  const add = (stream: Prism.TokenStream, style: string | null): void => {
+    if (Array.isArray(stream)) for (const part of stream) add(part, style);
+    else if (typeof stream !== "string") {
+      const own = [stream.type, stream.alias].flat().find((type) => STYLE_OF.has(type));
+      add(stream.content, own ? (STYLE_OF.get(own) ?? null) : style);
+    } else {
+      for (const [index, text] of stream.split("\n").entries()) {
+        if (index > 0) tokens.push([]);
+        const last = tokens.at(-1)?.at(-1);
+        if (last?.style === style) last.text += text;
+        else tokens.at(-1)?.push({ text, style });
+      }
+    }
+  };
+  add(prism.tokenize([...lead, ...lines].join("\n"), prism.languages[grammar] ?? {}), null);
   return tokens.slice(lead.length);
 }

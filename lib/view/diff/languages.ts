@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 
-/** highlight.js grammars, each with the extensions and file names that it is for. */
+/** Prism grammars, each with the extensions and file names that it is for. */
 export const GRAMMARS = {
   bash: "sh bash zsh",
   c: "c",
@@ -9,20 +9,23 @@ export const GRAMMARS = {
   csharp: "cs csx",
   css: "css",
   dart: "dart",
-  dockerfile: "dockerfile containerfile",
+  docker: "dockerfile containerfile",
   elixir: "ex exs",
   go: "go",
   graphql: "graphql gql",
   groovy: "groovy gradle",
   haskell: "hs",
-  ini: "ini toml cfg properties",
+  hcl: "tf hcl",
+  ini: "ini cfg properties",
   java: "java",
+  javascript: "js mjs cjs",
   json: "json jsonc json5",
   kotlin: "kt kts",
   less: "less",
   lua: "lua",
   makefile: "makefile mk",
   markdown: "md mdx markdown",
+  markup: "xml html htm svg vue svelte csproj xaml njk",
   objectivec: "m mm",
   perl: "pl pm",
   php: "php",
@@ -36,9 +39,9 @@ export const GRAMMARS = {
   scss: "scss",
   sql: "sql",
   swift: "swift",
-  // It reads JavaScript as well, which saves compiling a second large grammar.
-  typescript: "ts tsx mts cts js jsx mjs cjs",
-  xml: "xml html htm svg vue svelte csproj xaml njk",
+  toml: "toml",
+  tsx: "tsx jsx",
+  typescript: "ts mts cts",
   yaml: "yml yaml",
 };
 

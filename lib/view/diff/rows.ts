@@ -20,8 +20,10 @@ interface Draft {
 }
 
 /** How many characters of one page are coloured. */
-const BUDGET_CHARS = 300_000;
-/** Some grammars take quadratic time on one long line. */
+const BUDGET_CHARS = 600_000;
+/** On odd text some grammars take quadratic time. So they get it in batches, and the clock is checked between. */
+const BUDGET_MS = 3000;
+const BATCH_CHARS = 16_000;
 const MAX_LINE_CHARS = 500;
 
 /** Each run of removed lines, with the added lines that follow it. */
@@ -53,15 +55,25 @@ function textsOf(drafts: readonly Draft[]): string[] {
   return drafts.map(({ text }) => text);
 }
 
-function colour(drafts: readonly Draft[], grammar: string): void {
-  const short = drafts.filter(({ text }) => text.length <= MAX_LINE_CHARS);
-  const tokens = highlight(textsOf(short), grammar);
-  for (const [index, draft] of short.entries()) draft.tokens = tokens[index];
+/** A batch ends at a blank line if one comes soon, since little syntax reaches across those. */
+function batchesOf(drafts: readonly Draft[]): Draft[][] {
+  const batches: Draft[][] = [[]];
+  let size = 0;
+  for (const draft of drafts.filter(({ text }) => text.length <= MAX_LINE_CHARS)) {
+    if (size > (draft.text === "" ? BATCH_CHARS / 2 : BATCH_CHARS)) {
+      batches.push([]);
+      size = 0;
+    }
+    batches.at(-1)?.push(draft);
+    size += draft.text.length + 1;
+  }
+  return batches;
 }
 
 /** Turns the hunks of one page into rows. Once its budget is spent, the rest are plain text. */
 export class RowPainter {
   private budget = BUDGET_CHARS;
+  private readonly deadline = performance.now() + BUDGET_MS;
 
   constructor(private readonly idOf: (line: DiffLine) => string | undefined = () => undefined) {}
 
@@ -80,11 +92,19 @@ export class RowPainter {
 
   private paint(drafts: readonly Draft[], grammar: string | undefined): void {
     const after = drafts.filter(({ line }) => line.kind !== "removed");
-    if (grammar) colour(after, grammar);
+    this.colour(after, grammar);
     for (const { removed, added } of replacements(drafts)) {
-      if (grammar) colour(removed, grammar);
+      this.colour(removed, grammar);
       const marks = added.length > 0 ? changedWords(textsOf(removed), textsOf(added)) : [];
       for (const [index, draft] of [...removed, ...added].entries()) draft.marks = marks[index];
+    }
+  }
+
+  private colour(drafts: readonly Draft[], grammar: string | undefined): void {
+    for (const batch of batchesOf(drafts)) {
+      if (!grammar || performance.now() > this.deadline) return;
+      const tokens = highlight(textsOf(batch), grammar);
+      for (const [index, draft] of batch.entries()) draft.tokens = tokens[index];
     }
   }
 }

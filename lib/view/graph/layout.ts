@@ -17,7 +17,7 @@ export interface Layout<N, E> extends Size {
 type Edge = Size & { from: number; to: number };
 
 /** Between two ranks of boxes, beside the labels. */
-const GAP = { across: 76, down: 56 };
+const GAP = { across: 76, down: 64 };
 
 function centreOf({ x = 0, y = 0 }: Partial<Point>): Point {
   return { x: Math.round(x), y: Math.round(y) };
@@ -43,11 +43,12 @@ function portOf(box: Placed<Size>, next: Point, across: boolean): Point {
     : { x: box.x + lean(dx, box.width), y: box.y + (Math.sign(dy) * box.height) / 2 };
 }
 
-/** A line runs level behind its label, so that it plainly goes in at one end and comes out at the other. */
-function levelAt(label: Placed<Size>, points: readonly Point[]): Point[] {
-  const reach = (Math.sign(label.x - (points[0]?.x ?? 0)) * label.width) / 2;
-  const ends = [-reach, reach].map((dx) => ({ x: label.x + dx, y: label.y }));
-  return points.flatMap((point) => (Math.round(point.x) === label.x ? ends : point));
+/** A line runs straight behind its label, so that it plainly goes in at one end and comes out at the other. */
+function straightAt(label: Placed<Size>, points: readonly Point[], across: boolean): Point[] {
+  const [axis, length] = across ? (["x", label.width] as const) : (["y", label.height] as const);
+  const reach = (Math.sign(label[axis] - (points[0]?.[axis] ?? 0)) * length) / 2;
+  const ends = [-reach, reach].map((step) => ({ ...centreOf(label), [axis]: label[axis] + step }));
+  return points.flatMap((point) => (Math.round(point[axis]) === label[axis] ? ends : point));
 }
 
 function layOutOneWay<N extends Size, E extends Edge>(nodes: N[], edges: E[], across: boolean): Layout<N, E> {
@@ -65,7 +66,7 @@ function layOutOneWay<N extends Size, E extends Edge>(nodes: N[], edges: E[], ac
     const port = (node?: Placed<N>, next?: Point): Point[] => (node && next ? [portOf(node, next, across)] : []);
     const box = { ...edge, ...centreOf(label) };
     const points = [...port(placed[edge.from], bends[0]), ...bends, ...port(placed[edge.to], bends.at(-1))];
-    return { ...box, path: curveThrough(across ? levelAt(box, points) : points, across) };
+    return { ...box, path: curveThrough(straightAt(box, points, across), across) };
   });
   const { width = 0, height = 0 } = graph.graph();
   return { width: Math.ceil(width), height: Math.ceil(height), nodes: placed, edges: routed };

@@ -73,7 +73,7 @@ function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
   return { ...bundle, label, detail, weak: strong.length === 0, width, height: detail ? 30 : 18 };
 }
 
-/** As much as fits. A picture that is too wide loses arrows first, and then folds further. */
+/** As much as fits. A picture that is too wide loses its symbols, then arrows, and then folds further. */
 export function pictureOf(connections: readonly Connection[], scale: Scale): Picture {
   const groups = fold(connections, scale.nodes);
   const bundles = bundlesOf(connections, groups);
@@ -87,7 +87,7 @@ export function pictureOf(connections: readonly Connection[], scale: Scale): Pic
   if (laidOut.width <= MAX_WIDTH || groups.length <= MIN_NODES) {
     return { ...laidOut, omitted: bundles.length - drawn.length };
   }
-  const isDense = drawn.length > sparse;
-  const less = isDense ? { edges: sparse } : { nodes: Math.floor(0.75 * groups.length) };
-  return pictureOf(connections, { ...scale, ...less });
+  if (scale.detailed) return pictureOf(connections, { ...scale, detailed: false });
+  if (drawn.length > sparse) return pictureOf(connections, { ...scale, edges: sparse });
+  return pictureOf(connections, { ...scale, nodes: Math.floor(0.8 * groups.length) });
 }
