@@ -41,8 +41,8 @@ function byWeight(files: readonly string[], connections: readonly Connection[]):
   return [...votes.values()].sort((a, b) => b.length - a.length).map(([prefix]) => prefix);
 }
 
-/** A group for each connected file, up to `room`. Past that, the weightiest files and folders get one. */
-export function fold(connections: readonly Connection[], room: number): Group[] {
+/** A group for each connected file, up to `room`. Past that, `folded` groups for the weightiest files and folders. */
+export function fold(connections: readonly Connection[], room: number, folded: number): Group[] {
   const files = unique(connections.flatMap(({ from, to }) => [from, to]));
   if (files.length <= room) return files.map((path) => ({ path, files: [path], partial: false }));
 
@@ -50,7 +50,7 @@ export function fold(connections: readonly Connection[], room: number): Group[] 
   const homes = new Map(files.map((file) => [file, ""]));
   for (const path of byWeight(files, connections)) {
     for (const [file, home] of homes) if (path.length > home.length && isBelow(file, path)) homes.set(file, path);
-    if (new Set(homes.values()).size >= room) break;
+    if (new Set(homes.values()).size >= folded) break;
   }
   return [...groupBy(files, (file) => homes.get(file)).values()].map((members) => groupOf(members, files));
 }

@@ -25,13 +25,15 @@ export interface Picture extends Layout<Box, Arrow> {
 
 export interface Scale {
   nodes: number;
+  /** The number of nodes when there are more files than `nodes`. */
+  folded: number;
   edges: number;
   /** Whether labels name symbols. */
   detailed: boolean;
 }
 
-export const COMPACT: Scale = { nodes: 12, edges: 13, detailed: false };
-export const FULL: Scale = { nodes: 20, edges: 28, detailed: true };
+export const COMPACT: Scale = { nodes: 12, folded: 7, edges: 13, detailed: false };
+export const FULL: Scale = { nodes: 20, folded: 16, edges: 28, detailed: true };
 
 /** A picture up to this wide is still readable when it is shrunk to the page's column. */
 const MAX_WIDTH = 1150;
@@ -39,6 +41,7 @@ const MIN_NODES = 4;
 /** A thinned picture has this many more arrows than boxes. */
 const SPARE_EDGES = 2;
 const NAME_CHARS = 28;
+const FOLDER_CHARS = 20;
 const SYMBOL_CHARS = 18;
 /** Pixels a character, at the sizes in templates/report/graph.css. */
 const CHAR = { name: 7.6, detail: 6.4, label: 6.4 };
@@ -49,12 +52,17 @@ function tail(path: string): string {
   return characters.length > NAME_CHARS ? `…${characters.slice(1 - NAME_CHARS).join("")}` : characters.join("");
 }
 
+/** "src/…/cors/" for "src/middleware/cors/". Narrow boxes leave room for more of them. */
+function folderName(path: string): string {
+  return tail(path.length > FOLDER_CHARS ? path.replace(/\/.+\/(?=[^/]+\/$)/, "/…/") : path);
+}
+
 function boxOf(group: Group): Box {
   const { path, files, partial } = group;
   const [name, detail] =
     files.length === 1
-      ? [tail(posix.basename(path)), tail(path.slice(0, path.lastIndexOf("/") + 1))]
-      : [tail(path || "./"), count(files.length, partial ? "other file" : "file")];
+      ? [tail(posix.basename(path)), folderName(path.slice(0, path.lastIndexOf("/") + 1))]
+      : [folderName(path || "./"), count(files.length, partial ? "other file" : "file")];
   const width = Math.ceil(Math.max(name.length * CHAR.name, detail.length * CHAR.detail)) + 28;
   return { ...group, name, detail, width, height: 42 };
 }
@@ -75,7 +83,7 @@ function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
 
 /** As much as fits. A picture that is too wide loses its symbols, then arrows, and then folds further. */
 export function pictureOf(connections: readonly Connection[], scale: Scale): Picture {
-  const groups = fold(connections, scale.nodes);
+  const groups = fold(connections, scale.nodes, scale.folded);
   const bundles = bundlesOf(connections, groups);
   const isFolded = groups.some(({ files }) => files.length > 1);
   // Nearly every folder has something to do with every other, so between them only the main lines tell anything.
@@ -89,5 +97,6 @@ export function pictureOf(connections: readonly Connection[], scale: Scale): Pic
   }
   if (scale.detailed) return pictureOf(connections, { ...scale, detailed: false });
   if (drawn.length > sparse) return pictureOf(connections, { ...scale, edges: sparse });
-  return pictureOf(connections, { ...scale, nodes: Math.floor(0.8 * groups.length) });
+  const nodes = Math.floor(0.8 * groups.length);
+  return pictureOf(connections, { ...scale, nodes, folded: nodes });
 }

@@ -37,7 +37,8 @@ function relationsOf(ends: readonly End[]): Relation[] {
     const symbols = unique(same.map(({ symbol }) => symbol).filter(Boolean));
     return { outgoing, label: link.label, weak: link.weak, symbols, other: there };
   });
-  return relations.sort((a, b) => Number(a.weak) - Number(b.weak) || Number(b.outgoing) - Number(a.outgoing));
+  const rank = ({ weak, symbols }: Relation): number => (weak ? 2 : Number(symbols.length === 0));
+  return relations.sort((a, b) => Number(b.outgoing) - Number(a.outgoing) || rank(a) - rank(b));
 }
 
 /** The connections of a change, by table row, by file and by line. */
