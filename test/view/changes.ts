@@ -40,7 +40,7 @@ export function change(files, entries = [], more = {}) {
   const title = "Retry requests that are rate limited";
   const target = { kind: "commit", project: "importer", title, base: null, head: commit.sha, commits: [commit] };
   const empty = { story: null, warnings: [], connections: [], impact: [], reanalysed: false };
-  return { schema: 1, target, files, entries, chapters: chaptersOf(files, entries), ...empty, ...more };
+  return { schema: 1, target, files, entries, chapters: chaptersOf(files, entries, []), ...empty, ...more };
 }
 
 export function render(shown, options = {}) {
