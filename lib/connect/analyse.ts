@@ -30,6 +30,8 @@ export async function analyse({ files, tree, rules, warn }: AnalysisInput): Prom
     tuneFor(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
     await project.prepare([...project.old.versions.keys(), ...project.new.versions.keys()]);
     const resolvers = { old: new Resolver(project.old), new: new Resolver(project.new) };
+    // In the order of the diff, so that a change too large to parse loses its last files.
+    for (const path of project.new.versions.keys()) project.new.outline(path);
     const fates = findFates(project);
     const links = [
       ...(await new SideLinks(resolvers.new, fates).find()),

@@ -105,7 +105,7 @@ export class SideLinks {
       const home = this.files.get(target.outline.path)?.version;
       // Every file of a namespace declares it, so it joins none of them.
       const isShared =
-        (target.kind === "namespace" && target.outline.language.homes) ||
+        (target.kind === "namespace" && "homes" in target.outline.language) ||
         (target.facts.spread && use.role !== "extends");
       const isReopened = occurrence.file.byName
         .get(target.name)

@@ -2,7 +2,8 @@ import { groupBy, sum } from "../support/collections.js";
 import type { Version } from "./changed-file.js";
 import type { Link } from "./links.js";
 import type { Outline } from "./outline.js";
-import type { Project, Snapshot } from "./project.js";
+import type { Project } from "./project.js";
+import type { Snapshot } from "./snapshot.js";
 
 /** Less than this is written twice by chance. */
 const MIN_LINES = 4;

@@ -4,7 +4,7 @@ import type { Language, Module } from "./language.js";
 import { syntaxOf } from "./languages/index.js";
 import { dotted, type Declaration, type Outline } from "./outline.js";
 import { nearest } from "./paths.js";
-import type { Snapshot } from "./project.js";
+import type { Snapshot } from "./snapshot.js";
 import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
 
 type Name = Extract<Operation, { op: "name" }>;

@@ -3,7 +3,8 @@ import { groupBy, unique } from "../support/collections.js";
 import { syntaxOf } from "./languages/index.js";
 import type { Link } from "./links.js";
 import { isTest } from "./paths.js";
-import type { Project, Snapshot } from "./project.js";
+import type { Project } from "./project.js";
+import type { Snapshot } from "./snapshot.js";
 import { changedNames, isOneSided, type Mention } from "./rare-names.js";
 import type { Evidence } from "./types.js";
 

@@ -42,6 +42,16 @@ export async function loadGrammar(grammar: string): Promise<void> {
   await loading.get(grammar);
 }
 
+const MAX_FILE_CHARS = 1_000_000;
+/** Above this average length of a line, a file is minified. */
+const MAX_LINE_CHARS = 300;
+
+/** Why a text is not worth parsing, or null. */
+export function whyUnfit(text: string): string | null {
+  if (text.length > MAX_FILE_CHARS) return "it is too large";
+  return text.length > 5000 && text.length > MAX_LINE_CHARS * text.split("\n").length ? "it is minified" : null;
+}
+
 /** Null when the parser gave up. It counts steps, not time, so that every run gives the same result. */
 export function parse(grammar: string, text: string, similar?: SyntaxTree): SyntaxTree | null {
   const parser = parsers.get(grammar);

@@ -9,6 +9,8 @@ const SECRET_VALUE =
   /(pass(word|wd|phrase)?|pwd|secret|token|key|credentials?|auth\w*|salt)\w*["'`\]]*\s*(:=|=>|[:=,>])\s*(?!\s*(process\.env|os\.|ENV|\$))\S.*|\b(bearer|basic) \S+/gi;
 const URL = /\b[a-z][a-z\d+]*:\/\/[^\s"'`)]+/gi;
 
+const COMMENT = /^\s*(\/[/*]|\*|# )/;
+
 const MIN_CHARS = 7;
 const MAX_CHARS = 60;
 const MAX_LINE_CHARS = 1000;
@@ -39,14 +41,20 @@ function namesIn(text: string): Omit<Mention, "version" | "line">[] {
     const parts = name.length < MIN_CHARS ? [] : partsOfName(name);
     if (!isTelling(name, parts)) return [];
     const isQuoted = /["'`]-{0,2}$/.test(safe.slice(0, index)) && /["'`/]/.test(safe.charAt(index + name.length));
+    // In a sentence, a word with a dash is mostly just that: "long-running".
+    const isInSentence =
+      /(^\s*|[a-z,.] )$/i.test(safe.slice(0, index)) && /^ [a-z]+[ ,]/.test(safe.slice(index + name.length));
+    if (name.includes("-") && isInSentence) return [];
     return { name, key: parts.join(" "), isQuoted };
   });
 }
 
-/** The first mention of each name on the changed lines. */
+/** The first mention of each name on the changed lines, outside a comment if there is one. */
 export function changedNames(version: Version): Mention[] {
   const mentions = new Map<string, Mention>();
-  for (const line of version.changed) {
+  const isComment = (line: number): boolean => COMMENT.test(version.lines[line - 1] ?? "");
+  const lines = [...version.changed];
+  for (const line of [...lines.filter((line) => !isComment(line)), ...lines.filter(isComment)]) {
     for (const found of namesIn(version.lines[line - 1] ?? "")) {
       if (!mentions.has(found.key)) mentions.set(found.key, { ...found, version, line });
     }

@@ -3,11 +3,17 @@ import { CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from 
 import type { Module, Node } from "./language.js";
 import { Names } from "./names.js";
 import { Declaration, dotted, type Outline } from "./outline.js";
-import type { Snapshot } from "./project.js";
+import type { Snapshot } from "./snapshot.js";
 import { descendants, expressionOf } from "./syntax.js";
 
 /** What an expression can turn out to be. An empty list of targets is "unknown", which is less than "foreign". */
 export type Target = Declaration | Module | { holds: Target } | typeof FOREIGN;
+
+interface Answer {
+  targets: Target[];
+  /** Set when a file was lacking: the round of loading after which the answer is stale. */
+  askedAgainIn: number | null;
+}
 
 const MAX_DEPTH = 120;
 const MAX_TARGETS = 60;
@@ -25,7 +31,7 @@ export function isFound(targets: readonly Target[]): boolean {
 /** Finds what expressions stand for on one side of the diff, from declared types and initial values alone. */
 export class Resolver {
   readonly names: Names;
-  private readonly memos = new Map<object, Map<string, { targets: Target[]; askedAgainIn: number | null }>>();
+  private readonly memos = new Map<object, Map<string, Answer>>();
   private readonly containers = new Map<Target, Target>();
   private depth = 0;
 
@@ -87,8 +93,8 @@ export class Resolver {
    */
   memo(subject: object, question: string, compute: () => Target[]): Target[] {
     const { project } = this.snapshot;
-    let answers = this.memos.get(subject);
-    if (!answers) this.memos.set(subject, (answers = new Map()));
+    const answers = this.memos.get(subject) ?? new Map<string, Answer>();
+    this.memos.set(subject, answers);
     const known = answers.get(question);
     if (known && project.round < (known.askedAgainIn ?? Infinity)) {
       if (known.askedAgainIn !== null) project.waits++;

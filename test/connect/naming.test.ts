@@ -64,6 +64,20 @@ connects(
   ["b.ts uses a.ts: event"],
 );
 
+connects(
+  "a word with a dash in a sentence",
+  { "a.xml": "+ <group>long-running</group>", "a.md": "+ The long-running tests are slow." },
+  [],
+);
+
+test("a name's evidence is its line of code rather than a comment", async () => {
+  const { connections } = await analysed({
+    "a.kt": "+ // See loadOrders.\n+ fun loadOrders() {}",
+    "a.md": "+ Call loadOrders.",
+  });
+  assert.is(connections[0].evidence[1].line, 2);
+});
+
 test("a value that may be a secret is never a symbol", async () => {
   const lines = [
     `password: "correct-horse-battery"`,

@@ -7,7 +7,7 @@ import { child, children, each, enclosing, field, fields, unquoted, words } from
 import { typeParameter } from "./shapes.js";
 
 const HEADER = /\.(h|hh|hpp|hxx|inl)$/;
-const INCLUDE_DEPTH = 3;
+const INCLUDE_DEPTH = 5;
 
 /** Macros that decorate a declaration, like `MYLIB_EXPORT` or `GUARDED_BY(mutex)`. */
 const DECORATION =
