@@ -3,7 +3,7 @@ import { FOREIGN, type Operation } from "./expr.js";
 import type { Language, Module } from "./language.js";
 import { syntaxOf } from "./languages/index.js";
 import { dotted, type Declaration, type Outline } from "./outline.js";
-import { nearest } from "./paths.js";
+import { isTest, nearest } from "./paths.js";
 import type { Snapshot } from "./snapshot.js";
 import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
 
@@ -89,8 +89,15 @@ export class Names {
   /** Every declaration of `name` in `namespace`. */
   declaredIn(namespace: string, name: string, from: Outline): Declaration[] {
     const fullName = dotted(namespace, name);
+    // A test may repeat a prototype to reach a function, and is no home to it.
+    const isRepeated = ({ facts, outline }: Declaration): boolean =>
+      facts.prototype === true && outline !== from && isTest(outline.path) && !isTest(from.path);
     return this.declarationsCalled(name, namespace, from).filter(
-      (declaration) => isShared(declaration) && declaration.isReachable && declaration.fullName === fullName,
+      (declaration) =>
+        isShared(declaration) &&
+        !isRepeated(declaration) &&
+        declaration.isReachable &&
+        declaration.fullName === fullName,
     );
   }
 

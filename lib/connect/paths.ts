@@ -1,11 +1,10 @@
 import { posix } from "node:path";
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w.-]+[._-](unit|integration)?tests?)\//i;
-const TEST_FILE =
-  /([._-](test|spec|test-d)s?|[a-z\d](Tests?|Spec|IT)|(^|\/)(tests?|conftest))\.\w+$|(^|\/)test[_-][^/]+$/;
+const TEST_FILE = /([._-](test|spec|test-d)s?|[a-z\d]Tests?|(^|\/)(tests?|conftest))\.\w+$|(^|\/)test[_-][^/]+$/;
 
 export function isTest(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path);
+  return !/(^|\/)src\/main\//.test(path) && (TEST_FOLDER.test(path) || TEST_FILE.test(path));
 }
 
 /** The folders that hold `path`, from its own to the root, which is ".". */

@@ -35,7 +35,10 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
   if (!reference) return fulfilled;
   const targets = resolver.evaluate(reference.expr, file);
   const found = isFound(targets) ? declarationsIn(targets) : guess(resolver, reference, targets, file);
-  const used = bestFitting(found, reference, file).map((target) => ({ role: roleOf(reference, target, file), target }));
+  const used = withArity(resolver, ofFittingKind(found, reference), reference, file).map((target) => ({
+    role: roleOf(reference, target, file),
+    target,
+  }));
   return [...fulfilled, ...used];
 }
 
@@ -56,7 +59,7 @@ function fulfilledBy(resolver: Resolver, declaration: Declaration): Use[] {
     return promisedByShape(resolver, declaration).map((target) => ({ role: "implements", target }));
   const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline));
   return sameArity(inherited, declaration).map((target) => {
-    if (!scope.name && kind === "variable") return { role: "uses", target };
+    if (kind === "variable" && (!scope.name || facts.place === "field")) return { role: "uses", target };
     return { role: target.facts.body ? "overrides" : "implements", target };
   });
 }
@@ -78,13 +81,24 @@ function sameArity(targets: Declaration[], { outline, parameters, kind }: Declar
   return targets.filter((target) => target.kind === kind && target.parameters.length === parameters.length);
 }
 
-/** A call means a method rather than a field of the same name, and of its overloads those that take its arguments. */
-function bestFitting(targets: Declaration[], { call }: Reference, file: Outline): Declaration[] {
-  if (targets.length < 2 || !file.language.overloads) return targets;
+/** A call means a method rather than a field of the same name, and anything else means the field. */
+function ofFittingKind(targets: Declaration[], { call }: Reference): Declaration[] {
+  const fitting = targets.filter(({ kind }) => (kind === "function") === (call !== null));
+  return fitting.length > 0 && targets.every(isMember) ? fitting : targets;
+}
+
+/** The overloads that take as many arguments as the call has, inherited ones too. Failing that, all of them. */
+function withArity(resolver: Resolver, targets: Declaration[], { call }: Reference, file: Outline): Declaration[] {
+  if (!call || !file.language.overloads) return targets;
   const given = children(field(call, "arguments")).length;
-  const ofKind = targets.filter(({ kind }) => (kind === "function") === (call !== null));
-  const fitting = ofKind.filter(({ parameters }) => parameters.length === given);
-  return [fitting, ofKind].find((found) => found.length > 0) ?? targets;
+  const seen = new Set(targets);
+  for (const overload of seen) {
+    const fitting = [...seen].filter(({ kind, parameters }) => kind === "function" && parameters.length === given);
+    if (fitting.length > 0) return fitting;
+    const bases = overload.scope ? resolver.basesOf(overload.scope) : [];
+    for (const inherited of declarationsIn(resolver.member(bases, overload.name, file))) seen.add(inherited);
+  }
+  return targets;
 }
 
 /**

@@ -173,4 +173,63 @@ connects(
   ["db.cc implements db.h: Db.Flush", "main.cc calls db.h: Db.Flush", "main.cc calls db.cc: Db.Flush"],
 );
 
+connects(
+  "Java: an inherited overload that fits beats an own one that does not",
+  {
+    "Node.java": "class Node { String html() { return null; } }",
+    "Page.java": "class Page extends Node {\n+ void html(Writer out) {}\n}",
+    "Pages.java": "class Pages { static Page first; }",
+    "Show.java": "class Show {\n+ String text = Pages.first.html();\n}",
+  },
+  [],
+);
+
+connects(
+  "Java: a class of the product is no test, whatever its name",
+  {
+    "+ src/main/spec/Key.java": "package spec;\nclass Key {}",
+    "+ src/main/spec/KeySpec.java": "package spec;\nclass KeySpec { Key key; }",
+  },
+  ["KeySpec.java uses a type from Key.java: Key"],
+);
+
+connects(
+  "Python: setting an inherited attribute uses it",
+  {
+    "base.py": "class Base:\n+     cli: int",
+    "mid.py": "from base import Base",
+    "app.py": "from mid import Base\nclass App(Base):\n    def f(self):\n+         self.cli = 1",
+  },
+  ["app.py extends base.py: Base", "app.py uses base.py: Base.cli"],
+);
+
+connects(
+  "Rust: a call means the method, not the field of its name",
+  {
+    "src/lib.rs": "mod color;\nmod print;\npub fn colors() -> color::Colors { todo!() }",
+    "src/color.rs": "pub struct Colors {\n+ bright: bool,\n}\nimpl Colors { pub fn bright(&self) {} }",
+    "src/print.rs": "fn f() { crate::colors().bright(); }\n+ fn g() {}",
+  },
+  [],
+);
+
+connects(
+  "C: a prototype that a test repeats is no home, and neither is a stray field in a header",
+  {
+    "a.h": "+ const char* path;",
+    "a.c": `#include "a.h"\n+ void merge(void) {}\n+ void f(void) { merge(); log(path); }`,
+    "+ a_test.c": "void merge(void);\nvoid t(void) { merge(); }",
+  },
+  ["a_test.c tests a.c: merge"],
+);
+
+connects(
+  "C++: a macro before the name of a class",
+  {
+    "+ lock.h": "class LOCKABLE Mutex {\n public:\n Mutex();\n ~Mutex();\n};",
+    "main.cc": `#include "lock.h"\n+ Mutex guard;`,
+  },
+  ["main.cc uses a type from lock.h: Mutex"],
+);
+
 test.run();

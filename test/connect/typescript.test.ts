@@ -161,7 +161,8 @@ connects(
   "a receiver of an inferred type is guessed at by a distinct name",
   {
     "types.ts": "export type Client = {\n+ $path(): string;\n};",
-    "make.ts": "type Unwrap<T> = T extends Box<infer U> ? U : never;\nexport declare function make<T>(): Unwrap<T>;",
+    "make.ts":
+      "type Unwrap<T> = T extends (k: infer U) => void ? U : never;\nexport declare function make<T>(): Unwrap<T>;",
     "b.ts": `import { make } from "./make";\n+ make().users.$path();`,
   },
   ["b.ts calls types.ts: Client.$path"],

@@ -11,7 +11,7 @@ const INCLUDE_DEPTH = 5;
 
 /** Macros that decorate a declaration, like `MYLIB_EXPORT` or `GUARDED_BY(mutex)`. */
 const DECORATION =
-  /^[ \t]*#.*|\b(?:[A-Z][A-Z\d_]*_(?:EXPORT|EXTERN|API|INLINE|NODISCARD|DEPRECATED)\b(?!\()|[A-Z_]*(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\))/g;
+  /^[ \t]*#.*|(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)? ?[{:])|\b(?:[A-Z][A-Z\d_]*_(?:EXPORT|EXTERN|API|INLINE|NODISCARD|DEPRECATED)\b(?!\()|[A-Z_]*(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\))/g;
 
 interface Declarator {
   name: Node | null;
@@ -61,6 +61,10 @@ function declaredBy(node: Node, path: string): Facts[] {
     const { name, owner, parameters, value } = unwrap(declarator);
     // Inside a function, `T x(a)` makes a variable.
     if (!parameters || (!body && node.parent?.type === "compound_statement")) {
+      // A header defines no plain variable: this is a field of a struct whose macros the parser lost its way in.
+      const isStray =
+        HEADER.test(path) && !storage && !value && !enclosing(node, "compound_statement", "field_declaration_list");
+      if (isStray) return [];
       const isAuto = type?.type === "placeholder_type_specifier";
       return [
         {
@@ -229,6 +233,7 @@ export const cpp: Language = {
   references: {
     qualified_identifier: (leaf, parent) =>
       parent.parent?.type === "qualified_identifier" ? pathTo(leaf, parent) : undefined,
+    destructor_name: () => null,
     field_designator: (leaf, parent) =>
       member(field(enclosing(parent, "declaration", "compound_literal_expression"), "type"), leaf.text),
   },

@@ -12,7 +12,7 @@ import {
   type Expr,
 } from "../expr.js";
 import type { Facts, Language, Node } from "../language.js";
-import { child, children, each, field, isField, position, unquoted, words } from "../syntax.js";
+import { child, children, descendants, each, field, isField, position, unquoted, words } from "../syntax.js";
 import { typeParameter } from "./shapes.js";
 import {
   commonJsExport,
@@ -206,7 +206,13 @@ export const typescript: Language = {
       contract: true,
     }),
     type_parameter: (node) => typeParameter(field(node, "name"), () => field(node, "constraint")),
-    ...each("infer_type mapped_type_clause", (node: Node) => typeParameter(node.firstNamedChild)),
+    mapped_type_clause: (node) => typeParameter(field(node, "name")),
+    // Not declared where `infer` stands, which may be inside a function type that the branches are outside of.
+    conditional_type: (node) =>
+      descendants(field(node, "right"), "infer_type").map((inferred) => ({
+        ...typeParameter(inferred.firstNamedChild),
+        flat: true,
+      })),
     enum_declaration: (node) => ({ kind: "type", name: field(node, "name") }),
     enum_body: (node) => children(node).map((entry) => ({ kind: "variable", name: field(entry, "name") ?? entry })),
     internal_module: (node) => ({ kind: "namespace", name: field(node, "name") }),
