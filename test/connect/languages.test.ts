@@ -232,4 +232,13 @@ connects(
   ["main.cc uses a type from lock.h: Mutex"],
 );
 
+connects(
+  "C: a macro that stands for fields does not hide the next field",
+  {
+    "req.h": "struct req {\n  REQ_FIELDS\n+ req_kind kind;\n};",
+    "a.c": `#include "req.h"\nvoid f(struct req* it) {\n+ log(it->kind);\n}`,
+  },
+  ["a.c uses req.h: req.kind"],
+);
+
 test.run();

@@ -9,9 +9,19 @@ import { typeParameter } from "./shapes.js";
 const HEADER = /\.(h|hh|hpp|hxx|inl)$/;
 const INCLUDE_DEPTH = 5;
 
-/** Macros that decorate a declaration, like `MYLIB_EXPORT` or `GUARDED_BY(mutex)`. */
-const DECORATION =
-  /^[ \t]*#.*|(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)? ?[{:])|\b(?:[A-Z][A-Z\d_]*_(?:EXPORT|EXTERN|API|INLINE|NODISCARD|DEPRECATED)\b(?!\()|[A-Z_]*(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\))/g;
+/** Macros that the grammar trips over. A directive is matched too, so that what is inside it is left alone. */
+const MACROS = [
+  /^[ \t]*#.*/,
+  // class LOCKABLE Mutex {
+  /(?<=\b(?:class|struct) )[A-Z][A-Z\d_]+(?= \w+(?: final)? ?[{:])/,
+  // MYLIB_EXPORT int open();
+  /\b[A-Z][A-Z\d_]*_(?:EXPORT|EXTERN|API|INLINE|NODISCARD|DEPRECATED)\b(?!\()/,
+  // int count GUARDED_BY(mutex);
+  /\b[A-Z_]*(?:GUARDED_BY|LOCKS?_REQUIRED|LOCKS_EXCLUDED)\([^()\n]*\)/,
+  // COMMON_FIELDS, alone on a line where a declaration could start
+  /\b(?=[A-Z]+_)(?<=[;{][ \t]*\n[ \t]*)[A-Z\d_]+$/,
+];
+const ANY_MACRO = new RegExp(MACROS.map(({ source }) => source).join("|"), "gm");
 
 interface Declarator {
   name: Node | null;
@@ -177,7 +187,7 @@ function visible(from: string, declaring: readonly string[], files: Files): stri
 
 export const cpp: Language = {
   grammars: each(".c .h .cc .cpp .cxx .hh .hpp .hxx .inl", "cpp"),
-  prepare: (text) => text.replace(DECORATION, (found) => (found.includes("#") ? found : " ".repeat(found.length))),
+  prepare: (text) => text.replace(ANY_MACRO, (found) => (found.includes("#") ? found : " ".repeat(found.length))),
   declarations: {
     preproc_include: (node) => {
       const path = field(node, "path");
