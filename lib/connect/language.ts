@@ -96,6 +96,8 @@ export interface Language {
 
   /** A quick test of whether a text could take a top-level name from another file, which spares parsing it. */
   mayImport?(text: string, word: string): boolean;
+  /** The same for whether a module's text could give out a name. */
+  mayExport?(text: string, name: string): boolean;
   /** Whether every file sees a declaration of the top level without an import. */
   isGlobal?(node: Node, path: string): boolean;
 

@@ -66,7 +66,8 @@ export class Names {
 
   /** What the module at `path` gives to those that import `name` from it. */
   inFile(path: string, name: string, language: Language): Target[] {
-    const file = this.snapshot.outline(path);
+    const file =
+      language.mayExport?.(this.snapshot.text(path) ?? "", name) === false ? null : this.snapshot.outline(path);
     const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
     const submodule = isFound(found) ? null : language.submodule?.(path, name, this.snapshot);
     return submodule ? [submodule] : found;

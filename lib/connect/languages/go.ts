@@ -88,6 +88,16 @@ function resolve(specifier: string, from: string, files: Files): Module | null {
   return manifests.map(inside).find((module) => module !== null) ?? null;
 }
 
+/** A package's files mostly use a name rather than declare it, and parsing them all would be slow. */
+function homes(namespace: string, name: string, from: string, files: Files): string[] {
+  if (!/^[\p{L}\d_]+$/u.test(name)) return [];
+  const declares = new RegExp(`^(func (\\(.*?\\) )?|type |var |const |\\t)(\\w+, )*${name}(?![\\w.])`, "m");
+  return files
+    .inFolder(namespace.slice(1))
+    .filter((path) => path.endsWith(".go") && (!path.endsWith("_test.go") || from.endsWith("_test.go")))
+    .filter((path) => declares.test(files.text(path) ?? ""));
+}
+
 export const go: Language = {
   grammars: { ".go": "go" },
   declarations: {
@@ -131,8 +141,5 @@ export const go: Language = {
   structural: true,
   resolve,
   namespaceOf: (path) => packageAt(posix.dirname(path)),
-  homes: (namespace, _, from, files) =>
-    files
-      .inFolder(namespace.slice(1))
-      .filter((path) => path.endsWith(".go") && (!path.endsWith("_test.go") || from.endsWith("_test.go"))),
+  homes,
 };

@@ -287,5 +287,6 @@ export const typescript: Language = {
   isHidden,
   isGlobal,
   mayImport,
+  mayExport: (text, name) => text.includes(name) || /export (type )?\*|export =|module\.exports/.test(text),
   resolve: resolveSpecifier,
 };
