@@ -3,8 +3,8 @@ import { FOREIGN, type Operation } from "./expr.js";
 import type { Language, Module } from "./language.js";
 import { syntaxOf } from "./languages/index.js";
 import { dotted, type Declaration, type Outline } from "./outline.js";
-import { nearest } from "./paths.js";
-import type { Snapshot } from "./project.js";
+import { isTest, nearest } from "./paths.js";
+import type { Snapshot } from "./snapshot.js";
 import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
 
 type Name = Extract<Operation, { op: "name" }>;
@@ -66,7 +66,8 @@ export class Names {
 
   /** What the module at `path` gives to those that import `name` from it. */
   inFile(path: string, name: string, language: Language): Target[] {
-    const file = this.snapshot.outline(path);
+    const file =
+      language.mayExport?.(this.snapshot.text(path) ?? "", name) === false ? null : this.snapshot.outline(path);
     const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
     const submodule = isFound(found) ? null : language.submodule?.(path, name, this.snapshot);
     return submodule ? [submodule] : found;
@@ -89,8 +90,15 @@ export class Names {
   /** Every declaration of `name` in `namespace`. */
   declaredIn(namespace: string, name: string, from: Outline): Declaration[] {
     const fullName = dotted(namespace, name);
+    // A test may repeat a prototype to reach a function, and is no home to it.
+    const isRepeated = ({ facts, outline }: Declaration): boolean =>
+      facts.prototype === true && outline !== from && isTest(outline.path) && !isTest(from.path);
     return this.declarationsCalled(name, namespace, from).filter(
-      (declaration) => isShared(declaration) && declaration.isReachable && declaration.fullName === fullName,
+      (declaration) =>
+        isShared(declaration) &&
+        !isRepeated(declaration) &&
+        declaration.isReachable &&
+        declaration.fullName === fullName,
     );
   }
 
