@@ -8,10 +8,11 @@ type Subject = Pick<Change, "target" | "files" | "entries" | "chapters">;
 
 const clean = (text: string): string => cleanProse(text, LIMITS.storyBytes) ?? "";
 
-/** The chapter that has the most of a part's entries or, with none, of its files. */
+/** The chapter that has the most of a part's entries or, where none is left, of its files. */
 function chapterFor({ entries, files }: StoryPart, chapters: readonly Chapter[]): number {
+  const hasEntries = chapters.some((chapter) => chapter.entries.some((id) => entries.includes(id)));
   const overlaps = chapters.map((chapter) =>
-    entries.length > 0
+    hasEntries
       ? chapter.entries.filter((id) => entries.includes(id)).length
       : chapter.files.filter((file) => !chapter.explained && files.includes(file)).length,
   );
@@ -34,9 +35,10 @@ function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]
   const later = change.entries.filter((entry) => entry.at > at);
 
   for (const part of stored.parts) {
+    if (!part.files.some((file) => paths.has(file)) && !part.entries.some((entry) => ids.has(entry))) continue;
     const unchanged = digestOf(part, matches) === part.digest;
-    const sameFiles = stored.base === change.target.base && part.files.some((file) => paths.has(file));
-    if (!(part.entries.length > 0 ? part.entries.some((entry) => ids.has(entry)) : unchanged || sameFiles)) continue;
+    const sameFiles = stored.base === change.target.base;
+    if (!unchanged && !sameFiles && !part.entries.some((entry) => ids.has(entry))) continue;
     const prose = (grown: boolean): Prose => ({ text: clean(part.text), stale: !unchanged || grown });
     const file = paths.get(part.files[0] ?? "");
     const inFile = later.some((entry) => entry.file === file);

@@ -78,8 +78,9 @@ async function readAgent(origin: Origin, path: string, past: PastEvents): Promis
     origin = { ...origin, cwd: row.cwd ?? origin.cwd, model: row.message.model ?? origin.model };
     const add = (event: AgentEvent): unknown => past.events.push({ event, timeMs: Date.parse(row.timestamp) || 0 });
     const { content } = row.message;
-    for (const block of typeof content === "string" ? [{ type: "text", text: content }] : content) {
-      const { id: call, name: tool, input, tool_use_id, is_error, text: said = "" } = block as z.output<typeof Block>;
+    const blocks: z.output<typeof Block>[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    for (const block of blocks) {
+      const { id: call, name: tool, input, tool_use_id, is_error, text: said = "" } = block;
       if (block.type === "text" && row.type === "user") {
         if (!origin.agent) add({ ...origin, kind: "prompt", byPerson: !isTaskNotification(said) });
       } else if (block.type === "text") {

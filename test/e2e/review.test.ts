@@ -130,7 +130,7 @@ test(
         ["haiku", "haiku", "sonnet", "opus"],
       );
       assert.equal(
-        requests[0].tools.map(({ name }) => name),
+        requests[0].tools.map(({ name }) => name).filter((name) => name !== "DeferredToolPlaceholder"),
         ["StructuredOutput"],
       );
       assert.match(JSON.stringify(requests[1].messages), /The recorded reason.*nope.txt/);

@@ -92,6 +92,8 @@ export async function startModel({ turns = [], subagents = {} }) {
     }
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  // A test that fails before it closes the server must still end.
+  server.unref();
   const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}`, requests, errors, close };
 }
