@@ -36,7 +36,10 @@ function defineSetup(program: Command): void {
     "set ccr up in this project",
     "ccr init",
     async () => (await import("./commands/init.js")).init,
-  ).option("--global", "set it up for all your projects");
+  )
+    .option("--global", "set it up for all your projects")
+    .option("--share", "send the notes of pushed commits after each git push")
+    .option("--no-share", "stop doing so");
   define(
     program,
     "uninstall",
@@ -148,6 +151,46 @@ function defineViews(program: Command): void {
   );
 }
 
+function defineHistory(program: Command): void {
+  define(
+    program,
+    "log [paths...]",
+    "search the reasons in this branch's history",
+    "ccr log --grep retry -- src/",
+    async () => (await import("./commands/log.js")).log,
+  )
+    .option("--grep <text>", "in a reason, a beat or a rejected option, in any letter case")
+    .option("-n, --max-count <number>", "the most commits to list", "50");
+  define(
+    program,
+    "push [remote]",
+    "send the notes of the commits that a remote has",
+    "ccr push --dry-run",
+    async () => (await import("./commands/share.js")).push,
+  ).option("--dry-run", "print exactly what would leave, and send nothing");
+  define(
+    program,
+    "pull [remote]",
+    "fetch a remote's notes",
+    "ccr pull origin",
+    async () => (await import("./commands/share.js")).pull,
+  );
+  define(
+    program,
+    "forget <names...>",
+    "retract entries, by their ids or by commit, and remove their text",
+    "ccr forget 8d7b3a9d54fa",
+    async () => (await import("./commands/forget.js")).forget,
+  );
+  define(
+    program,
+    "export [target]",
+    "write Agent Trace records, one a line (default: all of this branch)",
+    "ccr export main..HEAD --out traces.jsonl",
+    async () => (await import("./commands/export.js")).exportTrace,
+  ).option("--out <file>", "write them here");
+}
+
 export async function runProgram(args: string[]): Promise<void> {
   const program = new Command("ccr")
     .description("Records why Claude Code made each edit, and explains each commit.")
@@ -155,7 +198,7 @@ export async function runProgram(args: string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(visible).join("\n")) })
     .showHelpAfterError("Add --help to see the usage.");
-  for (const group of [defineViews, defineRecord, defineSetup]) group(program);
+  for (const group of [defineViews, defineRecord, defineHistory, defineSetup]) group(program);
   try {
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

@@ -1,10 +1,12 @@
 #!/bin/sh
 # git's entry point: git.sh HOOK NODE [git's arguments]. It always exits 0, and starts Node only if there is work.
+# It leaves marks in the git folder for lib/git/rewrites.ts.
 hooks=${0%/*} hook=$1 node=$2
 shift 2
 # shellcheck source=hooks/state.sh
 . "$hooks/state.sh"
 find_state . && [ -n "$git_dir" ] || exit 0
+common_dir=${state%/ccr}
 
 # lib/intent/manifest.ts writes this line when nothing is pending.
 has_manifest_entries() {
@@ -22,6 +24,72 @@ is_replaying() {
   [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]
 }
 
+has_notes() {
+  [ -n "$(git for-each-ref --count=1 refs/notes/claude-intent 'refs/notes/remotes/**/claude-intent')" ]
+}
+
+# Whether any of the commits has a note, here or from a remote.
+any_noted() {
+  for tip in $(git for-each-ref --format='%(objectname)' refs/notes/claude-intent 'refs/notes/remotes/**/claude-intent'); do
+    for id; do
+      rest=${id#??}
+      printf '%s\n' "$tip:$id" "$tip:${id%"$rest"}/$rest" "$tip:${id%"$rest"}/${rest%"${rest#??}"}/${rest#??}"
+    done
+  done | git cat-file --batch-check | grep -q ' blob '
+}
+
+# Sets $value to one of git's special refs, which reftable does not keep in files. Fails when there is none.
+special_ref() {
+  value=
+  if [ -d "$common_dir/reftable" ]; then
+    value=$(git rev-parse --quiet --verify "$1")
+  elif [ -f "$git_dir/$1" ]; then
+    read -r value <"$git_dir/$1"
+  fi
+  [ -n "$value" ]
+}
+
+# Whether a reset has undone commits since the commit before this one. Every reset sets ORIG_HEAD.
+follows_reset() {
+  special_ref ORIG_HEAD || return 1
+  seen=
+  [ ! -f "$git_dir/CCR_ORIG_HEAD" ] || read -r seen <"$git_dir/CCR_ORIG_HEAD"
+  [ "$value" != "$seen" ] || return 1
+  # A stash resets to HEAD, which undoes nothing.
+  git log --walk-reflogs --skip=1 --max-count=39 --format=%gs HEAD -- |
+    awk '/^commit/ { exit } /^reset: / && $0 != "reset: moving to HEAD" { found = 1 } END { exit !found }' && has_notes && return
+  echo "$value" >"$git_dir/CCR_ORIG_HEAD"
+  return 1
+} 2>/dev/null
+
+# git removes these files before post-commit runs.
+save_sources() {
+  if special_ref CHERRY_PICK_HEAD; then
+    any_noted "$value" && echo "pick $value"
+  elif [ -f "$git_dir/SQUASH_MSG" ]; then
+    has_notes && cat "$git_dir/SQUASH_MSG"
+  elif [ -f "$git_dir/MERGE_MSG" ] && [ ! -f "$git_dir/MERGE_HEAD" ]; then
+    # This is all that cherry-pick -n leaves. A revert leaves it too, and inherits nothing.
+    read -r line <"$git_dir/MERGE_MSG"
+    case $line in Revert* | Reapply*) ;; *) has_notes && echo unnamed ;; esac
+  fi
+}
+
+# Sets $git_pid to the git that this hook runs under, which a hook manager may stand between.
+find_git_pid() {
+  git_pid=$PPID
+  for _ in 1 2 3 4 5 6 7 8; do
+    if [ -r "/proc/$git_pid/stat" ]; then
+      read -r _ name _ parent _ <"/proc/$git_pid/stat"
+    else
+      name=$(ps -o comm= -p "$git_pid") parent=$(($(ps -o ppid= -p "$git_pid") + 0))
+    fi
+    case $name in git | */git | '(git)') return ;; esac
+    git_pid=$parent
+  done
+  git_pid=0
+} 2>/dev/null
+
 run_ccr() {
   if ! find_node; then
     echo "$no_node" >&2
@@ -32,13 +100,45 @@ run_ccr() {
   fi
 }
 
+# A rebase is dealt with once, at its end.
+if is_replaying && [ "$hook" != pre-push ] && [ "$hook ${1-}" != 'post-rewrite rebase' ]; then
+  [ "$hook" != post-rewrite ] || cat >>"$git_dir/CCR_AMENDED"
+  exit 0
+fi
+
 case $hook in
   pre-commit)
     # Marks what the commit is made from, which for an amend is not its parent.
     if has_work; then git rev-parse --quiet --verify HEAD >"$git_dir/CCR_BASE"; fi 2>/dev/null
     ;;
+  prepare-commit-msg)
+    if [ -f "$git_dir/MERGE_MSG" ] || [ -f "$git_dir/SQUASH_MSG" ] || [ -s "$git_dir/CCR_SOURCES" ]; then
+      save_sources >"$git_dir/CCR_SOURCES"
+    fi 2>/dev/null
+    ;;
   post-commit)
-    if has_work && ! is_replaying; then run_ccr "$@"; fi
+    if has_work || [ -s "$git_dir/CCR_SOURCES" ] || follows_reset; then run_ccr "$@"; fi
+    ;;
+  post-rewrite)
+    pairs=$(cat) handled=
+    [ ! -f "$git_dir/CCR_DONE" ] || read -r handled <"$git_dir/CCR_DONE"
+    # shellcheck disable=SC2086 # the words are commit ids
+    if [ "$pairs" != "$handled" ] && { any_noted $pairs || { [ "$1" = rebase ] && has_work; }; }; then
+      printf '%s\n' "$pairs" | run_ccr "$@"
+    fi
+    ;;
+  pre-push)
+    [ -e "$state/share" ] || [ -e "$user_state/share" ] || exit 0
+    [ ! -f "$state/share-failure" ] || cat "$state/share-failure" >&2
+    updates=$(cat)
+    [ -n "$updates" ] || exit 0
+    find_node || { echo "$no_node" >&2 && exit 0; }
+    find_git_pid
+    # Only once git has ended is it known whether the push was real, and accepted.
+    (
+      trap '' HUP
+      printf '%s\n' "$updates" | "$node" "$hooks/../bin/ccr" hook share "$1" "$git_pid"
+    ) </dev/null >/dev/null 2>&1 &
     ;;
 esac
 exit 0

@@ -1,14 +1,22 @@
 import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
-import { install, installGlobally, projectSettings, userSettings } from "../../lib/setup/install.js";
+import { isSharing, setSharing } from "../../lib/intent/share/state.js";
+import { fetchFirstNotes, install, installGlobally, projectSettings, userSettings } from "../../lib/setup/install.js";
+import { userStateFolder } from "../../lib/support/paths.js";
 import { visible } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
-export async function init({ global = false }: { global?: boolean }, context: Context): Promise<void> {
+export async function init(
+  { global = false, share }: { global?: boolean; share?: boolean },
+  context: Context,
+): Promise<void> {
   const project = projectAt(context);
   const settings = global ? userSettings() : projectSettings(project);
   if (global) installGlobally(context.warn);
   const todo = global ? null : install(project);
+  if (share !== undefined) setSharing(global ? userStateFolder() : project.stateDir, share);
+  if (!global) fetchFirstNotes(project);
+  const sharing = isSharing(global ? userStateFolder() : project.stateDir);
   if (!isOn(project.stateDir)) context.warn("ccr is off here, so nothing is recorded until you run ccr on.");
 
   const commits = global
@@ -20,6 +28,7 @@ export async function init({ global = false }: { global?: boolean }, context: Co
     root: global ? null : project.root,
     settings: settings.path,
     git_hooks: !global && !!project.repo && !todo,
+    sharing,
     todo,
   };
   await context.print(document, () =>
@@ -27,6 +36,7 @@ export async function init({ global = false }: { global?: boolean }, context: Co
       `ccr is set up ${global ? "for all your projects" : `in ${project.root}`}.`,
       `Its hooks are in ${settings.path}; start a new Claude Code session to use them.`,
       ...commits.split("\n"),
+      ...(sharing ? ["After each git push, the notes of the pushed commits follow."] : []),
     ].map(visible),
   );
 }

@@ -1,5 +1,6 @@
 import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
+import { hintAtRemoteNotes, isSharing, shareFailure } from "../../lib/intent/share/state.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { claudeHooksState } from "../../lib/setup/doctor.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
@@ -13,6 +14,7 @@ const WORDS = { working: "installed", absent: "not installed (run ccr init)", br
 export async function status(_options: object, context: Context): Promise<void> {
   const project = projectAt(context);
   const entries = (await readRecord(project)).store.entriesIn(project);
+  if (project.repo) hintAtRemoteNotes(project, project.repo, { daily: false });
   const claude = claudeHooksState(project);
   const document = {
     root: project.root,
@@ -21,6 +23,8 @@ export async function status(_options: object, context: Context): Promise<void> 
     claude_hooks: claude.state,
     scope: claude.scope,
     git_hooks: project.repo && inspectGitHooks(project.repo).state,
+    sharing: isSharing(project.stateDir),
+    share_failure: shareFailure(project.stateDir),
     pending: {
       entries: entries.length,
       without_reason: entries.filter(({ intent }) => intent === null).length,
@@ -34,6 +38,8 @@ export async function status(_options: object, context: Context): Promise<void> 
     `ccr is ${document.on ? "on" : "off"} in ${visible(project.root)}`,
     `Claude Code hooks: ${WORDS[claude.state]}${claude.scope ? ` (${claude.scope})` : ""}`,
     `git hooks:         ${git_hooks ? WORDS[git_hooks] : "none, as there is no repository"}`,
+    `Sharing:           ${document.sharing ? "after each git push" : "only by ccr push"}`,
+    ...(document.share_failure ? [document.share_failure] : []),
     `Not committed yet: ${count(pending.entries, "edit")} in ${count(pending.files.length, "file")}${unexplained}`,
     ...(faults > 0 ? [`${count(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
   ]);

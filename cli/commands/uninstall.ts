@@ -1,12 +1,19 @@
 import { openProject, projectAt } from "../../lib/git/project.js";
-import { uninstall as uninstallFrom, uninstallGlobally, userSettings } from "../../lib/setup/install.js";
+import {
+  releaseAdopted,
+  uninstall as uninstallFrom,
+  uninstallGlobally,
+  userSettings,
+} from "../../lib/setup/install.js";
 import { inspectSettings } from "../../lib/setup/settings.js";
 import { visible } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function uninstall({ global = false }: { global?: boolean }, context: Context): Promise<void> {
   const { warn } = context;
-  const projects = global ? uninstallGlobally(warn).map((place) => openProject(place, warn)) : [projectAt(context)];
+  const own = global ? [] : [projectAt(context)];
+  if (global) uninstallGlobally();
+  const projects = [...own, ...releaseAdopted(warn, own[0]?.root).map((place) => openProject(place, warn))];
   for (const project of projects) await uninstallFrom(project);
   if (!global && inspectSettings(userSettings()).state !== "absent") {
     warn("ccr is also set up for all projects, and will come back here. Run ccr off, or ccr uninstall --global.");

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { surroundingsOf } from "../../lib/change/surroundings.js";
 import { whyLines } from "../../lib/change/why.js";
 import { locate } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { pathBelow, realPath } from "../../lib/support/files.js";
-import { inRanges, renderWhy } from "../../lib/view/why.js";
+import { inRanges, renderSurroundings, renderWhy } from "../../lib/view/why.js";
 import type { Context } from "../context.js";
 
 /** FILE, FILE:LINE, or FILE:LINE:COLUMN as compilers print it. A file's own name may end in a colon and digits. */
@@ -24,6 +25,12 @@ export async function why({ place }: { place: string }, context: Context): Promi
   const { store } = await readRecord(project);
   const reasons = await whyLines(project, store, file, line);
   const ranges = inRanges(reasons);
-  const document = line === null ? { file, line, ranges } : { file, ...reasons[0] };
-  await context.print(document, () => renderWhy(file, ranges, context.colors), { paged: line === null });
+  const [reason] = reasons;
+  if (line === null || !reason)
+    return context.print({ file, line, ranges }, () => renderWhy(file, ranges, context.colors), { paged: true });
+  const around = await surroundingsOf(project, store, reason, context.warnings);
+  await context.print({ file, ...reason, ...around }, () => [
+    ...renderWhy(file, ranges, context.colors),
+    ...renderSurroundings(around, reason, context.colors),
+  ]);
 }

@@ -9,7 +9,7 @@ import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/announce.js";
 import { ensureGitHooks, refreshSkills } from "../../lib/setup/install.js";
 import { causeOf } from "../../lib/support/errors.js";
-import { canAccess } from "../../lib/support/files.js";
+import { canAccess, pathBelow } from "../../lib/support/files.js";
 import { packagePath } from "../../lib/support/paths.js";
 import { parseJson } from "../../lib/support/schema.js";
 import { shellQuote, visible } from "../../lib/support/text.js";
@@ -42,16 +42,19 @@ function sessionStart(project: Project): HookReply {
 
 async function stop(project: Project, sessionId: string | undefined): Promise<HookReply> {
   const { intent, report_on_stop } = project.config;
-  return withRecord(project, {}, async ({ store, sessions, revised }) => {
+  return withRecord(project, {}, async ({ store, sessions, revised, others }) => {
     refreshReports(project, revised);
     const session = sessions.find(({ id }) => id === sessionId);
     const insist = session && intent === "insist" && insistence(session, project.root);
-    if (insist) return { insist };
+    // Submodules and other repositories inside the project have hooks of their own.
+    const nested = others.filter(({ root }) => pathBelow(project.root, root) !== null);
+    const notices = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
+    if (insist) return { insist, notice: notices.filter(Boolean).join("\n") };
     const path =
       session &&
       report_on_stop &&
       (await (await import("../../lib/report/at-stop.js")).reportAtStop(project, store, session));
-    return path ? { notice: `ccr: report at ${visible(path)}` } : {};
+    return { notice: [...notices, path && `ccr: report at ${visible(path)}`].filter(Boolean).join("\n") };
   });
 }
 

@@ -1,33 +1,30 @@
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import type { HookReply } from "../../lib/claude/session.js";
-import { listCommits } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
+import { leaveMark } from "../../lib/git/rewrites.js";
+import { justCommitted, justRewritten } from "../../lib/intent/origins.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports, removeReports, startReport } from "../../lib/report/announce.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { readText, remove } from "../../lib/support/files.js";
 import { visible } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 
-export async function gitHook({ name, place, warn }: HookCall): Promise<HookReply> {
-  if (name !== "post-commit") throw new CcrError("USAGE", "ccr has no such hook. Run ccr init again.");
+export async function gitHook({ name, args: [command = ""], place, warn }: HookCall): Promise<HookReply> {
+  if (name !== "post-commit" && name !== "post-rewrite")
+    throw new CcrError("USAGE", "ccr has no such hook. Run ccr init again.");
   const project = openProject(place, warn);
   const repo = requireRepo(project, "a git hook");
-  const [commit] = listCommits(repo, ["-1", "HEAD"]);
-  if (!commit) return {};
-  const mark = join(repo.gitDir, "CCR_BASE");
-  const base = readText(mark)?.trim();
-  remove(mark);
-  const amended = base && /^[0-9a-f]+$/.test(base) && !commit.parents.includes(base) ? [base] : [];
-
-  const { noted, revised } = await withRecord(
-    project,
-    { made: [{ commit, sources: amended }], repair: true },
-    (synced) => synced,
-  );
+  const made = name === "post-commit" ? justCommitted(repo) : justRewritten(repo, command, readFileSync(0, "utf8"));
+  const { noted, revised } = await withRecord(project, { made, repair: true }, (synced) => synced);
   refreshReports(project, revised);
-  if (!noted.includes(commit)) return {};
-  for (const old of amended) removeReports(project, old);
-  return { notice: `ccr: report at ${visible(startReport(project, commit.id))}` };
+
+  const [{ commit, how, sources } = {}] = made;
+  if (!commit || !sources || how === "picked" || how === "rebased") return {};
+  if (how === "amended") {
+    // This is the input that post-rewrite is about to get, and it then knows that there is nothing left to do.
+    leaveMark(repo, "CCR_DONE", `${sources.join()} ${commit.id}`);
+    for (const old of sources) removeReports(project, old);
+  }
+  return noted.includes(commit) ? { notice: `ccr: report at ${visible(startReport(project, commit.id))}` } : {};
 }

@@ -2,12 +2,15 @@ import { readDiff, type FileDiff } from "../diff/files.js";
 import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { resolveCommit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
+import { sourcesFor } from "../intent/borrow.js";
 import { byTime, type Entry } from "../intent/entry.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type FileMatch } from "../intent/match/match.js";
-import { loadNotes } from "../intent/note.js";
+import { Notes } from "../intent/note-index.js";
+import { hintAtRemoteNotes } from "../intent/share/state.js";
 import type { Store } from "../intent/store.js";
 import { joinStories, type StoredStory } from "../intent/story.js";
 import { uncommittedDiff } from "../intent/uncommitted.js";
+import { undoneCandidates } from "../intent/undone.js";
 import { showEntry, type ShownEntry } from "./change.js";
 import type { Target } from "./target.js";
 
@@ -53,15 +56,18 @@ export async function explain(
 ): Promise<Explained> {
   const { repo, warn } = project;
   const base = target.base !== undefined ? target.base : repo && resolveCommit(repo, "HEAD");
-  const notes =
-    repo &&
-    loadNotes(
-      repo,
-      target.commits.map(({ id }) => id),
-      warn,
-    );
-  const noted = target.commits.flatMap(({ id }) => asCandidates(notes?.get(id)?.entries ?? [], id));
-  const candidates = [...noted, ...asCandidates(target.head === null ? store.entriesIn(project) : [])];
+  const reader = repo && new Notes(repo, warn);
+  const notes = reader?.of(target.commits.map(({ id }) => id));
+  const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes)] : [];
+  const noted = sources.flatMap(([, list]) => list).flatMap(({ commit, entries }) => asCandidates(entries, commit));
+  const own = new Set(target.commits.flatMap(({ id }) => notes?.get(id)?.entries ?? []).map(({ id }) => id));
+  const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
+  const pending =
+    target.head === null
+      ? [...(reader ? undoneCandidates(project, store, reader) : []), ...asCandidates(store.entriesIn(project))]
+      : [];
+  const candidates = [...noted, ...pending];
+  if (repo && target.commits.length > 0 && noted.length === 0) hintAtRemoteNotes(project, repo, { daily: true });
 
   const matches = match(candidates, await diffOf(project, store, target, base, paths));
   const recorded = entriesById(candidates);
@@ -78,7 +84,7 @@ export async function explain(
     target,
     base,
     matches,
-    entries: new Map(used.sort(byTime).map((entry) => [entry.id, showEntry(entry)])),
+    entries: new Map(used.sort(byTime).map((entry) => [entry.id, showEntry(entry, via.get(entry.id))])),
     stories: joinStories([...[...(notes?.values() ?? [])].flatMap((note) => note.stories), ...kept]),
     reanalysed: used.some(({ rebuilt }) => rebuilt),
   };

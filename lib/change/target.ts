@@ -4,7 +4,7 @@ import { findCommit, listCommits, mergeBase, resolveCommit, type Commit } from "
 import { requireRepo } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { loadNotes } from "../intent/note.js";
+import { Notes } from "../intent/note-index.js";
 import type { Session } from "../intent/record/session.js";
 import { CcrError } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
@@ -89,13 +89,7 @@ export function sessionTarget(
 ): Target {
   const recent =
     repo && id ? listCommits(repo, ["--topo-order", `--max-count=${SESSION_COMMITS}`, "--ignore-missing", "HEAD"]) : [];
-  const notes =
-    repo &&
-    loadNotes(
-      repo,
-      recent.map((commit) => commit.id),
-      warn,
-    );
+  const notes = repo && new Notes(repo, warn).of(recent.map((commit) => commit.id));
   const commits = recent
     .filter((commit) => notes?.get(commit.id)?.entries.some(({ session }) => session === id))
     .reverse();

@@ -1,10 +1,17 @@
 import { join } from "node:path";
-import { changesBetween, changesInWorkTree, type FileStatus, type PathChange } from "../git/changes.js";
+import {
+  changesBetween,
+  changesInWorkTree,
+  changesOfCommits,
+  type FileStatus,
+  type PathChange,
+} from "../git/changes.js";
+import type { Commit } from "../git/commits.js";
 import type { Repo } from "../git/run.js";
-import { compareText } from "../support/collections.js";
+import { chunks, compareText } from "../support/collections.js";
 import type { PathRules } from "../support/path-rules.js";
 import { diffLines, type Block } from "./blocks.js";
-import { newBudget, readBlobContents, readDiskContent, type Content } from "./content.js";
+import { newBudget, readBlobContents, readDiskContent, type Budget, type Content } from "./content.js";
 
 /** Why a changed file has no lines to show. */
 export type Opacity = "sensitive" | "binary" | "too-large" | "submodule";
@@ -64,26 +71,66 @@ function sameContent(before: Content | null, after: Content | null): boolean {
   return before.lines.length === after.lines.length && before.lines.every((line, at) => line === after.lines[at]);
 }
 
+/** How many commits' files are in memory at once. */
+const COMMITS_AT_ONCE = 64;
+
+const names = ({ path, oldPath }: PathChange): string[] => (oldPath ? [path, oldPath] : [path]);
+
 /**
  * The changed files, by path; with `paths`, only those that have one of them on either side. git says which files
  * changed and which were renamed. Their lines are compared here, by the code that also compares an edit's two sides.
  */
 export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, paths?: readonly string[]): FileDiff[] {
-  const wanted = paths && new Set(paths);
-  const names = (change: PathChange): string[] => (change.oldPath ? [change.path, change.oldPath] : [change.path]);
-  const changes = (head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base))
-    .filter((change) => !rules.isLeftOut(change.path) && (!wanted || names(change).some((name) => wanted.has(name))))
-    .sort((a, b) => compareText(a.path, b.path));
+  return (
+    readDiffs(repo, [head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base)], rules, paths)[0] ?? []
+  );
+}
 
+/** The same for each commit against its first parent, with three git calls for many commits rather than for each. */
+export function* readCommitDiffs(
+  repo: Repo,
+  commits: readonly Commit[],
+  rules: PathRules,
+  paths?: readonly string[],
+): Generator<FileDiff[], undefined> {
+  for (const some of chunks(commits, COMMITS_AT_ONCE))
+    yield* readDiffs(repo, changesOfCommits(repo, some), rules, paths);
+}
+
+function readDiffs(
+  repo: Repo,
+  lists: readonly PathChange[][],
+  rules: PathRules,
+  paths?: readonly string[],
+): FileDiff[][] {
+  const wanted = paths && new Set(paths);
+  // A sensitive file that went is always looked at, in case a wanted one is the same file under a new name.
+  const isWanted = (change: PathChange): boolean => !wanted || names(change).some((name) => wanted.has(name));
+  const isGoneSecret = (change: PathChange): boolean =>
+    /deleted|renamed/.test(change.status) && names(change).some(rules.isSensitive);
+  const chosen = lists.map((changes) =>
+    changes
+      .filter((change) => !rules.isLeftOut(change.path) && (isWanted(change) || isGoneSecret(change)))
+      .sort((a, b) => compareText(a.path, b.path)),
+  );
   const budget = newBudget();
-  const ids = changes.flatMap(({ oldBlob, newBlob, submodule }) => (submodule ? [] : [oldBlob, newBlob]));
+  const ids = chosen.flat().flatMap(({ oldBlob, newBlob, submodule }) => (submodule ? [] : [oldBlob, newBlob]));
   const blobs = readBlobContents(
     repo,
     ids.filter((id) => id !== null),
     budget,
   );
-  const blob = (id: string | null): Content | null => blobs.get(id ?? "") ?? null;
+  return chosen.map((changes) => compare(repo, changes, rules, blobs, budget));
+}
 
+function compare(
+  repo: Repo,
+  changes: readonly PathChange[],
+  rules: PathRules,
+  blobs: ReadonlyMap<string, Content>,
+  budget: Budget,
+): FileDiff[] {
+  const blob = (id: string | null): Content | null => blobs.get(id ?? "") ?? null;
   const read = changes.map((change) => {
     const onDisk = change.newBlob === null && change.status !== "deleted" && !change.submodule;
     const after = onDisk ? readDiskContent(join(repo.root, change.path), budget) : blob(change.newBlob);

@@ -1,6 +1,6 @@
 import { readFileSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../support/collections.js";
+import { compareText, groupBy } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { ifPresent, listFolder, makePrivateFolder, writeAtomic } from "../support/files.js";
 import { LIMITS, mebibytes } from "../support/limits.js";
@@ -27,7 +27,11 @@ function spoolFolder(stateDir: string): string {
 
 export function appendEvent(stateDir: string, event: object): void {
   makePrivateFolder(spoolFolder(stateDir));
-  writeAtomic(join(spoolFolder(stateDir), `${process.pid}-${Date.now()}.json`), JSON.stringify(event), 0o600);
+  writeAtomic(
+    join(spoolFolder(stateDir), `${process.pid}-${process.hrtime.bigint()}.json`),
+    JSON.stringify(event),
+    0o600,
+  );
 }
 
 export function countEvents(stateDir: string): number {
@@ -50,7 +54,9 @@ export function listEvents(stateDir: string): Spooled[] {
   }
   // Names start with a process id, which orders events within one tick of that clock.
   const pid = (event: Spooled): number => parseInt(event.id, 10) || 0;
-  return events.sort((a, b) => a.timeMs - b.timeMs || pid(a) - pid(b) || a.stem.length - b.stem.length);
+  return events.sort(
+    (a, b) => a.timeMs - b.timeMs || pid(a) - pid(b) || a.stem.length - b.stem.length || compareText(a.stem, b.stem),
+  );
 }
 
 /** Undefined, with a warning, for an event that cannot be read. */

@@ -1,5 +1,8 @@
 import { gitFailure, tryGit, type Repo } from "./run.js";
 
+/** git knows a move by a run of lines, so it must see more than a short one. */
+const MOVE_CONTEXT = 20;
+
 /** Where a line came from. `line` counts from 1, in `path` as that commit has it. */
 export interface LineOrigin {
   commit: string;
@@ -18,15 +21,29 @@ function unquote(name: string): string {
     );
 }
 
+interface BlameRange {
+  first: number;
+  last: number;
+  /** Follow lines that a commit moved, within a file or from another that it changed. */
+  throughMoves: boolean;
+}
+
 /** The origins of the lines `first` to `last` of `path` in `commit`, by line number. */
-export function blame(repo: Repo, commit: string, path: string, first: number, last: number): Map<number, LineOrigin> {
+export function blame(
+  repo: Repo,
+  commit: string,
+  path: string,
+  { first, last, throughMoves }: BlameRange,
+): Map<number, LineOrigin> {
   // The user's blame.ignoreRevsFile may name a file that is not there.
   const args = [
     "blame",
     "--incremental",
     "--no-textconv",
     "--no-ignore-revs-file",
-    `-L${first},${last}`,
+    ...(throughMoves
+      ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT, 1)},${last + MOVE_CONTEXT}`]
+      : [`-L${first},${last}`]),
     commit,
     "--",
     path,

@@ -2,7 +2,7 @@ import { copyFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ifPresent, remove } from "../support/files.js";
-import { emptyTree } from "./commits.js";
+import { emptyTree, type Commit } from "./commits.js";
 import { git, onlyPaths, splitNul, tryGit, type Repo } from "./run.js";
 
 export type FileStatus = "added" | "modified" | "deleted" | "renamed";
@@ -24,15 +24,19 @@ const RAW = ["--raw", "-z", "--no-abbrev", "-M", "-l2000", "--no-ext-diff"];
 const STATUS: Record<string, FileStatus> = { A: "added", D: "deleted", R: "renamed" };
 const SUBMODULE_MODE = "160000";
 
-/** :100644 100644 <old id> <new id> R086 NUL old/path NUL new/path NUL */
-function parseRaw(output: string): PathChange[] {
-  const fields = splitNul(output).reverse();
+/** :100644 100644 <old id> <new id> R086 NUL old/path NUL new/path NUL. A commit's id begins another list. */
+function parseRaw(output: readonly string[]): PathChange[][] {
+  const fields = output.toReversed();
   const blob = (id: string): string | null => (/^0+$/.test(id) ? null : id);
-  const changes: PathChange[] = [];
+  const lists: PathChange[][] = [[]];
   for (let header = fields.pop(); header !== undefined; header = fields.pop()) {
+    if (!header.startsWith(":")) {
+      lists.push([]);
+      continue;
+    }
     const [oldMode, newMode, oldId = "", newId = "", letter = ""] = header.slice(1).split(" ");
     const status = STATUS[letter.charAt(0)] ?? "modified";
-    changes.push({
+    lists.at(-1)?.push({
       oldPath: status === "renamed" ? (fields.pop() ?? null) : null,
       path: fields.pop() ?? "",
       status,
@@ -42,12 +46,21 @@ function parseRaw(output: string): PathChange[] {
       submodule: oldMode === SUBMODULE_MODE || newMode === SUBMODULE_MODE,
     });
   }
-  return changes;
+  return lists;
 }
 
 /** A null `base` is the empty tree. */
-export function changesBetween(repo: Repo, base: string | null, head: string): PathChange[] {
-  return parseRaw(git(repo, ["diff-tree", "-r", ...RAW, base ?? emptyTree(repo), head, "--"]));
+export function changesBetween(repo: Repo, base: string | null, head: string, { renames = true } = {}): PathChange[] {
+  const flags = renames ? RAW : [...RAW, "--no-renames"];
+  return parseRaw(splitNul(git(repo, ["diff-tree", "-r", ...flags, base ?? emptyTree(repo), head, "--"])))[0] ?? [];
+}
+
+/** Each commit against its first parent, in one git call. */
+export function changesOfCommits(repo: Repo, commits: readonly Commit[]): PathChange[][] {
+  const input = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
+  return parseRaw(splitNul(git(repo, ["diff-tree", "-r", ...RAW, "--stdin", "--root", "--always"], { input }))).slice(
+    1,
+  );
 }
 
 /**
@@ -58,9 +71,9 @@ export function changesInWorkTree(repo: Repo, base: string | null, paths?: reado
   const diff = ["diff-index", ...RAW, "--ignore-submodules=dirty", base ?? emptyTree(repo), ...onlyPaths(paths)];
   // In looking for renames git hashes new files without storing them, so those ids lead nowhere.
   const read = (env?: Record<string, string>): PathChange[] =>
-    parseRaw(git(repo, diff, { env })).map((change) =>
-      change.status === "modified" ? change : { ...change, newBlob: null },
-    );
+    parseRaw(splitNul(git(repo, diff, { env })))
+      .flat()
+      .map((change) => (change.status === "modified" ? change : { ...change, newBlob: null }));
   const tracked = read();
   const others = splitNul(git(repo, ["ls-files", "-z", "--others", "--exclude-standard", ...onlyPaths(paths)]));
   // A name that ends in a slash is a nested repository.

@@ -1,4 +1,4 @@
-import { git, gitQuery, splitNul, type Repo } from "./run.js";
+import { git, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 
 export interface Commit {
   id: string;
@@ -50,4 +50,9 @@ export function emptyTree(repo: Repo): string {
 /** Where `commit` last met any of `others`. Null when they have no history in common. */
 export function mergeBase(repo: Repo, commit: string, ...others: string[]): string | null {
   return gitQuery(repo, ["merge-base", commit, ...others])?.trim() ?? null;
+}
+
+/** False also where either is unknown. A commit is its own ancestor. */
+export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {
+  return tryGit(repo, ["merge-base", "--is-ancestor", ancestor, commit]).status === 0;
 }

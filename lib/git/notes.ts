@@ -1,5 +1,9 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { CcrError, type Warn } from "../support/errors.js";
+import { ifPresent, remove } from "../support/files.js";
 import { LIMITS, mebibytes } from "../support/limits.js";
+import { changesBetween } from "./changes.js";
 import { shortId } from "./commits.js";
 import { findObjects, readObjects } from "./objects.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
@@ -7,91 +11,168 @@ import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js
 export const NOTES_REF = "refs/notes/claude-intent";
 
 const WRITE_DEADLINE_MS = 10_000;
+/** git holds a ref's lock for an instant. One this old was left by a process that was killed. */
+const STALE_LOCK_MS = 3000;
 
-/** git spreads notes over folders as they grow in number: abcd…, ab/cd…, ab/cd/ef…. */
-function notePaths(commit: string): string[] {
-  return [0, 1, 2, 3].map((depth) => commit.slice(0, 2 * depth).replace(/../g, "$&/") + commit.slice(2 * depth));
+/** Where a fetch puts a remote's notes. */
+export function remoteNotesRef(remote: string): string {
+  return `refs/notes/remotes/${remote}/claude-intent`;
 }
 
-/** The text of each commit's notes on all of `refs`, in two git calls whatever their number. */
-export function readNotes(
+export function refTip(repo: Repo, ref: string): string | null {
+  return gitQuery(repo, ["rev-parse", "--quiet", "--verify", ref])?.trim() ?? null;
+}
+
+/** By ref, the tips of this clone's notes and of each remote's. Readers take their union. */
+export function notesTips(repo: Repo): Record<string, string> {
+  const lines = git(repo, ["for-each-ref", "--format=%(refname) %(objectname)", NOTES_REF, remoteNotesRef("**")]).split(
+    "\n",
+  );
+  return Object.fromEntries(lines.filter(Boolean).map((line) => line.split(" ") as [string, string]));
+}
+
+/** git spreads notes over folders as they grow in number, and reads any mix: abcd…, ab/cd…, ab/cd/ef…. */
+function notePath(commit: string, depth: number): string {
+  return commit.slice(0, 2 * depth).replace(/../g, "$&/") + commit.slice(2 * depth);
+}
+
+function findNotes(
   repo: Repo,
-  refs: readonly string[],
+  tips: readonly string[],
   commits: readonly string[],
   warn: Warn,
-): Map<string, string> {
-  const names = commits.flatMap((commit) =>
-    refs.flatMap((ref) => notePaths(commit).map((path) => ({ commit, name: `${ref}:${path}` }))),
+): { commit: string; path: string; text: string }[] {
+  const places = commits.flatMap((commit) =>
+    tips.flatMap((tip) => [0, 1, 2, 3].map((depth) => ({ commit, tip, path: notePath(commit, depth) }))),
   );
   const found = findObjects(
     repo,
-    names.map(({ name }) => name),
+    places.map(({ tip, path }) => `${tip}:${path}`),
   ).flatMap((object, index) => {
-    const commit = names[index]?.commit;
-    if (object?.type !== "blob" || !commit) return [];
-    if (object.size <= LIMITS.noteBytes) return [{ commit, id: object.id }];
-    warn(`The note of ${shortId(commit)} is larger than ${mebibytes(LIMITS.noteBytes)}, so it was not read.`);
+    const place = places[index];
+    if (object?.type !== "blob" || !place) return [];
+    if (object.size <= LIMITS.noteBytes) return [{ ...place, id: object.id }];
+    warn(`The note of ${shortId(place.commit)} is larger than ${mebibytes(LIMITS.noteBytes)}, so it was not read.`);
     return [];
   });
   const blobs = readObjects(
     repo,
     found.map(({ id }) => id),
   );
+  return found.map(({ commit, path, id }) => ({ commit, path, text: blobs.get(id)?.toString() ?? "" }));
+}
+
+function byCommit(found: readonly { commit: string; text: string }[]): Map<string, string> {
   const notes = new Map<string, string>();
-  for (const { commit, id } of found)
-    notes.set(commit, `${notes.get(commit) ?? ""}${blobs.get(id)?.toString() ?? ""}\n`);
+  for (const { commit, text } of found) notes.set(commit, `${notes.get(commit) ?? ""}${text}\n`);
   return notes;
 }
 
-function notesTip(repo: Repo): string | undefined {
-  return gitQuery(repo, ["rev-parse", "--quiet", "--verify", NOTES_REF])?.trim();
+/** The text of each commit's notes at all of `tips`, in two git calls whatever their number. */
+export function readNotes(
+  repo: Repo,
+  tips: readonly string[],
+  commits: readonly string[],
+  warn: Warn,
+): Map<string, string> {
+  return byCommit(findNotes(repo, tips, commits, warn));
 }
 
-/** The commits whose notes hold `text`. It reads every note, so hooks do not use it. */
-export function findNotesWith(repo: Repo, text: string): string[] {
-  const tip = notesTip(repo);
+function commitsAt(paths: readonly string[]): string[] {
+  return [...new Set(paths.map((path) => path.replace(/^.*:|\//g, "")))].filter((id) =>
+    /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(id),
+  );
+}
+
+/** The commits whose notes are new or different at `tip`. With no `since`, or one that is gone, that is all of them. */
+export function changedNotes(repo: Repo, since: string | null | undefined, tip: string): string[] {
+  if (since === tip) return [];
+  const base = since && findObjects(repo, [since])[0] ? since : null;
+  return commitsAt(
+    changesBetween(repo, base, tip, { renames: false }).flatMap(({ path, status }) =>
+      status === "deleted" ? [] : [path],
+    ),
+  );
+}
+
+/** The commits whose notes hold any of `texts`. It reads every note, so hooks do not use it. */
+export function findNotesWith(repo: Repo, tips: readonly string[], texts: readonly string[]): string[] {
+  if (tips.length === 0 || texts.length === 0) return [];
   // <tip>:ab/cdef… NUL
-  const found = tip
-    ? gitQuery(repo, ["grep", "-z", "--files-with-matches", "--fixed-strings", "-e", text, tip, "--"])
-    : null;
-  return splitNul(found).map((name) => name.replace(/^.*:|\//g, ""));
+  const args = ["grep", "-z", "--files-with-matches", "--fixed-strings", "-f", "-", ...tips, "--"];
+  return commitsAt(splitNul(gitQuery(repo, args, { input: `${texts.join("\n")}\n` })));
 }
 
 /** Gives a commit's new note from its current one, which is "" when it has none. */
-export type NoteEdit = (current: string) => string;
+export type NoteEdit = (current: string, commit: string) => string;
+
+/** A commit can be made with an identity that is in no config. */
+function committer(repo: Repo): string {
+  const { status, stdout } = tryGit(repo, ["var", "GIT_COMMITTER_IDENT"]);
+  return status === 0 ? stdout.toString().trim() : `ccr <ccr@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+}
+
+/** The input for `git fast-import` that edits the notes at `tip`. Null when the edits change nothing. */
+function importScript(
+  repo: Repo,
+  ref: string,
+  tip: string | null,
+  commits: readonly string[],
+  edit: NoteEdit,
+): string | null {
+  const found = findNotes(repo, tip ? [tip] : [], commits, (message) => {
+    throw new CcrError("TOO_LARGE", message);
+  });
+  const current = byCommit(found);
+  const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const edited = new Map(commits.map((commit) => [commit, edit(current.get(commit) ?? "", commit)]));
+  for (const [commit, text] of edited) if (text.trim() === (current.get(commit) ?? "").trim()) edited.delete(commit);
+  if (edited.size === 0) return null;
+  return [
+    `commit ${ref}\ncommitter ${committer(repo)}\n${data("Notes by ccr\n")}${tip ? `from ${tip}\n` : ""}`,
+    ...found.filter(({ commit }) => edited.has(commit)).map(({ path }) => `D ${path}\n`),
+    ...[...edited].map(([commit, text]) => `M 100644 inline ${notePath(commit, 1)}\n${data(text)}`),
+    // A stream that is cut short, as when ccr is killed, must change nothing.
+    "done\n",
+  ].join("");
+}
+
+const IMPORT = ["fast-import", "--quiet", "--done"];
 
 /**
- * Edits notes without losing another process's. Concurrent runs of `git notes add` overwrite each other, so the
- * commit is built on a ref of this process's own, and the real ref moves only if it has not moved meanwhile.
+ * Edits this clone's notes without losing another process's. Concurrent runs of `git notes add` overwrite each other.
+ * fast-import moves a ref only to a commit that contains its present tip, so a lost race fails, and is run again.
  */
-export function editNotes(repo: Repo, edits: ReadonlyMap<string, NoteEdit>): void {
-  const draft = `refs/notes/ccr-draft/${process.pid}`;
-  const refuse: Warn = (message) => {
-    throw new CcrError("TOO_LARGE", message);
-  };
+export function editNotes(repo: Repo, commits: readonly string[], edit: NoteEdit): void {
+  if (commits.length === 0) return;
   for (const deadline = Date.now() + WRITE_DEADLINE_MS; ;) {
-    const tip = notesTip(repo);
-    const current = readNotes(repo, tip ? [tip] : [], [...edits.keys()], refuse);
-    const changed = [...edits]
-      .map(([commit, edit]) => ({ commit, text: edit(current.get(commit) ?? "") }))
-      .filter(({ commit, text }) => text.trim() !== (current.get(commit) ?? "").trim());
-    if (changed.length === 0) return;
-
-    git(repo, tip ? ["update-ref", draft, tip] : ["update-ref", "-d", draft]);
-    for (const { commit, text } of changed) addNote(repo, draft, commit, text);
-    const swap = tip ? `update ${NOTES_REF} ${draft} ${tip}` : `create ${NOTES_REF} ${draft}`;
-    const result = tryGit(repo, ["update-ref", "--stdin"], { input: `${swap}\ndelete ${draft}\n` });
-    if (result.status === 0) return;
-    git(repo, ["update-ref", "-d", draft]);
-    if (Date.now() > deadline) throw gitFailure(["update-ref"], result);
+    const input = importScript(repo, NOTES_REF, refTip(repo, NOTES_REF), commits, edit);
+    const result = input === null ? null : tryGit(repo, IMPORT, { input });
+    if (!result || result.status === 0) return;
+    if (Date.now() > deadline || !/lock|not updating/i.test(result.stderr)) throw gitFailure(IMPORT, result);
+    const lock = join(repo.commonDir, `${NOTES_REF}.lock`);
+    if (Date.now() - (ifPresent(() => statSync(lock).mtimeMs) ?? Infinity) > STALE_LOCK_MS) remove(lock);
   }
 }
 
-function addNote(repo: Repo, ref: string, commit: string, text: string): void {
-  const args = ["notes", "--ref", ref, "add", "--force", "--file=-", commit];
-  if (tryGit(repo, args, { input: text }).status === 0) return;
-  // A commit can be made with an identity that is in no config. Any other fault shows again here.
-  const [name, email] = ["ccr", "ccr@localhost"];
+/** A notes commit on top of `tip` that no ref points to. Null when the edits change nothing. */
+export function buildNotes(repo: Repo, tip: string | null, commits: readonly string[], edit: NoteEdit): string | null {
+  const draft = `refs/ccr/draft-${process.pid}`;
+  const input = importScript(repo, draft, tip, commits, edit);
+  if (input === null) return null;
+  git(repo, [...IMPORT, "--force"], { input });
+  const built = refTip(repo, draft);
+  git(repo, ["update-ref", "-d", draft]);
+  return built;
+}
+
+/** Drops the earlier versions of this clone's notes. They are never pushed, and may hold what was just forgotten. */
+export function dropNotesHistory(repo: Repo): void {
+  const tip = refTip(repo, NOTES_REF);
+  if (!tip) return;
+  const [, name = "", email = ""] = /^(.*) <(.*)>/.exec(committer(repo)) ?? [];
   const env = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
-  git(repo, args, { input: text, env });
+  const root = git(repo, ["commit-tree", "--no-gpg-sign", "-m", "Notes by ccr", `${tip}^{tree}`], { env }).trim();
+  git(repo, ["update-ref", NOTES_REF, root, tip]);
+  tryGit(repo, ["reflog", "expire", "--expire=all", NOTES_REF]);
 }

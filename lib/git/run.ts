@@ -11,6 +11,8 @@ export interface Repo {
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** It also takes git off the terminal, where ssh would ask for a passphrase. */
+  deadlineMs?: number;
 }
 
 export interface GitResult {
@@ -24,6 +26,8 @@ const PINNED = ["color.ui=false", "core.quotePath=false", "log.showSignature=fal
 
 /** git sets some of these for its hooks. They would point a call about another repository at the hook's. */
 const INHERITED = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|DIFF_OPTS|NOTES_REF|\w+_PATHSPECS)$/;
+
+const subcommand = (args: readonly string[]): string | undefined => args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
 
 let baseEnv: NodeJS.ProcessEnv | undefined;
 
@@ -41,10 +45,14 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
     env: { ...baseEnv, ...options.env },
     maxBuffer: Infinity,
     windowsHide: true,
+    ...(options.deadlineMs && { timeout: options.deadlineMs, detached: true }),
   });
   if (codeOf(result.error) === "ENOENT") throw new CcrError("NO_GIT", "git is not on PATH. Install it and try again.");
   if (result.status === null) {
-    throw new CcrError("GIT_FAILED", `git ${args[0]} did not finish: ${result.error?.message ?? result.signal}`);
+    throw new CcrError(
+      "GIT_FAILED",
+      `git ${subcommand(args)} did not finish: ${result.error?.message ?? result.signal}`,
+    );
   }
   return { status: result.status, stdout: result.stdout, stderr: result.stderr.toString() };
 }
@@ -52,7 +60,7 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
 export function gitFailure(args: readonly string[], result: GitResult): CcrError {
   const lines = result.stderr.trim().split("\n");
   const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? (lines[0] || `exit ${result.status}`);
-  return new CcrError("GIT_FAILED", `git ${args[0]} failed: ${cause}`);
+  return new CcrError("GIT_FAILED", `git ${subcommand(args)} failed: ${cause}`);
 }
 
 export function gitBytes(repo: Pick<Repo, "root">, args: readonly string[], options?: GitOptions): Buffer {

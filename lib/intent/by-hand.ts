@@ -3,7 +3,6 @@ import { findCommit, shortId } from "../git/commits.js";
 import { requireRepo } from "../git/locate.js";
 import { findNotesWith } from "../git/notes.js";
 import type { Project } from "../git/project.js";
-import { unique } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { pathBelow } from "../support/files.js";
 import { idOf } from "../support/hash.js";
@@ -11,7 +10,8 @@ import { localStamp } from "../support/time.js";
 import type { Entry, Reason, Source } from "./entry.js";
 import { asCandidates, match, pathsOf } from "./match/match.js";
 import { unexplainedBody } from "./match/spans.js";
-import { addToNotes, loadNotes, reviseInNotes } from "./note.js";
+import { Notes } from "./note-index.js";
+import { addToNotes, reviseInNotes } from "./note.js";
 import type { Declaration } from "./record/declaration.js";
 import { declaredReason } from "./record/recorder.js";
 import { withReason } from "./revise.js";
@@ -107,7 +107,7 @@ export function explainCommit(project: Project, given: GivenReason, revision: st
   if (!commit) throw new CcrError("BAD_TARGET", `"${revision}" is not a commit in this repository.`);
   return withRecord(project, {}, ({ store }) => {
     const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules);
-    const noted = loadNotes(repo, [commit.id], project.warn).get(commit.id)?.entries ?? [];
+    const noted = new Notes(repo, project.warn).of([commit.id]).get(commit.id)?.entries ?? [];
     const entries = entriesForRest(project, given, files, noted, commit.id);
     addToNotes(repo, new Map([[commit.id, { entries, stories: [] }]]));
     for (const { id } of entries) store.noteCommits(id, [commit.id]);
@@ -129,7 +129,9 @@ export function replaceReason(project: Project, given: GivenReason, id: string):
     const pending = store.find(id);
     if (pending) pending.entry = revise(pending.entry) ?? pending.entry;
     const { repo } = project;
-    const commits = repo ? reviseInNotes(repo, unique(findNotesWith(repo, JSON.stringify(id))), revise) : [];
+    const notes = repo && new Notes(repo, project.warn);
+    const commits =
+      repo && notes ? reviseInNotes(repo, notes.of(findNotesWith(repo, notes.tips, [JSON.stringify(id)])), revise) : [];
     if (entries.length === 0)
       throw new CcrError("NOT_FOUND", `No entry has the id "${id}". ccr show and ccr why print the ids.`);
     return { entries, commits };

@@ -2,13 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { diffLines } from "../diff/blocks.js";
 import { readDiskContent } from "../diff/content.js";
-import { readDiff, type FileDiff } from "../diff/files.js";
-import type { Commit } from "../git/commits.js";
+import type { FileDiff } from "../diff/files.js";
 import type { Project } from "../git/project.js";
-import type { Repo } from "../git/run.js";
 import { groupBy } from "../support/collections.js";
 import type { Entry } from "./entry.js";
-import { asCandidates, entriesById, idsIn, match, pathsOf, type Candidate } from "./match/match.js";
+import { asCandidates, entriesById, idsIn, match, type Candidate } from "./match/match.js";
 import { entriesAsMatched } from "./match/spans.js";
 import type { Note } from "./note.js";
 import { storiesHeldBy, type StoredStory } from "./story.js";
@@ -32,20 +30,14 @@ function partlyCommitted(root: string, files: readonly FileDiff[]): { whole: Fil
   return { whole, rest };
 }
 
-/** Matches a commit with pending entries, and with `inherited` ones from the commits that it was made from. */
+/** Matches a commit's diff with pending entries, and with `inherited` ones from the commits that it was made from. */
 export function matchCommit(
   project: Project,
-  repo: Repo,
-  commit: Commit,
+  files: readonly FileDiff[],
   pending: readonly Entry[],
   inherited: readonly Candidate[],
   stories: readonly StoredStory[],
 ): CommitMatch {
-  const told = stories.flatMap(({ parts }) => parts).flatMap((part) => part.files);
-  const paths = [...pathsOf([...pending, ...inherited.map(({ entry }) => entry)]), ...told];
-  if (paths.length === 0) return { note: { entries: [], stories: [] }, usedUp: [] };
-  const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules, paths);
-
   const own = asCandidates(pending);
   const { whole, rest } = partlyCommitted(project.root, pending.length > 0 ? files : []);
   const confirmed = new Set(match(own, whole).flatMap(({ found }) => [...found]));

@@ -1,11 +1,11 @@
 import { shortId } from "../git/commits.js";
-import { editNotes, NOTES_REF, readNotes } from "../git/notes.js";
+import { editNotes } from "../git/notes.js";
 import type { Repo } from "../git/run.js";
 import type { Warn } from "../support/errors.js";
 import { isRecord, parseJson } from "../support/schema.js";
 import { count, printableJson, splitLines, withoutBom } from "../support/text.js";
 import { byTime, cleanReason, EntrySchema, newerOf, type Entry } from "./entry.js";
-import { joinStories, StoredStory } from "./story.js";
+import { joinStories, storiesWithout, StoredStory } from "./story.js";
 
 const VERSION = 1;
 
@@ -14,6 +14,7 @@ export interface Note {
   /** Oldest first, each in its newest version, without the retracted ones. */
   entries: Entry[];
   stories: StoredStory[];
+  retracted?: string[];
 }
 
 /** One line of a note, with the text that it came from. */
@@ -32,14 +33,20 @@ function linesOf(note: string): NoteLine[] {
     });
 }
 
-export function parseNote(text: string, commit: string, warn: Warn): Note {
+/** `hidden` holds the ids that other notes retract. */
+export function parseNote(
+  text: string,
+  commit: string,
+  warn: Warn,
+  hidden: ReadonlySet<string> = new Set(),
+): Required<Note> {
   const entries = new Map<string, Entry>();
-  const retracted = new Set<unknown>();
+  const retracted = new Set<string>();
   const stories: StoredStory[] = [];
   let skipped = 0;
   for (const { record } of linesOf(text)) {
     if (record?.v !== VERSION) skipped++;
-    else if (record.kind === "retract") retracted.add(record.id);
+    else if (record.kind === "retract") retracted.add(String(record.id));
     else if (record.kind === "entry") {
       const entry = EntrySchema.safeParse(record).data;
       if (entry) entries.set(entry.id, newerOf(entries.get(entry.id) ?? entry, entry));
@@ -52,17 +59,13 @@ export function parseNote(text: string, commit: string, warn: Warn): Note {
   }
   if (skipped > 0)
     warn(`Skipped ${count(skipped, "line")} that this ccr cannot read in the note of ${shortId(commit)}.`);
-  const kept = [...entries.values()].filter(({ id }) => !retracted.has(id));
+  const isGone = (id: string): boolean => retracted.has(id) || hidden.has(id);
+  const kept = [...entries.values()].filter(({ id }) => !isGone(id));
   return {
     entries: kept.map((entry) => ({ ...entry, ...cleanReason(entry) })).sort(byTime),
-    stories: joinStories(stories.filter(({ id }) => !retracted.has(id))),
+    stories: storiesWithout(joinStories(stories), isGone),
+    retracted: [...retracted],
   };
-}
-
-/** The notes of those of `commits` that have one. */
-export function loadNotes(repo: Repo, commits: readonly string[], warn: Warn): Map<string, Note> {
-  const texts = readNotes(repo, [NOTES_REF], commits, warn);
-  return new Map([...texts].map(([commit, text]) => [commit, parseNote(text, commit, warn)]));
 }
 
 function entryLine({ id, file, intent, spans, ...rest }: Entry): string {
@@ -70,31 +73,55 @@ function entryLine({ id, file, intent, spans, ...rest }: Entry): string {
   return printableJson({ v: VERSION, kind: "entry", id, file, intent, ...rest, spans });
 }
 
-/** A note with these records in it, in place of other versions of them. Every other line stays as it is. */
-function withRecords(note: string, { entries, stories }: Note): string {
-  const replaced = new Set([...entries.map(({ id }) => `entry ${id}`), ...stories.map(({ id }) => `story ${id}`)]);
-  const others = linesOf(note).filter(({ record }) => !replaced.has(`${String(record?.kind)} ${String(record?.id)}`));
-  const storyLines = stories.map((story) => printableJson({ v: VERSION, kind: "story", ...story }));
-  return [...others.map(({ text }) => text), ...entries.toSorted(byTime).map(entryLine), ...storyLines, ""].join("\n");
+/**
+ * A note with these records in it, in place of other versions of them, unless one there was corrected later. What is
+ * retracted goes. Every other line stays as it is.
+ */
+export function withRecords(note: string, { entries, stories, retracted = [] }: Note): string {
+  const current = parseNote(note, "", () => {});
+  const gone = new Set([...current.retracted, ...retracted]);
+  const versions = new Map(current.entries.map((entry) => [entry.id, entry]));
+  const fresh = entries.filter(
+    (entry) => !gone.has(entry.id) && newerOf(versions.get(entry.id) ?? entry, entry) === entry,
+  );
+  const told = storiesWithout(joinStories([...current.stories, ...stories]), (id) => gone.has(id));
+  const replaced = new Set([...fresh.map(({ id }) => id), ...gone]);
+  const isReplaced = ({ record }: NoteLine): boolean =>
+    record?.v === VERSION &&
+    (record.kind === "story"
+      ? StoredStory.safeParse(record).success
+      : record.kind === "entry" && replaced.has(String(record.id)));
+  return [
+    ...linesOf(note)
+      .filter((line) => !isReplaced(line))
+      .map(({ text }) => text),
+    ...fresh.sort(byTime).map(entryLine),
+    ...told.map((story) => printableJson({ v: VERSION, kind: "story", ...story })),
+    ...retracted
+      .filter((id) => !current.retracted.includes(id))
+      .map((id) => printableJson({ v: VERSION, kind: "retract", id })),
+    "",
+  ].join("\n");
 }
 
 export function addToNotes(repo: Repo, additions: ReadonlyMap<string, Note>): void {
-  if (additions.size === 0) return;
-  editNotes(repo, new Map([...additions].map(([commit, records]) => [commit, (note) => withRecords(note, records)])));
+  editNotes(repo, [...additions.keys()], (note, commit) =>
+    withRecords(note, additions.get(commit) ?? { entries: [], stories: [] }),
+  );
 }
 
-/** Lets `revise` replace any entry in the notes of `commits`. Returns the commits where it did. */
+/** Lets `revise` replace any entry of `notes`, in this clone's own notes. Returns the commits where it did. */
 export function reviseInNotes(
   repo: Repo,
-  commits: readonly string[],
+  notes: ReadonlyMap<string, Note>,
   revise: (entry: Entry) => Entry | null,
 ): string[] {
-  const changed = new Set<string>();
-  const edit = (commit: string) => (note: string) => {
-    const revised = parseNote(note, commit, () => {}).entries.flatMap((entry) => revise(entry) ?? []);
-    if (revised.length > 0) changed.add(commit);
-    return revised.length > 0 ? withRecords(note, { entries: revised, stories: [] }) : note;
-  };
-  if (commits.length > 0) editNotes(repo, new Map(commits.map((commit) => [commit, edit(commit)])));
-  return [...changed];
+  const revised = [...notes]
+    .map(
+      ([commit, note]) =>
+        [commit, { entries: note.entries.flatMap((entry) => revise(entry) ?? []), stories: [] }] as [string, Note],
+    )
+    .filter(([, { entries }]) => entries.length > 0);
+  addToNotes(repo, new Map(revised));
+  return revised.map(([commit]) => commit);
 }

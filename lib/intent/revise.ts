@@ -1,6 +1,7 @@
 import type { Project } from "../git/project.js";
-import { groupBy, unique } from "../support/collections.js";
+import { groupBy } from "../support/collections.js";
 import { SOURCES, type Entry, type Reason } from "./entry.js";
+import { Notes } from "./note-index.js";
 import { reviseInNotes } from "./note.js";
 import type { Revision } from "./record/recorder.js";
 import type { Store } from "./store.js";
@@ -16,7 +17,7 @@ function improves(reason: Reason, entry: Entry): boolean {
 }
 
 /** Gives entries the reasons that came after them, in notes too. Returns the commits whose notes changed. */
-export function applyRevisions({ repo }: Project, store: Store, revisions: readonly Revision[]): string[] {
+export function applyRevisions({ repo, warn }: Project, store: Store, revisions: readonly Revision[]): string[] {
   const byId = groupBy(revisions, ({ id }) => id);
   const revise = (entry: Entry): Entry | null => {
     let best = entry;
@@ -27,5 +28,6 @@ export function applyRevisions({ repo }: Project, store: Store, revisions: reado
     const pending = store.find(id);
     if (pending) pending.entry = revise(pending.entry) ?? pending.entry;
   }
-  return repo ? reviseInNotes(repo, unique([...byId.keys()].flatMap((id) => store.commitsOf(id))), revise) : [];
+  const commits = [...byId.keys()].flatMap((id) => store.commitsOf(id));
+  return repo && commits.length > 0 ? reviseInNotes(repo, new Notes(repo, warn).of(commits), revise) : [];
 }

@@ -1,12 +1,16 @@
+import { readCommitDiffs } from "../diff/files.js";
 import { listCommits, type Commit } from "../git/commits.js";
 import { isReplaying, treeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { DAY_MS, parseLocalStamp } from "../support/time.js";
+import { borrowFor } from "./borrow.js";
 import { matchCommit, scratchEntries } from "./commit.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, idsIn, match, pathsOf } from "./match/match.js";
-import { addToNotes, loadNotes, type Note } from "./note.js";
+import { Notes } from "./note-index.js";
+import { addToNotes, type Note } from "./note.js";
+import type { MadeCommit } from "./origins.js";
 import type { Pending, Store } from "./store.js";
 import { joinStories } from "./story.js";
 import { uncommittedDiff } from "./uncommitted.js";
@@ -14,47 +18,89 @@ import { uncommittedDiff } from "./uncommitted.js";
 const MAX_CATCH_UP = 50;
 const ARCHIVE_AFTER_MS = 30 * DAY_MS;
 
-/** A commit that a git hook reports, and the commits whose notes it may inherit from, oldest first. */
-export interface MadeCommit {
-  commit: Commit;
-  sources: readonly string[];
-}
-
 /** Commits that no hook has matched, oldest first. A merge is left out: most of its lines are other people's. */
 function missedCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
   const { checked } = store.history;
   const since = checked[treeName(project)];
   const head = made.at(-1)?.commit;
-  if (store.pendingIn(project).length === 0 || isReplaying(repo)) return [];
+  const [first] = store.entriesIn(project);
+  if (!first || isReplaying(repo)) return [];
   const commits =
     head && head.parents[0] === since
       ? [head]
       : listCommits(repo, [`--max-count=${MAX_CATCH_UP}`, "--ignore-missing", "HEAD", ...(since ? [`^${since}`] : [])]);
   if (commits[0]) checked[treeName(project)] = commits[0].id;
   const known = new Set(made.map(({ commit }) => commit.id));
-  return commits.filter(({ id, parents }) => parents.length < 2 && !known.has(id)).reverse();
+  return commits
+    .filter((commit) => commit.parents.length < 2 && !known.has(commit.id) && existedBy(first, commit))
+    .reverse();
+}
+
+/** A commit's time is rounded down to the second. */
+function existedBy({ at }: Entry, { committedAt }: Commit): boolean {
+  return Date.parse(at) < committedAt + 1000;
+}
+
+/** For each commit, the notes that it may inherit from, oldest first. */
+function inheritedNotes(
+  project: Project,
+  repo: Repo,
+  store: Store,
+  made: readonly MadeCommit[],
+): Map<Commit, [string, Note][]> {
+  const undone = store.undoneIn(project);
+  if (undone.length === 0 && !made.some(({ sources, unnamedSources }) => sources.length > 0 || unnamedSources))
+    return new Map();
+  const notes = new Notes(repo, project.warn);
+  const borrowed = borrowFor(
+    project,
+    repo,
+    notes,
+    made.filter((one) => one.unnamedSources).map(({ commit }) => commit),
+  );
+  // Its own note comes last, where an earlier hook has written one.
+  const idsOf = ({ commit, sources, how }: MadeCommit): string[] => [
+    ...new Set([
+      ...(how === "rebased" ? [] : undone),
+      ...(borrowed.get(commit.id) ?? []).map((source) => source.commit),
+      ...sources,
+      commit.id,
+    ]),
+  ];
+  const loaded = notes.of(made.flatMap(idsOf));
+  const withNote = (id: string): [string, Note][] => {
+    const note = loaded.get(id);
+    return note ? [[id, note]] : [];
+  };
+  return new Map(made.map((one) => [one.commit, idsOf(one).flatMap(withNote)]));
 }
 
 /** Writes the notes of the commits just made, and of any made while no hook ran. Returns those that got one. */
 export function noteCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
-  const notes = loadNotes(
-    repo,
-    made.flatMap(({ sources }) => sources),
-    project.warn,
-  );
-  const missed = missedCommits(project, repo, store, made).map((commit) => ({ commit, sources: null }));
+  const missed = missedCommits(project, repo, store, made);
+  const commits = [...missed, ...made.map(({ commit }) => commit)];
+  if (commits.length === 0) return [];
+  const inherited = inheritedNotes(project, repo, store, made);
+  const all = [
+    { entries: store.entriesIn(project), stories: store.storiesToCommit() },
+    ...[...inherited.values()].flat().map(([, note]) => note),
+  ];
+  const paths = all.flatMap(({ entries, stories }) => [
+    ...pathsOf(entries),
+    ...stories.flatMap(({ parts }) => parts.flatMap(({ files }) => files)),
+  ]);
+
   const written = new Map<Commit, Note>();
   const usedUp = new Set<string>();
-  for (const { commit, sources } of [...missed, ...made]) {
-    // A commit's time is rounded down to the second.
-    const existed = ({ at }: Entry): boolean => sources !== null || Date.parse(at) < commit.committedAt + 1000;
-    const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && existed(entry));
-    const inherited = (sources ?? []).flatMap((source) => asCandidates(notes.get(source)?.entries ?? [], source));
-    const stories = joinStories([
-      ...(sources ?? []).flatMap((source) => notes.get(source)?.stories ?? []),
-      ...store.storiesToCommit(),
-    ]);
-    const result = matchCommit(project, repo, commit, pending, inherited, stories);
+  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, paths);
+  for (const commit of commits) {
+    const pending = store
+      .entriesIn(project)
+      .filter((entry) => !usedUp.has(entry.id) && (!missed.includes(commit) || existedBy(entry, commit)));
+    const notes = inherited.get(commit) ?? [];
+    const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
+    const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
+    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
     if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
     for (const id of result.usedUp) usedUp.add(id);
   }
@@ -65,7 +111,7 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
   const isNoted = (id: string): boolean => store.commitsOf(id).length > 0;
   store.archive([...usedUp].flatMap((id) => (isNoted(id) ? [] : (store.find(id)?.entry ?? []))));
   for (const id of usedUp) store.remove(id);
-  if (made.length > 0) {
+  if (made.some(({ how }) => how === "committed" || how === "amended")) {
     store.archive(scratchEntries(project, store.entriesIn(project)));
     store.storiesCommitted();
   }

@@ -3,9 +3,12 @@ import { join } from "node:path";
 import { treeName, type Place } from "../git/locate.js";
 import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
+import { readText, writeAtomic } from "../support/files.js";
+import { parseJson } from "../support/schema.js";
 import { StateFile } from "../support/state-file.js";
-import { byTime, type Entry } from "./entry.js";
-import type { StoredStory } from "./story.js";
+import { splitLines } from "../support/text.js";
+import { byTime, EntrySchema, type Entry } from "./entry.js";
+import { storiesWithout, type StoredStory } from "./story.js";
 
 /** An entry that is not committed yet. */
 export interface Pending {
@@ -38,7 +41,7 @@ export function pendingFile(stateDir: string): string {
 
 /** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
 export class Store {
-  private readonly pending: StateFile<{ entries: Pending[]; told: string[] }>;
+  private readonly pending: StateFile<{ entries: Pending[]; told: string[]; undone: Record<string, string[]> }>;
   private readonly storyFile: StateFile<{ stories: StoredStory[] }>;
   private readonly historyFile: StateFile<History>;
   private readonly byId: Map<string, Pending>;
@@ -47,7 +50,7 @@ export class Store {
     private readonly stateDir: string,
     warn: Warn,
   ) {
-    this.pending = new StateFile(pendingFile(stateDir), { entries: [], told: [] }, warn);
+    this.pending = new StateFile(pendingFile(stateDir), { entries: [], told: [], undone: {} }, warn);
     this.storyFile = new StateFile(join(stateDir, "stories.json"), { stories: [] }, warn);
     this.historyFile = new StateFile(
       join(stateDir, "history.json"),
@@ -97,6 +100,16 @@ export class Store {
     return this.pendingIn(place).map(({ entry }) => entry);
   }
 
+  /** The commits that a reset has turned back into uncommitted work, oldest first. */
+  undoneIn(place: Place): string[] {
+    return this.pending.data.undone[treeName(place)] ?? [];
+  }
+
+  setUndone(place: Place, commits: string[]): void {
+    if (commits.length > 0) this.pending.data.undone[treeName(place)] = commits;
+    else delete this.pending.data.undone[treeName(place)];
+  }
+
   find(id: string): Pending | undefined {
     return this.byId.get(id);
   }
@@ -130,8 +143,27 @@ export class Store {
   archive(entries: readonly Entry[]): void {
     if (entries.length === 0) return;
     const lines = entries.map((entry) => `${JSON.stringify({ v: 1, kind: "entry", ...entry })}\n`);
-    appendFileSync(join(this.stateDir, "archive.jsonl"), lines.join(""), { mode: 0o600 });
+    appendFileSync(this.archiveFile, lines.join(""), { mode: 0o600 });
     for (const { id } of entries) this.remove(id);
+  }
+
+  archived(): Entry[] {
+    return splitLines(readText(this.archiveFile) ?? "").flatMap(
+      (line) => EntrySchema.safeParse(parseJson(line)).data ?? [],
+    );
+  }
+
+  /** Removes entries and stories for good: from what is pending, from the kept stories and from the archive. */
+  erase(ids: readonly string[]): void {
+    for (const id of ids) this.remove(id);
+    this.storyFile.data.stories = storiesWithout(this.stories, (id) => ids.includes(id));
+    const lines = splitLines(readText(this.archiveFile) ?? "");
+    const kept = lines.filter((line) => !ids.some((id) => line.includes(`"id":"${id}"`)));
+    if (kept.length < lines.length) writeAtomic(this.archiveFile, kept.map((line) => `${line}\n`).join(""), 0o600);
+  }
+
+  private get archiveFile(): string {
+    return join(this.stateDir, "archive.jsonl");
   }
 
   save(): void {

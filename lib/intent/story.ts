@@ -77,3 +77,10 @@ export function joinStories(pieces: readonly StoredStory[]): StoredStory[] {
   }
   return [...byId.values()].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
 }
+
+/** Drops retracted stories, and the parts that are built on a retracted entry. */
+export function storiesWithout(stories: readonly StoredStory[], isGone: (id: string) => boolean): StoredStory[] {
+  return stories
+    .map((story) => ({ ...story, parts: story.parts.filter(({ entries }) => !entries.some(isGone)) }))
+    .filter(({ id, parts }) => !isGone(id) && parts.length > 0);
+}

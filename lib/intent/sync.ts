@@ -4,19 +4,22 @@ import { countEvents } from "../events/spool.js";
 import type { Commit } from "../git/commits.js";
 import { plainPlace, treeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
+import { unseenReset } from "../git/rewrites.js";
 import { causeOf } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
 import { withLock } from "../support/lock.js";
 import { setAside } from "../support/state-file.js";
 import { importEntries, recordable } from "./inbox.js";
 import { manifestPath, readManifest, writeManifest } from "./manifest.js";
+import type { MadeCommit } from "./origins.js";
 import { foldSpool, readSessions, sessionsFile, type Fold } from "./record/fold.js";
 import type { Harvest } from "./record/recorder.js";
 import type { Session } from "./record/session.js";
 import { applyRevisions } from "./revise.js";
-import { archiveStale, noteCommits, type MadeCommit } from "./settle.js";
+import { archiveStale, noteCommits } from "./settle.js";
 import { pendingFile, Store } from "./store.js";
 import { keepOriginals } from "./uncommitted.js";
+import { noticeResets, releaseUndone } from "./undone.js";
 
 /** A project's record, brought up to date. Changes to `store` and `sessions` are saved. */
 export interface Synced {
@@ -25,6 +28,8 @@ export interface Synced {
   /** The commits that have just got a note, and those whose note has changed. */
   noted: Commit[];
   revised: string[];
+  /** The other work trees that the folded edits were in. */
+  others: Project[];
 }
 
 export interface SyncOptions {
@@ -35,6 +40,7 @@ export interface SyncOptions {
 
 /** Whether anything waits to be folded or committed. If not, a reader need not take the lock or create any state. */
 export function hasRecord(project: Project): boolean {
+  if (project.repo && existsSync(project.stateDir) && unseenReset(project.repo)) return true;
   const folders = [project.stateDir, plainPlace(project.root).stateDir];
   return (
     folders.some((folder) => countEvents(folder) > 0 || existsSync(pendingFile(folder))) ||
@@ -76,7 +82,10 @@ async function refresh<T>(
   const { entries, fault } = readManifest(project);
   await importEntries(project, store, entries, made[0] && (made[0].commit.parents[0] ?? null));
   store.save();
-  const noted = project.repo ? noteCommits(project, project.repo, store, made) : [];
+  const { repo } = project;
+  if (repo) noticeResets(project, repo, store, made.length > 0);
+  const noted = repo ? noteCommits(project, repo, store, made) : [];
+  if (repo && made.length > 0) await releaseUndone(project, repo, store);
   await archiveStale(project, store);
   store.save();
   const result = await work(noted);
@@ -135,8 +144,9 @@ export function withRecord<T>(
   return locked(project.stateDir, async () => {
     const store = new Store(project.stateDir, project.warn);
     await adoptFolderRecord(project, store);
-    const { sessions, revised, saveSessions } = await fold(project, store, project.stateDir);
-    const result = await refresh(project, store, options, (noted) => work({ store, sessions, noted, revised }));
+    const { sessions, revised, harvests, saveSessions } = await fold(project, store, project.stateDir);
+    const others = [...harvests.keys()].filter((owner) => owner !== project);
+    const result = await refresh(project, store, options, (noted) => work({ store, sessions, noted, revised, others }));
     saveSessions();
     return result;
   });
@@ -149,5 +159,11 @@ export async function readRecord(project: Project): Promise<Synced> {
   } catch (error) {
     project.warn(`The latest edits could not be taken in: ${causeOf(error)}`);
   }
-  return { store: new Store(project.stateDir, project.warn), sessions: readSessions(project), noted: [], revised: [] };
+  return {
+    store: new Store(project.stateDir, project.warn),
+    sessions: readSessions(project),
+    noted: [],
+    revised: [],
+    others: [],
+  };
 }

@@ -15,7 +15,7 @@ export const CLAUDE_HOOKS = [
   { event: "SessionEnd", name: "session-end" },
 ] as const satisfies readonly { event: string; matcher?: string; name: string }[];
 
-export const ALLOW_RULES = ["Bash(ccr intent *)"];
+export const ALLOW_RULES = ["Bash(ccr intent *)", "Skill(ccr-why)"];
 
 const MARK = " # ccr";
 const REMOVED =

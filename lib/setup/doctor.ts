@@ -2,7 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isOffEverywhere, isOn } from "../events/switch.js";
 import type { Project } from "../git/project.js";
+import { settingsThatPublishNotes } from "../git/remotes.js";
 import { readManifest } from "../intent/manifest.js";
+import { isSharing, shareFailure } from "../intent/share/state.js";
 import { withRecord } from "../intent/sync.js";
 import { messageOf } from "../support/errors.js";
 import { ancestors, canAccess } from "../support/files.js";
@@ -92,12 +94,29 @@ function checkManifest(project: Project): Finding {
   return fault ? mendable(fault, () => withRecord(project, { repair: true }, () => {})) : ok("readable");
 }
 
+function checkSharing({ repo, stateDir }: Project): Finding {
+  const risky = repo ? settingsThatPublishNotes(repo) : [];
+  if (risky.length > 0) {
+    const detail = `with ${risky.join(" and ")}, git push publishes every note, also those that ccr would keep back`;
+    return {
+      status: "warning",
+      detail,
+      fix: "Remove that setting, and share notes with ccr push or ccr init --share.",
+    };
+  }
+  const failure = shareFailure(stateDir);
+  return failure
+    ? { status: "warning", detail: failure, fix: null }
+    : ok(isSharing(stateDir) ? "after each git push" : "only by ccr push");
+}
+
 const CHECKS: Record<string, (project: Project) => Finding> = {
   Recording: checkSwitch,
   "Claude Code hooks": checkClaudeHooks,
   "git hooks": checkGitHooks,
   Folders: checkFolders,
   Manifest: checkManifest,
+  Sharing: checkSharing,
 };
 
 /** With `fix`, mends what it can and reports how things stand after that. */

@@ -14,7 +14,11 @@ const REMOVED =
 export function hookCall(name: string): string {
   const script = shellQuote(packagePath("hooks/git.sh"));
   const otherwise = name === "post-commit" ? `else echo ${shellQuote(REMOVED)} >&2; ` : "";
-  return `if [ -f ${script} ]; then sh ${script} ${name} ${shellQuote(process.execPath)} "$@" || :; ${otherwise}fi`;
+  // A rebase runs these two for each commit, and they have nothing to do until it ends.
+  const unlessRebasing = /^(prepare-commit-msg|post-commit)$/.test(name)
+    ? '[ -d "${GIT_DIR:-.git}/rebase-merge" ] || '
+    : "";
+  return `${unlessRebasing}if [ -f ${script} ]; then sh ${script} ${name} ${shellQuote(process.execPath)} "$@" || :; ${otherwise}fi`;
 }
 
 function blockFor(name: string): string {

@@ -4,16 +4,20 @@ import { claudeFolder } from "../claude/folders.js";
 import { excludeOwnFiles, isTracked, stopExcludingOwnFiles } from "../git/ignore.js";
 import { findWorkTree, type Place } from "../git/locate.js";
 import type { Project } from "../git/project.js";
+import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
 import type { Repo } from "../git/run.js";
 import { manifestPath, readManifest } from "../intent/manifest.js";
+import { setSharing } from "../intent/share/state.js";
 import { hasRecord, withRecord } from "../intent/sync.js";
-import { CcrError, type Warn } from "../support/errors.js";
-import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
+import { CcrError, messageOf, type Warn } from "../support/errors.js";
+import { makePrivateFolder, pathBelow, remove, removeIfEmpty } from "../support/files.js";
 import { LOCAL_SETTINGS, userStateFolder } from "../support/paths.js";
 import { StateFile } from "../support/state-file.js";
 import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
 import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
 import { installSkills, uninstallSkills } from "./skills.js";
+
+const FETCH_DEADLINE_MS = 20_000;
 
 export function userSettings(): SettingsFile {
   return {
@@ -48,7 +52,19 @@ export function install(project: Project): string | null {
   makePrivateFolder(stateDir);
   if (!repo) return null;
   excludeOwnFiles(repo);
+  trackRemoteNotes(repo, true);
   return installGitHooks(repo);
+}
+
+/** So that a teammate needs only a clone and `ccr init`. A remote that does not answer costs a warning. */
+export function fetchFirstNotes({ repo, warn }: Project): void {
+  for (const remote of repo ? listRemotes(repo) : []) {
+    try {
+      if (repo) fetchNotes(repo, endpointOf(repo, remote, "pull", FETCH_DEADLINE_MS));
+    } catch (error) {
+      warn(`Could not look for notes on ${remote} (${messageOf(error)}). The next git fetch or ccr pull gets them.`);
+    }
+  }
 }
 
 export function installGlobally(warn: Warn): void {
@@ -66,6 +82,7 @@ export function refreshSkills(project: Project): void {
 /** Gives the repository in use its git hooks where they are missing. Returns what to tell the user, once. */
 export function ensureGitHooks(project: Project, repo: Repo): string | null {
   if (inspectGitHooks(repo).state === "working") return null;
+  trackRemoteNotes(repo, true);
   const byHand = installGitHooks(repo) !== null;
   makePrivateFolder(userStateFolder());
   const list = adoptedRepos(project.warn);
@@ -85,7 +102,11 @@ export async function uninstall(project: Project): Promise<void> {
   uninstallSettings(projectSettings(project));
   if (hasRecord(project)) await withRecord(project, {}, () => {});
   const { repo } = project;
-  if (repo) uninstallGitHooks(repo);
+  setSharing(project.stateDir, false);
+  if (repo) {
+    uninstallGitHooks(repo);
+    trackRemoteNotes(repo, false);
+  }
   const isOwnManifest = readManifest(project).fault === null && !(repo && isTracked(repo, manifestPath(project)));
   if (isOwnManifest && existsSync(manifestPath(project))) {
     remove(manifestPath(project));
@@ -94,15 +115,20 @@ export async function uninstall(project: Project): Promise<void> {
   if (repo) stopExcludingOwnFiles(repo);
 }
 
-/** Undoes `ccr init --global`. Returns the repositories that got their hooks through it, to be uninstalled too. */
-export function uninstallGlobally(warn: Warn): Place[] {
+/** Takes off the list the repositories that got their hooks from a session, all or those below `root`, to be uninstalled. */
+export function releaseAdopted(warn: Warn, root?: string): Place[] {
+  const list = adoptedRepos(warn);
+  const released = list.data.roots.filter((adopted) => root === undefined || pathBelow(root, adopted) !== null);
+  list.data.roots = list.data.roots.filter((adopted) => !released.includes(adopted));
+  list.save();
+  return released.flatMap((adopted) => {
+    const place = findWorkTree(adopted);
+    return place?.root === adopted && inspectSettings(projectSettings(place)).state === "absent" ? [place] : [];
+  });
+}
+
+export function uninstallGlobally(): void {
   uninstallSkills(claudeFolder());
   uninstallSettings(userSettings());
-  const list = adoptedRepos(warn);
-  const places = list.data.roots.splice(0).flatMap((root) => {
-    const place = findWorkTree(root);
-    return place?.root === root && inspectSettings(projectSettings(place)).state === "absent" ? [place] : [];
-  });
-  list.save();
-  return places;
+  setSharing(userStateFolder(), false);
 }

@@ -31,3 +31,7 @@ export function range(start: number, end: number): number[] {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return range(0, Math.ceil(items.length / size)).map((index) => items.slice(index * size, (index + 1) * size));
+}

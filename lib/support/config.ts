@@ -28,6 +28,7 @@ const SETTINGS = {
   default_level: choice(LEVELS),
   sensitive: globs,
   not_sensitive: globs,
+  share_narrated: flag,
   report_on_stop: flag,
   narrate_on_commit: flag,
   narrate_model_quick: model,
@@ -41,6 +42,7 @@ const DEFAULTS: Config = {
   default_level: "standard",
   sensitive: [],
   not_sensitive: [],
+  share_narrated: false,
   report_on_stop: false,
   narrate_on_commit: false,
   narrate_model_quick: "haiku",
@@ -48,7 +50,7 @@ const DEFAULTS: Config = {
 };
 
 /** A repository's config may come from a stranger, so it cannot set these. */
-const USER_ONLY: ReadonlySet<keyof Config> = new Set(["not_sensitive", "narrate_on_commit"]);
+const USER_ONLY: ReadonlySet<keyof Config> = new Set(["not_sensitive", "share_narrated", "narrate_on_commit"]);
 
 export interface ConfigSource {
   /** For messages. */

@@ -1,5 +1,6 @@
 import type { Colors } from "picocolors/types";
 import type { Change, ChangedFile, Chapter, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
+import type { Connection } from "../connect/types.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
 import { count, splitLines, visible } from "../support/text.js";
@@ -18,6 +19,11 @@ export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): s
     ...(entry.triggered_by.length > 0 ? [`${indent}Because of: ${visible(entry.triggered_by.join(", "))}`] : []),
     indent + colors.dim(`(${provenance(entry)})`),
   ];
+}
+
+export function connectionLine({ from, label, to, basis, evidence }: Connection, { cyan, dim }: Colors): string {
+  const symbols = unique(evidence.map(({ symbol }) => symbol).filter(Boolean));
+  return `  ${visible(from)} ${cyan(label)} ${visible(to)} ${dim(visible(`(${[basis, ...symbols].join(", ")})`))}`;
 }
 
 class TerminalView {
@@ -135,11 +141,8 @@ class TerminalView {
   }
 
   private connections(): string[] {
-    const { bold, cyan, dim } = this.colors;
-    const rows = this.change.connections.map(({ from, label, to, basis, evidence }) => {
-      const symbols = unique(evidence.map(({ symbol }) => symbol).filter(Boolean));
-      return `  ${visible(from)} ${cyan(label)} ${visible(to)} ${dim(visible(`(${[basis, ...symbols].join(", ")})`))}`;
-    });
+    const { bold, cyan } = this.colors;
+    const rows = this.change.connections.map((connection) => connectionLine(connection, this.colors));
     return [bold(cyan("Connections")), ...(rows.length > 0 ? rows : [`  ${NO_CONNECTIONS}`])];
   }
 }

@@ -1,8 +1,9 @@
 import type { Colors } from "picocolors/types";
+import type { Surroundings } from "../change/surroundings.js";
 import type { LineReason } from "../change/why.js";
 import { shortId } from "../git/commits.js";
 import { visible } from "../support/text.js";
-import { proseLines, reasonLines } from "./terminal.js";
+import { connectionLine, proseLines, reasonLines } from "./terminal.js";
 
 /** Lines that follow each other and have the same history. */
 export interface LineRange extends Omit<LineReason, "line"> {
@@ -35,4 +36,18 @@ export function renderWhy(file: string, ranges: readonly LineRange[], colors: Co
     ]),
     ...earlier.flatMap(({ intent }) => (intent ? proseLines(`Earlier: ${intent}`, "  ").map(dim) : [])),
   ]);
+}
+
+export function renderSurroundings(
+  { chapter, connections }: Surroundings,
+  { entries }: LineReason,
+  colors: Colors,
+): string[] {
+  const others = chapter?.files.filter((file) => file !== entries[0]?.file) ?? [];
+  return [
+    ...(others.length > 0 ? [colors.dim(visible(`  In the same chapter: ${others.join(", ")}`))] : []),
+    ...(connections.length > 0
+      ? ["", colors.bold("Connections"), ...connections.map((connection) => connectionLine(connection, colors))]
+      : []),
+  ];
 }

@@ -81,7 +81,7 @@ test(
     copyAsRepository(source);
     const model = await startModel({});
     const claude = (...args) => repo.at(".", claudeEnv(model.url)).must(claudeBinary(), ["plugin", ...args]).output;
-    assert.not.match(claude("validate", source.root), /warning|error/i);
+    assert.match(claude("validate", "--strict", source.root), /Validation passed\s*$/);
     claude("marketplace", "add", source.root);
     claude("install", "ccr@claude-code-reviewer");
     await model.close();

@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import { traceRecord } from "../../lib/change/agent-trace.js";
+import { explain } from "../../lib/change/explain.js";
+import { searchHistory } from "../../lib/change/history.js";
+import { commitTarget, resolveTarget } from "../../lib/change/target.js";
+import { findCommit } from "../../lib/git/commits.js";
+import { requireRepo } from "../../lib/git/locate.js";
+import { projectAt } from "../../lib/git/project.js";
+import { readRecord } from "../../lib/intent/sync.js";
+import { saveOutput } from "../../lib/report/write.js";
+import { count, printableJson, visible } from "../../lib/support/text.js";
+import { version } from "../../package.json";
+import type { Context } from "../context.js";
+
+export async function exportTrace({ target, out }: { target?: string; out?: string }, context: Context): Promise<void> {
+  const project = projectAt(context);
+  const repo = requireRepo(project, "ccr export");
+  const { store, sessions } = await readRecord(project);
+  const commits = target
+    ? resolveTarget(project, target, sessions).commits
+    : searchHistory(project, repo, { text: null, paths: [], limit: Infinity })
+        .reverse()
+        .flatMap(({ sha }) => findCommit(repo, sha) ?? []);
+  const records: object[] = [];
+  for (const commit of commits.filter(({ parents }) => parents.length < 2)) {
+    const record = traceRecord(
+      commit,
+      await explain(project, store, commitTarget(project, repo, commit)),
+      project.config,
+      version,
+    );
+    if (record) records.push(record);
+  }
+  const lines = records.map((record) => printableJson(record));
+  const path = out && resolve(context.cwd, out);
+  if (path) saveOutput(path, lines.map((line) => `${line}\n`).join(""));
+  await context.print(records, () =>
+    path ? [`Wrote ${count(records.length, "record")} to ${visible(path)}.`] : lines,
+  );
+}

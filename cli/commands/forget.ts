@@ -1,0 +1,27 @@
+import { NOTES_REF } from "../../lib/git/notes.js";
+import { projectAt } from "../../lib/git/project.js";
+import { forget as forgetEntries } from "../../lib/intent/forget.js";
+import { removeReportsWith } from "../../lib/report/purge.js";
+import { count, visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+export async function forget({ names }: { names: string[] }, context: Context): Promise<void> {
+  const project = projectAt(context);
+  const { ids, texts, commits, remotes, sameReason } = await forgetEntries(project, names);
+  const reports = removeReportsWith(project, texts);
+  const pushed = (remote: string): string =>
+    `It had been pushed to ${remote}. The next ccr push hides it there, but its text stays in the history of ${NOTES_REF} ` +
+    `on ${remote} and in every clone that fetched it, this one too. If it was a secret, change the secret.`;
+  await context.print(
+    { forgotten: ids, commits, reports_removed: reports, pushed_to: remotes, same_reason: sameReason },
+    () =>
+      [
+        `Forgot ${count(ids.length, "entry", "entries")}, in ${count(commits.length, "note")}, and removed ${count(reports.length, "report")} that showed the text.`,
+        ...(remotes.length > 0 ? remotes.map(pushed) : ["ccr has not pushed it anywhere, and never will."]),
+        ...(commits.length > 0 ? ["git drops this clone's own old copies at a later git gc."] : []),
+        ...(sameReason.length > 0
+          ? [`Other entries have the same reason. To forget them too: ccr forget ${sameReason.join(" ")}`]
+          : []),
+      ].map(visible),
+  );
+}

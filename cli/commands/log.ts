@@ -1,0 +1,43 @@
+import { resolve } from "node:path";
+import { reasonKey } from "../../lib/change/change.js";
+import { searchHistory } from "../../lib/change/history.js";
+import { shortId } from "../../lib/git/commits.js";
+import { requireRepo } from "../../lib/git/locate.js";
+import { projectAt } from "../../lib/git/project.js";
+import { readRecord } from "../../lib/intent/sync.js";
+import { groupBy, unique } from "../../lib/support/collections.js";
+import { CcrError } from "../../lib/support/errors.js";
+import { pathBelow, realPath } from "../../lib/support/files.js";
+import { visible } from "../../lib/support/text.js";
+import { readableTime } from "../../lib/support/time.js";
+import { reasonLines } from "../../lib/view/terminal.js";
+import type { Context } from "../context.js";
+
+export async function log(
+  options: { paths: string[]; grep?: string; maxCount: string },
+  context: Context,
+): Promise<void> {
+  const project = projectAt(context);
+  const repo = requireRepo(project, "ccr log");
+  if (!/^[1-9]\d*$/.test(options.maxCount)) throw new CcrError("USAGE", "--max-count takes a whole number from 1 up.");
+  const paths = options.paths.map((typed) => {
+    const path = realPath(resolve(context.cwd, typed));
+    const below = path === project.root ? "" : pathBelow(project.root, path);
+    if (below === null) throw new CcrError("USAGE", `${typed} is outside the project at ${project.root}.`);
+    return below;
+  });
+  await readRecord(project);
+  const commits = searchHistory(project, repo, { text: options.grep ?? "", paths, limit: Number(options.maxCount) });
+
+  const { colors } = context;
+  const lines = (): string[] =>
+    commits.flatMap(({ sha, subject, date, entries }) => [
+      `${colors.yellow(shortId(sha))} ${colors.bold(visible(subject))} ${colors.dim(readableTime(new Date(date)))}`,
+      ...[...groupBy(entries, reasonKey).values()].flatMap((same) => [
+        ...reasonLines(same[0], colors),
+        colors.dim(visible(`  in ${unique(same.map(({ file }) => file)).join(", ")}`)),
+        "",
+      ]),
+    ]);
+  await context.print({ commits }, commits.length > 0 ? lines : () => ["No recorded reason matches."], { paged: true });
+}

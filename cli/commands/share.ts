@@ -1,0 +1,41 @@
+import { requireRepo } from "../../lib/git/locate.js";
+import { changedNotes, refTip, remoteNotesRef } from "../../lib/git/notes.js";
+import { projectAt } from "../../lib/git/project.js";
+import { chooseRemote, endpointOf, fetchNotes } from "../../lib/git/remotes.js";
+import { pushNotes } from "../../lib/intent/share/push.js";
+import { setShareFailure } from "../../lib/intent/share/state.js";
+import { readRecord } from "../../lib/intent/sync.js";
+import { count, visible } from "../../lib/support/text.js";
+import type { Context } from "../context.js";
+
+export async function push(options: { remote?: string; dryRun?: boolean }, context: Context): Promise<void> {
+  const project = projectAt(context);
+  const repo = requireRepo(project, "ccr push");
+  const [remote, dryRun] = [chooseRemote(repo, options.remote, "push"), options.dryRun ?? false];
+  await readRecord(project);
+  const { sent, keptBack, waiting } = await pushNotes(project, repo, endpointOf(repo, remote, "push"), dryRun);
+  if (!dryRun) setShareFailure(project.stateDir, null);
+  await context.print({ remote, dry_run: dryRun, sent, kept_back: keptBack, waiting }, () =>
+    [
+      ...(dryRun ? sent.flatMap(({ commit, lines }) => [`commit ${commit}`, ...lines, ""]) : []),
+      `${dryRun ? "Would send" : "Sent"} ${count(sent.length, "note")} to ${remote}.`,
+      ...(keptBack > 0
+        ? [
+            `Kept back ${count(keptBack, "reason")} taken from the agent's narration or summary; the setting share_narrated sends those too.`,
+          ]
+        : []),
+      ...(waiting > 0 ? [`Left out ${count(waiting, "note")} of commits that ${remote} does not have.`] : []),
+    ].map(visible),
+  );
+}
+
+export async function pull(options: { remote?: string }, context: Context): Promise<void> {
+  const repo = requireRepo(projectAt(context), "ccr pull");
+  const remote = chooseRemote(repo, options.remote, "pull");
+  const before = refTip(repo, remoteNotesRef(remote));
+  const tip = fetchNotes(repo, endpointOf(repo, remote, "pull"));
+  const notes = tip ? changedNotes(repo, before, tip).length : 0;
+  await context.print({ remote, notes }, () => [
+    visible(tip ? `Got ${count(notes, "new or changed note")} from ${remote}.` : `${remote} has no notes.`),
+  ]);
+}

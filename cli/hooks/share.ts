@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HookReply } from "../../lib/claude/session.js";
+import { isAncestor } from "../../lib/git/commits.js";
+import { requireRepo } from "../../lib/git/locate.js";
+import { openProject } from "../../lib/git/project.js";
+import { endpointOf, listRemoteRefs, listRemotes } from "../../lib/git/remotes.js";
+import { pushNotes } from "../../lib/intent/share/push.js";
+import { setShareFailure } from "../../lib/intent/share/state.js";
+import { readRecord } from "../../lib/intent/sync.js";
+import { messageOf } from "../../lib/support/errors.js";
+import { isRunning } from "../../lib/support/lock.js";
+import { splitLines } from "../../lib/support/text.js";
+import type { HookCall } from "../hook.js";
+
+const PUSH_DEADLINE_MS = 30 * 60_000;
+const CALL_DEADLINE_MS = 60_000;
+
+/** The job that pre-push leaves behind. Its input is pre-push's: `<local ref> <id> <remote ref> <old id>` for each ref. */
+export async function share({ args: [remote = "", pid], place, warn }: HookCall): Promise<HookReply> {
+  const updates = splitLines(readFileSync(0, "utf8"))
+    .map((line) => line.split(" "))
+    .filter(([, id = "0"]) => !/^0+$/.test(id));
+  for (
+    const deadline = Date.now() + PUSH_DEADLINE_MS;
+    Number(pid) > 0 && isRunning(Number(pid)) && Date.now() < deadline;
+  )
+    await sleep(50);
+  const project = openProject(place, warn);
+  const repo = requireRepo(project, "sharing");
+  if (updates.length === 0 || !listRemotes(repo).includes(remote)) return {};
+  try {
+    const endpoint = endpointOf(repo, remote, "push", CALL_DEADLINE_MS);
+    const tips = listRemoteRefs(
+      repo,
+      endpoint,
+      updates.map(([, , ref = ""]) => ref),
+    );
+    // After a dry run or a rejection the ref is where it was. After a real push, someone else may have moved it on.
+    const arrived = updates.some(([, id = "", ref = "", old]) => {
+      const now = tips.get(ref);
+      return (
+        now !== undefined &&
+        now !== old &&
+        (now === id || isAncestor(repo, id, `refs/remotes/${remote}/${ref.replace("refs/heads/", "")}`))
+      );
+    });
+    if (!arrived) return {};
+    await readRecord(project);
+    await pushNotes(project, repo, endpoint, false);
+    setShareFailure(project.stateDir, null);
+  } catch (error) {
+    setShareFailure(project.stateDir, messageOf(error));
+    throw error;
+  }
+  return {};
+}

@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import type { Commit } from "../git/commits.js";
+import { mayShare } from "../intent/share/shareable.js";
+import { groupBy } from "../support/collections.js";
+import type { Config } from "../support/config.js";
+import type { ShownEntry } from "./change.js";
+import type { Explained } from "./explain.js";
+
+// The Agent Trace format, https://github.com/cursor/agent-trace: who wrote which lines of a revision.
+
+/** The same commit always exports under the same id. */
+function uuidOf(commit: string): string {
+  return createHash("sha1")
+    .update(`ccr ${commit}`)
+    .digest("hex")
+    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-5$3-8$4-$5");
+}
+
+function contributorOf({ session, model, source }: ShownEntry): object {
+  if (session) return { type: "ai", ...(model && { model_id: `anthropic/${model}` }) };
+  return { type: source === "user" ? "human" : "unknown" };
+}
+
+function rangesOf(positions: readonly number[]): { start_line: number; end_line: number }[] {
+  const ranges: { start_line: number; end_line: number }[] = [];
+  for (const position of positions.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.end_line === position) last.end_line++;
+    else ranges.push({ start_line: position + 1, end_line: position + 1 });
+  }
+  return ranges;
+}
+
+/** One commit's record, or null when no entry explains a line of it. Reasons that stay local are left out. */
+export function traceRecord(
+  commit: Commit,
+  { matches, entries }: Explained,
+  config: Config,
+  version: string,
+): object | null {
+  const reasons: object[] = [];
+  const files = matches.flatMap(({ file: { path }, added }) => {
+    const conversations = [...groupBy(added, ([, claim]) => claim.ids[0])].flatMap(([id, lines]) => {
+      const entry = entries.get(id ?? "");
+      if (!entry) return [];
+      const ranges = rangesOf(lines.map(([position]) => position));
+      const { intent, beat, instead_of, source, via } = entry;
+      if (intent !== null && mayShare(entry, config))
+        reasons.push({ id, path, ranges, intent, beat, instead_of, source, via });
+      return [{ contributor: contributorOf(entry), ranges }];
+    });
+    return conversations.length > 0 ? [{ path, conversations }] : [];
+  });
+  if (files.length === 0) return null;
+  const head = { version: "0.1.0", id: uuidOf(commit.id), timestamp: new Date(commit.committedAt).toISOString() };
+  return {
+    ...head,
+    vcs: { type: "git", revision: commit.id },
+    tool: { name: "ccr", version },
+    files,
+    metadata: { "claude-code-reviewer": { reasons } },
+  };
+}

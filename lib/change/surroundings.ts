@@ -1,0 +1,30 @@
+import type { Connection } from "../connect/types.js";
+import type { Project } from "../git/project.js";
+import type { Store } from "../intent/store.js";
+import { buildChange } from "./build.js";
+import type { Chapter } from "./change.js";
+import { explain } from "./explain.js";
+import { resolveTarget, UNCOMMITTED } from "./target.js";
+import type { LineReason } from "./why.js";
+
+/** The place of a line's edit in the change that it was part of. */
+export interface Surroundings {
+  chapter: Pick<Chapter, "title" | "files"> | null;
+  connections: Connection[];
+}
+
+export async function surroundingsOf(
+  project: Project,
+  store: Store,
+  { commit, entries: [entry] }: LineReason,
+  warnings: readonly string[],
+): Promise<Surroundings> {
+  if (!entry) return { chapter: null, connections: [] };
+  const explained = await explain(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED);
+  const { chapters, connections } = await buildChange(project, explained, warnings);
+  const chapter = chapters.find(({ entries }) => entries.includes(entry.id));
+  return {
+    chapter: chapter ? { title: chapter.title, files: chapter.files } : null,
+    connections: connections.filter(({ from, to }) => from === entry.file || to === entry.file),
+  };
+}

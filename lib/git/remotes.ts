@@ -1,0 +1,156 @@
+import { CcrError } from "../support/errors.js";
+import { splitLines } from "../support/text.js";
+import { readConfig } from "./config.js";
+import { NOTES_REF, refTip, remoteNotesRef } from "./notes.js";
+import { findObjects } from "./objects.js";
+import { git, gitQuery, splitNul, tryGit, type GitOptions, type GitResult, type Repo } from "./run.js";
+
+export function listRemotes(repo: Repo): string[] {
+  return splitLines(git(repo, ["remote"])).filter((name) => !name.startsWith("-"));
+}
+
+/** The named remote, or else the one that a plain `git push` or `git pull` would use. */
+export function chooseRemote(repo: Repo, name: string | undefined, direction: "push" | "pull"): string {
+  const remotes = listRemotes(repo);
+  const branch = gitQuery(repo, ["symbolic-ref", "--quiet", "--short", "HEAD"])?.trim();
+  const keys = [
+    ...(direction === "push" ? [`branch.${branch}.pushRemote`, "remote.pushDefault"] : []),
+    `branch.${branch}.remote`,
+  ];
+  const wanted = name
+    ? [name]
+    : [...keys.map((key) => readConfig(repo, key)), "origin", remotes.length === 1 ? remotes[0] : null];
+  const found = wanted.find((remote) => remotes.includes(remote ?? ""));
+  if (found) return found;
+  const choices = remotes.length > 0 ? `Name one of: ${remotes.join(", ")}.` : "Add one with git remote add.";
+  throw new CcrError("USAGE", `${name ? `"${name}" is not a remote` : "There is no default remote"}. ${choices}`);
+}
+
+/** Without the star, `git fetch` fails while the remote has no notes. */
+function notesRefspec(remote: string): string {
+  return `+${NOTES_REF}*:${remoteNotesRef(remote)}*`;
+}
+
+/** Has a plain `git fetch` bring each remote's notes along, or stops it. */
+export function trackRemoteNotes(repo: Repo, on: boolean): void {
+  for (const remote of listRemotes(repo)) {
+    const key = `remote.${remote}.fetch`;
+    const refspecs = splitLines(gitQuery(repo, ["config", "--get-all", key]) ?? "");
+    // A remote with no refspec fetches its HEAD, which one for notes would stop.
+    if (on && refspecs.length > 0 && !refspecs.includes(notesRefspec(remote)))
+      git(repo, ["config", "--local", "--add", key, notesRefspec(remote)]);
+    if (!on) tryGit(repo, ["config", "--local", "--unset-all", key, `^\\+${NOTES_REF}\\*:refs/notes/remotes/`]);
+  }
+}
+
+/** A remote, and how to reach it. `address` is its name, unless pushes go somewhere else than fetches come from. */
+export interface Endpoint {
+  remote: string;
+  address: string;
+  options: GitOptions;
+}
+
+/** With `deadlineMs`, nobody is there to type a password, and git is not allowed to ask for one. */
+export function endpointOf(repo: Repo, remote: string, direction: "push" | "pull", deadlineMs?: number): Endpoint {
+  const url = (...flags: string[]): string => git(repo, ["remote", "get-url", ...flags, remote]).trim();
+  const elsewhere = direction === "push" && url("--push", "--all") !== url();
+  const options = deadlineMs
+    ? { deadlineMs, env: { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" } }
+    : {};
+  return { remote, address: elsewhere ? url("--push") : remote, options };
+}
+
+/** The ids of the remote's refs that match `patterns`, by ref. */
+export function listRemoteRefs(
+  repo: Repo,
+  { address, options }: Endpoint,
+  patterns: readonly string[],
+): Map<string, string> {
+  const lines = splitLines(git(repo, ["ls-remote", "--", address, ...patterns], options));
+  return new Map(lines.map((line) => line.split("\t").reverse() as [string, string]));
+}
+
+/** Brings the remote's notes to their tracking ref, and returns their tip. */
+export function fetchNotes(repo: Repo, { remote, address, options }: Endpoint): string | null {
+  const quiet = [
+    "--quiet",
+    "--no-tags",
+    "--no-recurse-submodules",
+    "--no-write-fetch-head",
+    "--no-auto-gc",
+    "--refmap=",
+  ];
+  git(
+    repo,
+    [
+      "-c",
+      "fetch.pruneTags=false",
+      "-c",
+      `remote.${remote}.pruneTags=false`,
+      "fetch",
+      ...quiet,
+      "--prune",
+      "--",
+      address,
+      notesRefspec(remote),
+    ],
+    options,
+  );
+  return refTip(repo, remoteNotesRef(remote));
+}
+
+/** Never forced. Without these flags the user's pre-push hook would run again, and tags would go along. */
+export function pushNotesCommit(repo: Repo, { remote, address, options }: Endpoint, commit: string): GitResult {
+  const flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+  const result = tryGit(
+    repo,
+    ["-c", `remote.${remote}.mirror=false`, "push", ...flags, "--", address, `${commit}:${NOTES_REF}`],
+    options,
+  );
+  if (result.status === 0) tryGit(repo, ["update-ref", remoteNotesRef(remote), commit]);
+  return result;
+}
+
+/** Sorts the `commits` that this clone has by whether the remote has them too. */
+export function commitsOnRemote(
+  repo: Repo,
+  endpoint: Endpoint,
+  commits: readonly string[],
+): { there: string[]; waiting: string[] } {
+  const objects = findObjects(repo, commits);
+  const known = commits.filter((_, index) => objects[index]?.type === "commit");
+  if (known.length === 0) return { there: [], waiting: [] };
+  const tips = listRemoteRefs(repo, endpoint, [
+    "refs/heads/*",
+    "refs/tags/*",
+    "refs/pull/*/head",
+    "refs/merge-requests/*/head",
+  ]);
+  // Its tips may be ahead of this clone. What a tracking ref has was there, at least once.
+  const tracking = endpoint.address === endpoint.remote ? ["--not", `--remotes=${endpoint.remote}`] : [];
+  const input = [...known, ...[...tips.values()].map((id) => `^${id}`), ""].join("\n");
+  const absent = new Set(
+    splitLines(
+      git(repo, ["rev-list", "--ignore-missing", "--stdin", ...tracking], { input, env: { GIT_NO_LAZY_FETCH: "1" } }),
+    ),
+  );
+  return { there: known.filter((id) => !absent.has(id)), waiting: known.filter((id) => absent.has(id)) };
+}
+
+/** The user's own settings under which a plain `git push` would publish every note. */
+export function settingsThatPublishNotes(repo: Repo): string[] {
+  const items = splitNul(gitQuery(repo, ["config", "-z", "--get-regexp", "^remote\\..*\\.(mirror|push)$"])).map(
+    (item) => item.split("\n"),
+  );
+  const covers = (refspec: string): boolean => {
+    const [prefix = "", suffix] = (refspec.replace(/^\+/, "").split(":")[0] ?? "").split("*");
+    return suffix === undefined
+      ? prefix !== "" && `/${NOTES_REF}`.endsWith(`/${prefix}`)
+      : NOTES_REF.startsWith(prefix) && NOTES_REF.endsWith(suffix);
+  };
+  return items
+    .filter(([key = "", value = "true"]) =>
+      key.endsWith(".mirror") ? /^(true|yes|on|1)$/i.test(value) : covers(value),
+    )
+    .map((item) => item.join(" = "));
+}

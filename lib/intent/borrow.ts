@@ -1,0 +1,119 @@
+import { changedLines } from "../diff/blocks.js";
+import { readCommitDiffs, type FileDiff } from "../diff/files.js";
+import { isAncestor, listCommits, type Commit } from "../git/commits.js";
+import type { Project } from "../git/project.js";
+import type { Repo } from "../git/run.js";
+import { sum } from "../support/collections.js";
+import type { Entry } from "./entry.js";
+import { printOf, weightOf } from "./match/fingerprint.js";
+import { keyOfPrint, keysOf, type Notes } from "./note-index.js";
+
+const MAX_SOURCES = 200;
+const MIN_KEYS = 3;
+/** Clocks on two machines differ, and a commit's time is rounded down. */
+const CLOCK_SLACK_MS = 5 * 60_000;
+/** The weight from which the very same change is unlikely to have been made twice. */
+const UNMISTAKABLE_WEIGHT = 40;
+
+/** Entries from the note of `commit`. */
+export interface Source {
+  commit: string;
+  entries: Entry[];
+}
+
+function keysOfDiff(files: readonly FileDiff[]): Set<string> {
+  return new Set(
+    files.flatMap(({ blocks, oldLines, newLines, status }) => [
+      ...changedLines(blocks, "new").flatMap((line) => keyOfPrint("+", printOf(newLines[line] ?? ""))),
+      // A note has no lines for a deleted file.
+      ...(status === "deleted" ? [] : changedLines(blocks, "old")).flatMap((line) =>
+        keyOfPrint("-", printOf(oldLines[line] ?? "")),
+      ),
+    ]),
+  );
+}
+
+/** The rules are in docs/matching.md. */
+function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: readonly Source[]): Source[] {
+  const measured = sources.map((source) => {
+    const own = keysOf(source.entries);
+    // A squash has what its commits added last, but it removes only what was there before the first.
+    const judged = own.some((key) => key.startsWith("+"))
+      ? own.filter((key) => key.startsWith("+") || keys.has(key))
+      : own;
+    const found = judged.filter((key) => keys.has(key));
+    const began = Date.parse(source.entries[0]?.at ?? "") || 0;
+    return { source, found, share: found.length / (judged.length || 1), began, ended: source.entries.at(-1)?.at ?? "" };
+  });
+  const likely = measured.filter(({ share, began }) => share >= 0.5 && began <= target.committedAt + CLOCK_SLACK_MS);
+  // One that this clone lacks cannot be in the target's history.
+  const ids = likely.map(({ source }) => source.commit);
+  const present = new Map(
+    (ids.length > 0 ? listCommits(repo, ["--no-walk", "--ignore-missing", ...ids]) : []).map((commit) => [
+      commit.id,
+      commit,
+    ]),
+  );
+  const isRelated = (id: string): boolean =>
+    present.has(id) && (isAncestor(repo, id, target.id) || isAncestor(repo, target.id, id));
+  const outside = likely
+    .filter(({ source }) => !isRelated(source.commit))
+    .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
+
+  const covered = new Set(outside.flatMap(({ found }) => found));
+  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return outside.map(({ source }) => source);
+  // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
+  const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
+    const original = present.get(source.commit);
+    if (
+      original &&
+      (original.date === target.date || target.subject.includes(original.subject)) &&
+      found.length >= 0.8 * keys.size
+    )
+      return true;
+    return found.length === keys.size && sum(found, (key) => weightOf(key.slice(1))) >= UNMISTAKABLE_WEIGHT;
+  };
+  return outside
+    .filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one)))
+    .map(({ source }) => source);
+}
+
+/** For commits with no note: the notes of the commits, outside their history, that they were evidently made from. */
+export function borrowFor(
+  { rules }: Project,
+  repo: Repo,
+  notes: Notes,
+  commits: readonly Commit[],
+): Map<string, Source[]> {
+  if (notes.tips.length === 0 || commits.length === 0) return new Map();
+  const keySets = [...readCommitDiffs(repo, commits, rules)].map(keysOfDiff);
+  const candidates = notes.sharing(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
+  const loaded = notes.of(candidates.flat());
+  return new Map(
+    commits.map((target, index) => {
+      const sources = (candidates[index] ?? []).map((commit) => ({
+        commit,
+        entries: loaded.get(commit)?.entries ?? [],
+      }));
+      return [target.id, choose(repo, target, keySets[index] ?? new Set(), sources)];
+    }),
+  );
+}
+
+/** How many commits with no note are looked into at once. Each costs a diff. */
+const MAX_BORROWERS = 200;
+
+/** What explains each commit: its own note or, where that has no entry, borrowed ones. */
+export function sourcesFor(
+  project: Project,
+  repo: Repo,
+  notes: Notes,
+  commits: readonly Commit[],
+  own = notes.of(commits.map(({ id }) => id)),
+): Map<string, Source[]> {
+  const bare = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
+  const borrowed = borrowFor(project, repo, notes, bare.slice(-MAX_BORROWERS));
+  return new Map(
+    commits.map(({ id }) => [id, borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [] }]]),
+  );
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isAncestor } from "../../git/commits.js";
+import { buildNotes, changedNotes, NOTES_REF, readNotes, refTip } from "../../git/notes.js";
+import type { Project } from "../../git/project.js";
+import { commitsOnRemote, fetchNotes, pushNotesCommit, type Endpoint } from "../../git/remotes.js";
+import type { Repo } from "../../git/run.js";
+import { unique } from "../../support/collections.js";
+import { CcrError } from "../../support/errors.js";
+import { makePrivateFolder } from "../../support/files.js";
+import { idOf } from "../../support/hash.js";
+import { withLock } from "../../support/lock.js";
+import { StateFile } from "../../support/state-file.js";
+import { oneLine, splitLines } from "../../support/text.js";
+import { Notes } from "../note-index.js";
+import { parseNote, withRecords, type Note } from "../note.js";
+import { shareable } from "./shareable.js";
+
+const RETRY_DEADLINE_MS = 120_000;
+/** git's words for a push that another one got ahead of. */
+const LOST_RACE =
+  /fetch first|non-fast-forward|cannot lock ref|failed to update ref|incorrect old value|already exists/;
+
+/** What has been dealt with for one remote, so that a push reads only the notes that are new. */
+interface Ledger {
+  /** This clone's notes, and the remote's, after the last push. */
+  tip: string;
+  remoteTip: string;
+  /** Noted commits that the remote did not have. */
+  waiting: string[];
+  shareNarrated: boolean;
+}
+
+export interface PushResult {
+  /** By commit, exactly the lines that are new to the remote. */
+  sent: { commit: string; lines: string[] }[];
+  keptBack: number;
+  /** Notes of commits that the remote does not have. */
+  waiting: number;
+}
+
+function dueCommits({ config }: Project, repo: Repo, ledger: Ledger, tip: string, remoteTip: string | null): string[] {
+  const stillThere = ledger.remoteTip === "" || (remoteTip !== null && isAncestor(repo, ledger.remoteTip, remoteTip));
+  const since = stillThere && ledger.shareNarrated === config.share_narrated ? ledger.tip : null;
+  return unique([...changedNotes(repo, since, tip), ...ledger.waiting]);
+}
+
+/** Null when another push got there first. */
+function attempt(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledger, dryRun: boolean): PushResult | null {
+  const remoteTip = fetchNotes(repo, endpoint);
+  const tip = refTip(repo, NOTES_REF);
+  if (!tip) return { sent: [], keptBack: 0, waiting: 0 };
+  const { retracted } = new Notes(repo, project.warn);
+  const due = dueCommits(project, repo, ledger, tip, remoteTip);
+  const { there, waiting } = commitsOnRemote(repo, endpoint, due);
+  // A retraction must reach a note that is out there, also when its commit is long gone.
+  const published = remoteTip ? [...readNotes(repo, [remoteTip], due, project.warn).keys()] : [];
+
+  const result: PushResult = { sent: [], keptBack: 0, waiting: waiting.length };
+  const outgoing = new Map<string, Note>();
+  const onRemote = new Set(there);
+  for (const [commit, text] of readNotes(repo, [tip], unique([...there, ...published]), project.warn)) {
+    const { note, keptBack } = shareable(parseNote(text, commit, project.warn, retracted), project.config);
+    outgoing.set(commit, onRemote.has(commit) ? note : { entries: [], stories: [], retracted: note.retracted });
+    if (onRemote.has(commit)) result.keptBack += keptBack;
+  }
+  // Built on the remote's own tip, so that nothing else is in the history that it gets.
+  const built = buildNotes(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
+    const merged = withRecords(theirs, outgoing.get(commit) ?? { entries: [], stories: [] });
+    const known = new Set(splitLines(theirs));
+    const lines = splitLines(merged).filter((line) => !known.has(line));
+    if (lines.length > 0) result.sent.push({ commit, lines });
+    return lines.length > 0 ? merged : theirs;
+  });
+  if (dryRun) return result;
+
+  const pushed = built && pushNotesCommit(repo, endpoint, built);
+  if (pushed && pushed.status !== 0) {
+    const said = `${pushed.stdout.toString()}\n${pushed.stderr}`;
+    if (LOST_RACE.test(said)) return null;
+    const cause = /\[(?:remote )?rejected\].*|fatal:.*/.exec(said)?.[0] ?? oneLine(said);
+    throw new CcrError("GIT_FAILED", `${endpoint.remote} did not take the notes: ${cause}`);
+  }
+  Object.assign(ledger, {
+    tip,
+    remoteTip: built ?? remoteTip ?? "",
+    waiting,
+    shareNarrated: project.config.share_narrated,
+  });
+  return result;
+}
+
+/** Sends the shareable lines of the notes whose commits the remote has. It never forces. */
+export function pushNotes(project: Project, repo: Repo, endpoint: Endpoint, dryRun: boolean): Promise<PushResult> {
+  const path = join(project.stateDir, `ledger-${idOf(endpoint.remote, endpoint.address)}`);
+  makePrivateFolder(project.stateDir);
+  return withLock(`${path}.lock`, async () => {
+    const ledger = new StateFile<Ledger>(
+      `${path}.json`,
+      { tip: "", remoteTip: "", waiting: [], shareNarrated: false },
+      project.warn,
+    );
+    for (let round = 1, deadline = Date.now() + RETRY_DEADLINE_MS; Date.now() < deadline && round <= 60; round++) {
+      const result = attempt(project, repo, endpoint, ledger.data, dryRun);
+      ledger.save();
+      if (result) return result;
+      await sleep(Math.random() * Math.min(100 * round, 1000));
+    }
+    throw new CcrError(
+      "GIT_FAILED",
+      `The notes on ${endpoint.remote} kept changing, or are locked there. Try ccr push again.`,
+    );
+  });
+}
