@@ -45,7 +45,8 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
     const began = Date.parse(source.entries[0]?.at ?? "") || 0;
     return { source, found, share: found.length / (judged.length || 1), began, ended: source.entries.at(-1)?.at ?? "" };
   });
-  const likely = measured.filter(({ share, began }) => share >= 0.5 && began <= target.committedAt + CLOCK_SLACK_MS);
+  const likely = measured.filter(({ share, began }) => share > 0 && began <= target.committedAt + CLOCK_SLACK_MS);
+  if (!likely.some(({ share }) => share >= 0.5)) return [];
   // One that this clone lacks cannot be in the target's history.
   const ids = likely.map(({ source }) => source.commit);
   const present = new Map(
@@ -60,8 +61,16 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
     .filter(({ source }) => !isRelated(source.commit))
     .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
 
-  const covered = new Set(outside.flatMap(({ found }) => found));
-  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return outside.map(({ source }) => source);
+  const withSiblings = (taken: typeof outside): Source[] => {
+    // An earlier commit of the same session, most of which the later ones rewrote, was squashed along with them.
+    const sessions = new Set(taken.flatMap(({ source }) => source.entries.flatMap(({ session }) => session ?? [])));
+    const isSibling = ({ source }: (typeof outside)[number]): boolean =>
+      source.entries.some(({ session }) => sessions.has(session ?? ""));
+    return outside.filter((one) => taken.includes(one) || isSibling(one)).map(({ source }) => source);
+  };
+  const halves = outside.filter(({ share }) => share >= 0.5);
+  const covered = new Set(halves.flatMap(({ found }) => found));
+  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return withSiblings(halves);
   // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
   const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
     const original = present.get(source.commit);
@@ -73,9 +82,7 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
       return true;
     return found.length === keys.size && sum(found, (key) => weightOf(key.slice(1))) >= UNMISTAKABLE_WEIGHT;
   };
-  return outside
-    .filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one)))
-    .map(({ source }) => source);
+  return withSiblings(outside.filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one))));
 }
 
 /** For commits with no note: the notes of the commits, outside their history, that they were evidently made from. */

@@ -100,7 +100,14 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
     const notes = inherited.get(commit) ?? [];
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
     const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
-    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
+    const result = matchCommit(
+      project,
+      diffs.next().value ?? [],
+      pending,
+      candidates,
+      stories,
+      missed.includes(commit) ? commit.committedAt : Infinity,
+    );
     if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
     for (const id of result.usedUp) usedUp.add(id);
   }

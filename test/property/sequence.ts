@@ -30,7 +30,6 @@ function randomFrom(seed) {
 class World {
   serial = 0;
   agentTexts = new Set();
-  humanTexts = new Set();
   lastAgentEdit = null;
   log = [];
 
@@ -52,8 +51,8 @@ class World {
   newLine(reason, unique = false) {
     const repeated = !unique && this.random(10) < 3;
     const text = repeated ? this.pick(REPEATED) : `const value${++this.serial} = compute(input, ${this.random(1e6)});`;
-    (reason ? this.agentTexts : this.humanTexts).add(text);
-    return { text, reason };
+    if (reason) this.agentTexts.add(text);
+    return { text, reason, retyped: !reason && this.agentTexts.has(text), also: [] };
   }
 
   textOf(file, tree = this.work) {
@@ -77,7 +76,16 @@ class World {
       [1, 0],
       [3, 0],
     ]);
-    return this.work[file].toSpliced(at, removed, ...Array.from({ length: added }, () => this.newLine(reason)));
+    const fresh = Array.from({ length: added }, () => this.newLine(reason));
+    const lines = this.work[file].toSpliced(at, removed, ...fresh);
+    // A line that is written over its own text, or next to it, has two authors: no diff can tell which one stays.
+    const replaced = this.work[file].slice(at, at + removed);
+    lines.forEach((line, index) => {
+      const twins = [lines[index - 1], lines[index + 1], ...(fresh.includes(line) ? replaced : [])];
+      for (const twin of twins)
+        if (twin?.text === line.text) line.also = [...new Set([...line.also, twin.reason, ...twin.also])];
+    });
+    return lines;
   }
 
   agentWrites(file, reason, lines) {
@@ -151,9 +159,7 @@ const EDITS = {
     if (!file || world.work[file] !== after) return;
     // A line that is put back was written twice, so either reason is right.
     const reason = `Undo ${++world.serial}`;
-    const restored = before.map((line) =>
-      after.includes(line) ? line : { ...line, also: [...(line.also ?? []), reason] },
-    );
+    const restored = before.map((line) => (after.includes(line) ? line : { ...line, also: [...line.also, reason] }));
     world.agentWrites(file, reason, restored);
   },
   humanDiscards(world) {
@@ -232,12 +238,11 @@ export async function playSequence(sandbox, seed) {
     if (repo.read(file) !== world.textOf(file))
       throw new Error(`The model has lost track in sequence ${seed}: ${world.log}`);
     const answers = await whyLines(project, store, file, null);
-    world.work[file].forEach(({ text, reason, also = [] }, index) => {
+    world.work[file].forEach(({ text, reason, also, retyped }, index) => {
       const answer = answers[index].entries[0]?.intent ?? null;
       const right = answer === reason || also.includes(answer);
       const distinctive =
         keyOf(text).length >= 20 && world.work[file].filter((line) => line.text === text).length === 1;
-      const retyped = reason === null && world.agentTexts.has(text);
       const detail = `sequence ${seed}, ${file}:${index + 1} "${text}" has ${answer}, not ${reason}, after ${world.log}`;
       verdicts.push({
         distinctive,
