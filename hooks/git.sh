@@ -17,7 +17,7 @@ has_manifest_entries() {
 
 has_work() {
   set -- "$state"/spool/*.json
-  [ -e "$1" ] || [ -e "$state/entries.json" ] || has_manifest_entries
+  [ -e "$1" ] || [ -e "$state/entries.json" ] || [ -s "$git_dir/CCR_OWED" ] || has_manifest_entries
 }
 
 is_replaying() {
@@ -117,6 +117,10 @@ case $hook in
     fi 2>/dev/null
     ;;
   post-commit)
+    if [ -s "$git_dir/CCR_SOURCES" ]; then
+      awk -v made="$(git rev-parse HEAD)" '/^(pick|commit) / { owed = $2 " " made "\n" owed } END { printf "%s", owed }' \
+        "$git_dir/CCR_SOURCES" >>"$git_dir/CCR_OWED"
+    fi 2>/dev/null
     if has_work || [ -s "$git_dir/CCR_SOURCES" ] || follows_reset; then run_ccr "$@"; fi
     ;;
   post-rewrite)
@@ -124,6 +128,8 @@ case $hook in
     [ ! -f "$git_dir/CCR_DONE" ] || read -r handled <"$git_dir/CCR_DONE"
     # shellcheck disable=SC2086 # the words are commit ids
     if [ "$pairs" != "$handled" ] && { any_noted $pairs || { [ "$1" = rebase ] && has_work; }; }; then
+      # Should Node be missing or killed, its next run finds the pairs here.
+      printf '%s\n' "$pairs" >>"$git_dir/CCR_OWED"
       printf '%s\n' "$pairs" | run_ccr "$@"
     fi
     ;;

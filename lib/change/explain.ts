@@ -5,6 +5,7 @@ import type { Project } from "../git/project.js";
 import { sourcesFor } from "../intent/borrow.js";
 import { byTime, type Entry } from "../intent/entry.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type FileMatch } from "../intent/match/match.js";
+import { followMoves, vanishedFiles } from "../intent/match/moves.js";
 import { Notes } from "../intent/note-index.js";
 import { hintAtRemoteNotes } from "../intent/share/state.js";
 import type { Store } from "../intent/store.js";
@@ -59,7 +60,9 @@ export async function explain(
   const reader = repo && new Notes(repo, warn);
   const notes = reader?.of(target.commits.map(({ id }) => id));
   const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes)] : [];
-  const noted = sources.flatMap(([, list]) => list).flatMap(({ commit, entries }) => asCandidates(entries, commit));
+  const noted = sources
+    .flatMap(([, list]) => list)
+    .flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
   const own = new Set(target.commits.flatMap(({ id }) => notes?.get(id)?.entries ?? []).map(({ id }) => id));
   const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
   const pending =
@@ -69,7 +72,12 @@ export async function explain(
   const candidates = [...noted, ...pending];
   if (repo && target.commits.length > 0 && noted.length === 0) hintAtRemoteNotes(project, repo, { daily: true });
 
-  const matches = match(candidates, await diffOf(project, store, target, base, paths));
+  const files = await diffOf(project, store, target, base, paths);
+  const vanished = vanishedFiles(
+    project.root,
+    pending.map(({ entry }) => entry),
+  );
+  const matches = match(followMoves(candidates, files, vanished), files);
   const recorded = entriesById(candidates);
   const used = matches.flatMap((found) => {
     const { explaining, earlier } = idsIn(found);

@@ -51,9 +51,11 @@ export function searchHistory(project: Project, repo: Repo, { text, paths, limit
       own,
     );
     for (const commit of page) {
-      const all = (sources.get(commit.id) ?? []).flatMap((source) =>
-        source.entries.map((entry) => showEntry(entry, source.commit === commit.id ? null : source.commit)),
-      );
+      const all = (sources.get(commit.id) ?? [])
+        .filter(({ doubtful }) => !doubtful)
+        .flatMap((source) =>
+          source.entries.map((entry) => showEntry(entry, source.commit === commit.id ? null : source.commit)),
+        );
       const entries = [...new Map(all.filter(matches).map((entry) => [entry.id, entry])).values()];
       if (entries.length > 0 && found.push({ ...commitInfo(commit), entries }) >= limit) return found;
     }

@@ -19,6 +19,8 @@ const UNMISTAKABLE_WEIGHT = 40;
 export interface Source {
   commit: string;
   entries: Entry[];
+  /** Too little of it is in the commit to tell, so only what sits in its very place may count. */
+  doubtful?: boolean;
 }
 
 function keysOfDiff(files: readonly FileDiff[]): Set<string> {
@@ -66,7 +68,10 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
     const sessions = new Set(taken.flatMap(({ source }) => source.entries.flatMap(({ session }) => session ?? [])));
     const isSibling = ({ source }: (typeof outside)[number]): boolean =>
       source.entries.some(({ session }) => sessions.has(session ?? ""));
-    return outside.filter((one) => taken.includes(one) || isSibling(one)).map(({ source }) => source);
+    return outside.flatMap((one) => {
+      if (taken.includes(one) || isSibling(one)) return [one.source];
+      return one.share >= 0.5 ? [{ ...one.source, doubtful: true }] : [];
+    });
   };
   const halves = outside.filter(({ share }) => share >= 0.5);
   const covered = new Set(halves.flatMap(({ found }) => found));

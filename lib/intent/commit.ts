@@ -7,6 +7,7 @@ import type { Project } from "../git/project.js";
 import { groupBy } from "../support/collections.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, entriesById, idsIn, match, type Candidate } from "./match/match.js";
+import { followMoves, vanishedFiles } from "./match/moves.js";
 import { entriesAsMatched } from "./match/spans.js";
 import type { Note } from "./note.js";
 import { storiesHeldBy, type StoredStory } from "./story.js";
@@ -49,7 +50,15 @@ export function matchCommit(
     if (confirmed.has(candidate.entry.id) && Date.parse(candidate.entry.at) <= madeAt) candidate.standing = "confirmed";
   }
 
-  const candidates = [...inherited, ...own];
+  const recorded = [...inherited, ...own];
+  const candidates = followMoves(
+    recorded,
+    files,
+    vanishedFiles(
+      project.root,
+      recorded.map(({ entry }) => entry),
+    ),
+  );
   const matches = match(candidates, files);
   const staying = new Set([
     ...matches.flatMap(({ unfinished }) => [...unfinished]),

@@ -1,5 +1,5 @@
 import { listCommits, type Commit } from "../git/commits.js";
-import { COMMIT_ID, rebaseOnto, takeMark } from "../git/rewrites.js";
+import { amendedBy, COMMIT_ID, readMark, rebaseOnto, takeMark } from "../git/rewrites.js";
 import type { Repo } from "../git/run.js";
 import { groupBy, unique } from "../support/collections.js";
 import { LIMITS } from "../support/limits.js";
@@ -18,11 +18,10 @@ export interface MadeCommit {
 
 /** For post-commit. */
 export function justCommitted(repo: Repo): MadeCommit[] {
-  const [base] = takeMark(repo, "CCR_BASE").match(COMMIT_ID) ?? [];
   const named = takeMark(repo, "CCR_SOURCES");
   return listCommits(repo, ["-1", "HEAD"]).map((commit) => {
-    if (base && base !== commit.id && !commit.parents.includes(base))
-      return { commit, how: "amended", sources: [base] };
+    const amended = amendedBy(repo, commit);
+    if (amended) return { commit, how: "amended", sources: [amended] };
     if (named.startsWith("pick ")) return { commit, how: "picked", sources: named.match(COMMIT_ID) ?? [] };
     // SQUASH_MSG is a log of the squashed commits, the newest first.
     const squashed = splitLines(named).flatMap((line) =>
@@ -63,4 +62,18 @@ export function justRewritten(repo: Repo, command: string, input: string): MadeC
     return { commit, how: "rebased", sources: following };
   });
   return made.reverse();
+}
+
+/** hooks/git.sh lists each rewrite before it starts Node. One that is still listed was never dealt with. */
+export function owedRewrites(repo: Repo): MadeCommit[] {
+  const sourcesOf = groupBy(pairsIn(readMark(repo, "CCR_OWED")), ({ to }) => to);
+  const commits =
+    sourcesOf.size > 0
+      ? listCommits(repo, ["--no-walk=unsorted", "--ignore-missing", ...[...sourcesOf.keys()].slice(-LIMITS.commits)])
+      : [];
+  return commits.map((commit) => ({
+    commit,
+    how: "rebased",
+    sources: sourcesOf.get(commit.id)?.map(({ from }) => from) ?? [],
+  }));
 }

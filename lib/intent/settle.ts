@@ -8,6 +8,7 @@ import { borrowFor } from "./borrow.js";
 import { matchCommit, scratchEntries } from "./commit.js";
 import type { Entry } from "./entry.js";
 import { asCandidates, idsIn, match, pathsOf } from "./match/match.js";
+import { vanishedFiles } from "./match/moves.js";
 import { Notes } from "./note-index.js";
 import { addToNotes, type Note } from "./note.js";
 import type { MadeCommit } from "./origins.js";
@@ -92,7 +93,13 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
 
   const written = new Map<Commit, Note>();
   const usedUp = new Set<string>();
-  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, paths);
+  // A file that has vanished may be in the commit under any name.
+  const isAnywhere =
+    vanishedFiles(
+      project.root,
+      all.flatMap(({ entries }) => entries),
+    ).size > 0;
+  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, isAnywhere ? undefined : paths);
   for (const commit of commits) {
     const pending = store
       .entriesIn(project)

@@ -4,14 +4,14 @@ import { countEvents } from "../events/spool.js";
 import type { Commit } from "../git/commits.js";
 import { plainPlace, treeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
-import { unseenReset } from "../git/rewrites.js";
+import { readMark, takeMark, unseenReset } from "../git/rewrites.js";
 import { causeOf } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
 import { withLock } from "../support/lock.js";
 import { setAside } from "../support/state-file.js";
 import { importEntries, recordable } from "./inbox.js";
 import { manifestPath, readManifest, writeManifest } from "./manifest.js";
-import type { MadeCommit } from "./origins.js";
+import { owedRewrites, type MadeCommit } from "./origins.js";
 import { foldSpool, readSessions, sessionsFile, type Fold } from "./record/fold.js";
 import type { Harvest } from "./record/recorder.js";
 import type { Session } from "./record/session.js";
@@ -40,7 +40,8 @@ export interface SyncOptions {
 
 /** Whether anything waits to be folded or committed. If not, a reader need not take the lock or create any state. */
 export function hasRecord(project: Project): boolean {
-  if (project.repo && existsSync(project.stateDir) && unseenReset(project.repo)) return true;
+  const { repo } = project;
+  if (repo && existsSync(project.stateDir) && (readMark(repo, "CCR_OWED") || unseenReset(repo))) return true;
   const folders = [project.stateDir, plainPlace(project.root).stateDir];
   return (
     folders.some((folder) => countEvents(folder) > 0 || existsSync(pendingFile(folder))) ||
@@ -84,7 +85,10 @@ async function refresh<T>(
   store.save();
   const { repo } = project;
   if (repo) noticeResets(project, repo, store, made.length > 0);
-  const noted = repo ? noteCommits(project, repo, store, made) : [];
+  // A hook's own pairs are in that list too, and it knows better what to make of them.
+  const isOwed = ({ commit }: MadeCommit): boolean => !made.some((one) => one.commit.id === commit.id);
+  const noted = repo ? noteCommits(project, repo, store, [...owedRewrites(repo).filter(isOwed), ...made]) : [];
+  if (repo) takeMark(repo, "CCR_OWED");
   if (repo && made.length > 0) await releaseUndone(project, repo, store);
   await archiveStale(project, store);
   store.save();

@@ -7,6 +7,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -40,18 +41,20 @@ export class Sandbox {
     mkdirSync(root, { recursive: true });
   }
 
-  /** `bin` is the folder that holds the ccr under test. CCR_TEST_GIT names a folder with another git. */
-  static create({ bin = join(checkout, "bin"), name = "project" } = {}) {
+  /** `bin` is the folder that holds the ccr under test. `git` is the path of another git than the installed one. */
+  static create({ bin = join(checkout, "bin"), name = "project", git = undefined } = {}) {
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ccr-test-")));
     const HOME = join(scratch, "home");
     mkdirSync(HOME);
     const gitConfig =
       "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n";
     writeFileSync(join(HOME, ".gitconfig"), `${gitConfig}[maintenance]\nauto = false\n`);
-    const git = process.env.PATH.split(":").find((folder) => spawnSync("test", ["-x", `${folder}/git`]).status === 0);
-    const PATH = [bin, process.env.CCR_TEST_GIT, git, dirname(process.execPath), "/usr/bin:/bin"]
-      .filter(Boolean)
-      .join(":");
+    const installed = process.env.PATH.split(":")
+      .map((folder) => join(folder, "git"))
+      .find(existsSync);
+    mkdirSync(join(scratch, "git"));
+    symlinkSync(git ?? installed, join(scratch, "git/git"));
+    const PATH = [bin, join(scratch, "git"), dirname(process.execPath), "/usr/bin:/bin"].join(":");
     return new Sandbox(join(scratch, name), {
       HOME,
       PATH,

@@ -90,10 +90,10 @@ export function idsIn({ added, removed, whole }: FileMatch): { explaining: strin
 }
 
 /** The entries of a note, or the pending ones, as candidates. A pending entry is a layer of its own. */
-export function asCandidates(entries: readonly Entry[], note?: string): Candidate[] {
+export function asCandidates(entries: readonly Entry[], note?: string, doubtful = false): Candidate[] {
   return entries.map((entry) => ({
     entry,
-    standing: note ? "noted" : "pending",
+    standing: doubtful ? "doubtful" : note ? "noted" : "pending",
     // File-level entries that arrived together were bound to the same lines.
     layer: note ?? (entry.file_level ? `${entry.file}:${JSON.stringify(entry.spans)}` : entry.id),
   }));

@@ -5,10 +5,11 @@ import { findRuns, LONG_RUN_WEIGHT, patternOf, RUN_WEIGHT, type Pattern, type Ru
 import type { Sheet } from "./sheet.js";
 
 /**
- * How likely an entry's lines are to be in the diff. A `pending` one may have been abandoned; a `noted` one was
+ * How likely an entry's lines are to be in the diff. A `doubtful` one is from a commit that may have nothing to do with it;
+ * a `pending` one may have been abandoned; a `noted` one was
  * committed once; a `confirmed` one is known to be in the work tree, of which the diff is a part.
  */
-export type Standing = "pending" | "noted" | "confirmed";
+export type Standing = "doubtful" | "pending" | "noted" | "confirmed";
 
 export interface PlacedSpan extends Pattern {
   /** Empty when the span was not found. */
@@ -35,7 +36,7 @@ export function placeEntry(sheet: Sheet, entry: Entry, standing: Standing): Plac
     return { ...pattern, runs: findRuns(sheet, pattern, places, { counts, used }) };
   });
   const perfect = spans.every(({ runs: [run] }) => run?.whole && run.neighbours === 2);
-  if (perfect || isMostlyThere(spans, standing)) return { spans, perfect };
+  if (standing !== "doubtful" && (perfect || isMostlyThere(spans, standing))) return { spans, perfect };
 
   // Part of an entry, as in a partial commit, must speak for itself.
   const standsAlone = ({ added, removed }: Pattern, run: Run): boolean => {
@@ -43,7 +44,8 @@ export function placeEntry(sheet: Sheet, entry: Entry, standing: Standing): Plac
       (step) => step.weight >= RUN_WEIGHT && (places.get(added[step.from] ?? "")?.length ?? 0) <= 1,
     );
     const weight = added.length > 0 ? sum(distinctive, (step) => step.weight) : totalWeight(removed);
-    return run.neighbours > 0 && weight >= (run.whole && run.neighbours === 2 ? RUN_WEIGHT : LONG_RUN_WEIGHT);
+    if (run.whole && run.neighbours === 2) return weight >= RUN_WEIGHT;
+    return standing !== "doubtful" && run.neighbours > 0 && weight >= LONG_RUN_WEIGHT;
   };
   return {
     spans: spans.map((span) => ({ ...span, runs: span.runs.filter((run) => standsAlone(span, run)) })),

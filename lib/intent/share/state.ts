@@ -1,7 +1,7 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { NOTES_REF } from "../../git/notes.js";
-import { findObjects } from "../../git/objects.js";
+import { isAncestor } from "../../git/commits.js";
+import { NOTES_REF, remoteNotesRef } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
@@ -58,8 +58,8 @@ export function hintAtRemoteNotes({ stateDir, warn }: Project, repo: Repo, { dai
       }
     };
     const answers = isFresh ? (readText(path) ?? "").split("\n").filter(Boolean) : listRemotes(repo).flatMap(ask);
-    for (const [tip = "", remote] of answers.map((answer) => answer.split(" "))) {
-      if (!findObjects(repo, [tip])[0])
+    for (const [tip = "", remote = ""] of answers.map((answer) => answer.split(" "))) {
+      if (!isAncestor(repo, tip, remoteNotesRef(remote)))
         warn(`${remote} has notes that this clone lacks. Run ccr pull ${remote} to get them.`);
     }
     if (!isFresh) setFile(stateDir, "remote-notes", answers.join("\n"));
