@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CcrError } from "../support/errors.js";
-import { pathBelow, realPath } from "../support/files.js";
-import { excludeOwnFiles } from "./ignore.js";
+import { pathBelow, readText, realPath, remove, writeNew } from "../support/files.js";
+import { excludeOwnFiles, stopExcludingOwnFiles } from "./ignore.js";
 import type { Place } from "./locate.js";
 
 /** The absolute path of `file` in a project. A link that came with the repository cannot lead it elsewhere. */
@@ -15,7 +15,22 @@ export function pathInProject({ root }: Place, file: string): string {
 /** Makes ready to write one of ccr's own files in a project, out of sight of `git status`. Returns its path. */
 export function prepareOwnFile(place: Place, file: string): string {
   const path = pathInProject(place, file);
-  if (place.repo) excludeOwnFiles(place.repo);
   mkdirSync(dirname(path), { recursive: true });
+  hideOwnFiles(place);
   return path;
+}
+
+/** A plain folder may become a repository, and its first `git add` must not take ccr's files along. */
+const FOLDER_IGNORE = "# Written by ccr.\n/.gitignore\n/.session-manifest.json*\n/settings.local.json\n";
+
+/** `.claude` must exist. */
+export function hideOwnFiles({ root, repo }: Place): void {
+  if (repo) excludeOwnFiles(repo);
+  else writeNew(join(root, ".claude/.gitignore"), FOLDER_IGNORE);
+}
+
+export function stopHidingOwnFiles({ root, repo }: Place): void {
+  if (repo) stopExcludingOwnFiles(repo);
+  const path = join(root, ".claude/.gitignore");
+  if (readText(path) === FOLDER_IGNORE) remove(path);
 }

@@ -7,9 +7,10 @@ import { DAY_MS } from "../support/time.js";
 import { byTime } from "./entry.js";
 import { asCandidates, match, pathsOf } from "./match/match.js";
 import { effectsOf } from "./record/command.js";
+import type { Harvest } from "./record/harvest.js";
 import { KnownFiles } from "./record/known-files.js";
 import { Owners } from "./record/owners.js";
-import { Recorder, type Harvest } from "./record/recorder.js";
+import { Recorder } from "./record/recorder.js";
 import type { Session } from "./record/session.js";
 import type { Store } from "./store.js";
 import { deposit, withRecord } from "./sync.js";
@@ -47,7 +48,7 @@ async function replay(
     }
   }
   recorder.finish();
-  return { harvest: recorder.harvests.get(project), gaps };
+  return { harvest: recorder.harvester.harvests.get(project), gaps };
 }
 
 /** Most of what old sessions wrote is long committed. Only what is in the uncommitted work becomes pending. */

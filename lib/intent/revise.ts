@@ -3,7 +3,7 @@ import { groupBy } from "../support/collections.js";
 import { SOURCES, type Entry, type Reason } from "./entry.js";
 import { Notes } from "./note-index.js";
 import { reviseInNotes } from "./note.js";
-import type { Revision } from "./record/recorder.js";
+import type { Revision } from "./record/harvest.js";
 import type { Store } from "./store.js";
 
 export function withReason(entry: Entry, reason: Reason): Entry {

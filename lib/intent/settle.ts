@@ -21,7 +21,7 @@ const ARCHIVE_AFTER_MS = 30 * DAY_MS;
 
 /** Commits that no hook has matched, oldest first. A merge is left out: most of its lines are other people's. */
 function missedCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
-  const { checked } = store.history;
+  const { checked } = store;
   const since = checked[treeName(project)];
   const head = made.at(-1)?.commit;
   const [first] = store.entriesIn(project);

@@ -19,11 +19,19 @@ export interface Pending {
   matchedAt?: string;
 }
 
+/** All that gives the next commit's hook something to do. It is one file, so that it changes as a whole. */
+interface Waiting {
+  entries: Pending[];
+  /** By work tree, the commit up to which its entries have been matched. */
+  checked: Record<string, string>;
+  /** The ids of stories about uncommitted work. */
+  told: string[];
+  undone: Record<string, string[]>;
+}
+
 interface History {
   /** For the entries that left most recently, the commits whose notes hold them. */
   left: Record<string, string[]>;
-  /** By work tree, the commit up to which its entries have been matched. */
-  checked: Record<string, string>;
   /** With no repository: by file, the blob of its first recorded content, or null where there was no file. */
   originals: Record<string, string | null>;
   /** By past session, the size of its transcripts when entries were rebuilt from them. */
@@ -41,7 +49,7 @@ export function pendingFile(stateDir: string): string {
 
 /** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
 export class Store {
-  private readonly pending: StateFile<{ entries: Pending[]; told: string[]; undone: Record<string, string[]> }>;
+  private readonly pending: StateFile<Waiting>;
   private readonly storyFile: StateFile<{ stories: StoredStory[] }>;
   private readonly historyFile: StateFile<History>;
   private readonly byId: Map<string, Pending>;
@@ -50,14 +58,18 @@ export class Store {
     private readonly stateDir: string,
     warn: Warn,
   ) {
-    this.pending = new StateFile(pendingFile(stateDir), { entries: [], told: [], undone: {} }, warn);
+    this.pending = new StateFile(pendingFile(stateDir), { entries: [], checked: {}, told: [], undone: {} }, warn);
     this.storyFile = new StateFile(join(stateDir, "stories.json"), { stories: [] }, warn);
     this.historyFile = new StateFile(
       join(stateDir, "history.json"),
-      { left: {}, checked: {}, originals: {}, transcripts: {}, gapsOn: [] },
+      { left: {}, originals: {}, transcripts: {}, gapsOn: [] },
       warn,
     );
     this.byId = new Map(this.pending.data.entries.map((pending) => [pending.entry.id, pending]));
+  }
+
+  get checked(): Record<string, string> {
+    return this.pending.data.checked;
   }
 
   get history(): History {
@@ -170,6 +182,7 @@ export class Store {
     const { left } = this.history;
     for (const key of Object.keys(left).slice(0, -REMEMBERED_ENTRIES)) delete left[key];
     this.pending.data.entries = [...this.byId.values()];
+    if (this.byId.size === 0) this.pending.data.checked = {};
     // History first: after a crash in between, an entry that has left is pending once more, not imported anew.
     this.historyFile.save();
     this.storyFile.save();

@@ -13,7 +13,7 @@ import { importEntries, recordable } from "./inbox.js";
 import { manifestPath, readManifest, writeManifest } from "./manifest.js";
 import { owedRewrites, type MadeCommit } from "./origins.js";
 import { foldSpool, readSessions, sessionsFile, type Fold } from "./record/fold.js";
-import type { Harvest } from "./record/recorder.js";
+import type { Harvest } from "./record/harvest.js";
 import type { Session } from "./record/session.js";
 import { applyRevisions } from "./revise.js";
 import { archiveStale, noteCommits } from "./settle.js";
@@ -65,8 +65,7 @@ export async function deposit(
     entries.filter(({ id }) => !store.knows(id)),
   );
   // Spares the catch-up the commits that were there before.
-  if (since && fresh.length > 0 && store.pendingIn(project).length === 0)
-    store.history.checked[treeName(project)] = since;
+  if (since && fresh.length > 0 && store.pendingIn(project).length === 0) store.checked[treeName(project)] = since;
   for (const entry of fresh) store.add(project, entry);
   await keepOriginals(project, store, originals);
   return applyRevisions(project, store, revisions);
@@ -111,7 +110,7 @@ async function fold(project: Project, store: Store, stateDir: string): Promise<{
   for (const [owner, harvest] of result.harvests) {
     const visit = async (theirs: Store): Promise<void> => {
       // Its own hooks could not see these entries, so its latest commits need another look.
-      delete theirs.history.checked[treeName(owner)];
+      delete theirs.checked[treeName(owner)];
       await deposit(owner, theirs, harvest);
       await refresh(owner, theirs, {}, () => {});
     };

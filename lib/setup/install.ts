@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { claudeFolder } from "../claude/folders.js";
-import { excludeOwnFiles, isTracked, stopExcludingOwnFiles } from "../git/ignore.js";
+import { isTracked } from "../git/ignore.js";
 import { findWorkTree, type Place } from "../git/locate.js";
+import { hideOwnFiles, stopHidingOwnFiles } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
 import type { Repo } from "../git/run.js";
@@ -50,17 +51,18 @@ export function install(project: Project): string | null {
   installSettings(projectSettings(project));
   installSkills(dirname(projectSettings(project).path), project.warn);
   makePrivateFolder(stateDir);
+  hideOwnFiles(project);
   if (!repo) return null;
-  excludeOwnFiles(repo);
   trackRemoteNotes(repo, true);
   return installGitHooks(repo);
 }
 
 /** So that a teammate needs only a clone and `ccr init`. A remote that does not answer costs a warning. */
 export function fetchFirstNotes({ repo, warn }: Project): void {
-  for (const remote of repo ? listRemotes(repo) : []) {
+  if (!repo) return;
+  for (const remote of listRemotes(repo)) {
     try {
-      if (repo) fetchNotes(repo, endpointOf(repo, remote, "pull", FETCH_DEADLINE_MS));
+      fetchNotes(repo, endpointOf(repo, remote, "pull", FETCH_DEADLINE_MS));
     } catch (error) {
       warn(`Could not look for notes on ${remote} (${messageOf(error)}). The next git fetch or ccr pull gets them.`);
     }
@@ -108,11 +110,10 @@ export async function uninstall(project: Project): Promise<void> {
     trackRemoteNotes(repo, false);
   }
   const isOwnManifest = readManifest(project).fault === null && !(repo && isTracked(repo, manifestPath(project)));
-  if (isOwnManifest && existsSync(manifestPath(project))) {
-    remove(manifestPath(project));
-    removeIfEmpty(dirname(manifestPath(project)));
-  }
-  if (repo) stopExcludingOwnFiles(repo);
+  const hadManifest = existsSync(manifestPath(project));
+  if (isOwnManifest) remove(manifestPath(project));
+  stopHidingOwnFiles(project);
+  if (hadManifest || !repo) removeIfEmpty(dirname(manifestPath(project)));
 }
 
 /** Takes off the list the repositories that got their hooks from a session, all or those below `root`, to be uninstalled. */

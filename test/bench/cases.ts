@@ -1,5 +1,7 @@
 // Each case prepares a sandbox and returns a function that takes one sample, in milliseconds.
+import { NO_JOBS } from "../support/sandbox.js";
 import { pathOf, sourceOf } from "../support/ten-files.js";
+import { moveMain } from "../support/work.js";
 import { timed } from "./measure.js";
 
 const sources = (count, suffix = "") =>
@@ -72,6 +74,24 @@ function commitCase(files, { by }) {
   };
 }
 
+/** A rebase of 50 noted commits with ccr, less the same rebase without it. */
+function rebaseCase(sandbox) {
+  const [bare, own] = [false, true].map((init) => repoIn(sandbox, `repo-${init}`, { init }));
+  const agent = own.agent();
+  for (const repo of [bare, own]) repo.git("switch", "-qc", "topic");
+  for (let index = 10; index < 60; index++) {
+    bare.write({ [pathOf(index)]: sourceOf(index) });
+    agent.write(pathOf(index), sourceOf(index));
+    for (const repo of [bare, own]) repo.at(".", NO_JOBS).commit();
+  }
+  const rebase = (repo) => (moveMain(repo), timed(repo, "git", ["rebase", "--quiet", "main"]));
+  return () => {
+    const added = -rebase(bare) + rebase(own);
+    if (own.note().length === 0) throw new Error("The rebase lost its notes.");
+    return added;
+  };
+}
+
 const editFields = (repo) => ({
   tool_input: { file_path: repo.path(pathOf(1)), old_string: "a", new_string: "b" },
   tool_response: { originalFile: sourceOf(1) },
@@ -101,4 +121,5 @@ export const CASES = [
   { name: "added to a commit with nothing recorded", budget: 0.4, prepare: commitCase(1, { by: "person" }) },
   { name: "added to a five-file commit", budget: 4.5, prepare: commitCase(5, { by: "stopped agent" }) },
   { name: "added to a five-file commit by the agent", budget: 4.5, prepare: commitCase(5, { by: "working agent" }) },
+  { name: "added to a 50-commit rebase", budget: 25, rounds: 7, prepare: rebaseCase },
 ];

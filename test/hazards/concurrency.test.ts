@@ -4,11 +4,10 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { range } from "../../lib/support/collections.js";
 import { runAsync } from "../support/claude.js";
-import { checkout, lines, withRepo } from "../support/sandbox.js";
+import { checkout, lines, NO_JOBS, withRepo } from "../support/sandbox.js";
 import { agentAdds, block, notedIn } from "../support/work.js";
 
 const ROUNDS = Number(process.env.CCR_TEST_ROUNDS ?? 3);
-const NO_JOBS = { NODE_OPTIONS: `--require ${join(checkout, "test/property/no-jobs.cjs")}` };
 
 /** Each of `folders` gets an edit, and then all run `script` at once, round after round. Returns the expected reasons. */
 async function inRounds(folders, script) {

@@ -109,7 +109,7 @@ test(
     folder.write({ a: lines("mine", "old") });
     folder.ccr("init");
     folder.agentWrites("Before git", { a: lines("mine", "new") });
-    folder.sh("git init -q; ccr init");
+    folder.git("init");
     folder.commit();
     assert.equal(
       [folder.reasons("a"), folder.note()[0].source, folder.git("ls-files")],

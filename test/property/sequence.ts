@@ -1,10 +1,10 @@
 // One seeded run of agent edits, human edits and history operations, on real git and ccr's real git hooks.
-import { join } from "node:path";
 import { whyLines } from "../../lib/change/why.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { projectAt } from "../../lib/git/project.js";
 import { keyOf } from "../../lib/intent/match/fingerprint.js";
 import { readRecord } from "../../lib/intent/sync.js";
+import { NO_JOBS } from "../support/sandbox.js";
 
 const FILES = ["a.js", "b.js"];
 const REPEATED = [
@@ -223,7 +223,7 @@ const STEPS = [
 
 /** Plays a sequence in a repository with ccr set up. Returns a verdict on each line of the work tree. */
 export async function playSequence(sandbox, seed) {
-  const repo = sandbox.at(".", { NODE_OPTIONS: `--require ${join(__dirname, "no-jobs.cjs")}` });
+  const repo = sandbox.at(".", NO_JOBS);
   const world = new World(repo, randomFrom(seed));
   for (let step = 0; step < 14; step++) {
     const name = step === 0 ? "agent" : world.pick(STEPS);

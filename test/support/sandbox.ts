@@ -19,6 +19,9 @@ import { shellQuote } from "../../lib/support/text.js";
 
 export const checkout = resolve(__dirname, "../..");
 
+/** In a sandbox's environment, it keeps hooks from rendering reports. */
+export const NO_JOBS = { NODE_OPTIONS: `--require ${join(__dirname, "no-jobs.cjs")}` };
+
 export async function until(isDone, what = "a condition") {
   for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
     const result = await isDone();

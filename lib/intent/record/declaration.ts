@@ -3,7 +3,8 @@ import { parseArgs } from "node:util";
 import * as z from "zod/mini";
 import { pathBelow, realPath } from "../../support/files.js";
 import { LIMITS } from "../../support/limits.js";
-import { cleanProse } from "../entry.js";
+import { cleanProse, type Reason } from "../entry.js";
+import type { OwnedFile } from "./owners.js";
 
 /** The arguments of `ccr intent`, as typed in `cwd`. */
 export const Statement = z.object({
@@ -81,4 +82,12 @@ export function declarationFor(standing: readonly Declaration[], path: string): 
 export function markUsed(declaration: Declaration, path: string): void {
   const covering = declaration.files.filter((file) => file === path || pathBelow(file, path) !== null);
   for (const file of covering) if (!declaration.used.includes(file)) declaration.used.push(file);
+}
+
+export function declaredReason(
+  { intent, beat, instead_of, because }: Declaration,
+  { project, file }: OwnedFile,
+): Reason {
+  const triggers = because.map((path) => pathBelow(project.root, path)).filter((path) => path !== null);
+  return { intent, beat, instead_of, triggered_by: triggers.filter((path) => path !== file), source: "declared" };
 }

@@ -8,9 +8,10 @@ import type { Project } from "../../git/project.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import { StateFile } from "../../support/state-file.js";
 import { declarationOf, Statement } from "./declaration.js";
+import type { Harvest } from "./harvest.js";
 import { KnownFiles, type KnownState } from "./known-files.js";
 import { Owners } from "./owners.js";
-import { Recorder, type Harvest } from "./recorder.js";
+import { Recorder } from "./recorder.js";
 import type { Session } from "./session.js";
 
 const REMEMBERED_SESSIONS = 30;
@@ -92,5 +93,5 @@ export function foldSpool(project: Project, stateDir: string): Fold {
     file.save();
     events.forEach(removeEvent);
   };
-  return { harvests: recorder.harvests, sessions: state.sessions, finish, saveSessions: () => file.save() };
+  return { harvests: recorder.harvester.harvests, sessions: state.sessions, finish, saveSessions: () => file.save() };
 }

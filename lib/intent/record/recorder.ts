@@ -1,61 +1,25 @@
 import type { AgentEvent, Origin } from "../../claude/payload.js";
 import { readNarration } from "../../claude/transcript.js";
 import type { Snapshot } from "../../events/snapshot.js";
-import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
-import { pathBelow, realPath } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
-import { localStamp } from "../../support/time.js";
-import { NO_REASON, type Entry, type Reason } from "../entry.js";
+import { realPath } from "../../support/files.js";
+import { NO_REASON, type Reason } from "../entry.js";
 import { effectsOf } from "./command.js";
-import { declarationFor, markUsed, names, withDeclaration, type Declaration } from "./declaration.js";
+import { declarationFor, declaredReason, markUsed, names, withDeclaration, type Declaration } from "./declaration.js";
+import { Harvester, type Author } from "./harvest.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason, summaryReason } from "./narration.js";
-import type { OwnedFile, Owners } from "./owners.js";
+import type { Owners } from "./owners.js";
 import { agentOf, beginTurn, newSession, remember, type Agent, type Session, type Undeclared } from "./session.js";
-import { ShellEdits, targetsNaming, type CallEnd, type ShellEdit } from "./shell-edits.js";
+import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
 import { outcomeOf } from "./versions.js";
-
-/** A better reason for an entry that already exists, pending or committed. */
-export interface Revision {
-  id: string;
-  reason: Reason;
-}
-
-/** What a fold found for one project. */
-export interface Harvest {
-  entries: Entry[];
-  revisions: Revision[];
-  /** A commit from before these entries, where one is known. */
-  since?: string;
-  /** With no repository: what each file held before its first edit in this fold. Null is no file. */
-  originals: Map<string, readonly string[] | null>;
-}
 
 type EventOf<Kind> = AgentEvent & { kind: Kind };
 
-/** Who made an edit, and with what. */
-interface Author {
-  session: Session;
-  agent: string;
-  call: string;
-  tool: string;
-  timeMs: number;
-}
-
-export function declaredReason(
-  { intent, beat, instead_of, because }: Declaration,
-  { project, file }: OwnedFile,
-): Reason {
-  const triggers = because.map((path) => pathBelow(project.root, path)).filter((path) => path !== null);
-  return { intent, beat, instead_of, triggered_by: triggers.filter((path) => path !== file), source: "declared" };
-}
-
 /** Turns the events of Claude Code sessions, in order, into entries. */
 export class Recorder {
-  readonly harvests = new Map<Project, Harvest>();
+  readonly harvester: Harvester;
   private readonly shellEdits: ShellEdits;
-  private lastMs = 0;
 
   constructor(
     private readonly sessions: Session[],
@@ -63,6 +27,7 @@ export class Recorder {
     private readonly owners: Owners,
   ) {
     this.shellEdits = new ShellEdits(known, owners);
+    this.harvester = new Harvester(known, owners);
   }
 
   take(event: AgentEvent, timeMs: number, snapshot: () => Snapshot): void {
@@ -130,8 +95,8 @@ export class Recorder {
     if (!remember(session.finished, call) || !this.owners.of(path)) return;
     const { body, before, after } = outcomeOf(edit);
     this.known.see(path, after ?? "changed");
-    const author = { session: { ...session, model: model ?? session.model }, agent: agentId, call, tool, timeMs };
-    if (body) this.record({ path, body, before }, author, declarationFor(agent.standing, path), null);
+    const by = { agent: agentId, call, tool, timeMs, model: model ?? session.model };
+    if (body) this.record({ path, body, before }, session, by, declarationFor(agent.standing, path), null);
   }
 
   private shellStart(
@@ -190,17 +155,8 @@ export class Recorder {
         other.call && other.call !== call && end.endMs - other.call.startMs < 600_000 ? [other.call] : [],
       );
     for (const edit of this.shellEdits.of(call, { ...end, rivals })) {
-      // In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that stood when it was named.
-      const places = targetsNaming(call, edit.path).map(({ declarations }) => declarations);
-      const stages =
-        places.length > 0 ? places : [...call.standing.keys()].slice(Math.min(1, call.standing.length - 1));
-      const candidates = stages.map((stage) => declarationFor(call.standing[stage] ?? [], edit.path));
-      const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
-      const latest = declarationFor(agent.standing, edit.path);
-      const declaration =
-        latest && (latest.intent === agreed?.intent || (!agreed && names(latest, edit.path))) ? latest : agreed;
-      const author = { session, agent: agentId, call: call.id, tool: "Bash", timeMs: end.endMs };
-      this.record(edit, author, declaration ?? null, call.description);
+      const by = { agent: agentId, call: call.id, tool: "Bash", timeMs: end.endMs, model: session.model };
+      this.record(edit, session, by, declarationDuring(call, agent.standing, edit.path), call.description);
       call.absent = call.absent.filter((path) => path !== edit.path);
     }
   }
@@ -211,7 +167,7 @@ export class Recorder {
     const covered = ({ path, turn, agent: author }: Undeclared): boolean =>
       names(declaration, path) && (agentId === "" ? turn === session.turn : author === agentId);
     for (const edit of declaration.intent === null ? [] : session.undeclared.filter(covered)) {
-      this.revise(edit, (owned) => declaredReason(declaration, owned));
+      this.harvester.revise(edit, (owned) => declaredReason(declaration, owned));
       markUsed(declaration, edit.path);
       session.undeclared.splice(session.undeclared.indexOf(edit), 1);
     }
@@ -223,7 +179,11 @@ export class Recorder {
     this.listen(session);
     for (const edit of session.undeclared) {
       if (edit.agent !== agentId || (agentId === "" && edit.turn !== session.turn)) continue;
-      this.revise(edit, ({ file }) => ({ ...NO_REASON, intent: summaryReason(message, file), source: "summary" }));
+      this.harvester.revise(edit, ({ file }) => ({
+        ...NO_REASON,
+        intent: summaryReason(message, file),
+        source: "summary",
+      }));
     }
     // A sub-agent that is resumed has a new task.
     if (agentId) delete session.agents[agentId];
@@ -242,63 +202,37 @@ export class Recorder {
       for (const edit of edits) {
         const text = texts.get(edit.call);
         edit.heard = text !== undefined;
-        if (text) this.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
+        if (text)
+          this.harvester.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
       }
     }
   }
 
   private record(
-    { path, body, before, movedFrom }: ShellEdit,
-    author: Author,
+    edit: ShellEdit,
+    session: Session,
+    by: Pick<Author, "call" | "tool" | "timeMs" | "model"> & { agent: string },
     declaration: Declaration | null,
     description: string | null,
   ): void {
-    const owned = this.owners.of(path);
-    if (!owned) return;
-    const { session, agent, call, tool } = author;
-    const id = idOf(session.id, call, path, JSON.stringify(body));
+    const { agent, ...author } = by;
+    const { id: sessionId, turn } = session;
     const narrated: Reason = description ? { ...NO_REASON, intent: description, source: "narrated" } : NO_REASON;
-    if (declaration) markUsed(declaration, path);
-    else session.undeclared.push({ id, path, agent, turn: session.turn, call, heard: false });
-    // A note's lines may be sorted, so the time alone must keep the order of entries.
-    this.lastMs = Math.max(Math.floor(author.timeMs), this.lastMs + 1);
-    const time = new Date(this.lastMs);
-    const from = movedFrom && pathBelow(owned.project.root, movedFrom);
-    const { entries, originals } = this.harvestOf(owned.project);
-    if (!owned.project.repo) {
-      if (!originals.has(from || owned.file) && (before === null || before?.kind === "text")) {
-        originals.set(from || owned.file, before && before.lines);
-      }
-    }
-    entries.push({
-      id,
-      ts: localStamp(time),
-      at: time.toISOString(),
-      file: owned.file,
-      tool,
-      ...(declaration ? declaredReason(declaration, owned) : narrated),
-      session: session.id,
-      model: session.model,
-      turn: session.turn,
-      ...body,
-      ...(from && { moved_from: from }),
-    });
+    const id = this.harvester.add(edit, { ...author, session: sessionId, turn }, (owned) =>
+      declaration ? declaredReason(declaration, owned) : narrated,
+    );
+    if (declaration) markUsed(declaration, edit.path);
+    else if (id) session.undeclared.push({ id, path: edit.path, agent, turn, call: by.call, heard: false });
   }
+}
 
-  private revise({ id, path }: Undeclared, reasonFor: (owned: OwnedFile) => Reason): void {
-    const owned = this.owners.of(path);
-    const reason = owned && reasonFor(owned);
-    if (owned && reason?.intent) this.harvestOf(owned.project).revisions.push({ id, reason });
-  }
-
-  private harvestOf(project: Project): Harvest {
-    const harvest = this.harvests.get(project) ?? {
-      entries: [],
-      revisions: [],
-      originals: new Map(),
-      since: this.known.heads[project.root],
-    };
-    this.harvests.set(project, harvest);
-    return harvest;
-  }
+/** In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that stood when it was named. */
+function declarationDuring(call: OpenCall, standing: readonly Declaration[], path: string): Declaration | null {
+  const named = targetsNaming(call, path).map(({ declarations }) => declarations);
+  const stages = named.length > 0 ? named : [...call.standing.keys()].slice(Math.min(1, call.standing.length - 1));
+  const candidates = stages.map((stage) => declarationFor(call.standing[stage] ?? [], path));
+  const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
+  // The call's own lists are copies once they have been stored. Only a standing declaration can be marked as used.
+  const latest = declarationFor(standing, path);
+  return latest && (latest.intent === agreed?.intent || (!agreed && names(latest, path))) ? latest : (agreed ?? null);
 }
