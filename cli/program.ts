@@ -125,6 +125,7 @@ function defineViews(program: Command): void {
     .option("--story <json|file|->", "the prose that ccr brief asked for")
     .option("--more", "more of the story follows in another call")
     .addOption(new Option("--narrate", "have claude -p write the story").conflicts("story"))
+    .addOption(new Option("--format <format>", "markdown prints a PR description").choices(["html", "markdown"]))
     .option("--out <file>", "write it here")
     .option("--open", "open it in the browser")
     .addHelpText("after", TARGETS);

@@ -7,12 +7,13 @@ import { projectAt, type Project } from "../../lib/git/project.js";
 import { keepStory } from "../../lib/report/keep-story.js";
 import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
 import { parseStory, storeStory } from "../../lib/report/story-input.js";
-import { writeReport } from "../../lib/report/write.js";
+import { saveOutput, writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/support/background.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
 import type { Depth } from "../../lib/support/levels.js";
 import { count, decodeText, visible } from "../../lib/support/text.js";
+import { renderMarkdown } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
 import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
 
@@ -21,6 +22,7 @@ interface ReportOptions extends DepthOptions {
   story?: string;
   more?: boolean;
   narrate?: boolean;
+  format?: "html" | "markdown";
   out?: string;
   open?: boolean;
 }
@@ -58,6 +60,7 @@ function closingLines({ endSession }: ReportOptions, { mode }: Depth, files: num
 
 export async function report(options: ReportOptions, context: Context): Promise<void> {
   if (options.more && options.story === undefined) throw new CcrError("USAGE", "--more goes with --story.");
+  if (options.open && options.format === "markdown") throw new CcrError("USAGE", "--open goes with --format html.");
   const project = projectAt(context);
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
   const loaded = await loadChange(project, options.endSession ? SESSION : options.target, context.warnings);
@@ -71,7 +74,15 @@ export async function report(options: ReportOptions, context: Context): Promise<
 
   const depth = depthOf(options, project.config, text === null && !options.narrate ? loaded.change.story : null);
   const change = { ...(await told(project, loaded, options, depth, text)), warnings: [...context.warnings] };
-  const path = writeReport(project, change, depth, options.out && resolve(context.cwd, options.out));
+  const out = options.out ? resolve(context.cwd, options.out) : undefined;
+  if (options.format === "markdown") {
+    const markdown = renderMarkdown(change);
+    if (out) saveOutput(out, markdown);
+    return context.print({ ...change, report: out ?? null, markdown }, () =>
+      out ? closingLines(options, depth, change.files.length, out) : [markdown.trimEnd()],
+    );
+  }
+  const path = writeReport(project, change, depth, out);
   if (options.open) openInBrowser(path, context.warn);
   await context.print({ ...change, warnings: context.warnings, report: path }, () =>
     closingLines(options, depth, change.files.length, path),

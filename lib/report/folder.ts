@@ -5,7 +5,7 @@ import type { Project } from "../git/project.js";
 import { causeOf } from "../support/errors.js";
 import { listFolder, makePrivateFolder, pathBelow, readText, realPath, writeNew } from "../support/files.js";
 import { packagePath, REPORTS } from "../support/paths.js";
-import { localStamp } from "../support/time.js";
+import { localStamp, parseLocalStamp } from "../support/time.js";
 
 /** Where reports go when the work tree cannot take them. */
 function spareFolder({ stateDir }: Project): string {
@@ -47,13 +47,20 @@ export function reportFolders(project: Project): string[] {
   return pathBelow(project.root, realPath(usual)) === null ? [spareFolder(project)] : [usual, spareFolder(project)];
 }
 
+/** When a report was begun. Null for a name that ccr did not pick. */
+export function timeInName(name: string): Date | null {
+  return parseLocalStamp(/^(\d{8}-\d{6})-/.exec(name)?.[1] ?? "");
+}
+
+export function isReportOf(name: string, commit: string): boolean {
+  return name.endsWith(`-${shortId(commit)}-review.html`) && timeInName(name) !== null;
+}
+
 /** The reports of a commit, oldest first. */
 export function reportsOf(project: Project, commit: string): string[] {
-  const isOwn = (name: string): boolean =>
-    /^\d{8}-\d{6}-/.test(name) && name.endsWith(`-${shortId(commit)}-review.html`);
   return reportFolders(project).flatMap((folder) =>
     listFolder(folder)
-      .filter(isOwn)
+      .filter((name) => isReportOf(name, commit))
       .sort()
       .map((name) => join(folder, name)),
   );

@@ -7,12 +7,14 @@ import { ifPresent, writeAtomic } from "../support/files.js";
 import type { Depth } from "../support/levels.js";
 import { renderPage } from "../view/html.js";
 import { reserveReport } from "./folder.js";
+import { keepUpFolder } from "./upkeep.js";
 
 /** Writes a Change's report to `out`, or else under a new name among the project's reports. Returns the path. */
 export function writeReport(project: Project, change: Change, depth: Depth, out?: string): string {
   const html = renderPage(change, { ...depth, now: new Date() });
   const path = out ?? reserveReport(project, change.target.kind === "commit" ? change.target.head : null);
   saveOutput(path, html);
+  keepUpFolder(project, path);
   return path;
 }
 

@@ -1,10 +1,10 @@
 import type { Change } from "../change/change.js";
 import { groupBy, sum } from "../support/collections.js";
 import type { Level, Mode } from "../support/levels.js";
-import { clip } from "../support/text.js";
 import { articleOf } from "./page/article.js";
 import { graphsOf } from "./page/graphs.js";
 import { Places } from "./page/places.js";
+import { encodeSummary } from "./summary.js";
 import { renderDocument, type Assets } from "./templates.js";
 import * as words from "./wording.js";
 
@@ -27,13 +27,6 @@ const REPORT_ASSETS: Assets = {
   scripts: ["diff.js", "report/report.js"],
 };
 
-/** What the list of reports reads from the start of each. */
-function summaryOf({ target, files, story }: Change): string {
-  const { kind, title, head } = target;
-  const summary = { kind, title: clip(title, 200), head, files: files.length, story: story !== null };
-  return Buffer.from(JSON.stringify(summary)).toString("base64");
-}
-
 /** One file that needs no network and no script. Text from the change is only ever a template's data. */
 export function renderPage(change: Change, { mode, level, now }: PageOptions): string {
   const { target, story, warnings, reanalysed } = change;
@@ -42,7 +35,7 @@ export function renderPage(change: Change, { mode, level, now }: PageOptions): s
   const listed = files.filter(({ file }) => !file.excluded);
   return renderDocument("report/report.njk", REPORT_ASSETS, {
     ...{ target, story, warnings, reanalysed, mode, level, now, words, chapters, links, files },
-    summary: summaryOf(change),
+    summary: encodeSummary(change),
     commit: target.kind === "commit" ? target.commits.at(-1) : undefined,
     additions: sum(change.files, (file) => file.additions),
     deletions: sum(change.files, (file) => file.deletions),

@@ -1,0 +1,36 @@
+import { closeSync, lstatSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import { compareText } from "../support/collections.js";
+import { ifPresent, listFolder } from "../support/files.js";
+import { SUMMARY_BYTES, summaryIn, type Summary } from "../view/summary.js";
+import { timeInName } from "./folder.js";
+
+export interface StoredReport extends Summary {
+  name: string;
+  date: Date;
+}
+
+function startOf(path: string): string {
+  const file = openSync(path, "r");
+  try {
+    const bytes = Buffer.alloc(SUMMARY_BYTES);
+    return bytes.toString("utf8", 0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
+  }
+}
+
+function readReport(folder: string, name: string): StoredReport | null {
+  const path = join(folder, name);
+  const stats = lstatSync(path);
+  const summary = stats.isFile() ? summaryIn(startOf(path)) : null;
+  return summary && { ...summary, name, date: timeInName(name) ?? stats.mtime };
+}
+
+/** The finished reports in a folder, newest first. An amend may remove one while they are read. */
+export function listReports(folder: string): StoredReport[] {
+  return listFolder(folder)
+    .filter((name) => name.endsWith(".html"))
+    .flatMap((name) => ifPresent(() => readReport(folder, name)) ?? [])
+    .sort((a, b) => b.date.getTime() - a.date.getTime() || compareText(a.name, b.name));
+}

@@ -1,0 +1,58 @@
+import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { projectName } from "../change/build.js";
+import { findObjects } from "../git/objects.js";
+import type { Project } from "../git/project.js";
+import { causeOf } from "../support/errors.js";
+import { realPath, remove, writeAtomic } from "../support/files.js";
+import { DAY_MS } from "../support/time.js";
+import { renderIndex } from "../view/html.js";
+import { isReportOf, reportFolders } from "./folder.js";
+import { listReports, type StoredReport } from "./listing.js";
+
+const INDEX = "index.html";
+const KEPT_REPORTS = 50;
+const KEPT_DAYS = 30;
+
+/** The old reports that `ccr report COMMIT` can write again. One that the user named is theirs. */
+function dispensable({ repo }: Project, reports: readonly StoredReport[]): StoredReport[] {
+  if (!repo) return [];
+  const old = reports
+    .slice(KEPT_REPORTS)
+    .filter(({ date }) => Date.now() - date.getTime() > KEPT_DAYS * DAY_MS)
+    .filter(({ name, commit }) => commit !== null && isReportOf(name, commit));
+  const commits = findObjects(
+    repo,
+    old.map(({ commit }) => commit ?? ""),
+  );
+  return old.filter((_, index) => commits[index]?.type === "commit");
+}
+
+function writeIndex(project: Project, folder: string): void {
+  // Reports render side by side. Whoever writes the index last must have seen them all, so it looks again.
+  for (let written, reports; !isDeepStrictEqual((reports = listReports(folder)), written); written = reports) {
+    const listed = reports.map(({ name, date, ...summary }) => ({
+      ...summary,
+      href: encodeURIComponent(name),
+      date: date.toISOString(),
+    }));
+    writeAtomic(join(folder, INDEX), renderIndex(projectName(project), listed));
+  }
+}
+
+/** After a report was written to `path`: if that is among the project's reports, prunes them and lists them anew. */
+export function keepUpFolder(project: Project, path: string): void {
+  const [folder, written] = [dirname(path), basename(path)];
+  if (written === INDEX || !reportFolders(project).map(realPath).includes(realPath(folder))) return;
+  const attempt = (what: string, work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      project.warn(`Cannot ${what}: ${causeOf(error)}.`);
+    }
+  };
+  attempt(`prune old reports in ${folder}`, () => {
+    for (const { name } of dispensable(project, listReports(folder))) if (name !== written) remove(join(folder, name));
+  });
+  attempt(`write ${join(folder, INDEX)}`, () => writeIndex(project, folder));
+}

@@ -1,0 +1,28 @@
+import type { Change } from "../change/change.js";
+import { parseJson } from "../support/schema.js";
+import { clip } from "../support/text.js";
+
+/** What a report says about itself near its start, so that it can be listed without being read whole. */
+export interface Summary {
+  title: string;
+  /** Set when it is the report of one commit. */
+  commit: string | null;
+  files: number;
+}
+
+/** A summary ends within this many bytes of a report's start. */
+export const SUMMARY_BYTES = 2048;
+
+export function encodeSummary({ target, files }: Change): string {
+  const { kind, title, head } = target;
+  const summary: Summary = { title: clip(title, 200), commit: kind === "commit" ? head : null, files: files.length };
+  return Buffer.from(JSON.stringify(summary)).toString("base64");
+}
+
+/** Null for any page but a finished report. */
+export function summaryIn(html: string): Summary | null {
+  const encoded = /<meta name="ccr-report" content="([^"]*)">/.exec(html)?.[1] ?? "";
+  const { title, commit, files } = (parseJson(Buffer.from(encoded, "base64").toString()) ?? {}) as Partial<Summary>;
+  if (typeof title !== "string" || typeof files !== "number") return null;
+  return { title, commit: typeof commit === "string" && /^[0-9a-f]{40,64}$/.test(commit) ? commit : null, files };
+}
