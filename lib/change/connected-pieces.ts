@@ -1,5 +1,6 @@
-import { groupBy, unique } from "../support/collections.js";
+import { groupBy } from "../support/collections.js";
 import type { ChangedFile, Piece } from "./change.js";
+import { distinctTitles } from "./cluster-titles.js";
 import { pieceKey, type HunkLink } from "./hunk-links.js";
 
 export interface Cluster {
@@ -27,16 +28,6 @@ class Groups {
     const root = this.rootOf(b);
     this.parents.set(root, root).set(this.rootOf(a), root);
   }
-}
-
-/** The symbols that the most files use. */
-function titleOf(links: readonly HunkLink[]): string {
-  const named = links.filter(({ symbol, weak }) => symbol !== "" && (!weak || links.every((link) => link.weak)));
-  const ranked = [...groupBy(named, ({ symbol }) => symbol)]
-    .map(([symbol, uses]) => ({ symbol, users: unique(uses.map(({ effect }) => effect.file)).length }))
-    .sort((a, b) => b.users - a.users);
-  const names = ranked.slice(0, 2).map(({ symbol }) => symbol);
-  return `Around ${names.length > 0 ? names.join(" and ") : links[0]?.cause.file}`;
 }
 
 /** Groups pieces that have no reason by what connects them, the largest group first. */
@@ -68,7 +59,13 @@ export function clustersOf(
 
   const linksOf = groupBy(links, ({ cause }) => groups.rootOf(pieceKey(cause)));
   const byRoot = groupBy(pieces, (piece) => (groups.has(pieceKey(piece)) ? groups.rootOf(pieceKey(piece)) : null));
-  return [...byRoot]
-    .map(([root, members]) => ({ title: root === null ? null : titleOf(linksOf.get(root) ?? []), pieces: members }))
-    .sort((a, b) => Number(a.title === null) - Number(b.title === null) || b.pieces.length - a.pieces.length);
+  const connected = [...byRoot]
+    .flatMap(([root, members]) => (root === null ? [] : [{ members, links: linksOf.get(root) ?? [] }]))
+    .sort((a, b) => b.members.length - a.members.length);
+  const titles = distinctTitles(connected.map((group) => group.links));
+  const loose = byRoot.get(null);
+  return [
+    ...connected.map(({ members }, index) => ({ title: titles[index] ?? null, pieces: members })),
+    ...(loose ? [{ title: null, pieces: loose }] : []),
+  ];
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Connection, Evidence, Scope } from "../connect/types.js";
 import type { ChangedFile, Hunk, Piece } from "./change.js";
 
@@ -5,6 +6,7 @@ import type { ChangedFile, Hunk, Piece } from "./change.js";
 export interface HunkLink {
   cause: Piece;
   effect: Piece;
+  /** Empty when the link is to a file as a whole. */
   symbol: string;
   /** It rests on a shared name only. */
   weak: boolean;
@@ -45,7 +47,8 @@ export function hunkLinks(files: readonly ChangedFile[], connections: readonly C
       const [user, declarer, declaration] = [byPath.get(from), byPath.get(to), evidence[index + 1]];
       if (index % 2 === 1 || !user || !declarer || !declaration) return [];
       const ends = { cause: nearestPiece(declarer, declaration), effect: nearestPiece(user, use) };
-      return [{ ...ends, symbol: declaration.symbol, weak: basis === "naming" }];
+      const isFile = [declarer.path, declarer.old_path].some((path) => posix.basename(path ?? "") === declaration.symbol);
+      return [{ ...ends, symbol: isFile ? "" : declaration.symbol, weak: basis === "naming" }];
     }),
   );
 }

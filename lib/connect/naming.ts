@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { groupBy, unique } from "../support/collections.js";
 import { syntaxOf } from "./languages/index.js";
 import type { Link } from "./links.js";
-import { isTest } from "./paths.js";
+import { isProse, isTest } from "./paths.js";
 import type { Project } from "./project.js";
 import type { Snapshot } from "./snapshot.js";
 import { changedNames, isOneSided, type Mention } from "./rare-names.js";
@@ -13,19 +13,14 @@ const MAX_CHANGED_FILES = 8;
 const MAX_UNCHANGED_FILES = 2;
 const MAX_NAMES = 300;
 
-const PROSE = /\.(md|mdx|markdown|rst|adoc|txt|rdoc|\d)$|(^|\/)(README|CHANGELOG|CHANGES|NEWS|HISTORY)$/i;
 const GENERATED = /(\.lock|-lock\.(json|yaml)|\.sum|\.min\.\w+|\.map|\.snap|\.svg)$/;
 
 type Group = [Mention, ...Mention[]];
 
-function isProse({ version }: Mention): boolean {
-  return PROSE.test(version.path) && !/(CMakeLists|requirements[^/]*)\.txt$/.test(version.path);
-}
-
 /** Lower for the likelier home of a name: code that declares it, then data such as a schema, then other code. */
 function rank(mention: Mention, snapshot: Snapshot): number {
   const { version, name } = mention;
-  if (isProse(mention)) return 5;
+  if (isProse(version.path)) return 5;
   if (isTest(version.path)) return 4;
   const outline = snapshot.outline(version.path);
   if (!outline) return 2;
@@ -46,9 +41,9 @@ function isImport({ version, line }: Mention, snapshot: Snapshot): boolean {
 
 /** Within one parsed language the code says what a name means, so only a string or a variable of the environment counts. */
 function mayLink(user: Mention, home: Mention): boolean {
-  if (isProse(home) || (isTest(home.version.path) && !isProse(user))) return false;
+  if (isProse(home.version.path) || (isTest(home.version.path) && !isProse(user.version.path))) return false;
   const [first, second] = [user, home].map(({ version }) => syntaxOf(version.path)?.language);
-  if (!first && !second) return isProse(user) || !areAlike(user, home);
+  if (!first && !second) return isProse(user.version.path) || !areAlike(user, home);
   if (first !== second) return true;
   const isText = ({ isQuoted, version, line, name }: Mention): boolean =>
     isQuoted || version.lines[line - 1]?.includes(`env.${name}`) === true;
@@ -94,7 +89,7 @@ export function findNamingLinks(project: Project, codeLinks: readonly Link[]): L
 
   return groups.filter(isRare).flatMap(([home, ...users]) =>
     users.map((user) => ({
-      kind: isProse(user) ? "documents" : "name",
+      kind: isProse(user.version.path) ? "documents" : "name",
       use: evidenceOf(user),
       declaration: evidenceOf(home),
       weight: user.name.length,

@@ -2,6 +2,11 @@ import { posix } from "node:path";
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w.-]+[._-](unit|integration)?tests?)\//i;
 const TEST_FILE = /([._-](test|spec|test-d)s?|[a-z\d]Tests?|(^|\/)(tests?|conftest))\.\w+$|(^|\/)test[_-][^/]+$/;
+const PROSE = /\.(md|mdx|markdown|rst|adoc|txt|rdoc|\d)$|(^|\/)(README|CHANGELOG|CHANGES|NEWS|HISTORY)$/i;
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path) && !/(CMakeLists|requirements[^/]*)\.txt$/.test(path);
+}
 
 export function isTest(path: string): boolean {
   return !/(^|\/)src\/main\//.test(path) && (TEST_FOLDER.test(path) || TEST_FILE.test(path));
