@@ -3,11 +3,12 @@ import { installPackage } from "../support/packed.js";
 import { Sandbox } from "../support/sandbox.js";
 import { CASES } from "./cases.js";
 import { ratio } from "./measure.js";
+import { REPORT_CASES } from "./report-cases.js";
 
 async function main(filters) {
   const { bin } = installPackage();
   console.log(`${"".padEnd(44)}  ratio  budget  node -e 0`);
-  for (const { name, budget, rounds = 21, prepare } of CASES) {
+  for (const { name, budget, rounds = 21, prepare } of [...CASES, ...REPORT_CASES]) {
     if (filters.length > 0 && !filters.some((part) => name.includes(part))) continue;
     const sandbox = Sandbox.create({ bin });
     const result = await ratio(sandbox, rounds, await prepare(sandbox));
