@@ -47,7 +47,9 @@ export function hunkLinks(files: readonly ChangedFile[], connections: readonly C
       const [user, declarer, declaration] = [byPath.get(from), byPath.get(to), evidence[index + 1]];
       if (index % 2 === 1 || !user || !declarer || !declaration) return [];
       const ends = { cause: nearestPiece(declarer, declaration), effect: nearestPiece(user, use) };
-      const isFile = [declarer.path, declarer.old_path].some((path) => posix.basename(path ?? "") === declaration.symbol);
+      const isFile = [declarer.path, declarer.old_path].some(
+        (path) => posix.basename(path ?? "") === declaration.symbol,
+      );
       return [{ ...ends, symbol: isFile ? "" : declaration.symbol, weak: basis === "naming" }];
     }),
   );

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { touches, type Version } from "./changed-file.js";
+import type { Expr, Operation } from "./expr.js";
 import type { Fate } from "./fates.js";
 import type { Link, LinkKind } from "./links.js";
 import type { Declaration, Outline } from "./outline.js";
@@ -36,6 +37,10 @@ function isElsewhere(index: Index, word: string, file: Outline): boolean {
   return files !== undefined && (files.size > 1 || !files.has(file));
 }
 
+function isModule(source: Expr): source is Extract<Operation, { op: "module" }> {
+  return source !== null && source !== undefined && "op" in source && source.op === "module";
+}
+
 function evidenceAt({ diff, side }: Version, line: number, symbol: string): Evidence {
   return { file: diff.path, line, symbol, side };
 }
@@ -67,11 +72,16 @@ export class SideLinks {
       indexOf(declarations),
       indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found))),
     ];
+    const { project } = this.resolver.snapshot;
+    const imports = files.flatMap(({ outline }) => outline.imports);
+    const originals = await project.settle(imports, (statement) => this.originalOf(statement));
     const questions = files.flatMap((file) => [
-      ...this.occurrencesIn(file, declared, changed).map((occurrence) => () => this.linksAt(occurrence, file.version)),
+      ...this.occurrencesIn(file, originals, declared, changed).map(
+        (occurrence) => () => this.linksAt(occurrence, file.version),
+      ),
       ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
     ]);
-    const answers = await this.resolver.snapshot.project.settle(questions, (question) => question());
+    const answers = await project.settle(questions, (question) => question());
     return questions.flatMap((question) => answers.get(question) ?? []);
   }
 
@@ -86,9 +96,24 @@ export class SideLinks {
     return (this.fates.get(declaration) ?? "signature") !== "signature";
   }
 
+  /** What an import is called at its home. "*" is any name: a whole module, or what an unchanged one renames. */
+  private originalOf({ name, facts, outline }: Declaration): string {
+    const { source, original = name } = facts;
+    if (original === "*" || original === "" || !outline.language.mayRename || !isModule(source)) return original;
+    const { names, snapshot } = this.resolver;
+    const module = names.module(source.specifier, outline);
+    const text = module && "path" in module && snapshot.isUnchanged(module.path) ? snapshot.text(module.path) : null;
+    return text && outline.language.mayRename(text, original) ? "*" : original;
+  }
+
   /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
-  private occurrencesIn({ version, outline }: Parsed, declared: Index, changed: Index): Occurrence[] {
-    const originals = new Map(outline.imports.map(({ name, facts }) => [name, facts.original ?? name]));
+  private occurrencesIn(
+    { version, outline }: Parsed,
+    known: ReadonlyMap<Declaration, string>,
+    declared: Index,
+    changed: Index,
+  ): Occurrence[] {
+    const originals = new Map(outline.imports.map((statement) => [statement.name, known.get(statement)]));
     const isWanted = (word: string, line: number): boolean => {
       const original = originals.get(word) ?? word;
       const isChanged = version.changed.has(line);
@@ -136,7 +161,7 @@ export class SideLinks {
   /** A module's path joins two files only where it was written or taken away. */
   private linksOfImport({ facts, outline, kind }: Declaration, user: Version): Link[] {
     const { source } = facts;
-    if (!source || !("op" in source) || source.op !== "module") return [];
+    if (!isModule(source)) return [];
     const line = source.at.startPosition.row + 1;
     if (!user.changed.has(line)) return [];
     const module = this.resolver.names.module(source.specifier, outline);

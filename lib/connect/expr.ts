@@ -21,6 +21,8 @@ export const FOREIGN = { op: "foreign" } as const;
 
 /** The name of the member that makes a type callable. */
 export const CALL_SIGNATURE = "()";
+/** The name of the member that stands for all others, as an index signature does. */
+export const ANY_KEY = "[]";
 
 /** The name of the member that makes one of a type. */
 export const CONSTRUCTOR = "new()";

@@ -14,7 +14,8 @@ function signatureOf(declaration: Declaration): string {
   const nameEnd = facts.name?.endIndex ?? end;
   // Some languages put the type before the name.
   const type = facts.result ?? facts.type;
-  const before = type && "id" in type && type.endIndex <= nameEnd ? outline.textOf(type) : "";
+  const isBefore = type && "id" in type && type.endIndex <= nameEnd && type.id !== facts.body?.id;
+  const before = isBefore ? outline.textOf(type) : "";
   const text = before + outline.text.slice(nameEnd, body?.startIndex ?? end);
   return text.replace(/\/\*[^]*?\*\/|(\/\/|#\s).*|\s+/g, "").replace(/,(?=[)>\]}])|[,;]$/g, "");
 }

@@ -22,7 +22,7 @@ function isPrivate(declaration: Declaration): boolean {
 
 /**
  * The symbols worth a search, each with what its users name: for a constructor, its type. The members of a removed type
- * go with it, and a name like `get` is in every file.
+ * go with it, a name like `get` is in every file, and a default export's users each name it as they like.
  */
 function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Declaration][] {
   return [...fates.keys()].flatMap((symbol): [Declaration, Declaration][] => {
@@ -31,7 +31,8 @@ function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Dec
       (scope?.kind === "type" || Boolean(owner)) && !facts.constructs && outline.language.builtIns.has(name);
     const isInGone = (around: Declaration | null): boolean =>
       around !== null && (fates.has(around) || isInGone(around.container));
-    if (isCommon || isInGone(container) || isPrivate(symbol) || wordOf(name) === "") return [];
+    const isNameless = wordOf(name) === "" || facts.called === "default";
+    if (isCommon || isNameless || isInGone(container) || isPrivate(symbol)) return [];
     return [[facts.constructs && scope ? scope : symbol, symbol]];
   });
 }
@@ -87,7 +88,11 @@ export async function findImpact(
     return { file: file.path, line, symbol: target.title, declared_in: snapshot.versions.get(path)?.diff.path ?? path };
   });
   if (atRisk.length > MAX_SYMBOLS || paths.length > MAX_FILES || impact.length > MAX_IMPACT) {
-    project.warn("The list of unchanged files that use a changed symbol was cut short: there may be more");
+    project.warn(
+      impact.length > 0
+        ? "The list of unchanged files that use a changed symbol was cut short: there may be more"
+        : "No unchanged file was found to use a changed symbol, but there were too many to check them all",
+    );
   }
   return impact.sort((a, b) => compareText(a.file, b.file) || a.line - b.line).slice(0, MAX_IMPACT);
 }

@@ -98,6 +98,8 @@ export interface Language {
   mayImport?(text: string, word: string): boolean;
   /** The same for whether a module's text could give out a name. */
   mayExport?(text: string, name: string): boolean;
+  /** The same for whether it could pass something on as `name` that is called otherwise at its home. */
+  mayRename?(text: string, name: string): boolean;
   /** Whether every file sees a declaration of the top level without an import. */
   isGlobal?(node: Node, path: string): boolean;
 

@@ -1,5 +1,5 @@
 import { unique } from "../support/collections.js";
-import { CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "./expr.js";
+import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "./expr.js";
 import type { Module, Node } from "./language.js";
 import { Names } from "./names.js";
 import { Declaration, dotted, type Outline } from "./outline.js";
@@ -150,11 +150,9 @@ export class Resolver {
       const own = target.kind === "variable" ? [] : this.names.inside(target, name);
       if (own.length > 0) return own;
       const parts = this.names.partsOf(target);
-      return this.member(
-        parts.flatMap((part) => this.typeOf(part)),
-        name,
-        from,
-      );
+      const types = parts.flatMap((part) => this.typeOf(part));
+      const inherited = this.member(types, name, from);
+      return isFound(inherited) ? inherited : [...inherited, ...(target.members.get(ANY_KEY) ?? [])];
     });
   }
 

@@ -1,5 +1,5 @@
 import { unique } from "../support/collections.js";
-import { FOREIGN } from "./expr.js";
+import { ANY_KEY, FOREIGN } from "./expr.js";
 import type { Node } from "./language.js";
 import type { Declaration, Outline } from "./outline.js";
 import { isTest } from "./paths.js";
@@ -19,6 +19,11 @@ export interface Use {
 const REGISTRATION =
   /^(register\w*|(try)?add_?(keyed)?(scoped|singleton|transient|hostedservice|dbcontext|httpclient|command|route|url_rule|handler|middleware|filter)|use(middleware)?|mount|provide|singleton|include_router|handle(func)?)$/i;
 
+/** An index signature gives a member its type, but does not declare it. */
+function isNamed(target: Target): boolean {
+  return !("name" in target) || target.name !== ANY_KEY;
+}
+
 /** The declarations that a word stands for, and how it uses them. */
 export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): Use[] {
   const leaf = file.file.node.namedDescendantForIndex(offset, offset + word.length);
@@ -33,7 +38,7 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
   const fulfilled = declared ? fulfilledBy(resolver, declared) : [];
   const reference = referenceAt(file.language, leaf, declared !== undefined && declared.facts.place !== "field");
   if (!reference) return fulfilled;
-  const targets = resolver.evaluate(reference.expr, file);
+  const targets = resolver.evaluate(reference.expr, file).filter(isNamed);
   const found = isFound(targets) ? declarationsIn(targets) : guess(resolver, reference, targets, file);
   const used = withArity(resolver, ofFittingKind(found, reference), reference, file).map((target) => ({
     role: roleOf(reference, target, file),
@@ -57,7 +62,7 @@ function fulfilledBy(resolver: Resolver, declaration: Declaration): Use[] {
   if (kind !== "function" && kind !== "variable") return [];
   if (outline.language.structural)
     return promisedByShape(resolver, declaration).map((target) => ({ role: "implements", target }));
-  const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline));
+  const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline).filter(isNamed));
   return sameArity(inherited, declaration).map((target) => {
     if (kind === "variable" && (!scope.name || facts.place === "field")) return { role: "uses", target };
     return { role: target.facts.body ? "overrides" : "implements", target };

@@ -101,4 +101,20 @@ test("a long impact list is cut, with a warning", async () => {
   assert.match(warnings.join(), "cut short");
 });
 
+test("a default export that gains a key starts no search", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`u${index}.ts`, "export default 1;"]);
+  const { impact, warnings } = await analysed({
+    "a.ts": "export default {\nopen,\n+ close,\n};",
+    ...Object.fromEntries(others),
+  });
+  assert.equal([impact, warnings], [[], []]);
+});
+
+test("a search that was cut before it found a use speaks of no list", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`u${index}.ts`, `import { open } from "node:fs";`]);
+  const { impact, warnings } = await analysed({ "a.ts": "- export function open() {}", ...Object.fromEntries(others) });
+  assert.equal(impact, []);
+  assert.match(warnings.join(), /^No unchanged file was found.*too many/);
+});
+
 test.run();

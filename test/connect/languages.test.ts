@@ -241,4 +241,14 @@ connects(
   ["a.c uses req.h: req.kind"],
 );
 
+connects(
+  "Python: a name that an unchanged package passes on under another name",
+  {
+    "+ shop/mail.py": "+ def deliver():\n+     pass",
+    "shop/__init__.py": "from .mail import deliver as notify",
+    "main.py": "from shop import notify\n+ notify()",
+  },
+  ["main.py calls mail.py: deliver"],
+);
+
 test.run();

@@ -56,6 +56,34 @@ connects(
   ["b.ts calls a.ts: retry"],
 );
 
+connects(
+  "a name that an unchanged file re-exports under another name",
+  {
+    "+ lib/a.ts": ADDED,
+    "+ lib/c.ts": "+ export default () => 1;",
+    "lib/index.ts": `export { retry as again } from "./a";\nexport { default as one } from "./c";`,
+    "b.ts": `import { again, one } from "./lib";\n+ again(one());`,
+  },
+  ["b.ts calls a.ts: retry", "b.ts calls c.ts: one"],
+);
+
+connects(
+  "a mapped type and a constructor's type lead to members, and declare none",
+  {
+    "request.ts": "export class Request {\n+ param() {}\n}",
+    "routes.ts": `import type { Request } from "./request";
+      export type Routes = {
+      - [Verb in "get"]: (handler: (request: Request) => void) => void;
+      + [Verb in "get" | "put"]: (handler: (request: Request) => void) => void;
+      };`,
+    "app.ts": `import type { Routes } from "./routes";
+      declare function base(): { new (): Routes };
+      export class App extends base() {}`,
+    "b.ts": `import { App } from "./app";\n+ new App().get((it) => it.param());`,
+  },
+  ["b.ts calls request.ts: Request.param", "routes.ts uses a type from request.ts: Request"],
+);
+
 connects("a re-export", { "+ a.ts": ADDED, "index.ts": `+ export { retry } from "./a";` }, [
   "index.ts re-exports a.ts: retry",
 ]);

@@ -135,4 +135,5 @@ export const python: Language = {
   ),
   resolve,
   submodule: (path, name, files) => (path.endsWith(INIT) ? moduleIn(posix.join(path, "..", name), files) : null),
+  mayRename: (text, name) => text.includes(` as ${name}`),
 };

@@ -111,3 +111,8 @@ export function mayImport(text: string, word: string): boolean {
   const name = word.replaceAll("$", "\\$");
   return new RegExp(`(?:import |\\.)${name}\\b|(?<![\\w$])${name}(?:\\s*[,:}]| as )`).test(text);
 }
+
+export function mayRename(text: string, name: string): boolean {
+  const alias = ` as ${name}`;
+  return text.includes(alias) && (text.match(/\bexport (type )?\{[^{}]*/g) ?? []).some((list) => list.includes(alias));
+}

@@ -1,4 +1,5 @@
 import {
+  ANY_KEY,
   call,
   CALL_SIGNATURE,
   FOREIGN,
@@ -21,6 +22,7 @@ import {
   isGlobal,
   isHidden,
   mayImport,
+  mayRename,
   requiredBy,
   requiredModule,
 } from "./typescript-modules.js";
@@ -216,7 +218,12 @@ export const typescript: Language = {
     enum_declaration: (node) => ({ kind: "type", name: field(node, "name") }),
     enum_body: (node) => children(node).map((entry) => ({ kind: "variable", name: field(entry, "name") ?? entry })),
     internal_module: (node) => ({ kind: "namespace", name: field(node, "name") }),
-    object_type: () => ({ kind: "type" }),
+    // A class that extends a constructor's type has the members of what that makes.
+    object_type: (node) => ({
+      kind: "type",
+      type: () => children(node, "construct_signature").map((signature) => field(signature, "type")),
+    }),
+    index_signature: (node) => ({ kind: "variable", called: ANY_KEY, type: () => field(node, "type"), flat: true }),
     object: (node) => ({
       kind: "type",
       bases: [() => expected(node)],
@@ -287,6 +294,7 @@ export const typescript: Language = {
   isHidden,
   isGlobal,
   mayImport,
+  mayRename,
   mayExport: (text, name) => text.includes(name) || /export (type )?\*|export =|module\.exports/.test(text),
   resolve: resolveSpecifier,
 };
