@@ -26,8 +26,8 @@ export interface AnalysisInput {
 /** How the changed files of a diff belong together. The same input always gives the same result. */
 export async function analyse({ files, tree, rules, warn }: AnalysisInput): Promise<Analysis> {
   const project = new Project(files, tree, rules, warn);
+  const untune = tuneFor(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
   try {
-    tuneFor(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
     await project.prepare([...project.old.versions.keys(), ...project.new.versions.keys()]);
     const resolvers = { old: new Resolver(project.old), new: new Resolver(project.new) };
     // In the order of the diff, so that a change too large to parse loses its last files.
@@ -45,6 +45,7 @@ export async function analyse({ files, tree, rules, warn }: AnalysisInput): Prom
     };
   } finally {
     project.close();
+    untune();
   }
 }
 

@@ -21,11 +21,19 @@ let started: Promise<void> | undefined;
 /** Below this many characters, optimising the parser's wasm takes longer than it saves, and delays the exit. */
 const SMALL_JOB_CHARS = 600_000;
 
-/** Fits V8 to the size of the job. Only on the version where it was measured, since V8 complains of unknown flags. */
-export function tuneFor(characters: number): void {
-  if (started || !process.versions.node.startsWith("20.")) return;
-  setFlagsFromString("--semi-space-growth-factor=16");
-  if (characters < SMALL_JOB_CHARS) setFlagsFromString("--liftoff-only");
+/** Each has the flags to set, and those that bring back the defaults. */
+const ANY_JOB = ["--semi-space-growth-factor=16", "--semi-space-growth-factor=2"] as const;
+const SMALL_JOB = ["--liftoff-only", "--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering"] as const;
+
+/**
+ * Fits V8 to the size of the job, on the version where that was measured, since V8 complains of unknown flags. Returns
+ * what undoes it: with changed flags, compiled code can neither be taken from a cache nor kept in one.
+ */
+export function tuneFor(characters: number): () => void {
+  const isTunable = !started && process.versions.node.startsWith("20.");
+  const settings = !isTunable ? [] : characters < SMALL_JOB_CHARS ? [ANY_JOB, SMALL_JOB] : [ANY_JOB];
+  for (const [flags] of settings) setFlagsFromString(flags);
+  return () => settings.forEach(([, defaults]) => setFlagsFromString(defaults));
 }
 
 async function load(grammar: string): Promise<void> {
