@@ -8,7 +8,8 @@ import { usesAt } from "./uses.js";
 import { findOccurrences, wordOf } from "./words.js";
 
 const MAX_SYMBOLS = 200;
-const MAX_FILES = 40;
+const MAX_READ = 200;
+const MAX_PARSED = 40;
 const MAX_IMPACT = 50;
 
 function isPrivate(declaration: Declaration): boolean {
@@ -58,13 +59,16 @@ export async function findImpact(
     .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
     .map(({ path }) => path);
 
-  const outlines = await project.settle(paths.slice(0, MAX_FILES), (path) => {
+  const read = paths.slice(0, MAX_READ);
+  const isLikely = await project.settle(read, (path) => {
     const text = project.text(path) ?? "";
     const mayUse = ({ name, container, outline }: Declaration): boolean =>
       found.get(path)?.has(wordOf(name)) === true &&
       (Boolean(container?.scope) || outline.language.mayImport?.(text, name) !== false);
-    return [...symbols.keys()].some(mayUse) ? project.outline(path) : null;
+    return [...symbols.keys()].some(mayUse);
   });
+  const likely = read.filter((path) => isLikely.get(path));
+  const outlines = await project.settle(likely.slice(0, MAX_PARSED), (path) => project.outline(path));
   const occurrences = [...outlines.values()].flatMap((file) =>
     file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
   );
@@ -87,7 +91,8 @@ export async function findImpact(
     const { path } = target.outline;
     return { file: file.path, line, symbol: target.title, declared_in: snapshot.versions.get(path)?.diff.path ?? path };
   });
-  if (atRisk.length > MAX_SYMBOLS || paths.length > MAX_FILES || impact.length > MAX_IMPACT) {
+  const isSearchCut = atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED;
+  if (isSearchCut || impact.length > MAX_IMPACT) {
     project.warn(
       impact.length > 0
         ? "The list of unchanged files that use a changed symbol was cut short: there may be more"

@@ -117,4 +117,20 @@ test("a search that was cut before it found a use speaks of no list", async () =
   assert.match(warnings.join(), /^No unchanged file was found.*too many/);
 });
 
+test("files that only call a method of the same name do not crowd out the users", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`b${index}.ts`, "const door = make();\ndoor.open();"]);
+  const { impact, warnings } = await analysed({
+    "a.ts": "- export function open() {}",
+    ...Object.fromEntries(others),
+    "named.ts": `import {\n// it's needed\nopen } from "./a"\nopen()`,
+    "required.js": `const a = require("./a");\na.open();`,
+    "taken-apart.ts": `import * as a from "./a";\nconst { open } = a;`,
+    "whole.ts": `import * as a from "./a";\na.open();`,
+  });
+  assert.equal(
+    [impact.map(({ file }) => file), warnings],
+    [["named.ts", "required.js", "taken-apart.ts", "whole.ts"], []],
+  );
+});
+
 test.run();

@@ -106,10 +106,22 @@ export function isGlobal(node: Node, path: string): boolean {
   return path.endsWith(".d.ts") && !child(node.tree.rootNode, "import_statement", "export_statement");
 }
 
-/** The name stands in a list in braces, after `import`, or after a dot. */
+/** What stands between `import` or `export` and `from`. It may take in more than that, which only costs a parse. */
+const CLAUSE = /\b(?:import\b|export\s*(?:type\s*)?[{*])[^]{0,20000}?\bfrom\s*["']/g;
+
+/** The name is imported, or is reached through something that is: after a dot, or by taking that apart. */
 export function mayImport(text: string, word: string): boolean {
+  if (/\b(require|import)\(/.test(text)) return true;
+  const imported = new Set(
+    text
+      .match(CLAUSE)
+      ?.join(" ")
+      .match(/[\w$\u0080-\uffff]+/g),
+  );
+  if (imported.has(word)) return true;
   const name = word.replaceAll("$", "\\$");
-  return new RegExp(`(?:import |\\.)${name}\\b|(?<![\\w$])${name}(?:\\s*[,:}]| as )`).test(text);
+  const ways = `(?<![\\w$.])([\\w$]+)(?:\\.[\\w$]+){0,3}\\s*\\??\\.${name}\\b|\\b${name}\\b[^{}]{0,500}\\}\\s*=\\s*([\\w$]+)`;
+  return [...text.matchAll(new RegExp(ways, "g"))].some(([, receiver, whole]) => imported.has(receiver ?? whole ?? ""));
 }
 
 export function mayRename(text: string, name: string): boolean {
