@@ -69,4 +69,16 @@ test("when arrows are left out, every box keeps one", () => {
   assert.equal([nodes.length, new Set(edges.flatMap(({ from, to }) => [from, to])).size], [9, 9]);
 });
 
+test("an arrow between folders goes by what their code does, however many tests they hold", () => {
+  const tests = Array.from({ length: 30 }, (_, index) => ({
+    ...join(`app/${index}.test.ts`, "tests", `lib/${index}.ts`),
+    kind: "tests",
+  }));
+  const { edges } = pictureOf([...tests, join("app/main.ts", "calls", "lib/0.ts")], { ...FULL, folded: 2 });
+  assert.equal(
+    edges.map(({ label }) => label),
+    ["calls"],
+  );
+});
+
 test.run();

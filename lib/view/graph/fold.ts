@@ -31,9 +31,15 @@ function isBelow(file: string, prefix: string): boolean {
   return prefix === "" || prefix.endsWith("/") ? file.startsWith(prefix) : file === prefix;
 }
 
+/** Tests use much and explain little, so they count only where nothing else does. */
+export function mostTelling(connections: readonly Connection[]): readonly Connection[] {
+  const ofCode = connections.filter(({ kind, basis }) => kind !== "tests" && basis !== "naming");
+  return ofCode.length > 0 ? ofCode : connections;
+}
+
 /** Files and folders, first those that hold the most files and have the most connections with the outside. */
 function byWeight(files: readonly string[], connections: readonly Connection[]): string[] {
-  const ends = connections.flatMap(({ from, to }) => [
+  const ends = mostTelling(connections).flatMap(({ from, to }) => [
     ...prefixesOf(from).filter((prefix) => !isBelow(to, prefix)),
     ...prefixesOf(to).filter((prefix) => !isBelow(from, prefix)),
   ]);
@@ -66,7 +72,9 @@ export function bundlesOf(connections: readonly Connection[], groups: readonly G
 /** Up to `room` bundles: first the heaviest that keep joined what is joined, then the heaviest of the rest. */
 export function strongest(bundles: readonly Bundle[], room: number): Bundle[] {
   const weight = ({ connections }: Bundle): number =>
-    sum(connections, ({ basis, evidence }) => (basis === "naming" ? 1 : 10 + evidence.length));
+    sum(connections, ({ basis, kind, evidence }) =>
+      basis === "naming" ? 1 : kind === "tests" ? 3 : 10 + evidence.length,
+    );
   const heaviest = bundles.toSorted((a, b) => weight(b) - weight(a));
   const parents = new Map<number, number>();
   const rootOf = (group: number): number => (parents.has(group) ? rootOf(parents.get(group) ?? group) : group);

@@ -3,7 +3,7 @@ import type { Connection } from "../../connect/types.js";
 import { groupBy } from "../../support/collections.js";
 import { clip, count, visible } from "../../support/text.js";
 import { symbolsOf } from "../wording.js";
-import { bundlesOf, fold, strongest, type Bundle, type Group } from "./fold.js";
+import { bundlesOf, fold, mostTelling, strongest, type Bundle, type Group } from "./fold.js";
 import { layOut, type Layout, type Size } from "./layout.js";
 
 export interface Box extends Group, Size {
@@ -70,7 +70,7 @@ function boxOf(group: Group): Box {
 function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
   const strong = bundle.connections.filter(({ basis }) => basis !== "naming");
   const found = strong.filter(({ basis }) => basis === "code");
-  const telling = [found, strong].find(({ length }) => length > 0) ?? bundle.connections;
+  const telling = mostTelling([found, strong].find(({ length }) => length > 0) ?? bundle.connections);
   const [commonest] = [...groupBy(telling, ({ label }) => label).values()].sort((a, b) => b.length - a.length);
   const others = bundle.connections.length - 1;
   const label = clip(visible(commonest?.[0].label ?? ""), NAME_CHARS);
