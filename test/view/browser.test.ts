@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { renderIndex } from "../../lib/view/html.js";
@@ -49,10 +51,17 @@ for (const name of BROWSERS) {
   });
 
   test("a request or an error would be noticed", async () => {
-    const { requests, errors } = await browser.open(`<img src="absent.png"><script>absent()</script>`);
-    assert.match(errors.join(), "absent");
-    // Firefox reports requests over the network only.
-    if (name === "Chromium") assert.match(requests.join(), "absent.png");
+    // Firefox reports requests over the network only, so a file would not do.
+    const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    try {
+      const image = `http://127.0.0.1:${server.address().port}/image.png`;
+      const { requests, errors } = await browser.open(`<img src="${image}"><script>absent()</script>`);
+      assert.match(errors.join(), "absent");
+      assert.equal(requests, [image]);
+    } finally {
+      server.close().closeAllConnections();
+    }
   });
 
   test("axe finds nothing serious, in light and in dark", async () => {

@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { renderIndex } from "../../lib/view/html.js";
+import { SUMMARY_BYTES, summaryIn } from "../../lib/view/summary.js";
 import { change, entry, file, HOSTILE, hostile, hunk, large, render, sample, story } from "./changes.js";
 
 const chaptersOf = (html) => html.match(/<section class="chapter".*?<\/section>/gs);
@@ -114,12 +115,9 @@ test("markup, template syntax and controls stay text, in the graph too", () => {
 test("the summary for the index fits in the first 2 kB, whatever the title", () => {
   const shown = sample();
   shown.target.title = "\x01".repeat(5000);
-  const start = Buffer.from(render(shown)).toString("utf8", 0, 2000);
-  const summary = JSON.parse(
-    Buffer.from(/<meta name="ccr-report" content="(.*?)">/.exec(start)[1], "base64").toString(),
-  );
+  const summary = summaryIn(Buffer.from(render(shown)).toString("utf8", 0, SUMMARY_BYTES));
   const title = `${"\x01".repeat(199)}…`;
-  assert.equal(summary, { kind: "commit", title, head: shown.target.head, files: 8, story: false });
+  assert.equal(summary, { title, commit: shown.target.head, files: 8 });
 });
 
 test("a change with no files is a page that says so", () => {
