@@ -25,26 +25,18 @@ function subjectsOf(links: readonly HunkLink[]): Subject[] {
     .sort((a, b) => b.users - a.users);
 }
 
-/** A short title, and one with a path for when the short one is taken. */
-function titlesFor(links: readonly HunkLink[]): { short: string; long: string } {
-  const [first, second] = subjectsOf(links);
-  if (first) {
-    return {
-      short: `Around ${first.name}${second ? ` and ${second.name}` : ""}`,
-      long: `Around ${first.name} in ${first.file}`,
-    };
-  }
-  const title = `Around ${links[0]?.cause.file}`;
-  return { short: title, long: title };
-}
-
-/** A title for each group of links. No two are the same. */
+/** A title for each group of links. No two are the same: namesakes go by their files, and what is left by number. */
 export function distinctTitles(groups: readonly (readonly HunkLink[])[]): string[] {
-  const choices = groups.map(titlesFor);
-  const alike = groupBy(choices, ({ short }) => short);
+  const subjects = groups.map(subjectsOf);
+  const byName = groupBy(
+    subjects.flatMap(([first]) => first ?? []),
+    ({ name }) => name,
+  );
   const counts = new Map<string, number>();
-  return choices.map(({ short, long }) => {
-    const title = alike.get(short)?.length === 1 ? short : long;
+  return subjects.map(([first, second], index) => {
+    const hasNamesake = first && byName.get(first.name)?.some(({ file }) => file !== first.file);
+    const rest = hasNamesake ? ` in ${first.file}` : second ? ` and ${second.name}` : "";
+    const title = `Around ${first?.name ?? groups[index]?.[0]?.cause.file}${rest}`;
     const count = (counts.get(title) ?? 0) + 1;
     counts.set(title, count);
     return count === 1 ? title : `${title}, part ${count}`;

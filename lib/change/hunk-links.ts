@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Connection, Evidence, Scope } from "../connect/types.js";
+import { range } from "../support/collections.js";
 import type { ChangedFile, Hunk, Piece } from "./change.js";
 
 /** One piece of evidence for a connection, between the hunks that it is in or nearest to. */
@@ -20,7 +21,10 @@ function changedLines(hunk: Hunk, side: "old" | "new"): number[] {
   return hunk.lines.flatMap((line) => (line.kind !== "context" && line.text.trim() !== "" ? (line[side] ?? []) : []));
 }
 
-/** The innermost function or class that holds all of a hunk's changes, or else its first. Imports do not count. */
+/**
+ * The innermost function or class that holds all of a hunk's changes, or else its first. Imports do not count. A hunk
+ * that adds or removes a whole function beside others is in none.
+ */
 export function scopeOf(hunk: Hunk, scopes: Record<"old" | "new", readonly Scope[]> | undefined): string | null {
   const side = changedLines(hunk, "new").length > 0 ? "new" : "old";
   const inAny = (line: number): boolean =>
@@ -28,7 +32,9 @@ export function scopeOf(hunk: Hunk, scopes: Record<"old" | "new", readonly Scope
   const lines = changedLines(hunk, side).filter(inAny);
   const [first = 0, last = 0] = [lines[0], lines.at(-1)];
   const around = scopes?.[side].filter(({ start, end }) => start <= first && first <= end) ?? [];
-  return (around.findLast(({ end }) => last <= end) ?? around[0])?.name ?? null;
+  const changed = new Set(hunk.lines.map((line) => line.kind !== "context" && line[side]));
+  const isPartlyChanged = ({ start, end }: Scope): boolean => range(start, end + 1).some((line) => !changed.has(line));
+  return (around.findLast(({ end }) => last <= end) ?? around.find(isPartlyChanged))?.name ?? null;
 }
 
 function nearestPiece(file: ChangedFile, { line, side }: Evidence): Piece {
