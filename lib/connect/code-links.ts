@@ -8,7 +8,7 @@ import { isTest } from "./paths.js";
 import type { Resolver } from "./resolver.js";
 import type { Evidence } from "./types.js";
 import { usesAt, type Use } from "./uses.js";
-import { findOccurrences, wordOf, type Occurrence } from "./words.js";
+import { findOccurrences, wordOf, wordsIn, type Occurrence } from "./words.js";
 
 interface Parsed {
   version: Version;
@@ -39,6 +39,12 @@ function isElsewhere(index: Index, word: string, file: Outline): boolean {
 
 function isModule(source: Expr): source is Extract<Operation, { op: "module" }> {
   return source !== null && source !== undefined && "op" in source && source.op === "module";
+}
+
+/** Looking into the module of every import would slow each report for a rare case. */
+function importsInChangedLines({ version, outline }: Parsed): Declaration[] {
+  const written = new Set([...version.changed].flatMap((line) => wordsIn(version.lines[line - 1] ?? "")));
+  return outline.imports.filter(({ name }) => written.has(name));
 }
 
 function evidenceAt({ diff, side }: Version, line: number, symbol: string): Evidence {
@@ -73,10 +79,9 @@ export class SideLinks {
       indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found))),
     ];
     const { project } = this.resolver.snapshot;
-    const imports = files.flatMap(({ outline }) => outline.imports);
-    const originals = await project.settle(imports, (statement) => this.originalOf(statement));
+    const renamed = await project.settle(files.flatMap(importsInChangedLines), (used) => this.mayBeRenamed(used));
     const questions = files.flatMap((file) => [
-      ...this.occurrencesIn(file, originals, declared, changed).map(
+      ...this.occurrencesIn(file, renamed, declared, changed).map(
         (occurrence) => () => this.linksAt(occurrence, file.version),
       ),
       ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
@@ -96,24 +101,24 @@ export class SideLinks {
     return (this.fates.get(declaration) ?? "signature") !== "signature";
   }
 
-  /** What an import is called at its home. "*" is any name: a whole module, or what an unchanged one renames. */
-  private originalOf({ name, facts, outline }: Declaration): string {
+  /** Whether an unchanged module may pass on, under the imported name, what is called otherwise at its home. */
+  private mayBeRenamed({ name, facts, outline }: Declaration): boolean {
     const { source, original = name } = facts;
-    if (original === "*" || original === "" || !outline.language.mayRename || !isModule(source)) return original;
+    if (original === "*" || !outline.language.mayRename || !isModule(source)) return false;
     const { names, snapshot } = this.resolver;
     const module = names.module(source.specifier, outline);
     const text = module && "path" in module && snapshot.isUnchanged(module.path) ? snapshot.text(module.path) : null;
-    return text && outline.language.mayRename(text, original) ? "*" : original;
+    return outline.language.mayRename(text ?? "", original);
   }
 
   /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
   private occurrencesIn(
     { version, outline }: Parsed,
-    known: ReadonlyMap<Declaration, string>,
+    renamed: ReadonlyMap<Declaration, boolean>,
     declared: Index,
     changed: Index,
   ): Occurrence[] {
-    const originals = new Map(outline.imports.map((statement) => [statement.name, known.get(statement)]));
+    const originals = new Map(outline.imports.map((one) => [one.name, renamed.get(one) ? "*" : one.facts.original]));
     const isWanted = (word: string, line: number): boolean => {
       const original = originals.get(word) ?? word;
       const isChanged = version.changed.has(line);

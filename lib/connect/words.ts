@@ -14,9 +14,13 @@ export interface Occurrence {
   line: number;
 }
 
+export function wordsIn(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
 /** A name as a search by words finds it: Ruby's `valid?` is "valid". */
 export function wordOf(name: string): string {
-  return name.match(WORD)?.[0] ?? "";
+  return wordsIn(name)[0] ?? "";
 }
 
 /** The parts of `maxRetries`, `max_retries` or `MAX-RETRIES`, in lower case. */

@@ -1,6 +1,7 @@
 import { holding, member, moduleAt, named, type Expr } from "../expr.js";
 import type { Facts, Node } from "../language.js";
 import { child, children, descendants, enclosing, field, unquoted } from "../syntax.js";
+import { wordsIn } from "../words.js";
 
 function moduleOf(literal: Node | null | undefined): Expr {
   return literal?.type === "string" ? moduleAt(unquoted(literal), literal) : null;
@@ -112,12 +113,7 @@ const CLAUSE = /\b(?:import\b|export\s*(?:type\s*)?[{*])[^]{0,20000}?\bfrom\s*["
 /** The name is imported, or is reached through something that is: after a dot, or by taking that apart. */
 export function mayImport(text: string, word: string): boolean {
   if (/\b(require|import)\(/.test(text)) return true;
-  const imported = new Set(
-    text
-      .match(CLAUSE)
-      ?.join(" ")
-      .match(/[\w$\u0080-\uffff]+/g),
-  );
+  const imported = new Set(text.match(CLAUSE)?.flatMap(wordsIn));
   if (imported.has(word)) return true;
   const name = word.replaceAll("$", "\\$");
   const ways = `(?<![\\w$.])([\\w$]+)(?:\\.[\\w$]+){0,3}\\s*\\??\\.${name}\\b|\\b${name}\\b[^{}]{0,500}\\}\\s*=\\s*([\\w$]+)`;
