@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { touches, type Version } from "./changed-file.js";
+import type { Expr, Operation } from "./expr.js";
 import type { Fate } from "./fates.js";
 import type { Link, LinkKind } from "./links.js";
 import type { Declaration, Outline } from "./outline.js";
@@ -7,7 +8,7 @@ import { isTest } from "./paths.js";
 import type { Resolver } from "./resolver.js";
 import type { Evidence } from "./types.js";
 import { usesAt, type Use } from "./uses.js";
-import { findOccurrences, wordOf, type Occurrence } from "./words.js";
+import { findOccurrences, wordOf, wordsIn, type Occurrence } from "./words.js";
 
 interface Parsed {
   version: Version;
@@ -34,6 +35,16 @@ function isRenamedExport({ facts, name }: Declaration): boolean {
 function isElsewhere(index: Index, word: string, file: Outline): boolean {
   const files = index.get(word);
   return files !== undefined && (files.size > 1 || !files.has(file));
+}
+
+function isModule(source: Expr): source is Extract<Operation, { op: "module" }> {
+  return source !== null && source !== undefined && "op" in source && source.op === "module";
+}
+
+/** Looking into the module of every import would slow each report for a rare case. */
+function importsInChangedLines({ version, outline }: Parsed): Declaration[] {
+  const written = new Set([...version.changed].flatMap((line) => wordsIn(version.lines[line - 1] ?? "")));
+  return outline.imports.filter(({ name }) => written.has(name));
 }
 
 function evidenceAt({ diff, side }: Version, line: number, symbol: string): Evidence {
@@ -67,11 +78,15 @@ export class SideLinks {
       indexOf(declarations),
       indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found))),
     ];
+    const { project } = this.resolver.snapshot;
+    const renamed = await project.settle(files.flatMap(importsInChangedLines), (used) => this.mayBeRenamed(used));
     const questions = files.flatMap((file) => [
-      ...this.occurrencesIn(file, declared, changed).map((occurrence) => () => this.linksAt(occurrence, file.version)),
+      ...this.occurrencesIn(file, renamed, declared, changed).map(
+        (occurrence) => () => this.linksAt(occurrence, file.version),
+      ),
       ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
     ]);
-    const answers = await this.resolver.snapshot.project.settle(questions, (question) => question());
+    const answers = await project.settle(questions, (question) => question());
     return questions.flatMap((question) => answers.get(question) ?? []);
   }
 
@@ -86,9 +101,24 @@ export class SideLinks {
     return (this.fates.get(declaration) ?? "signature") !== "signature";
   }
 
+  /** Whether an unchanged module may pass on, under the imported name, what is called otherwise at its home. */
+  private mayBeRenamed({ name, facts, outline }: Declaration): boolean {
+    const { source, original = name } = facts;
+    if (original === "*" || !outline.language.mayRename || !isModule(source)) return false;
+    const { names, snapshot } = this.resolver;
+    const module = names.module(source.specifier, outline);
+    const text = module && "path" in module && snapshot.isUnchanged(module.path) ? snapshot.text(module.path) : null;
+    return outline.language.mayRename(text ?? "", original);
+  }
+
   /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
-  private occurrencesIn({ version, outline }: Parsed, declared: Index, changed: Index): Occurrence[] {
-    const originals = new Map(outline.imports.map(({ name, facts }) => [name, facts.original ?? name]));
+  private occurrencesIn(
+    { version, outline }: Parsed,
+    renamed: ReadonlyMap<Declaration, boolean>,
+    declared: Index,
+    changed: Index,
+  ): Occurrence[] {
+    const originals = new Map(outline.imports.map((one) => [one.name, renamed.get(one) ? "*" : one.facts.original]));
     const isWanted = (word: string, line: number): boolean => {
       const original = originals.get(word) ?? word;
       const isChanged = version.changed.has(line);
@@ -136,7 +166,7 @@ export class SideLinks {
   /** A module's path joins two files only where it was written or taken away. */
   private linksOfImport({ facts, outline, kind }: Declaration, user: Version): Link[] {
     const { source } = facts;
-    if (!source || !("op" in source) || source.op !== "module") return [];
+    if (!isModule(source)) return [];
     const line = source.at.startPosition.row + 1;
     if (!user.changed.has(line)) return [];
     const module = this.resolver.names.module(source.specifier, outline);

@@ -8,7 +8,8 @@ import { usesAt } from "./uses.js";
 import { findOccurrences, wordOf } from "./words.js";
 
 const MAX_SYMBOLS = 200;
-const MAX_FILES = 40;
+const MAX_READ = 200;
+const MAX_PARSED = 40;
 const MAX_IMPACT = 50;
 
 function isPrivate(declaration: Declaration): boolean {
@@ -22,7 +23,7 @@ function isPrivate(declaration: Declaration): boolean {
 
 /**
  * The symbols worth a search, each with what its users name: for a constructor, its type. The members of a removed type
- * go with it, and a name like `get` is in every file.
+ * go with it, a name like `get` is in every file, and a default export's users each name it as they like.
  */
 function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Declaration][] {
   return [...fates.keys()].flatMap((symbol): [Declaration, Declaration][] => {
@@ -31,7 +32,8 @@ function symbolsAtRisk(fates: ReadonlyMap<Declaration, Fate>): [Declaration, Dec
       (scope?.kind === "type" || Boolean(owner)) && !facts.constructs && outline.language.builtIns.has(name);
     const isInGone = (around: Declaration | null): boolean =>
       around !== null && (fates.has(around) || isInGone(around.container));
-    if (isCommon || isInGone(container) || isPrivate(symbol) || wordOf(name) === "") return [];
+    const isNameless = wordOf(name) === "" || facts.called === "default";
+    if (isCommon || isNameless || isInGone(container) || isPrivate(symbol)) return [];
     return [[facts.constructs && scope ? scope : symbol, symbol]];
   });
 }
@@ -57,13 +59,16 @@ export async function findImpact(
     .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
     .map(({ path }) => path);
 
-  const outlines = await project.settle(paths.slice(0, MAX_FILES), (path) => {
+  const read = paths.slice(0, MAX_READ);
+  const isLikely = await project.settle(read, (path) => {
     const text = project.text(path) ?? "";
     const mayUse = ({ name, container, outline }: Declaration): boolean =>
       found.get(path)?.has(wordOf(name)) === true &&
       (Boolean(container?.scope) || outline.language.mayImport?.(text, name) !== false);
-    return [...symbols.keys()].some(mayUse) ? project.outline(path) : null;
+    return [...symbols.keys()].some(mayUse);
   });
+  const likely = read.filter((path) => isLikely.get(path));
+  const outlines = await project.settle(likely.slice(0, MAX_PARSED), (path) => project.outline(path));
   const occurrences = [...outlines.values()].flatMap((file) =>
     file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
   );
@@ -86,8 +91,13 @@ export async function findImpact(
     const { path } = target.outline;
     return { file: file.path, line, symbol: target.title, declared_in: snapshot.versions.get(path)?.diff.path ?? path };
   });
-  if (atRisk.length > MAX_SYMBOLS || paths.length > MAX_FILES || impact.length > MAX_IMPACT) {
-    project.warn("The list of unchanged files that use a changed symbol was cut short: there may be more");
+  const isSearchCut = atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED;
+  if (isSearchCut || impact.length > MAX_IMPACT) {
+    project.warn(
+      impact.length > 0
+        ? "The list of unchanged files that use a changed symbol was cut short: there may be more"
+        : "No unchanged file was found to use a changed symbol, but there were too many to check them all",
+    );
   }
   return impact.sort((a, b) => compareText(a.file, b.file) || a.line - b.line).slice(0, MAX_IMPACT);
 }

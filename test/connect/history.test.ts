@@ -101,4 +101,36 @@ test("a long impact list is cut, with a warning", async () => {
   assert.match(warnings.join(), "cut short");
 });
 
+test("a default export that gains a key starts no search", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`u${index}.ts`, "export default 1;"]);
+  const { impact, warnings } = await analysed({
+    "a.ts": "export default {\nopen,\n+ close,\n};",
+    ...Object.fromEntries(others),
+  });
+  assert.equal([impact, warnings], [[], []]);
+});
+
+test("a search that was cut before it found a use speaks of no list", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`u${index}.ts`, `import { open } from "node:fs";`]);
+  const { impact, warnings } = await analysed({ "a.ts": "- export function open() {}", ...Object.fromEntries(others) });
+  assert.equal(impact, []);
+  assert.match(warnings.join(), /^No unchanged file was found.*too many/);
+});
+
+test("files that only call a method of the same name do not crowd out the users", async () => {
+  const others = Array.from({ length: 50 }, (_, index) => [`b${index}.ts`, "const door = make();\ndoor.open();"]);
+  const { impact, warnings } = await analysed({
+    "a.ts": "- export function open() {}",
+    ...Object.fromEntries(others),
+    "named.ts": `import {\n// it's needed\nopen } from "./a"\nopen()`,
+    "required.js": `const a = require("./a");\na.open();`,
+    "taken-apart.ts": `import * as a from "./a";\nconst { open } = a;`,
+    "whole.ts": `import * as a from "./a";\na.open();`,
+  });
+  assert.equal(
+    [impact.map(({ file }) => file), warnings],
+    [["named.ts", "required.js", "taken-apart.ts", "whole.ts"], []],
+  );
+});
+
 test.run();
