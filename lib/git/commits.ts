@@ -1,3 +1,6 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent } from "../support/files.js";
 import { git, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 
 export interface Commit {
@@ -55,4 +58,10 @@ export function mergeBase(repo: Repo, commit: string, ...others: string[]): stri
 /** False also where either is unknown. A commit is its own ancestor. */
 export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {
   return tryGit(repo, ["merge-base", "--is-ancestor", ancestor, commit]).status === 0;
+}
+
+/** When a commit was made, at the latest. Its own time is rounded down to the second, but its file's is not. */
+export function madeAt({ commonDir }: Repo, { id, committedAt }: Commit): number {
+  const written = ifPresent(() => statSync(join(commonDir, "objects", id.slice(0, 2), id.slice(2))).mtimeMs);
+  return Math.min(committedAt + 1000, written ?? Infinity);
 }

@@ -31,24 +31,18 @@ function partlyCommitted(root: string, files: readonly FileDiff[]): { whole: Fil
   return { whole, rest };
 }
 
-/**
- * Matches a commit's diff with pending entries, and with `inherited` ones from the commits that it was made from.
- * An entry from after `madeAt` may be newer than the commit, and gets no benefit of the doubt.
- */
+/** Matches a commit's diff with pending entries, and with `inherited` ones from the commits that it was made from. */
 export function matchCommit(
   project: Project,
   files: readonly FileDiff[],
   pending: readonly Entry[],
   inherited: readonly Candidate[],
   stories: readonly StoredStory[],
-  madeAt: number,
 ): CommitMatch {
   const own = asCandidates(pending);
   const { whole, rest } = partlyCommitted(project.root, pending.length > 0 ? files : []);
   const confirmed = new Set(match(own, whole).flatMap(({ found }) => [...found]));
-  for (const candidate of own) {
-    if (confirmed.has(candidate.entry.id) && Date.parse(candidate.entry.at) <= madeAt) candidate.standing = "confirmed";
-  }
+  for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.standing = "confirmed";
 
   const recorded = [...inherited, ...own];
   const candidates = followMoves(

@@ -1,12 +1,11 @@
 import { readCommitDiffs } from "../diff/files.js";
-import { listCommits, type Commit } from "../git/commits.js";
+import { listCommits, madeAt, type Commit } from "../git/commits.js";
 import { isReplaying, treeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { DAY_MS, parseLocalStamp } from "../support/time.js";
 import { borrowFor } from "./borrow.js";
 import { matchCommit, scratchEntries } from "./commit.js";
-import type { Entry } from "./entry.js";
 import { asCandidates, idsIn, match, pathsOf } from "./match/match.js";
 import { vanishedFiles } from "./match/moves.js";
 import { Notes } from "./note-index.js";
@@ -33,13 +32,10 @@ function missedCommits(project: Project, repo: Repo, store: Store, made: readonl
   if (commits[0]) checked[treeName(project)] = commits[0].id;
   const known = new Set(made.map(({ commit }) => commit.id));
   return commits
-    .filter((commit) => commit.parents.length < 2 && !known.has(commit.id) && existedBy(first, commit))
+    .filter(
+      (commit) => commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= madeAt(repo, commit),
+    )
     .reverse();
-}
-
-/** A commit's time is rounded down to the second. */
-function existedBy({ at }: Entry, { committedAt }: Commit): boolean {
-  return Date.parse(at) < committedAt + 1000;
 }
 
 /** For each commit, the notes that it may inherit from, oldest first. */
@@ -101,20 +97,12 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
     ).size > 0;
   const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, isAnywhere ? undefined : paths);
   for (const commit of commits) {
-    const pending = store
-      .entriesIn(project)
-      .filter((entry) => !usedUp.has(entry.id) && (!missed.includes(commit) || existedBy(entry, commit)));
+    const before = missed.includes(commit) ? madeAt(repo, commit) : Infinity;
+    const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && Date.parse(entry.at) <= before);
     const notes = inherited.get(commit) ?? [];
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
     const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
-    const result = matchCommit(
-      project,
-      diffs.next().value ?? [],
-      pending,
-      candidates,
-      stories,
-      missed.includes(commit) ? commit.committedAt : Infinity,
-    );
+    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
     if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
     for (const id of result.usedUp) usedUp.add(id);
   }

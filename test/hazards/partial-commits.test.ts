@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { appendEvent } from "../../lib/events/spool.js";
 import { printOf } from "../../lib/intent/match/fingerprint.js";
 import { lines, withFolder, withRepo } from "../support/sandbox.js";
 
@@ -104,6 +105,27 @@ test(
       repo.note().map(({ intent }) => intent),
       ["Why"],
     );
+  }),
+);
+
+test(
+  "an entry that puts back a commit's lines is not taken for that commit's reason",
+  withRepo({}, (repo) => {
+    repo.write({ f: version("const attempts = readSetting(2)", "b=1") });
+    repo.commit();
+    const edit = (tool_use_id, originalFile, content) =>
+      appendEvent(repo.path(".git/ccr"), {
+        session_id: "s",
+        cwd: repo.root,
+        hook_event_name: "PostToolUse",
+        tool_name: "Write",
+        tool_use_id,
+        tool_input: { file_path: repo.path("f"), content },
+        tool_response: { originalFile },
+      });
+    edit("one", repo.read("f"), version("a=1", "b=1"));
+    edit("two", version("a=1", "b=1"), repo.read("f"));
+    assert.equal([repo.pending().length, repo.note()], [2, []]);
   }),
 );
 

@@ -155,7 +155,8 @@ export class Recorder {
         other.call && other.call !== call && end.endMs - other.call.startMs < 600_000 ? [other.call] : [],
       );
     for (const edit of this.shellEdits.of(call, { ...end, rivals })) {
-      const by = { agent: agentId, call: call.id, tool: "Bash", timeMs: end.endMs, model: session.model };
+      // It dates from the call's start, since the same call may have gone on to commit it.
+      const by = { agent: agentId, call: call.id, tool: "Bash", timeMs: call.startMs, model: session.model };
       this.record(edit, session, by, declarationDuring(call, agent.standing, edit.path), call.description);
       call.absent = call.absent.filter((path) => path !== edit.path);
     }
