@@ -29,7 +29,7 @@ interface ReportOptions extends DepthOptions {
 
 async function storyText(argument: string, cwd: string): Promise<string> {
   if (argument === "-") return decodeText(await buffer(process.stdin)) ?? "";
-  const text = /^\s*[{[]/.test(argument) ? argument : readUserText(resolve(cwd, argument));
+  const text = /^\s*([{[]|```)/.test(argument) ? argument : readUserText(resolve(cwd, argument));
   if (text === null)
     throw new CcrError("BAD_STORY", "--story takes a JSON object, a file that exists, or - for stdin.");
   return text;

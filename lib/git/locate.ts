@@ -13,11 +13,17 @@ export interface Place {
   repo: Repo | null;
 }
 
+/** Its commits can be read, though it has no work to record. */
+function isBare(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  return has("HEAD") && has("objects") && /^\s*bare\s*=\s*true/m.test(readText(join(folder, "config")) ?? "");
+}
+
 /** Reads `.git` for itself: starting git for this would cost every hook a process. */
 function repoAt(root: string): Repo | null {
   const dotGit = join(root, ".git");
   const stats = ifPresent(() => statSync(dotGit));
-  if (!stats) return null;
+  if (!stats) return isBare(root) ? { root, gitDir: root, commonDir: root } : null;
   const pointer = stats.isDirectory() ? ".git" : /^gitdir: (.+)/.exec(readText(dotGit) ?? "")?.[1];
   const gitDir = pointer && realPath(resolve(root, pointer));
   if (!gitDir || !existsSync(join(gitDir, "HEAD"))) return null;

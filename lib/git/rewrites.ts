@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readText, remove } from "../support/files.js";
+import { listFolder, readText, remove } from "../support/files.js";
 import { splitLines } from "../support/text.js";
 import { listCommits, resolveCommit, type Commit } from "./commits.js";
 import { tryGit, type Repo } from "./run.js";
@@ -26,6 +26,10 @@ export function takeMark(repo: Repo, name: Mark): string {
 
 export function leaveMark(repo: Repo, name: "CCR_DONE" | "CCR_ORIG_HEAD", text: string): void {
   writeFileSync(join(repo.gitDir, name), `${text}\n`);
+}
+
+export function removeMarks({ gitDir }: Repo): void {
+  for (const name of listFolder(gitDir)) if (name.startsWith("CCR_")) remove(join(gitDir, name));
 }
 
 /** The value of ORIG_HEAD, which every reset sets, if it is new since it was last marked as seen. */

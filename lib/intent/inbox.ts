@@ -23,7 +23,7 @@ export function recordable({ repo, root, rules }: Project, entries: readonly Ent
 }
 
 /** Binds reasons that were given for whole files to the changed lines that no pending entry explains. */
-export async function bindToChanges(
+async function bindToChanges(
   project: Project,
   store: Store,
   entries: readonly Entry[],
@@ -52,7 +52,11 @@ export async function importEntries(
     project,
     unknown.filter((entry) => !own.has(sixFieldId(entry))),
   );
-  for (const entry of await bindToChanges(project, store, fresh, base)) {
-    store.add(project, { ...entry, ts: entry.ts || localStamp(new Date(entry.at)) });
+  // They are bound to the files as they are now, so they take their place in time now, in the manifest's order.
+  const latest = Date.parse(store.entriesIn(project).at(-1)?.at ?? "") || 0;
+  const start = Math.max(Date.now() - fresh.length, latest + 1);
+  for (const [index, entry] of (await bindToChanges(project, store, fresh, base)).entries()) {
+    const time = new Date(start + index);
+    store.add(project, { ...entry, at: time.toISOString(), ts: entry.ts || localStamp(time) });
   }
 }

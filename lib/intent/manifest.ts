@@ -30,7 +30,7 @@ const Written = z.object({
 });
 
 export interface Manifest {
-  /** Not bound to any lines yet. */
+  /** Not bound to any lines or time yet. */
   entries: Entry[];
   /** What is wrong with the file. Writing over it would lose something. */
   fault: string | null;
@@ -73,12 +73,10 @@ function entryOf(root: string, item: unknown): Entry | string {
   });
   const stamp = ts?.trim() ?? "";
   const time = parseLocalStamp(stamp) ?? (/^\d{4}-\d\d-\d\d/.test(stamp) && Date.parse(stamp) ? new Date(stamp) : null);
-  // It is bound to the file as it is now, so it takes its place in the order now.
-  const at = new Date().toISOString();
   const entry = {
     id: "",
     ts: time ? localStamp(time) : "",
-    at,
+    at: "",
     file,
     tool: cleanProse(tool, 40) ?? "unknown",
     ...reason,

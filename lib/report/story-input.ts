@@ -32,14 +32,14 @@ function refuse(problem: string): never {
   throw new CcrError("BAD_STORY", `The story was not used: ${problem}. Correct that and send it again.`);
 }
 
-/** Models write a chapter as plain text too, or leave its number out. Its place in the list then says which it is. */
+/** Models write a chapter as plain text too, quote its number, or leave it out. Its place in the list then says which it is. */
 function withNumberedChapters(json: unknown): unknown {
   if (!isRecord(json) || !Array.isArray(json.chapters)) return json;
   const numbered = (chapter: unknown, index: number): unknown =>
     typeof chapter === "string"
       ? { n: index + 1, text: chapter }
       : isRecord(chapter)
-        ? { n: index + 1, ...chapter }
+        ? { ...chapter, n: Number(chapter.n ?? index + 1) }
         : chapter;
   return { ...json, chapters: json.chapters.map(numbered) };
 }
@@ -68,7 +68,7 @@ export function parseStory(text: string, change: Change): Written {
   if (Buffer.byteLength(text) > LIMITS.storyBytes) refuse(`it is longer than ${LIMITS.storyBytes} bytes`);
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(text.trim().replace(/^```\w*\s|```$/g, ""));
   } catch (error) {
     refuse(
       `it is not valid JSON (${(error as Error).message}); send one JSON object, with \\" for a quote in its text`,

@@ -6,6 +6,7 @@ import { findWorkTree, type Place } from "../git/locate.js";
 import { hideOwnFiles, stopHidingOwnFiles } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
+import { removeMarks } from "../git/rewrites.js";
 import type { Repo } from "../git/run.js";
 import { manifestPath, readManifest } from "../intent/manifest.js";
 import { setSharing } from "../intent/share/state.js";
@@ -108,6 +109,7 @@ export async function uninstall(project: Project): Promise<void> {
   if (repo) {
     uninstallGitHooks(repo);
     trackRemoteNotes(repo, false);
+    removeMarks(repo);
   }
   const isOwnManifest = readManifest(project).fault === null && !(repo && isTracked(repo, manifestPath(project)));
   const hadManifest = existsSync(manifestPath(project));

@@ -115,6 +115,18 @@ for (const [name, flags] of [
   });
 }
 
+onGit("a bare repository can be read", {}, (repo) => {
+  agentCommits(repo, "a");
+  repo.git("clone", "--mirror", ".", "../bare.git");
+  assert.equal(
+    repo
+      .at("../bare.git")
+      .json("show")
+      .entries.map(({ intent }) => intent),
+    ["Why a"],
+  );
+});
+
 onGit("autocrlf", { "f.txt": lines("one", "two") }, (repo) => {
   repo.sh("git config core.autocrlf true; rm f.txt; git checkout f.txt");
   repo.agentWrites("Why", { "f.txt": "one\r\n2\r\n" });

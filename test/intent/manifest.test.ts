@@ -118,4 +118,19 @@ test(
   }),
 );
 
+test(
+  "imported entries keep the manifest's order",
+  withRepo({}, (repo) => {
+    const files = ["z", "m", "a", "q"];
+    repo.write({
+      ...Object.fromEntries(files.map((file) => [file, "1\n"])),
+      [MANIFEST]: manifestOf(...files.map((file) => sixFields(file, "Why", { beat: file }))),
+    });
+    assert.equal(
+      repo.json("show", "uncommitted").chapters.map(({ title }) => title),
+      files,
+    );
+  }),
+);
+
 test.run();

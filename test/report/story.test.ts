@@ -93,7 +93,12 @@ test(
   withRepo({ a: "1\n" }, (repo) => {
     const json = JSON.stringify({ arc: `Uses ghp_${"a1".repeat(18)}.` });
     repo.write({ "../story.json": Buffer.from(`\ufeff${json}\r\n`, "utf16le") });
-    for (const [argument, input] of [[json], ["../story.json"], ["-", `\ufeff${json}`]]) {
+    for (const [argument, input] of [
+      [json],
+      ["../story.json"],
+      [`\`\`\`json\n${json}\n\`\`\``],
+      ["-", `\ufeff${json}`],
+    ]) {
       assert.equal(
         textsOf(JSON.parse(repo.must("ccr", ["report", "HEAD", "--json", "--story", argument], { input }).stdout)),
         ["Uses [redacted]."],
