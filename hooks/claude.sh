@@ -22,9 +22,9 @@ new_stem() {
   while [ -e "$stem.json" ] || [ -e "$stem.tmp" ]; do stem=${stem}x; done
 }
 
-# A fold reads an event only once it has its final name.
+# The folder is private, as events hold prompts and file contents. A fold reads one only under its final name.
 save_event() {
-  { [ -d "$spool" ] || mkdir -p "$spool"; } && new_stem && cat >"$stem.tmp" || return 1
+  { [ -d "$spool" ] || (umask 077 && mkdir -p "$spool"); } && new_stem && cat >"$stem.tmp" || return 1
   case $event in
     shell-start | shell-end | prompt | session-start)
       # shellcheck source=hooks/snapshot.sh
@@ -53,8 +53,6 @@ allow_intent() {
 
 find_state "${CLAUDE_PROJECT_DIR:-.}" || leave
 spool=$state/spool
-user_umask=$(umask)
-umask 077
 
 if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
   rm -f "$stem.tmp" 2>/dev/null
@@ -73,7 +71,6 @@ case $event in
   shell-end) [ -z "$brought_in" ] || start_baseline ;;
   session-start | subagent-start | stop | subagent-stop | session-end)
     [ "$event" != session-start ] || start_baseline
-    umask "$user_umask"
     if ! find_node; then
       case $event in session-start | stop) tell "$no_node" ;; esac
     elif ! "$node" "$hooks/../bin/ccr" hook "$event" 2>/dev/null; then
