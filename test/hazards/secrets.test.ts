@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { pathRules } from "../../lib/support/path-rules.js";
@@ -133,6 +133,18 @@ test(
     repo.agentWrites("Why", { a: "1\n" });
     assert.match(repo.commit(), "leads out of the project");
     assert.equal(filesBelow(repo.path("../elsewhere")), []);
+  }),
+);
+
+test(
+  "events wait in a folder that only the user can read, also where a hook has to create it",
+  withRepo({}, (repo) => {
+    repo.sh("rm -r .git/ccr");
+    repo.agent().write("a", "1\n");
+    assert.equal(
+      [".git/ccr", ".git/ccr/spool"].map((folder) => statSync(repo.path(folder)).mode & 0o777),
+      [0o700, 0o700],
+    );
   }),
 );
 
