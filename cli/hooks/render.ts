@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { buildChange } from "../../lib/change/build.js";
 import { explain } from "../../lib/change/explain.js";
@@ -7,7 +6,7 @@ import { resolveTarget, sessionTarget } from "../../lib/change/target.js";
 import type { HookReply } from "../../lib/claude/session.js";
 import { openProject } from "../../lib/git/project.js";
 import { Store } from "../../lib/intent/store.js";
-import { writeReport } from "../../lib/report/write.js";
+import { rewriteReports } from "../../lib/report/write.js";
 import { idOf } from "../../lib/support/hash.js";
 import { withLock } from "../../lib/support/lock.js";
 import { depthOf } from "../commands/depth.js";
@@ -27,9 +26,7 @@ export async function render({ name: job, args: [name = "", ...paths], place, wa
     withLock(join(project.stateDir, `render-${idOf(name)}.lock`), async () => {
       const explained = await explain(project, new Store(project.stateDir, warn), target);
       const change = await buildChange(project, explained, warnings);
-      // An amend may have removed a report meanwhile.
-      for (const path of paths.filter(existsSync))
-        writeReport(project, change, depthOf({}, project.config, change.story), path);
+      rewriteReports(project, change, depthOf({}, project.config, change.story), paths);
       return { change, explained };
     });
 

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
@@ -16,6 +16,15 @@ export function writeReport(project: Project, change: Change, depth: Depth, out?
   saveOutput(path, html);
   keepUpFolder(project, path);
   return path;
+}
+
+/** Renders over pages that are there already. An amend or `ccr forget` may remove one meanwhile, and it stays removed. */
+export function rewriteReports(project: Project, change: Change, depth: Depth, paths: readonly string[]): void {
+  const html = renderPage(change, { ...depth, now: new Date() });
+  for (const path of paths.filter(existsSync)) {
+    writeAtomic(path, html, undefined, () => existsSync(path));
+    keepUpFolder(project, path);
+  }
 }
 
 export function saveOutput(path: string, content: string): void {

@@ -30,13 +30,22 @@ export function makePrivateFolder(path: string): void {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** A reader sees the old content or the new, never a part. A link at `path` is replaced, not followed. */
-export function writeAtomic(path: string, content: string | Buffer, mode?: number): void {
+/**
+ * A reader sees the old content or the new, never a part. A link at `path` is replaced, not followed. `isWanted` is
+ * asked at the last moment.
+ */
+export function writeAtomic(
+  path: string,
+  content: string | Buffer,
+  mode?: number,
+  isWanted = (): boolean => true,
+): void {
   const draft = `${path}.${process.pid}.tmp`;
   try {
     remove(draft);
     fs.writeFileSync(draft, content, { mode, flag: "wx" });
-    fs.renameSync(draft, path);
+    if (isWanted()) fs.renameSync(draft, path);
+    else remove(draft);
   } catch (error) {
     remove(draft);
     throw error;
