@@ -188,7 +188,7 @@ test(
     const remote = addRemote(repo);
     repo.agentWrites("Tells of <the> `client's` plan", { "a.js": lines(...block("a")), "b.js": lines(...block("b")) });
     repo.ccr("report");
-    repo.commit();
+    await repo.report(repo.commit());
     await repo.report(repo.commit("Amended", "--amend"));
     repo.sh("git push -q origin main; ccr push");
     const teammate = repo.at("../teammate");

@@ -17,7 +17,7 @@ function setupOf(repo) {
 
 test(
   "init keeps the user's settings and hooks, can be repeated, and uninstall restores every byte",
-  withFolder((repo) => {
+  withFolder(async (repo) => {
     repo.git("init");
     const mine = {
       permissions: { allow: ["Bash(ls)"] },
@@ -46,7 +46,9 @@ test(
 
     repo.agentWrites("Why", { a: "1\n" });
     assert.is(repo.at(".", { REFUSE: "1" }).run("sh", ["-c", "git add a; git commit -m No"]).status, 1);
-    assert.match(repo.commit(), /^checked pre-commit\nccr: report at .*\nmine: post-commit\n$/);
+    const printed = repo.commit();
+    await repo.report(printed);
+    assert.match(printed, /^checked pre-commit\nccr: report at .*\nmine: post-commit\n$/);
     repo.ccr("uninstall");
     repo.sh("mv .claude/reviews ..");
     assert.equal(setupOf(repo), before);

@@ -182,7 +182,9 @@ export class Sandbox {
   async report(printed) {
     const path = /report at (.+\.html)/.exec(printed)?.[1];
     if (!path) throw new Error(`No report was announced in: ${printed}`);
-    await until(() => !isPlaceholder(path), path);
+    // The job holds a lock until it has written the index too.
+    const state = this.path(join(this.git("rev-parse", "--git-common-dir"), "ccr"));
+    await until(() => !isPlaceholder(path) && !readdirSync(state).some((name) => name.startsWith("render-")), path);
     return readFileSync(path, "utf8");
   }
 
