@@ -7,6 +7,7 @@ import type { Change, ChangedFile } from "./change.js";
 import { chaptersOf } from "./chapters.js";
 import type { Explained } from "./explain.js";
 import { changedFile } from "./files.js";
+import { commitInfo } from "./history.js";
 import { hunkLinks, scopeOf } from "./hunk-links.js";
 import { inReadingOrder } from "./reading-order.js";
 import { recordedConnections } from "./recorded-links.js";
@@ -55,12 +56,7 @@ export async function buildChange(
   const entries = [...byId.values()];
   const connections = [...recordedConnections(files, entries), ...analysis.connections];
   const links = hunkLinks(files, connections);
-  const commits = target.commits.map(({ id, subject, author, date }) => ({
-    sha: id,
-    subject: redact(subject),
-    author,
-    date,
-  }));
+  const commits = target.commits.map(commitInfo);
   const change: Change = {
     schema: 1,
     target: {
