@@ -7,16 +7,21 @@ const LAYERS = [
   ["report", "live", "review", "reflect", "setup"],
   ["view"],
   ["change"],
-  ["intent", "connect"],
+  ["intent"],
+  ["connections"],
   ["diff", "events"],
-  ["git", "vcs", "claude", "forge"],
+  ["agents"],
+  ["model"],
+  ["git", "vcs", "forge"],
+  ["config"],
+  ["state"],
   ["support"],
 ];
 
 const layerRules = LAYERS.flatMap((row, depth) =>
   row.map((folder) => {
     const banned = ["cli", ...LAYERS.slice(0, depth + 1).flat()].filter((other) => other !== folder).join("|");
-    const message = `lib/${folder} may import only from the layers below it (docs/architecture.md).`;
+    const message = `lib/${folder} may import only from the layers below it (docs/internals/architecture.md).`;
     const selector = `ImportExpression[source.value=/^(\\.\\.\\u002F)+(${banned})\\u002F/]`;
     return {
       files: [`lib/${folder}/**`],

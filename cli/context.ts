@@ -2,7 +2,7 @@ import type * as Picocolors from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Warn } from "../lib/support/errors.js";
 import { redact } from "../lib/support/redact.js";
-import { printableJson, visible } from "../lib/support/text.js";
+import { printableJson, escapeControls } from "../lib/support/text.js";
 import { isTerminal, writeOut } from "./stdout.js";
 
 /** What a command has of the outside world. */
@@ -17,12 +17,12 @@ export interface Context {
 }
 
 export function printError(message: string): void {
-  process.stderr.write(`ccr: ${visible(redact(message))}\n`);
+  process.stderr.write(`ccr: ${escapeControls(redact(message))}\n`);
 }
 
 /** Says what a long command is doing, on a terminal only. */
 export function printProgress(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`${visible(line)}\n`);
+  if (process.stderr.isTTY) process.stderr.write(`${escapeControls(line)}\n`);
 }
 
 export function createContext(json: boolean): Context {

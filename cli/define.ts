@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { createContext, type Context } from "./context.js";
 
 /** A command takes its options, and its arguments by their names. It may return an exit code. */
-export type Run<Options> = (options: Options, context: Context) => Promise<number | void>;
+export type CommandHandler<Options> = (options: Options, context: Context) => Promise<number | void>;
 
 /** For an option that can be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -13,7 +13,7 @@ export function define<Options>(
   usage: string,
   summary: string,
   example: string,
-  load: () => Promise<Run<Options>>,
+  load: () => Promise<CommandHandler<Options>>,
 ): Command {
   const command = parent.command(usage).description(summary).addHelpText("after", `\nExample:\n  ${example}`);
   return command.option("--json", "print one JSON document").action(async () => {

@@ -1,16 +1,17 @@
 import { writeSync } from "node:fs";
-import { formatHookReply, sessionFolder, type HookReply } from "../lib/claude/session.js";
+import { formatHookReply, sessionFolder } from "../lib/agents/claude/session.js";
+import type { HookReply } from "../lib/agents/agent.js";
 import { isOn } from "../lib/events/switch.js";
-import { locate, type Place } from "../lib/git/locate.js";
+import { locate, type ProjectLocation } from "../lib/git/locate.js";
 import { causeOf, type Warn } from "../lib/support/errors.js";
-import { appendLog } from "../lib/support/log.js";
+import { appendLog } from "../lib/state/log.js";
 import { redact } from "../lib/support/redact.js";
-import { visible } from "../lib/support/text.js";
+import { escapeControls } from "../lib/support/text.js";
 
 export interface HookCall {
   name: string;
   args: string[];
-  place: Place;
+  place: ProjectLocation;
   warn: Warn;
 }
 
@@ -32,7 +33,7 @@ export async function runHook([name = "", ...args]: string[]): Promise<void> {
   const forClaude = CLAUDE_HOOKS.has(name);
   const faults = new Set<string>();
   let reply: HookReply = {};
-  let place: Place | undefined;
+  let place: ProjectLocation | undefined;
   try {
     place = locate(forClaude ? sessionFolder() : process.cwd());
     if (isOn(place.stateDir))
@@ -43,7 +44,8 @@ export async function runHook([name = "", ...args]: string[]): Promise<void> {
 
   if (place) for (const fault of faults) appendLog(place.stateDir, fault);
   const [first, ...more] = faults;
-  const faultLine = first && `ccr: ${visible(redact(first))}${more.length > 0 ? " (ccr doctor lists more.)" : ""}`;
+  const faultLine =
+    first && `ccr: ${escapeControls(redact(first))}${more.length > 0 ? " (ccr doctor lists more.)" : ""}`;
   const notice = [faultLine, reply.notice].filter(Boolean).join("\n");
   const output = forClaude ? formatHookReply({ ...reply, notice }) : notice;
   if (output) writeSync(1, `${output}\n`);

@@ -1,8 +1,8 @@
 import { Command, CommanderError, Option } from "commander";
 import { version } from "../package.json";
 import { codeOf, messageOf } from "../lib/support/errors.js";
-import { LEVELS } from "../lib/support/levels.js";
-import { visible } from "../lib/support/text.js";
+import { LEVELS } from "../lib/config/levels.js";
+import { escapeControls } from "../lib/support/text.js";
 import { defineLive } from "./commands/live/define.js";
 import { defineReflect } from "./commands/reflect/define.js";
 import { defineReview } from "./commands/review/define.js";
@@ -190,7 +190,7 @@ export async function runProgram(args: string[]): Promise<void> {
     .description("Records why Claude Code made each edit, and explains each commit.")
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(visible).join("\n")) })
+    .configureOutput({ outputError: (text, write) => write(text.split("\n").map(escapeControls).join("\n")) })
     .showHelpAfterError("Add --help to see the usage.");
   const groups = [defineViews, defineRecord, defineLive, defineReview, defineReflect, defineHistory, defineSetup];
   for (const group of groups) group(program);

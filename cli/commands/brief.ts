@@ -4,7 +4,7 @@ import { projectAt } from "../../lib/git/project.js";
 import { factsOf, handInOf, taskOf } from "../../lib/report/brief.js";
 import { dropDraft } from "../../lib/report/story-draft.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { LEVELS } from "../../lib/support/levels.js";
+import { LEVELS } from "../../lib/config/levels.js";
 import { shellQuote } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";

@@ -1,5 +1,5 @@
-import type { Config } from "../../lib/support/config.js";
-import type { Depth, Level } from "../../lib/support/levels.js";
+import type { Config } from "../../lib/config/config.js";
+import type { Depth, Level } from "../../lib/config/levels.js";
 import type { Story } from "../../lib/change/change.js";
 
 /** The options that `brief` and `report` share. */

@@ -1,7 +1,7 @@
 import { projectAt } from "../../lib/git/project.js";
 import { examine, type Check } from "../../lib/setup/doctor.js";
-import { clearLog, recentLog } from "../../lib/support/log.js";
-import { visible } from "../../lib/support/text.js";
+import { clearLog, recentLog } from "../../lib/state/log.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 const SHOWN_FAULTS = 10;
@@ -24,11 +24,11 @@ export async function doctor({ fix = false }: { fix?: boolean }, context: Contex
   const marks = { ok: green("ok     "), warning: yellow("warning"), problem: red("problem") };
   await context.print({ ok: healthy, checks, log }, () => [
     ...checks.flatMap(({ name, status, detail, fix: advice }) => [
-      `${marks[status]} ${name}: ${visible(detail)}`,
-      ...(advice?.split("\n").map((line) => `        ${visible(line)}`) ?? []),
+      `${marks[status]} ${name}: ${escapeControls(detail)}`,
+      ...(advice?.split("\n").map((line) => `        ${escapeControls(line)}`) ?? []),
     ]),
     ...(log.length > 0
-      ? ["", "Faults in hooks during the last week:", ...log.map((line) => `  ${visible(line)}`)]
+      ? ["", "Faults in hooks during the last week:", ...log.map((line) => `  ${escapeControls(line)}`)]
       : []),
   ]);
   return healthy ? 0 : 1;

@@ -8,7 +8,7 @@ import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { saveOutput } from "../../lib/report/write.js";
-import { count, printableJson, visible } from "../../lib/support/text.js";
+import { pluralize, printableJson, escapeControls } from "../../lib/support/text.js";
 import { version } from "../../package.json";
 import type { Context } from "../context.js";
 
@@ -35,6 +35,6 @@ export async function exportTrace({ target, out }: { target?: string; out?: stri
   const path = out && resolve(context.cwd, out);
   if (path) saveOutput(path, lines.map((line) => `${line}\n`).join(""));
   await context.print(records, () =>
-    path ? [`Wrote ${count(records.length, "record")} to ${visible(path)}.`] : lines,
+    path ? [`Wrote ${pluralize(records.length, "record")} to ${escapeControls(path)}.`] : lines,
   );
 }

@@ -1,10 +1,10 @@
 import { NOTES_REF } from "../../lib/git/notes.js";
 import { projectAt } from "../../lib/git/project.js";
-import { forget as forgetEntries } from "../../lib/intent/forget.js";
+import { forget as forgetEntries } from "../../lib/intent/share/forget.js";
 import { forgetInReviews } from "../../lib/live/version/forget.js";
 import { removeReportsWith } from "../../lib/report/purge.js";
 import { removeReviewsWith } from "../../lib/review/purge.js";
-import { count, visible } from "../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function forget({ names }: { names: string[] }, context: Context): Promise<void> {
@@ -19,12 +19,12 @@ export async function forget({ names }: { names: string[] }, context: Context): 
     { forgotten: ids, commits, reports_removed: reports, pushed_to: remotes, same_reason: sameReason },
     () =>
       [
-        `Forgot ${count(ids.length, "entry", "entries")}, in ${count(commits.length, "note")}, and removed ${count(reports.length, "report")} that showed the text.`,
+        `Forgot ${pluralize(ids.length, "entry", "entries")}, in ${pluralize(commits.length, "note")}, and removed ${pluralize(reports.length, "report")} that showed the text.`,
         ...(remotes.length > 0 ? remotes.map(pushed) : ["ccr has not pushed it anywhere, and never will."]),
         ...(commits.length > 0 ? ["git drops this clone's own old copies at a later git gc."] : []),
         ...(sameReason.length > 0
           ? [`Other entries have the same reason. To forget them too: ccr forget ${sameReason.join(" ")}`]
           : []),
-      ].map(visible),
+      ].map(escapeControls),
   );
 }

@@ -2,8 +2,8 @@ import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
 import { isSharing, setSharing } from "../../lib/intent/share/state.js";
 import { fetchFirstNotes, install, installGlobally, projectSettings, userSettings } from "../../lib/setup/install.js";
-import { userStateFolder } from "../../lib/support/paths.js";
-import { visible } from "../../lib/support/text.js";
+import { userStateFolder } from "../../lib/state/layout.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function init(
@@ -38,6 +38,6 @@ export async function init(
       ...commits.split("\n"),
       ...(sharing ? ["After each git push, the notes of the pushed commits follow."] : []),
       "Once Claude has made some edits, try /review-changes there, or ccr show uncommitted here.",
-    ].map(visible),
+    ].map(escapeControls),
   );
 }

@@ -1,17 +1,17 @@
 import { showEntry } from "../../lib/change/change.js";
 import { projectAt } from "../../lib/git/project.js";
-import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/by-hand.js";
-import type { Source } from "../../lib/intent/entry.js";
+import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/store/manual-reasons.js";
+import type { ReasonSource } from "../../lib/intent/store/entry.js";
 import { declarationOf, type Statement } from "../../lib/intent/record/declaration.js";
 import { refreshReports } from "../../lib/report/announce.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 interface Form {
   replace: string | undefined;
   commit: string | undefined;
-  source: Source;
+  source: ReasonSource;
 }
 
 /** The forms of `ccr intent` that are about edits already made. */
@@ -35,6 +35,6 @@ export async function intentByHand(
       : explainUncommitted(project, given));
   refreshReports(project, commits);
   await context.print({ recorded: true, entries: entries.map((entry) => showEntry(entry)), commits }, () =>
-    entries.map(({ id, file }) => `Recorded for ${visible(file)} as entry ${id}.`),
+    entries.map(({ id, file }) => `Recorded for ${escapeControls(file)} as entry ${id}.`),
   );
 }

@@ -1,4 +1,4 @@
-import { currentSession } from "../../lib/claude/session.js";
+import { currentSession } from "../../lib/agents/current.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { isOn } from "../../lib/events/switch.js";
 import { locate } from "../../lib/git/locate.js";

@@ -8,7 +8,7 @@ import { readRecord } from "../../lib/intent/sync.js";
 import { groupBy, unique } from "../../lib/support/collections.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { pathBelow, realPath } from "../../lib/support/file-paths.js";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import { readableTime } from "../../lib/support/time.js";
 import { reasonLines } from "../../lib/view/terminal.js";
 import type { Context } from "../context.js";
@@ -32,10 +32,10 @@ export async function log(
   const { colors } = context;
   const lines = (): string[] =>
     commits.flatMap(({ sha, subject, date, entries }) => [
-      `${colors.yellow(shortId(sha))} ${colors.bold(visible(subject))} ${colors.dim(readableTime(new Date(date)))}`,
+      `${colors.yellow(shortId(sha))} ${colors.bold(escapeControls(subject))} ${colors.dim(readableTime(new Date(date)))}`,
       ...[...groupBy(entries, reasonKey).values()].flatMap((same) => [
         ...reasonLines(same[0], colors),
-        colors.dim(visible(`  in ${unique(same.map(({ file }) => file)).join(", ")}`)),
+        colors.dim(escapeControls(`  in ${unique(same.map(({ file }) => file)).join(", ")}`)),
         "",
       ]),
     ]);

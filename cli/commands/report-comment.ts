@@ -6,9 +6,9 @@ import { postSummary, summaryLine } from "../../lib/forge/summary.js";
 import { projectAt } from "../../lib/git/project.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { writeReport } from "../../lib/report/write.js";
-import { openInBrowser } from "../../lib/support/background.js";
+import { openInBrowser } from "../../lib/state/jobs.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import { renderComment } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
 import { depthOf } from "./depth.js";
@@ -40,6 +40,6 @@ export async function reportComment(options: ReportOptions, context: Context): P
   if (report && options.open) openInBrowser(report, context.warn);
   const comment = await postSummary(open.forge, open.pull, renderComment(change, FORGE_LIMITS.commentChars));
   await context.print({ ...change, warnings: context.warnings, report, comment }, () =>
-    [summaryLine(comment), ...(report ? [`Report written to: ${report}`] : [])].map(visible),
+    [summaryLine(comment), ...(report ? [`Report written to: ${report}`] : [])].map(escapeControls),
   );
 }

@@ -1,19 +1,19 @@
 import { resolve } from "node:path";
 import type { Change } from "../../lib/change/change.js";
-import { loadChange, type Loaded } from "../../lib/change/load.js";
+import { loadChange, type LoadedChange } from "../../lib/change/load.js";
 import { SESSION } from "../../lib/change/target.js";
 import { projectAt, type Project } from "../../lib/git/project.js";
 import { keepStory } from "../../lib/report/keep-story.js";
 import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
 import { parseStory, storeStory } from "../../lib/report/story-input.js";
 import { saveOutput, writeReport } from "../../lib/report/write.js";
-import { openInBrowser } from "../../lib/support/background.js";
+import { openInBrowser } from "../../lib/state/jobs.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
-import type { Depth } from "../../lib/support/levels.js";
+import type { Depth } from "../../lib/config/levels.js";
 import { LIMITS } from "../../lib/support/limits.js";
 import { readStdin } from "../../lib/support/stdin.js";
-import { count, visible } from "../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../lib/support/text.js";
 import { renderMarkdown } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
 import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
@@ -40,7 +40,7 @@ async function storyText(argument: string, cwd: string): Promise<string> {
 /** The Change with the story that was handed in or asked for, if any. */
 async function told(
   project: Project,
-  loaded: Loaded,
+  loaded: LoadedChange,
   options: ReportOptions,
   depth: Depth,
   text: string | null,
@@ -54,10 +54,10 @@ async function told(
 }
 
 function closingLines({ endSession }: ReportOptions, { mode }: Depth, files: number, path: string): string[] {
-  const changed = `${count(files, "file")} changed`;
+  const changed = `${pluralize(files, "file")} changed`;
   return endSession
-    ? ["Session closed.", `${changed} this session.`, `Quick review written to: ${visible(path)}`]
-    : [`Review generated in ${mode} mode.`, `${changed}.`, `Report written to: ${visible(path)}`];
+    ? ["Session closed.", `${changed} this session.`, `Quick review written to: ${escapeControls(path)}`]
+    : [`Review generated in ${mode} mode.`, `${changed}.`, `Report written to: ${escapeControls(path)}`];
 }
 
 export async function report(options: ReportOptions, context: Context): Promise<void> {

@@ -5,7 +5,7 @@ import { chooseRemote, endpointOf, fetchNotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
 import { setShareFailure } from "../../lib/intent/share/state.js";
 import { readRecord } from "../../lib/intent/sync.js";
-import { count, visible } from "../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function push(options: { remote?: string; dryRun?: boolean }, context: Context): Promise<void> {
@@ -18,18 +18,18 @@ export async function push(options: { remote?: string; dryRun?: boolean }, conte
   await context.print({ remote, dry_run: dryRun, sent, kept_back: keptBack, waiting }, () =>
     [
       ...(dryRun ? sent.flatMap(({ commit, lines }) => [`commit ${commit}`, ...lines, ""]) : []),
-      `${dryRun ? "Would send" : "Sent"} ${count(sent.length, "note")} to ${remote}.`,
+      `${dryRun ? "Would send" : "Sent"} ${pluralize(sent.length, "note")} to ${remote}.`,
       ...(keptBack > 0
         ? [
-            `Kept back ${count(keptBack, "reason")} taken from the agent's narration or summary; the setting share_narrated sends those too.`,
+            `Kept back ${pluralize(keptBack, "reason")} taken from the agent's narration or summary; the setting share_narrated sends those too.`,
           ]
         : []),
       ...(waiting > 0
         ? [
-            `Left out ${count(waiting, "note")} of commits that ${remote} does not have. Push those commits with git first.`,
+            `Left out ${pluralize(waiting, "note")} of commits that ${remote} does not have. Push those commits with git first.`,
           ]
         : []),
-    ].map(visible),
+    ].map(escapeControls),
   );
 }
 
@@ -40,6 +40,6 @@ export async function pull(options: { remote?: string }, context: Context): Prom
   const tip = fetchNotes(repo, endpointOf(repo, remote, "pull"));
   const notes = tip ? checkChangedNotes(repo, before, tip, context.warn).length : 0;
   await context.print({ remote, notes }, () => [
-    visible(tip ? `Got ${count(notes, "new or changed note")} from ${remote}.` : `${remote} has no notes.`),
+    escapeControls(tip ? `Got ${pluralize(notes, "new or changed note")} from ${remote}.` : `${remote} has no notes.`),
   ]);
 }

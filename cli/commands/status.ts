@@ -5,8 +5,8 @@ import { readRecord } from "../../lib/intent/sync.js";
 import { claudeHooksState } from "../../lib/setup/doctor.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
 import { unique } from "../../lib/support/collections.js";
-import { recentLog } from "../../lib/support/log.js";
-import { count, visible } from "../../lib/support/text.js";
+import { recentLog } from "../../lib/state/log.js";
+import { pluralize, escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 const WORDS = { working: "installed", absent: "not installed (run ccr init)", broken: "broken (run ccr doctor)" };
@@ -35,12 +35,12 @@ export async function status(_options: object, context: Context): Promise<void> 
   const { pending, git_hooks, faults } = document;
   const unexplained = pending.without_reason > 0 ? `, ${pending.without_reason} with no reason` : "";
   await context.print(document, () => [
-    `ccr is ${document.on ? "on" : "off"} in ${visible(project.root)}`,
+    `ccr is ${document.on ? "on" : "off"} in ${escapeControls(project.root)}`,
     `Claude Code hooks: ${WORDS[claude.state]}${claude.scope ? ` (${claude.scope})` : ""}`,
     `git hooks:         ${git_hooks ? WORDS[git_hooks] : "none, as there is no repository"}`,
     `Sharing:           ${document.sharing ? "after each git push" : "only by ccr push"}`,
     ...(document.share_failure ? [document.share_failure] : []),
-    `Not committed yet: ${count(pending.entries, "edit")} in ${count(pending.files.length, "file")}${unexplained}`,
-    ...(faults > 0 ? [`${count(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
+    `Not committed yet: ${pluralize(pending.entries, "edit")} in ${pluralize(pending.files.length, "file")}${unexplained}`,
+    ...(faults > 0 ? [`${pluralize(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
   ]);
 }

@@ -2,8 +2,8 @@ import { isOffEverywhere, isOn, setSwitch } from "../../lib/events/switch.js";
 import { locate } from "../../lib/git/locate.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
 import { followSwitch } from "../../lib/live/switch.js";
-import { userStateFolder } from "../../lib/support/paths.js";
-import { visible } from "../../lib/support/text.js";
+import { userStateFolder } from "../../lib/state/layout.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { drainPrompts } from "./reflect/drain.js";
 
@@ -25,7 +25,7 @@ async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn,
     );
   }
   await print({ on: isOn(stateDir) }, () => [
-    `ccr is ${to ? "on" : "off"} ${global ? "for all projects" : `in ${visible(root)}`}.`,
+    `ccr is ${to ? "on" : "off"} ${global ? "for all projects" : `in ${escapeControls(root)}`}.`,
   ]);
 }
 

@@ -11,7 +11,7 @@ import {
   userSettings,
 } from "../../lib/setup/install.js";
 import { inspectSettings } from "../../lib/setup/settings.js";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { drainPrompts } from "./reflect/drain.js";
 
@@ -34,7 +34,7 @@ export async function uninstall({ global = false }: { global?: boolean }, contex
   }
   const roots = projects.map(({ root }) => root);
   await context.print({ global, roots }, () => [
-    ...(global ? [userSettings().path, ...roots] : roots).map((place) => `Removed ccr from ${visible(place)}.`),
+    ...(global ? [userSettings().path, ...roots] : roots).map((place) => `Removed ccr from ${escapeControls(place)}.`),
     ...closed.map((id) => `Closed live review ${id}.`),
     "Notes, reports and pending reasons are kept.",
   ]);

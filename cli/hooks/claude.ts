@@ -1,10 +1,11 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { parsePayload } from "../../lib/claude/payload.js";
-import { joinReplies, type HookReply } from "../../lib/claude/session.js";
+import { parsePayload } from "../../lib/agents/claude/payload.js";
+import { joinReplies } from "../../lib/agents/claude/session.js";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { isFirstToHear } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
-import { insistence, INSTRUCTION } from "../../lib/intent/instruction.js";
+import { insistence, INSTRUCTION } from "../../lib/intent/record/instruction.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/announce.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
@@ -13,7 +14,7 @@ import { pathBelow } from "../../lib/support/file-paths.js";
 import { canAccess } from "../../lib/support/files.js";
 import { packagePath } from "../../lib/support/paths.js";
 import { parseJson } from "../../lib/support/schema.js";
-import { shellQuote, visible } from "../../lib/support/text.js";
+import { shellQuote, escapeControls } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 import { liveHook } from "./live.js";
 import { reflectHook } from "./reflect.js";
@@ -57,7 +58,7 @@ async function stop(project: Project, sessionId: string | undefined): Promise<Ho
       session &&
       report_on_stop &&
       (await (await import("../../lib/report/at-stop.js")).reportAtStop(project, store, session));
-    return { notice: [...notices, path && `ccr: report at ${visible(path)}`].filter(Boolean).join("\n") };
+    return { notice: [...notices, path && `ccr: report at ${escapeControls(path)}`].filter(Boolean).join("\n") };
   });
 }
 

@@ -1,8 +1,8 @@
 import { writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { createColors } from "picocolors";
-import { bashTimeLeft } from "../../lib/claude/bash-timeout.js";
-import { currentSession, type HookReply } from "../../lib/claude/session.js";
+import { currentSession, shellTimeLeft } from "../../lib/agents/current.js";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { resolveCommit } from "../../lib/git/commits.js";
 import { openProject } from "../../lib/git/project.js";
 import { reviewCommit } from "../../lib/review/commit-gate.js";
@@ -10,15 +10,15 @@ import type { Finding } from "../../lib/review/finding.js";
 import { findingLines } from "../../lib/review/output/terminal.js";
 import { failureLines } from "../../lib/review/output/wording.js";
 import { causeOf } from "../../lib/support/errors.js";
-import { BLOCKED } from "../../lib/support/exit.js";
-import { count, visible } from "../../lib/support/text.js";
+import { COMMIT_BLOCKED_STATUS } from "../../lib/setup/hook-file.js";
+import { pluralize, escapeControls } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 
 const UNREVIEWED = "The commit gate let this commit through unreviewed.";
 
 function refusal(blocking: readonly Finding[]): string {
   return [
-    `ccr: the commit gate stopped this commit, for ${count(blocking.length, "verified finding")}.`,
+    `ccr: the commit gate stopped this commit, for ${pluralize(blocking.length, "verified finding")}.`,
     ...blocking.flatMap((finding) => findingLines(finding, createColors(false))),
     "",
     "Mend it and commit again. If a finding is wrong, the user can run: ccr review dismiss ID --reason 'why'",
@@ -28,7 +28,7 @@ function refusal(blocking: readonly Finding[]): string {
 /** It fails open: only a verified finding sets the exit status that stops a commit. */
 export async function commitGate({ place, warn }: HookCall): Promise<HookReply> {
   const remarks = new Set<string>();
-  const project = openProject(place, (remark) => remarks.add(`ccr: ${visible(remark)}`));
+  const project = openProject(place, (remark) => remarks.add(`ccr: ${escapeControls(remark)}`));
   const { repo, config } = project;
   if (!repo || !config.review.commitGate) return {};
   if (!process.env.CCR_MAY_BLOCK) {
@@ -38,17 +38,17 @@ export async function commitGate({ place, warn }: HookCall): Promise<HookReply> 
   if (resolveCommit(repo, "MERGE_HEAD")) return { notice: "ccr: the commit gate does not review merges." };
 
   // An agent's commit must end before its Bash call does.
-  const deadlineMs = Math.min(config.review.commitGateSeconds * 1000, currentSession() ? bashTimeLeft() : Infinity);
+  const deadlineMs = Math.min(config.review.commitGateSeconds * 1000, currentSession() ? shellTimeLeft() : Infinity);
   writeSync(1, `ccr: the commit gate is reviewing, for at most ${Math.round(deadlineMs / 1000)} s.\n`);
   try {
     // git commit -a and git commit PATH stage into an index of their own.
     const index = process.env.GIT_INDEX_FILE && resolve(process.env.GIT_INDEX_FILE);
     const { review, blocking } = await reviewCommit(project, repo, index || undefined, deadlineMs);
     const skipped = review.skipped.files.map(({ name, reason }) => `${name} (${reason})`).join(", ");
-    if (skipped) remarks.add(`ccr: the commit gate skipped ${visible(skipped)}.`);
+    if (skipped) remarks.add(`ccr: the commit gate skipped ${escapeControls(skipped)}.`);
     if (blocking.length > 0) {
       remarks.add(refusal(blocking));
-      process.exitCode = BLOCKED;
+      process.exitCode = COMMIT_BLOCKED_STATUS;
     } else if (review.partial) warn(`${UNREVIEWED} ${failureLines(review).join(" ")}`);
     else remarks.add("ccr: the commit gate passed.");
   } catch (error) {

@@ -1,15 +1,15 @@
 import { readFileSync, writeSync } from "node:fs";
-import type { HookReply } from "../../lib/claude/session.js";
-import { keepAnswers } from "../../lib/git/answers.js";
+import type { HookReply } from "../../lib/agents/agent.js";
+import { savePrefetched } from "../../lib/git/prefetch.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
 import { leaveMark } from "../../lib/git/rewrites.js";
-import { justCommitted, justRewritten } from "../../lib/intent/origins.js";
+import { justCommitted, justRewritten } from "../../lib/intent/notes/commit-origin.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports, removeReports, startReport } from "../../lib/report/announce.js";
 import { reserveReport } from "../../lib/report/folder.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 
 /** hooks/git.sh waits for this line, or else for the process to end. */
@@ -18,7 +18,7 @@ const DONE = "ccr: done\n";
 export async function gitHook({ name, args: [command = ""], place, warn }: HookCall): Promise<HookReply> {
   if (name !== "post-commit" && name !== "post-rewrite")
     throw new CcrError("USAGE", "ccr has no such hook. Run ccr init again.");
-  if (command === "answers") keepAnswers(place.root, readFileSync(0));
+  if (command === "answers") savePrefetched(place.root, readFileSync(0));
   const project = openProject(place, warn);
   const repo = requireRepo(project, "a git hook");
   const made = name === "post-commit" ? justCommitted(repo) : justRewritten(repo, command, readFileSync(0, "utf8"));
@@ -39,5 +39,5 @@ export async function gitHook({ name, args: [command = ""], place, warn }: HookC
     writeSync(1, DONE);
     startReport(project, commit.id, path);
   });
-  return { notice: `ccr: report at ${visible(path)}` };
+  return { notice: `ccr: report at ${escapeControls(path)}` };
 }

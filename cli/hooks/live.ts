@@ -1,5 +1,5 @@
-import type { HookReply } from "../../lib/claude/session.js";
-import { currentWindow } from "../../lib/claude/window.js";
+import type { HookReply } from "../../lib/agents/agent.js";
+import { currentAgentProcess } from "../../lib/agents/current.js";
 import type { Project } from "../../lib/git/project.js";
 import { followWindow, leaveWindow, leftUnanswered } from "../../lib/live/agent/follow.js";
 import { reminder } from "../../lib/live/agent/wording.js";
@@ -12,7 +12,7 @@ export function fieldOf(payload: unknown, name: string): string | undefined {
 
 /** Runs after ccr's own work at session-start, stop and session-end, with the record's lock released. */
 export async function liveHook(_project: Project, name: string, payload: unknown): Promise<HookReply> {
-  const window = currentWindow(fieldOf(payload, "session_id"));
+  const window = currentAgentProcess(fieldOf(payload, "session_id"));
   if (!window) return {};
   // After these two, the same process goes on with another session.
   const goesOn = ["clear", "resume"].includes(fieldOf(payload, "reason") ?? "");

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { HookReply } from "../../lib/claude/session.js";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { hasRelayed, spooledPrompts } from "../../lib/events/relay.js";
 import { isCaptureOn } from "../../lib/events/switch.js";
 import type { Project } from "../../lib/git/project.js";

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { buildChange } from "../../lib/change/build.js";
 import { explain } from "../../lib/change/explain.js";
-import type { Loaded } from "../../lib/change/load.js";
+import type { LoadedChange } from "../../lib/change/load.js";
 import { resolveTarget, sessionTarget } from "../../lib/change/target.js";
-import type { HookReply } from "../../lib/claude/session.js";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { openProject } from "../../lib/git/project.js";
-import { Store } from "../../lib/intent/store.js";
+import { Store } from "../../lib/intent/store/store.js";
 import { rewriteReports } from "../../lib/report/write.js";
 import { idOf } from "../../lib/support/hash.js";
-import { withLock } from "../../lib/support/lock.js";
+import { withLock } from "../../lib/state/lock.js";
 import { depthOf } from "../commands/depth.js";
 import type { HookCall } from "../hook.js";
 
@@ -22,7 +22,7 @@ export async function render({ name: job, args: [name = "", ...paths], place, wa
   const session = /^session:(.+)/.exec(name)?.[1];
   const target = session ? sessionTarget(project, [], session) : resolveTarget(project, name);
   // A note can change while its first report is being rendered. Taking turns, the last job reads the last note.
-  const renderNow = (): Promise<Loaded> =>
+  const renderNow = (): Promise<LoadedChange> =>
     withLock(join(project.stateDir, `render-${idOf(name)}.lock`), async () => {
       const explained = await explain(project, new Store(project.stateDir, warn), target);
       const change = await buildChange(project, explained, warnings);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { HookReply } from "../../lib/claude/session.js";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { isAncestor } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
@@ -9,7 +9,7 @@ import { pushNotes } from "../../lib/intent/share/push.js";
 import { setShareFailure } from "../../lib/intent/share/state.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { messageOf } from "../../lib/support/errors.js";
-import { isRunning } from "../../lib/support/lock.js";
+import { isRunning } from "../../lib/state/lock.js";
 import { splitLines } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 

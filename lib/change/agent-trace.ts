@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import type { Commit } from "../git/commits.js";
 import { mayShare } from "../intent/share/shareable.js";
 import { groupBy } from "../support/collections.js";
-import type { Config } from "../support/config.js";
+import type { Config } from "../config/config.js";
 import type { ShownEntry } from "./change.js";
-import type { Explained } from "./explain.js";
+import type { MatchedTarget } from "./explain.js";
 
 // The Agent Trace format, https://github.com/cursor/agent-trace: who wrote which lines of a revision.
 
@@ -34,7 +34,7 @@ function rangesOf(positions: readonly number[]): { start_line: number; end_line:
 /** One commit's record, or null when no entry explains a line of it. Reasons that stay local are left out. */
 export function traceRecord(
   commit: Commit,
-  { matches, entries }: Explained,
+  { matches, entries }: MatchedTarget,
   config: Config,
   version: string,
 ): object | null {

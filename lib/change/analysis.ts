@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ENGINE_VERSION, type Analysis } from "../connect/types.js";
+import { ENGINE_VERSION, type Analysis } from "../connections/types.js";
 import type { FileDiff } from "../diff/files.js";
 import { commitTree, folderTree, workTree } from "../diff/tree.js";
 import type { Project } from "../git/project.js";
@@ -18,7 +18,7 @@ interface Outcome {
 }
 
 async function run({ repo, root, rules }: Project, files: readonly FileDiff[], head: string | null): Promise<Outcome> {
-  const { analyse } = await import("../connect/analyse.js");
+  const { analyse } = await import("../connections/analyse.js");
   const tree = !repo ? folderTree(root) : head ? commitTree(repo, head) : workTree(repo);
   const warnings: string[] = [];
   const analysis = await analyse({ files, tree, rules, warn: (message) => warnings.push(message) });

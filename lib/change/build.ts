@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import type { Analysis, Connection } from "../connect/types.js";
+import type { Analysis, Connection } from "../connections/types.js";
 import { mainRoot } from "../git/locate.js";
 import type { Project } from "../git/project.js";
-import type { StoredStory } from "../intent/story.js";
+import type { StoredStory } from "../intent/store/story.js";
 import { redact } from "../support/redact.js";
 import { analysisOf } from "./analysis.js";
 import type { Change, ChangedFile } from "./change.js";
 import { chaptersOf } from "./chapters.js";
-import type { Explained } from "./explain.js";
+import type { MatchedTarget } from "./explain.js";
 import { changedFile } from "./files.js";
 import { commitInfo } from "./history.js";
 import { hunkLinks, scopeOf } from "./hunk-links.js";
@@ -27,7 +27,7 @@ function markUntouched(files: readonly ChangedFile[]): void {
 }
 
 /** A Change with the newest of `stories` that fits it. Only a chapter with no beat takes its title from a story. */
-export function withStory(change: Change, { matches }: Explained, stories: readonly StoredStory[]): Change {
+export function withStory(change: Change, { matches }: MatchedTarget, stories: readonly StoredStory[]): Change {
   const story = storyFor(stories, change, matches);
   const hasBeat = new Set(change.entries.flatMap(({ id, beat }) => (beat ? [id] : [])));
   const chapters = change.chapters.map((chapter, index) => {
@@ -38,7 +38,7 @@ export function withStory(change: Change, { matches }: Explained, stories: reado
 }
 
 /** A Change as far as the diff and the record tell it: with no chapters, connections or story yet. */
-export function bareChange(project: Project, explained: Explained, warnings: readonly string[]): Change {
+export function bareChange(project: Project, explained: MatchedTarget, warnings: readonly string[]): Change {
   const { target, base, matches, entries, reanalysed } = explained;
   const files = matches.map((match) => changedFile(match, entries));
   if (target.head === null) markUntouched(files);
@@ -81,7 +81,7 @@ export function addAnalysis(change: Change, analysis: Analysis): void {
 /** `warnings` is the list that `project.warn` adds to. */
 export async function buildChange(
   project: Project,
-  explained: Explained,
+  explained: MatchedTarget,
   warnings: readonly string[],
 ): Promise<Change> {
   const { target, base, matches, stories } = explained;

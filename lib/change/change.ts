@@ -1,7 +1,7 @@
-import type { Connection, Impact } from "../connect/types.js";
+import type { Connection, Impact } from "../connections/types.js";
 import type { FileStatus } from "../git/changes.js";
-import type { Entry } from "../intent/entry.js";
-import type { Level, Mode } from "../support/levels.js";
+import type { Entry } from "../intent/store/entry.js";
+import type { Level, Mode } from "../config/levels.js";
 
 /** The one document that every view renders, and what `--json` prints. All its text is redacted. */
 export interface Change {

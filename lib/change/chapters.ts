@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../support/collections.js";
-import { clip, oneLine } from "../support/text.js";
+import { truncate, oneLine } from "../support/text.js";
 import { reasonKey, type ChangedFile, type Chapter, type Passage, type Piece, type ShownEntry } from "./change.js";
 import { clustersOf } from "./connected-pieces.js";
 import type { HunkLink } from "./hunk-links.js";
@@ -34,7 +34,7 @@ function chapterOf(title: string, explained: boolean, passages: Passage[]): Chap
 function titleOf({ beat, intent }: ShownEntry): string {
   if (beat) return oneLine(beat);
   const sentence = oneLine(intent ?? "").replace(/(?<=\w{2})[.!?](\s.*)?$/, "");
-  return sentence.length <= TITLE_CHARS ? sentence : clip(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
+  return sentence.length <= TITLE_CHARS ? sentence : truncate(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
 }
 
 /** A chapter for each beat, or for each turn that has none, in the order of `entries`; then what has no reason. */

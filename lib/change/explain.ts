@@ -4,8 +4,8 @@ import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { resolveCommit, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { MAX_BORROWERS, sourcesFor, type Source } from "../intent/borrow.js";
-import { byTime, type Entry } from "../intent/entry.js";
+import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
+import { byTime, type Entry } from "../intent/store/entry.js";
 import {
   asCandidates,
   entriesById,
@@ -16,19 +16,19 @@ import {
   type FileMatch,
 } from "../intent/match/match.js";
 import { followMoves, vanishedFiles } from "../intent/match/moves.js";
-import { Notes } from "../intent/note-index.js";
-import type { Note } from "../intent/note.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
+import type { Note } from "../intent/notes/note.js";
 import { hintAtRemoteNotes } from "../intent/share/state.js";
-import type { Store } from "../intent/store.js";
-import { joinStories, type StoredStory } from "../intent/story.js";
-import { uncommittedDiff } from "../intent/uncommitted.js";
-import { undoneCandidates } from "../intent/undone.js";
+import type { Store } from "../intent/store/store.js";
+import { joinStories, type StoredStory } from "../intent/store/story.js";
+import { uncommittedDiff } from "../intent/store/uncommitted-diff.js";
+import { undoneCandidates } from "../intent/notes/resets.js";
 import { chunks } from "../support/collections.js";
 import { showEntry, type ShownEntry } from "./change.js";
 import { commitTarget, type Target } from "./target.js";
 
 /** A target's diff, matched with what was recorded about it. */
-export interface Explained {
+export interface MatchedTarget {
   target: Target;
   base: string | null;
   matches: FileMatch[];
@@ -64,7 +64,7 @@ function diffOf(
 interface Evidence {
   /** The notes of its commits, and those that explain them, which may be borrowed. */
   notes: Note[];
-  sources: Source[];
+  sources: SourceNote[];
   pending: Candidate[];
   madeAfter?: string;
 }
@@ -72,10 +72,10 @@ interface Evidence {
 function matchTarget(
   project: Project,
   store: Store,
-  { target, base }: Pick<Explained, "target" | "base">,
+  { target, base }: Pick<MatchedTarget, "target" | "base">,
   diff: readonly FileDiff[],
   { notes, sources, pending, madeAfter }: Evidence,
-): Explained {
+): MatchedTarget {
   const noted = sources.flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
   const own = new Set(notes.flatMap(({ entries }) => entries).map(({ id }) => id));
   const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
@@ -107,8 +107,8 @@ function matchTarget(
 }
 
 /** Where a commit has no entry at all, its note may be waiting on a remote. */
-function hintIfBare(project: Project, repo: Repo, sourceLists: readonly Source[][]): void {
-  const isBare = (sources: readonly Source[]): boolean => sources.every(({ entries }) => entries.length === 0);
+function hintIfBare(project: Project, repo: Repo, sourceLists: readonly SourceNote[][]): void {
+  const isBare = (sources: readonly SourceNote[]): boolean => sources.every(({ entries }) => entries.length === 0);
   if (sourceLists.some(isBare)) hintAtRemoteNotes(project, repo, { daily: true });
 }
 
@@ -119,10 +119,10 @@ export async function explain(
   target: Target,
   paths?: readonly string[],
   madeAfter?: string,
-): Promise<Explained> {
+): Promise<MatchedTarget> {
   const { repo, warn } = project;
   const base = target.base !== undefined ? target.base : repo && resolveCommit(repo, "HEAD");
-  const reader = repo && new Notes(repo, warn);
+  const reader = repo && new NoteReader(repo, warn);
   const notes = reader?.of(target.commits.map(({ id }) => id));
   const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes).values()].flat() : [];
   const pending =
@@ -143,10 +143,10 @@ export async function explain(
 export async function* explainEach(
   project: Project,
   store: Store,
-  { repo, reader, notes }: { repo: Repo; reader: Notes; notes: Map<string, Note> },
+  { repo, reader, notes }: { repo: Repo; reader: NoteReader; notes: Map<string, Note> },
   commits: readonly Commit[],
   paths?: readonly string[],
-): AsyncGenerator<[Commit, Explained]> {
+): AsyncGenerator<[Commit, MatchedTarget]> {
   for (const merge of commits.filter(({ parents }) => parents.length > 1))
     yield [merge, await explain(project, store, commitTarget(project, repo, merge), paths)];
   for (const some of chunks(

@@ -1,7 +1,7 @@
 import { PAST_LIMITS } from "../diff/allowance.js";
 import { asShown, type FileDiff } from "../diff/files.js";
 import { isGenerated } from "../diff/generated.js";
-import { idsIn, type Claim, type FileMatch } from "../intent/match/match.js";
+import { idsIn, type Attribution, type FileMatch } from "../intent/match/match.js";
 import { sum } from "../support/collections.js";
 import { reasonKey, type ChangedFile, type ShownEntry } from "./change.js";
 import { hunksOf } from "./hunks.js";
@@ -42,7 +42,7 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
     entries: idsIn(match).explaining,
     hunks: withReadableLines(
       file,
-      hunksOf({ ...match, file }, (claim: Claim) => claim.ids.map(keyOfEntry).join("")),
+      hunksOf({ ...match, file }, (claim: Attribution) => claim.ids.map(keyOfEntry).join("")),
     ),
   };
 }

@@ -1,8 +1,8 @@
 import { listCommits, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { sourcesFor } from "../intent/borrow.js";
-import { Notes } from "../intent/note-index.js";
+import { sourcesFor } from "../intent/notes/borrow.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
 import { chunks } from "../support/collections.js";
 import { redact } from "../support/redact.js";
 import { showEntry, type CommitInfo, type ShownEntry } from "./change.js";
@@ -29,7 +29,7 @@ export function commitInfo({ id, subject, author, date }: Commit): CommitInfo {
 
 /** The commits of `HEAD`'s history that have matching entries, newest first. */
 export function searchHistory(project: Project, repo: Repo, { text, paths, limit }: LogQuery): LoggedCommit[] {
-  const notes = new Notes(repo, project.warn);
+  const notes = new NoteReader(repo, project.warn);
   if (notes.tips.length === 0) return [];
   const matches = ({ intent, beat, instead_of, file }: ShownEntry): boolean =>
     (intent !== null || text === null) &&

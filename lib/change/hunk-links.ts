@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Connection, Evidence, Scope } from "../connect/types.js";
+import type { Connection, Evidence, Scope } from "../connections/types.js";
 import { range } from "../support/collections.js";
 import type { ChangedFile, Hunk, Piece } from "./change.js";
 

@@ -1,10 +1,10 @@
 import type { Block } from "../diff/blocks.js";
 import type { FileDiff } from "../diff/files.js";
-import type { Claim, FileMatch } from "../intent/match/match.js";
+import type { Attribution, FileMatch } from "../intent/match/match.js";
 import { range, unique } from "../support/collections.js";
 import { LIMITS } from "../support/limits.js";
 import { lineRedactor } from "../support/redact.js";
-import { clip } from "../support/text.js";
+import { truncate } from "../support/text.js";
 import type { DiffLine, Hunk } from "./change.js";
 
 const CONTEXT = 3;
@@ -66,13 +66,13 @@ function slices(block: Block, removed: readonly Stretch[], added: readonly Stret
 export function textReader(lines: readonly string[]): (index: number) => string {
   // Redaction looks a little past the cut, so that a secret is not cut in two first.
   const redacted = lineRedactor(lines.map((line) => line.slice(0, 2 * LIMITS.lineChars)));
-  return (index) => clip(redacted(index), LIMITS.lineChars);
+  return (index) => truncate(redacted(index), LIMITS.lineChars);
 }
 
 /** Cuts a file's diff into hunks so that each has one reason. `keyOf` says which claims have the same. */
-export function hunksOf(match: FileMatch, keyOf: (claim: Claim) => string): Hunk[] {
+export function hunksOf(match: FileMatch, keyOf: (claim: Attribution) => string): Hunk[] {
   const { file } = match;
-  const key = (claim: Claim | undefined): string => (claim ? keyOf(claim) : "");
+  const key = (claim: Attribution | undefined): string => (claim ? keyOf(claim) : "");
   const groups: Slice[][] = [];
   for (const block of file.blocks) {
     const removed = stretches(block.oldStart, block.oldEnd, file.oldLines, (line) => key(match.removed.get(line)));
@@ -107,7 +107,7 @@ function hunkOf(
   const [oldStart, newStart] = [(group[0]?.oldStart ?? 0) - above, (group[0]?.newStart ?? 0) - above];
   let [oldAt, newAt] = [oldStart, newStart];
   const lines: DiffLine[] = [];
-  const claims: (Claim | undefined)[] = [];
+  const claims: (Attribution | undefined)[] = [];
   const contextUpTo = (end: number): void => {
     while (newAt < end) lines.push({ kind: "context", text: text.new(newAt), old: ++oldAt, new: ++newAt });
   };

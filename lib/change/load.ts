@@ -1,16 +1,16 @@
-import { currentSession } from "../claude/session.js";
+import { currentSession } from "../agents/current.js";
 import { resolveCommit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import { readRecord } from "../intent/sync.js";
 import { buildChange } from "./build.js";
 import type { Change } from "./change.js";
-import { explain, type Explained } from "./explain.js";
+import { explain, type MatchedTarget } from "./explain.js";
 import { parsePullName } from "./pull-name.js";
 import { resolveTarget, SESSION, UNCOMMITTED } from "./target.js";
 
-export interface Loaded {
+export interface LoadedChange {
   change: Change;
-  explained: Explained;
+  explained: MatchedTarget;
 }
 
 /**
@@ -21,7 +21,7 @@ export async function loadChange(
   project: Project,
   text: string | undefined,
   warnings: readonly string[],
-): Promise<Loaded> {
+): Promise<LoadedChange> {
   const { sessions, ...record } = await readRecord(project);
   const pullName = parsePullName(text ?? "");
   // A branch may be called `pr` or `#12`.
@@ -29,12 +29,12 @@ export async function loadChange(
     const { loadPull, openNamedPull } = await import("./pull/open.js");
     return loadPull(await openNamedPull(project, pullName), record.store, "user", warnings);
   }
-  const explainTarget = async (name: string): Promise<Explained> => {
+  const explainTarget = async (name: string): Promise<MatchedTarget> => {
     const target = resolveTarget(project, name, sessions);
     const explained = await explain(project, record.store, target);
     const hasGaps = !project.repo || explained.matches.some(({ found }) => found.size === 0);
     if (target.head !== null || !hasGaps) return explained;
-    const { reanalyse } = await import("../intent/reanalyse.js");
+    const { reanalyse } = await import("../intent/record/from-transcripts.js");
     const store = await reanalyse(project, record.store, sessions, explained.base);
     return store ? explain(project, (record.store = store), target) : explained;
   };

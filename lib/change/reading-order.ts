@@ -1,4 +1,4 @@
-import { isProse, isTest } from "../connect/paths.js";
+import { isProse, isTest } from "../diff/file-kinds.js";
 import { groupBy, unique } from "../support/collections.js";
 import type { Chapter, Passage, Piece } from "./change.js";
 import { pieceKey, type HunkLink } from "./hunk-links.js";

@@ -1,4 +1,4 @@
-import type { Connection, Evidence } from "../connect/types.js";
+import type { Connection, Evidence } from "../connections/types.js";
 import type { ChangedFile, ShownEntry } from "./change.js";
 
 /** The first changed line of a file, in one entry's hunks if it has any. */

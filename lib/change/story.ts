@@ -1,6 +1,6 @@
-import { cleanProse } from "../intent/entry.js";
+import { cleanProse } from "../intent/store/entry.js";
 import type { FileMatch } from "../intent/match/match.js";
-import { digestOf, type StoredStory, type StoryPart } from "../intent/story.js";
+import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
 import { LIMITS } from "../support/limits.js";
 import type { Change, Chapter, Prose, Story } from "./change.js";
 

@@ -1,11 +1,11 @@
-import type { Connection } from "../connect/types.js";
+import type { Connection } from "../connections/types.js";
 import type { Project } from "../git/project.js";
-import type { Store } from "../intent/store.js";
+import type { Store } from "../intent/store/store.js";
 import { buildChange } from "./build.js";
 import type { Chapter } from "./change.js";
 import { explain } from "./explain.js";
 import { resolveTarget, UNCOMMITTED } from "./target.js";
-import type { Answer } from "./why.js";
+import type { WhyResult } from "./why.js";
 
 /** The place of a line's edit in the change that it was part of. */
 export interface Surroundings {
@@ -16,7 +16,7 @@ export interface Surroundings {
 export async function surroundingsOf(
   project: Project,
   store: Store,
-  { reasons: [reason], wholes }: Answer,
+  { reasons: [reason], wholes }: WhyResult,
   warnings: readonly string[],
 ): Promise<Surroundings> {
   const { commit = null, entries: [entry] = [] } = reason ?? {};

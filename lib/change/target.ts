@@ -1,4 +1,4 @@
-import { currentSession } from "../claude/session.js";
+import { currentSession } from "../agents/current.js";
 import { branchRef, defaultBranchRefs } from "../git/branches.js";
 import { findCommit, listCommits, mergeBase, resolveCommit, shortId, type Commit } from "../git/commits.js";
 import { freezeIndex } from "../git/freeze.js";
@@ -6,11 +6,11 @@ import { requireRepo } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import { currentBranch } from "../git/refs.js";
 import type { Repo } from "../git/run.js";
-import { Notes } from "../intent/note-index.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Session } from "../intent/record/session.js";
 import { CcrError } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
-import { count } from "../support/text.js";
+import { pluralize } from "../support/text.js";
 import type { TargetInfo } from "./change.js";
 
 /** What to look at: two states of the project, and the commits between them. */
@@ -106,7 +106,7 @@ function lastCommitsTarget(project: Project, repo: Repo, amount: number): Target
   if (amount === 1) return commitTarget(project, repo, head);
   const base = resolveCommit(repo, `${head.id}~${amount}`);
   const commits = commitsBetween(project, repo, base ? [base] : [], head.id);
-  const title = base ? `The last ${amount} commits` : `The whole history, ${count(commits.length, "commit")}`;
+  const title = base ? `The last ${amount} commits` : `The whole history, ${pluralize(commits.length, "commit")}`;
   return { kind: "range", name: `last ${amount} commits`, title, base, head: head.id, commits };
 }
 
@@ -143,7 +143,7 @@ export function sessionTarget(
 ): Target {
   const recent =
     repo && id ? listCommits(repo, ["--topo-order", `--max-count=${SESSION_COMMITS}`, "--ignore-missing", "HEAD"]) : [];
-  const notes = repo && new Notes(repo, warn).of(recent.map((commit) => commit.id));
+  const notes = repo && new NoteReader(repo, warn).of(recent.map((commit) => commit.id));
   const commits = recent
     .filter((commit) => notes?.get(commit.id)?.entries.some(({ session }) => session === id))
     .reverse();

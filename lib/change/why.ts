@@ -6,13 +6,13 @@ import { ignoredPaths } from "../git/ignore.js";
 import { loadObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { Notes } from "../intent/note-index.js";
-import type { Store } from "../intent/store.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
+import type { Store } from "../intent/store/store.js";
 import { range } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
-import { explain, type Explained } from "./explain.js";
-import { Inquiry, type Lead, type LineReason } from "./inquiry.js";
+import { explain, type MatchedTarget } from "./explain.js";
+import { LineTracer, type Lead, type LineReason } from "./line-tracer.js";
 import { UNCOMMITTED } from "./target.js";
 
 /** How many times a line is followed back through commits that only moved or formatted it. */
@@ -41,7 +41,7 @@ function headHolding(repo: Repo, file: string, lines: readonly string[]): string
 async function leadsFromWorkTree(
   project: Project,
   store: Store,
-  inquiry: Inquiry,
+  inquiry: LineTracer,
   file: string,
   lines: readonly number[],
 ): Promise<Lead[]> {
@@ -56,26 +56,26 @@ async function leadsFromWorkTree(
   });
 }
 
-export interface Answer {
+export interface WhyResult {
   reasons: LineReason[];
   /** The changes that were read whole on the way, by commit. */
-  wholes: ReadonlyMap<string | null, Explained>;
+  wholes: ReadonlyMap<string | null, MatchedTarget>;
 }
 
 /** The reason for one line of a file, or with a null `line` for each of its lines. */
-export async function whyLines(project: Project, store: Store, file: string, line: number | null): Promise<Answer> {
+export async function whyLines(project: Project, store: Store, file: string, line: number | null): Promise<WhyResult> {
   const text = linesOnDisk(project, file);
   if (line !== null && (line < 1 || line > text.length))
     throw new CcrError("USAGE", `${file} has no line ${line}: its lines are 1 to ${text.length}.`);
   const lines = line === null ? range(1, text.length + 1) : [line];
   const { repo, rules, warn } = project;
-  const inquiry = new Inquiry(project, store, line !== null);
+  const inquiry = new LineTracer(project, store, line !== null);
   if (!rules.isSensitive(file) && !rules.isLeftOut(file)) {
     const head = repo && headHolding(repo, file, text);
     let leads = head
       ? lines.map((asked) => ({ asked, commit: head, path: file, line: asked }))
       : await leadsFromWorkTree(project, store, inquiry, file, lines);
-    const reader = repo && leads.length > 0 && new Notes(repo, warn);
+    const reader = repo && leads.length > 0 && new NoteReader(repo, warn);
     for (let hop = 1; reader && leads.length > 0; hop++)
       leads = await inquiry.follow(repo, reader, leads, reader.tips.length > 0 && hop < MAX_HOPS);
   }

@@ -1,7 +1,7 @@
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { LIMITS, mebibytes, thousands } from "../support/limits.js";
-import { count } from "../support/text.js";
+import { pluralize } from "../support/text.js";
 import { opaqueFile, type FileDiff } from "./files.js";
 
 const FILE_LIMITS = `${mebibytes(LIMITS.fileBytes)} or ${thousands(LIMITS.fileLines)} lines`;
@@ -11,7 +11,7 @@ export const PAST_LIMITS = `past ${FILE_LIMITS}, or the limit for one change`;
 export function warnOfTooLarge(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): void {
   const [first, ...others] = files.filter(({ path, opaque }) => opaque === "too-large" && recorded.includes(path));
   if (!first) return;
-  const names = others.length > 0 ? `${first.path} and ${count(others.length, "other file")}` : first.path;
+  const names = others.length > 0 ? `${first.path} and ${pluralize(others.length, "other file")}` : first.path;
   warn(`The lines of ${names} were not read: too large (${PAST_LIMITS}).`);
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { loadObjects, readObjects, type ObjectInfo } from "../git/objects.js";
 import type { Repo } from "../git/run.js";
@@ -5,11 +6,35 @@ import { groupBy, unique } from "../support/collections.js";
 import { ifPresent } from "../support/files.js";
 import { Hasher } from "../support/hash.js";
 import { LIMITS, MIB } from "../support/limits.js";
-import { decodeSource, splitLines, withoutBom } from "../support/text.js";
+import { decodeText, splitLines, withoutBom } from "../support/text.js";
 
 /** One version of a file. Where there are no lines to compare, a digest tells versions apart. */
 export type Content =
   { kind: "text"; lines: string[]; isLatin1?: boolean } | { kind: "binary" | "too-large"; digest: string };
+
+/**
+ * The text that a source file's lines are fingerprinted from: UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+ * Null means binary. Notes store those fingerprints, so this decoding must never change.
+ */
+export function decodeForFingerprints(bytes: Buffer): { text: string; isLatin1?: boolean } | null {
+  const mark = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : "";
+  if (mark === "fffe") return { text: bytes.toString("utf16le", 2) };
+  if (mark === "feff") return { text: Buffer.from(bytes).swap16().toString("utf16le", 2) };
+  // git's own test for a binary file.
+  if (bytes.subarray(0, 8000).includes(0)) return null;
+  return isUtf8(bytes) ? { text: withoutBom(bytes.toString()) } : { text: bytes.toString("latin1"), isLatin1: true };
+}
+
+/** Text that was fingerprinted as Latin-1, as its writer saw it. The two differ only from 0x80 to 0x9f. */
+export function asWindows1252(text: string): string {
+  return text.replace(/[\x80-\x9f]/g, (byte) => decodeText(Buffer.from(byte, "latin1"), "windows-1252"));
+}
+
+/** A source file's text for a parser or a reader. Null means binary. */
+export function sourceText(bytes: Buffer): string | null {
+  const source = decodeForFingerprints(bytes);
+  return source && (source.isLatin1 ? asWindows1252(source.text) : source.text);
+}
 
 function tooLarge(size: number): Content {
   return { kind: "too-large", digest: `size:${size}` };
@@ -29,7 +54,7 @@ export function contentOfText(text: string): Content {
 
 export function contentOfBytes(bytes: Buffer): Content {
   if (bytes.length > LIMITS.fileBytes) return tooLarge(bytes.length);
-  const source = decodeSource(bytes);
+  const source = decodeForFingerprints(bytes);
   if (source) return contentOfLines(source.text, bytes.length, source.isLatin1);
   return { kind: "binary", digest: new Hasher().addText(bytes.toString("latin1")).hex() };
 }

@@ -9,10 +9,9 @@ import {
 } from "../git/changes.js";
 import type { Repo } from "../git/run.js";
 import { chunks, compareText } from "../support/collections.js";
-import type { PathRules } from "../support/path-rules.js";
-import { asWindows1252 } from "../support/text.js";
+import type { PathRules } from "../config/path-rules.js";
+import { asWindows1252, newBudget, readBlobContents, readDiskContent, type Budget, type Content } from "./content.js";
 import { diffLines, type Block } from "./blocks.js";
-import { newBudget, readBlobContents, readDiskContent, type Budget, type Content } from "./content.js";
 import { staysInside } from "./tree.js";
 
 /** Why a changed file has no lines to show. */

@@ -5,7 +5,7 @@ import type { Repo } from "../git/run.js";
 import { listPaths, pathsWithWords } from "../git/tree.js";
 import { codeOf } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
-import { decodeText } from "../support/text.js";
+import { sourceText } from "./content.js";
 import { newBudget, type Budget } from "./content.js";
 
 export interface TreeFile {
@@ -59,7 +59,7 @@ export function commitTree(repo: Repo, commit: string | null): Tree {
       const files = new Map<string, TreeFile>();
       asked.forEach((path, index) => {
         const object = objects[index];
-        const text = object?.bytes ? decodeText(object.bytes) : null;
+        const text = object?.bytes ? sourceText(object.bytes) : null;
         if (object && text !== null) files.set(path, { text, blob: object.id });
       });
       return files;
@@ -114,7 +114,7 @@ function readFromDisk(root: string, paths: readonly string[], budget: Budget): M
       const stats = fs.lstatSync(place, { throwIfNoEntry: false });
       // The real path differs when a folder on the way is a link.
       if (!stats?.isFile() || realPath(place) !== place || !budget(stats.size)) return null;
-      return decodeText(fs.readFileSync(place));
+      return sourceText(fs.readFileSync(place));
     });
     if (text !== null) files.set(path, { text, blob: null });
   }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { parsePayload, type Origin } from "../claude/payload.js";
+import { parsePayload, type Origin } from "../agents/claude/payload.js";
 import { causeOf, type Warn } from "../support/errors.js";
 import { ifPresent, listFolder, remove } from "../support/files.js";
 import { redact } from "../support/redact.js";
 import { isRecord } from "../support/schema.js";
-import { readStored, writeStored } from "../support/stored.js";
+import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { listEvents, readEvent } from "./spool.js";
 import { wasCaptureOffAt } from "./switch.js";
 
@@ -56,7 +56,7 @@ export class Relay {
       const events = this.events.filter(({ timeMs }) => !wasOff(timeMs));
       if (events.length === 0) return;
       const path = join(relayFolder(this.stateDir), `${Date.now()}-${process.hrtime.bigint()}.json`);
-      writeStored(path, { events });
+      writeCacheFile(path, { events });
     } catch (error) {
       warn(`The latest prompts were not searched for corrections: ${causeOf(error)}`);
     }
@@ -80,7 +80,7 @@ export function spooledPrompts(stateDir: string): Relayed[] {
 export function readRelayed(stateDir: string, warn: Warn): { events: Relayed[]; finish: () => void } {
   const paths = batchesIn(stateDir);
   const events = paths.flatMap((path) => {
-    const batch = readStored(path);
+    const batch = readCacheFile(path);
     if (Array.isArray(batch?.events)) return batch.events as Relayed[];
     warn("Some saved prompts were damaged. ccr reflect --scan-history finds their corrections again.");
     return [];

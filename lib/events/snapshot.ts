@@ -5,10 +5,10 @@ import { fromShellPath, realPath } from "../support/file-paths.js";
 import { ifPresent, readText } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
 import { splitLines } from "../support/text.js";
-import type { Spooled } from "./spool.js";
+import type { SpooledEvent } from "./spool.js";
 
 /** What hooks/snapshot.sh saw at the time of an event. Paths are absolute and real. */
-export interface Snapshot {
+export interface FileSnapshot {
   /** The work tree that the command began in, and its commit. */
   root: string | null;
   head: string | null;
@@ -18,7 +18,7 @@ export interface Snapshot {
   copies: Map<string, Buffer | null>;
 }
 
-export function readSnapshot({ stem }: Spooled): Snapshot {
+export function readSnapshot({ stem }: SpooledEvent): FileSnapshot {
   // <work tree> LF <commit> LF, or less outside a repository and before the first commit
   const [top, head] = splitLines(readText(`${stem}.head`) ?? "");
   const root = top ? realPath(top) : null;

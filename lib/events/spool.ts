@@ -10,7 +10,7 @@ import { parseJson } from "../support/schema.js";
  * One event: `<name>.json`, and any other `<name>.*` files that its hook wrote first (hooks/snapshot.sh). Where that
  * file is empty, it marks `<name>.tmp` as the whole event.
  */
-export interface Spooled {
+export interface SpooledEvent {
   /** Never the same for two events, though a name can come again. */
   id: string;
   /** The path of its files, without their endings. */
@@ -43,7 +43,7 @@ export function countEvents(stateDir: string): number {
   return listFolder(spoolFolder(stateDir)).filter((name) => name.endsWith(".json")).length;
 }
 
-type EventFile = Pick<Spooled, "path" | "timeMs" | "size">;
+type EventFile = Pick<SpooledEvent, "path" | "timeMs" | "size">;
 
 function fileAt(path: string): EventFile | null {
   const stats = ifPresent(() => statSync(path));
@@ -56,9 +56,9 @@ function wholeEvent(stem: string): EventFile | null {
 }
 
 /** The finished events, oldest first. With `tidy` it clears away what killed hooks left, so hold the folder's lock. */
-export function listEvents(stateDir: string, { tidy = true } = {}): Spooled[] {
+export function listEvents(stateDir: string, { tidy = true } = {}): SpooledEvent[] {
   const folder = spoolFolder(stateDir);
-  const events: Spooled[] = [];
+  const events: SpooledEvent[] = [];
   for (const [name, names] of groupBy(listFolder(folder), (file) => file.split(".")[0] ?? "")) {
     const stem = join(folder, name);
     const whole = names.includes(`${name}.json`) ? wholeEvent(stem) : null;
@@ -70,14 +70,14 @@ export function listEvents(stateDir: string, { tidy = true } = {}): Spooled[] {
     else if (tidy && Date.now() - found.timeMs > ABANDONED_MS) removeEvent(event);
   }
   // Names start with a process id, which orders events within one tick of that clock.
-  const pid = (event: Spooled): number => parseInt(event.id, 10) || 0;
+  const pid = (event: SpooledEvent): number => parseInt(event.id, 10) || 0;
   return events.sort(
     (a, b) => a.timeMs - b.timeMs || pid(a) - pid(b) || a.stem.length - b.stem.length || compareText(a.stem, b.stem),
   );
 }
 
 /** Undefined, with a warning, for an event that cannot be read. */
-export function readEvent(event: Spooled, warn: Warn): unknown {
+export function readEvent(event: SpooledEvent, warn: Warn): unknown {
   if (event.size > LIMITS.eventBytes) {
     warn(`An edit was not recorded, since its event is larger than ${mebibytes(LIMITS.eventBytes)}.`);
     return undefined;
@@ -88,7 +88,7 @@ export function readEvent(event: Spooled, warn: Warn): unknown {
 }
 
 /** The event's own file goes last, so that a crash leaves nothing behind that a later fold would not find. */
-export function removeEvent({ files }: Spooled): void {
+export function removeEvent({ files }: SpooledEvent): void {
   const isMain = (file: string): number => Number(file.endsWith(".json"));
   for (const file of files.toSorted((a, b) => isMain(a) - isMain(b))) ifPresent(() => unlinkSync(file));
 }

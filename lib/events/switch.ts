@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, makePrivateFolder, readText, remove, writeNew } from "../support/files.js";
-import { userStateFolder } from "../support/paths.js";
+import { userStateFolder } from "../state/layout.js";
 import { splitLines } from "../support/text.js";
 
 /** Every hook looks for this file each time it runs, so the switch also holds for a session under way. */

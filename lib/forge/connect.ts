@@ -8,7 +8,7 @@ import type { Forge } from "./forge.js";
 import { Gitea } from "./gitea.js";
 import { GitHub, GITHUB_HEADERS } from "./github.js";
 import { Api } from "./http.js";
-import { giteaToken, githubToken, type Token } from "./token.js";
+import { giteaToken, githubToken, type ForgeToken } from "./token.js";
 
 const SSH_DEADLINE_MS = 5000;
 const Version = z.object({ version: z.string() });
@@ -25,12 +25,12 @@ export function remoteAddress(remoteUrl: string): RemoteAddress | null {
   return real && (real.host === GITHUB_HOST || !address.host.includes(".")) ? real : address;
 }
 
-function giteaApi(api: string, token: Token | null, warn: Warn): Api {
+function giteaApi(api: string, token: ForgeToken | null, warn: Warn): Api {
   return new Api({ api, token, tokenAdvice: "set GITEA_TOKEN or FORGEJO_TOKEN" }, { accept: "application/json" }, warn);
 }
 
 /** Undefined for a host that is not Gitea or Forgejo. */
-async function versionOf(api: string, token: Token | null, warn: Warn): Promise<string | undefined> {
+async function versionOf(api: string, token: ForgeToken | null, warn: Warn): Promise<string | undefined> {
   try {
     const { text } = await giteaApi(api, token, warn).send({ path: "/version", action: "tell its version" });
     return Version.safeParse(parseJson(text)).data?.version;

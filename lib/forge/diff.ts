@@ -1,7 +1,7 @@
 import type { StructuredPatchHunk } from "diff";
-import type { Anchor } from "./types.js";
+import type { CommentPosition } from "./types.js";
 
-const keyOf = ({ path, side, line }: Anchor): string => `${side} ${line} ${path}`;
+const keyOf = ({ path, side, line }: CommentPosition): string => `${side} ${line} ${path}`;
 
 /**
  * The lines that a forge shows of a pull request, which are the ones that can take a comment. Its diff is not ccr's: it
@@ -22,7 +22,7 @@ export class ForgeDiff {
     }
   }
 
-  shows(anchor: Anchor): boolean {
+  shows(anchor: CommentPosition): boolean {
     return this.lines.has(keyOf(anchor));
   }
 }

@@ -1,8 +1,8 @@
 import { CcrError, codeOf, messageOf, type ErrorCode } from "../support/errors.js";
 import { isRecord, parseJson } from "../support/schema.js";
-import { clip, oneLine } from "../support/text.js";
+import { truncate, oneLine } from "../support/text.js";
 import { FORGE_LIMITS } from "./limits.js";
-import type { Token } from "./token.js";
+import type { ForgeToken } from "./token.js";
 
 export interface Reply {
   status: number;
@@ -13,7 +13,7 @@ export interface Reply {
 /** Whom a request goes to, and with what. */
 export interface Access {
   api: string;
-  token: Token | null;
+  token: ForgeToken | null;
   /** How to get a token, as the end of a sentence. */
   tokenAdvice: string;
 }
@@ -37,7 +37,7 @@ export function hostOf({ api }: Pick<Access, "api">): string {
   return new URL(api).host;
 }
 
-export function withoutToken(text: string, token: Token | null): string {
+export function withoutToken(text: string, token: ForgeToken | null): string {
   // A placeholder such as "x" is in every text.
   return token && token.value.length >= 16 ? text.replaceAll(token.value, "[redacted]") : text;
 }
@@ -47,7 +47,7 @@ function said({ status, text }: Reply, { token }: Access): string {
   const body = parseJson(text);
   const parts: unknown[] = isRecord(body) ? [body.message, body.errors].flat() : [];
   const words = parts.map((part) => (isRecord(part) ? part.message : part)).filter((part) => typeof part === "string");
-  return `(${[status, clip(oneLine(withoutToken(words.join("; "), token)), 200)].filter(Boolean).join(": ")})`;
+  return `(${[status, truncate(oneLine(withoutToken(words.join("; "), token)), 200)].filter(Boolean).join(": ")})`;
 }
 
 /** How long a rate limit asks to wait, by the rules in GitHub's documentation. Null when the reply is not about one. */

@@ -2,9 +2,9 @@ import { CcrError } from "../support/errors.js";
 import type { RemoteAddress } from "./address.js";
 import type { ForgeDiff } from "./diff.js";
 import { hostOf, isRefusal, noToken } from "./faults.js";
-import type { Api, Call } from "./http.js";
+import type { Api, ForgeRequest } from "./http.js";
 import { Account, CommentReply, IssueReply, PullReply, ReviewReply, toComment, toPull, toReview } from "./replies.js";
-import type { Comment, ForgeKind, NewReview, Pull, Review } from "./types.js";
+import type { Comment, ForgeKind, NewReview, PullRequest, ForgeReview } from "./types.js";
 
 export interface Ticket {
   number: number;
@@ -28,9 +28,9 @@ export abstract class Forge {
   }
 
   /** The open pull requests: at least those from the branches named `branch` of `owners`. */
-  abstract openPulls(branch: string | null, owners: readonly string[]): Promise<Pull[]>;
+  abstract openPulls(branch: string | null, owners: readonly string[]): Promise<PullRequest[]>;
   abstract diff(number: number): Promise<ForgeDiff>;
-  abstract inlineComments(number: number, reviews: readonly Review[]): Promise<Comment[]>;
+  abstract inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<Comment[]>;
   protected abstract inlineComment(comment: NewReview["comments"][number]): object;
   /** The query that narrows issues to those by `login`. */
   protected abstract ticketQuery(login: string | null): Record<string, string>;
@@ -52,7 +52,7 @@ export abstract class Forge {
     return this.login;
   }
 
-  async pull(number: number): Promise<Pull> {
+  async pull(number: number): Promise<PullRequest> {
     const call = { path: `${this.base}/pulls/${number}`, action: `read pull request #${number}` };
     return toPull(await this.orNotFound(this.api.json(call, PullReply), `There is no pull request #${number} in`));
   }
@@ -64,7 +64,7 @@ export abstract class Forge {
 
   async addComment(number: number, body: string): Promise<Comment> {
     const path = `${this.base}/issues/${number}/comments`;
-    const call: Call = { method: "POST", path, body: { body }, action: "post a comment" };
+    const call: ForgeRequest = { method: "POST", path, body: { body }, action: "post a comment" };
     return toComment(await this.api.json(call, CommentReply));
   }
 
@@ -73,7 +73,7 @@ export abstract class Forge {
     await this.api.send({ method: "PATCH", path, body: { body }, action: "edit a comment" });
   }
 
-  async reviews(number: number): Promise<Review[]> {
+  async reviews(number: number): Promise<ForgeReview[]> {
     return (await this.api.list(this.paged(`/pulls/${number}/reviews`, "list the reviews"), ReviewReply)).map(toReview);
   }
 
@@ -83,8 +83,8 @@ export abstract class Forge {
   }
 
   /** One request with all its comments: many small ones would run into GitHub's secondary rate limit. */
-  async addReview(number: number, { commit, body, comments }: NewReview): Promise<Review> {
-    const call: Call = {
+  async addReview(number: number, { commit, body, comments }: NewReview): Promise<ForgeReview> {
+    const call: ForgeRequest = {
       method: "POST",
       path: `${this.base}/pulls/${number}/reviews`,
       body: { event: "COMMENT", commit_id: commit, body, comments: comments.map((one) => this.inlineComment(one)) },
@@ -108,16 +108,21 @@ export abstract class Forge {
   }
 
   async addTicket(title: string, body: string): Promise<Ticket> {
-    const call: Call = { method: "POST", path: `${this.base}/issues`, body: { title, body }, action: "open an issue" };
+    const call: ForgeRequest = {
+      method: "POST",
+      path: `${this.base}/issues`,
+      body: { title, body },
+      action: "open an issue",
+    };
     const { number, html_url } = await this.api.json(call, IssueReply);
     return { number, url: html_url, body };
   }
 
-  protected paged(path: string, action: string, query: Record<string, string> = {}): Call {
+  protected paged(path: string, action: string, query: Record<string, string> = {}): ForgeRequest {
     return { path: this.base + path, query: { ...query, ...this.fullPage }, action };
   }
 
-  protected async listPulls(query: Record<string, string> = {}): Promise<Pull[]> {
+  protected async listPulls(query: Record<string, string> = {}): Promise<PullRequest[]> {
     const call = this.paged("/pulls", "list the pull requests", { state: "open", ...query });
     return (await this.orNotFound(this.api.list(call, PullReply), "There are no pull requests for")).map(toPull);
   }

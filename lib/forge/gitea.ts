@@ -2,7 +2,7 @@ import { parsePatch } from "diff";
 import pLimit from "p-limit";
 import { ForgeDiff } from "./diff.js";
 import { Forge } from "./forge.js";
-import type { Comment, NewReview, Pull, Review } from "./types.js";
+import type { Comment, NewReview, PullRequest, ForgeReview } from "./types.js";
 
 const REQUESTS_AT_ONCE = 4;
 
@@ -12,7 +12,7 @@ export class Gitea extends Forge {
   protected readonly fullPage = { limit: 50 };
 
   /** It has no filter by head. */
-  openPulls(): Promise<Pull[]> {
+  openPulls(): Promise<PullRequest[]> {
     return this.listPulls();
   }
 
@@ -27,7 +27,7 @@ export class Gitea extends Forge {
   }
 
   /** It lists them only by review. */
-  async inlineComments(number: number, reviews: readonly Review[]): Promise<Comment[]> {
+  async inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<Comment[]> {
     const limit = pLimit(REQUESTS_AT_ONCE);
     return (await Promise.all(reviews.map(({ id }) => limit(() => this.commentsOfReview(number, id))))).flat();
   }

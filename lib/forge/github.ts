@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { ForgeDiff } from "./diff.js";
 import { Forge } from "./forge.js";
 import { CommentReply, toComment } from "./replies.js";
-import type { Comment, NewReview, Pull } from "./types.js";
+import type { Comment, NewReview, PullRequest } from "./types.js";
 
 export const GITHUB_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 
@@ -14,9 +14,9 @@ export class GitHub extends Forge {
   readonly kind = "github";
   protected readonly fullPage = { per_page: 100 };
 
-  async openPulls(branch: string | null, owners: readonly string[]): Promise<Pull[]> {
+  async openPulls(branch: string | null, owners: readonly string[]): Promise<PullRequest[]> {
     if (branch === null) return this.listPulls();
-    const pulls: Pull[] = [];
+    const pulls: PullRequest[] = [];
     for (const owner of owners) pulls.push(...(await this.listPulls({ head: `${owner}:${branch}` })));
     return pulls;
   }

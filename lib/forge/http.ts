@@ -7,7 +7,7 @@ import { hostOf, rateLimited, rateLimitWait, refusal, unreachable, withoutToken 
 import type { Access, Reply } from "./faults.js";
 import { FORGE_LIMITS } from "./limits.js";
 
-export interface Call {
+export interface ForgeRequest {
   method?: "POST" | "PATCH" | "DELETE";
   /** From the API's address. */
   path: string;
@@ -40,7 +40,7 @@ export class Api {
   ) {}
 
   /** Throws unless the forge did what was asked. */
-  async send(call: Call): Promise<Reply> {
+  async send(call: ForgeRequest): Promise<Reply> {
     for (let attempt = 1; ; attempt++) {
       const reply = await this.followRedirects(call);
       if (reply.status < 300) return reply;
@@ -57,12 +57,12 @@ export class Api {
     }
   }
 
-  async json<T>(call: Call, schema: z.ZodMiniType<T>): Promise<T> {
+  async json<T>(call: ForgeRequest, schema: z.ZodMiniType<T>): Promise<T> {
     return this.parse(await this.send(call), call, schema);
   }
 
   /** All pages of a list. GitHub tells of more in `Link`, Gitea in `X-Total-Count`, and some lists come whole. */
-  async list<T>(call: Call, item: z.ZodMiniType<T>): Promise<T[]> {
+  async list<T>(call: ForgeRequest, item: z.ZodMiniType<T>): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1; page <= FORGE_LIMITS.pages; page++) {
       const reply = await this.send({ ...call, query: { ...call.query, page } });
@@ -75,7 +75,7 @@ export class Api {
     throw new CcrError("TOO_LARGE", `Could not ${call.action}: there are more than ${FORGE_LIMITS.pages} pages.`);
   }
 
-  private parse<T>({ text }: Reply, { action }: Call, schema: z.ZodMiniType<T>): T {
+  private parse<T>({ text }: Reply, { action }: ForgeRequest, schema: z.ZodMiniType<T>): T {
     const json = parseJson(text);
     const parsed = schema.safeParse(json);
     if (parsed.success) return parsed.data;
@@ -87,7 +87,7 @@ export class Api {
   }
 
   /** A repository that was renamed redirects. fetch would follow anywhere, and turn a POST into a GET. */
-  private async followRedirects(call: Call): Promise<Reply> {
+  private async followRedirects(call: ForgeRequest): Promise<Reply> {
     let url = new URL(this.access.api + call.path);
     for (const [name, value] of Object.entries(call.query ?? {})) url.searchParams.set(name, String(value));
     for (let hop = 0; ; hop++) {
@@ -105,7 +105,7 @@ export class Api {
     }
   }
 
-  private async request(url: URL, { method, body }: Call): Promise<Reply> {
+  private async request(url: URL, { method, body }: ForgeRequest): Promise<Reply> {
     const { token } = this.access;
     try {
       const response = await fetch(url, {

@@ -1,5 +1,5 @@
 import { sameName } from "./address.js";
-import type { Comment, Pull } from "./types.js";
+import type { Comment, PullRequest } from "./types.js";
 
 /** A comment with hidden words, by which a later run knows what is there already. */
 export function marked(marks: readonly string[], body: string): string {
@@ -12,6 +12,6 @@ export function marksOf({ body }: Pick<Comment, "body">): string[] {
 }
 
 /** Whoever sends a pull request from a fork could post marks, to keep findings off it. */
-export function marksCount({ author }: Comment, pull: Pull, me: string | null): boolean {
+export function marksCount({ author }: Comment, pull: PullRequest, me: string | null): boolean {
   return !pull.fromFork || !sameName(author, pull.author) || sameName(author, me);
 }

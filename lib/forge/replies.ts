@@ -1,7 +1,7 @@
 // The parts of the forges' replies that ccr reads. Gitea's API follows GitHub's closely enough for one set to serve both.
 import * as z from "zod/mini";
 import { isSlug, sameName } from "./address.js";
-import type { Comment, Pull, Review } from "./types.js";
+import type { Comment, PullRequest, ForgeReview } from "./types.js";
 
 /** They become arguments of git. */
 const sha = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
@@ -29,7 +29,7 @@ export const PullReply = z.object({
   base: Branch,
 });
 
-export function toPull({ head, base, ...reply }: z.output<typeof PullReply>): Pull {
+export function toPull({ head, base, ...reply }: z.output<typeof PullReply>): PullRequest {
   // On Gitea any reader can open one by a push to refs/for/BRANCH. It is listed as if it came from the repository itself.
   const hasNoBranch = reply.state === "open" && head.ref.startsWith("refs/pull/");
   const repo = head.repo && isSlug(head.repo.full_name) && !hasNoBranch ? head.repo.full_name : null;
@@ -59,7 +59,7 @@ export function toComment({ id, user, body, html_url }: z.output<typeof CommentR
 
 export const ReviewReply = z.extend(CommentReply, { state: z.string() });
 
-export function toReview(reply: z.output<typeof ReviewReply>): Review {
+export function toReview(reply: z.output<typeof ReviewReply>): ForgeReview {
   return { ...toComment(reply), pending: reply.state === "PENDING" };
 }
 

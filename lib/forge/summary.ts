@@ -2,7 +2,7 @@ import { sameName } from "./address.js";
 import { isRefusal } from "./faults.js";
 import type { Forge } from "./forge.js";
 import { marked, marksCount, marksOf } from "./marks.js";
-import type { Comment, Pull } from "./types.js";
+import type { Comment, PullRequest } from "./types.js";
 
 const SUMMARY = "summary";
 
@@ -12,7 +12,7 @@ export interface PostedSummary {
 }
 
 /** The newest first. Where the token's account is not known, any summary may be its own. */
-async function ownSummaries(forge: Forge, pull: Pull): Promise<Comment[]> {
+async function ownSummaries(forge: Forge, pull: PullRequest): Promise<Comment[]> {
   const me = await forge.whoAmI();
   return (await forge.comments(pull.number))
     .filter((comment) => marksOf(comment).includes(SUMMARY))
@@ -21,7 +21,7 @@ async function ownSummaries(forge: Forge, pull: Pull): Promise<Comment[]> {
 }
 
 /** Keeps one summary on a pull request: it edits the one that is there, and otherwise posts it. */
-export async function postSummary(forge: Forge, pull: Pull, markdown: string): Promise<PostedSummary> {
+export async function postSummary(forge: Forge, pull: PullRequest, markdown: string): Promise<PostedSummary> {
   forge.requireToken("post");
   const body = marked([SUMMARY], markdown.trim());
   for (const { id, url, body: current } of await ownSummaries(forge, pull)) {

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { CcrError } from "../support/errors.js";
 
-export interface Token {
+export interface ForgeToken {
   value: string;
   /** Where it came from, for messages. */
   source: string;
@@ -19,7 +19,7 @@ const TOKEN_VARIABLES = [
 
 const GH_DEADLINE_MS = 10_000;
 
-function tokenOf(text: string | null | undefined, source: string): Token | null {
+function tokenOf(text: string | null | undefined, source: string): ForgeToken | null {
   const value = text?.trim();
   if (!value) return null;
   // fetch would quote such a value in its error.
@@ -28,7 +28,7 @@ function tokenOf(text: string | null | undefined, source: string): Token | null 
   return { value, source };
 }
 
-export function giteaToken(isForgejo: boolean): Token | null {
+export function giteaToken(isForgejo: boolean): ForgeToken | null {
   const [first, second] = isForgejo ? ["FORGEJO_TOKEN", "GITEA_TOKEN"] : ["GITEA_TOKEN", "FORGEJO_TOKEN"];
   return tokenOf(process.env[first], first) ?? tokenOf(process.env[second], second);
 }
@@ -39,7 +39,7 @@ function askGh(host: string): string | null {
   return status === 0 ? stdout : null;
 }
 
-export function githubToken(host: string): Token | null {
+export function githubToken(host: string): ForgeToken | null {
   return tokenOf(process.env.GITHUB_TOKEN, "GITHUB_TOKEN") ?? tokenOf(askGh(host), "gh auth token");
 }
 

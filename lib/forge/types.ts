@@ -1,6 +1,6 @@
 export type ForgeKind = "github" | "gitea";
 
-export interface Pull {
+export interface PullRequest {
   number: number;
   title: string;
   url: string;
@@ -23,13 +23,13 @@ export interface Comment {
   url: string;
 }
 
-export interface Review extends Comment {
+export interface ForgeReview extends Comment {
   /** Begun, but not submitted. Only its author sees it. */
   pending: boolean;
 }
 
 /** A line of a file: as the pull request leaves it, or as it was. A renamed file goes by its new path on both sides. */
-export interface Anchor {
+export interface CommentPosition {
   path: string;
   side: "new" | "old";
   line: number;
@@ -38,5 +38,5 @@ export interface Anchor {
 export interface NewReview {
   commit: string;
   body: string;
-  comments: readonly (Anchor & { body: string })[];
+  comments: readonly (CommentPosition & { body: string })[];
 }

@@ -2,7 +2,7 @@ import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../support/collections.js";
 import { ifPresent } from "../support/files.js";
-import type { PathRules } from "../support/path-rules.js";
+import type { PathRules } from "../config/path-rules.js";
 import { FROZEN_FILE_BYTES } from "./freeze.js";
 import { git, splitNul, type Repo } from "./run.js";
 

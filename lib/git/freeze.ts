@@ -1,7 +1,7 @@
 import { copyFileSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, withScratchFolder } from "../support/files.js";
-import type { PathRules } from "../support/path-rules.js";
+import type { PathRules } from "../config/path-rules.js";
 import { changesInWorkTree, type PathChange } from "./changes.js";
 import { git, tryGit, type Repo } from "./run.js";
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readText, remove, replaceUserFile } from "../support/files.js";
-import { LOCAL_SETTINGS, MANIFEST, REPORTS } from "../support/paths.js";
+import { LOCAL_SETTINGS } from "../agents/claude/folders.js";
+import { MANIFEST, REPORTS } from "../state/layout.js";
 import { git, gitQuery, splitNul, type Repo } from "./run.js";
 
 function checkIgnore(repo: Repo, paths: readonly string[], flags: readonly string[]): string[] {

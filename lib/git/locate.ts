@@ -4,11 +4,11 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { CcrError } from "../support/errors.js";
 import { ancestors, realPath } from "../support/file-paths.js";
 import { ifPresent, readText } from "../support/files.js";
-import { MANIFEST, userStateFolder } from "../support/paths.js";
+import { MANIFEST, userStateFolder } from "../state/layout.js";
 import type { Repo } from "./run.js";
 
 /** A work tree or a plain folder, and where ccr keeps its state. hooks/state.sh finds the same folder. */
-export interface Place {
+export interface ProjectLocation {
   root: string;
   stateDir: string;
   repo: Repo | null;
@@ -32,12 +32,12 @@ function repoAt(root: string): Repo | null {
   return { root, gitDir, commonDir };
 }
 
-export function plainPlace(root: string): Place {
+export function plainFolderLocation(root: string): ProjectLocation {
   return { root, stateDir: join(userStateFolder(), "folders", root.replace(":", ""), "_ccr"), repo: null };
 }
 
 /** The work tree that holds `folder`, which must be a real path. */
-export function findWorkTree(folder: string): Place | null {
+export function findWorkTree(folder: string): ProjectLocation | null {
   for (const root of ancestors(folder)) {
     const repo = repoAt(root);
     if (repo) return { root, stateDir: join(repo.commonDir, "ccr"), repo };
@@ -46,30 +46,30 @@ export function findWorkTree(folder: string): Place | null {
 }
 
 /** The work tree around `folder`; else the nearest folder that ccr has a record for; else `folder` itself. */
-export function locate(folder: string): Place {
+export function locate(folder: string): ProjectLocation {
   const real = realPath(folder);
   // One session in the home folder does not make all that is below it one project.
-  const isKnown = ({ root, stateDir }: Place): boolean =>
+  const isKnown = ({ root, stateDir }: ProjectLocation): boolean =>
     (root === real || root !== realPath(homedir())) && (existsSync(stateDir) || existsSync(join(root, MANIFEST)));
-  return findWorkTree(real) ?? ancestors(real).map(plainPlace).find(isKnown) ?? plainPlace(real);
+  return findWorkTree(real) ?? ancestors(real).map(plainFolderLocation).find(isKnown) ?? plainFolderLocation(real);
 }
 
-export function requireRepo(place: Place, purpose: string): Repo {
+export function requireRepo(place: ProjectLocation, purpose: string): Repo {
   if (place.repo) return place.repo;
   throw new CcrError("NO_REPO", `${place.root} is not in a git repository, and ${purpose} needs one.`);
 }
 
 /** Tells a repository's work trees apart, and stays the same when one is moved. The main one is "". */
-export function treeName({ repo }: Place): string {
+export function workTreeName({ repo }: ProjectLocation): string {
   return repo ? relative(repo.commonDir, repo.gitDir).replaceAll("\\", "/") : "";
 }
 
 /** While this is so, commits come and go. */
-export function isReplaying(repo: Repo): boolean {
+export function isRebasing(repo: Repo): boolean {
   return ["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(repo.gitDir, folder)));
 }
 
 /** For a linked work tree, the root of the repository's main one. */
-export function mainRoot({ root, repo }: Place): string {
+export function mainRoot({ root, repo }: ProjectLocation): string {
   return repo && basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : root;
 }

@@ -1,23 +1,23 @@
 import { join } from "node:path";
-import { configFile, configText, mergeConfig, type Config, type ConfigSource } from "../support/config.js";
+import { configFile, configText, mergeConfig, type Config, type ConfigSource } from "../config/config.js";
 import { codeOf, type Warn } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
-import { pathRules, type PathRules } from "../support/path-rules.js";
-import { PROJECT_CONFIG, REVIEW_CONFIG, userConfigFile } from "../support/paths.js";
+import { pathRules, type PathRules } from "../config/path-rules.js";
+import { PROJECT_CONFIG, REVIEW_CONFIG, userConfigFile } from "../state/layout.js";
 import { decodeText } from "../support/text.js";
-import { locate, type Place } from "./locate.js";
+import { locate, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
 import { gitQuery, splitNul } from "./run.js";
 
 /** A place with its settings. `repo` is null also where there is a `.git` but no git to read it. */
-export interface Project extends Place {
+export interface Project extends ProjectLocation {
   config: Config;
   rules: PathRules;
   warn: Warn;
 }
 
 /** Null when git is not installed. */
-function gitConfig(place: Place): ConfigSource | null {
+function gitConfig(place: ProjectLocation): ConfigSource | null {
   try {
     // ccr.defaultlevel LF expert NUL; a key with no value is true
     const items = place.repo ? splitNul(gitQuery(place.repo, ["config", "-z", "--get-regexp", "^ccr\\."])) : [];
@@ -35,7 +35,7 @@ function gitConfig(place: Place): ConfigSource | null {
 /** Reads one of the repository's own config files. With `section`, the file holds that section's keys alone. */
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
-function withConfig(place: Place, warn: Warn, read: ReadConfig): Project {
+function withConfig(place: ProjectLocation, warn: Warn, read: ReadConfig): Project {
   const fromGit = gitConfig(place);
   const files = [configFile(userConfigFile(), true, warn), read(REVIEW_CONFIG, "review"), read(PROJECT_CONFIG)];
   const config = mergeConfig(fromGit ? [...files, fromGit] : files, warn);
@@ -43,7 +43,7 @@ function withConfig(place: Place, warn: Warn, read: ReadConfig): Project {
   return { ...place, repo: fromGit ? place.repo : null, config, rules, warn };
 }
 
-export function openProject(place: Place, warn: Warn): Project {
+export function openProject(place: ProjectLocation, warn: Warn): Project {
   return withConfig(place, warn, (path, section) => configFile(join(place.root, path), false, warn, section));
 }
 
@@ -55,7 +55,8 @@ export function projectAsOf(project: Project, commit: string, name: string): Pro
     const fits = object?.type === "blob" && object.size <= LIMITS.jsonBytes;
     const bytes = repo && fits ? readObjects(repo, [object.id]).get(object.id) : undefined;
     const text = bytes && decodeText(bytes);
-    if (object && typeof text !== "string") warn(`${name}:${path} cannot be read, so its settings do not apply.`);
+    if (object && (text === undefined || text.includes("\0")))
+      warn(`${name}:${path} cannot be read, so its settings do not apply.`);
     return configText(`${name}:${path}`, text ?? "", false, warn, section);
   });
 }

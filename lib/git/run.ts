@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { CcrError, codeOf } from "../support/errors.js";
-import { takeAnswer } from "./answers.js";
+import { takePrefetched } from "./prefetch.js";
 
 /** A work tree and the folders where git keeps its data. All are absolute. */
 export interface Repo {
@@ -37,7 +37,7 @@ let baseEnv: NodeJS.ProcessEnv | undefined;
 
 /** The only place that starts git. For calls whose exit status is an answer; `git` is for the rest. */
 export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], options: GitOptions = {}): GitResult {
-  const answer = takeAnswer(repo.root, args, options.input);
+  const answer = takePrefetched(repo.root, args, options.input);
   if (answer) return { ...answer, stderr: "" };
   baseEnv ??= {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),

@@ -2,24 +2,24 @@ import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { countEvents } from "../events/spool.js";
 import type { Commit } from "../git/commits.js";
-import { plainPlace, treeName } from "../git/locate.js";
+import { plainFolderLocation, workTreeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import { readMark, takeMark, unseenReset } from "../git/rewrites.js";
 import { causeOf } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
-import { withLock } from "../support/lock.js";
-import { setAside } from "../support/state-file.js";
-import { importEntries, recordable } from "./inbox.js";
-import { manifestPath, readManifest, showsExactly, writeManifest } from "./manifest.js";
-import { owedRewrites, type MadeCommit } from "./origins.js";
-import { foldSpool, readSessions, sessionsFile, type Fold } from "./record/fold.js";
-import type { Harvest } from "./record/harvest.js";
+import { withLock } from "../state/lock.js";
+import { setAside } from "../state/json-file.js";
+import { importEntries, recordable } from "./store/import-manifest.js";
+import { manifestPath, readManifest, showsExactly, writeManifest } from "./store/manifest.js";
+import { owedRewrites, type MadeCommit } from "./notes/commit-origin.js";
+import { ingestEvents, readSessions, sessionsFile, type IngestResult } from "./record/ingest.js";
+import type { RecordedBatch } from "./record/batch.js";
 import type { Session } from "./record/session.js";
-import { applyRevisions } from "./revise.js";
-import { archiveStale, noteCommits } from "./settle.js";
-import { pendingFile, Store } from "./store.js";
-import { keepOriginals } from "./uncommitted.js";
-import { noticeResets, releaseUndone } from "./undone.js";
+import { applyRevisions } from "./store/revise.js";
+import { archiveStale, noteCommits } from "./notes/write-notes.js";
+import { pendingFile, Store } from "./store/store.js";
+import { keepOriginals } from "./store/uncommitted-diff.js";
+import { noticeResets, releaseUndone } from "./notes/resets.js";
 
 /** A project's record, brought up to date. Changes to `store` and `sessions` are saved. */
 export interface Synced {
@@ -42,7 +42,7 @@ export interface SyncOptions {
 export function hasRecord(project: Project): boolean {
   const { repo } = project;
   if (repo && existsSync(project.stateDir) && (readMark(repo, "CCR_OWED") || unseenReset(repo))) return true;
-  const folders = [project.stateDir, plainPlace(project.root).stateDir];
+  const folders = [project.stateDir, plainFolderLocation(project.root).stateDir];
   return (
     folders.some((folder) => countEvents(folder) > 0 || existsSync(pendingFile(folder))) ||
     existsSync(manifestPath(project))
@@ -61,10 +61,10 @@ function committedFiles(made: readonly MadeCommit[] = []): Set<string> {
 }
 
 /** Stores what a recorder found. Returns the commits whose notes it changed. */
-export async function deposit(
+export async function saveBatch(
   project: Project,
   store: Store,
-  { entries, revisions, originals, since }: Harvest,
+  { entries, revisions, originals, since }: RecordedBatch,
   made?: readonly MadeCommit[],
 ): Promise<string[]> {
   const fresh = recordable(
@@ -73,7 +73,7 @@ export async function deposit(
     committedFiles(made),
   );
   // Spares the catch-up the commits that were there before.
-  if (since && fresh.length > 0 && store.pendingIn(project).length === 0) store.checked[treeName(project)] = since;
+  if (since && fresh.length > 0 && store.pendingIn(project).length === 0) store.checked[workTreeName(project)] = since;
   for (const entry of fresh) store.add(project, entry);
   await keepOriginals(project, store, originals);
   return applyRevisions(project, store, revisions);
@@ -118,17 +118,17 @@ async function fold(
   store: Store,
   stateDir: string,
   made?: readonly MadeCommit[],
-): Promise<{ revised: string[] } & Fold> {
-  const result = foldSpool(project, stateDir);
+): Promise<{ revised: string[] } & IngestResult> {
+  const result = ingestEvents(project, stateDir);
   let revised: string[] = [];
   for (const [owner, harvest] of result.harvests) {
     const visit = async (theirs: Store): Promise<void> => {
       // Its own hooks could not see these entries, so its latest commits need another look.
-      delete theirs.checked[treeName(owner)];
-      await deposit(owner, theirs, harvest);
+      delete theirs.checked[workTreeName(owner)];
+      await saveBatch(owner, theirs, harvest);
       await refresh(owner, theirs, {}, () => {});
     };
-    if (owner === project) revised = await deposit(project, store, harvest, made);
+    if (owner === project) revised = await saveBatch(project, store, harvest, made);
     else if (owner.stateDir === project.stateDir) await visit(store);
     else await locked(owner.stateDir, () => visit(new Store(owner.stateDir, project.warn)));
   }
@@ -139,12 +139,12 @@ async function fold(
 
 /** Moves what was recorded before `git init` into the repository. */
 async function adoptFolderRecord(project: Project, store: Store): Promise<void> {
-  const before = plainPlace(project.root);
+  const before = plainFolderLocation(project.root);
   if (before.stateDir === project.stateDir || !existsSync(before.stateDir)) return;
   await locked(before.stateDir, async () => {
     const old = new Store(before.stateDir, project.warn);
     for (const story of old.stories) store.keepStory(story, true);
-    await deposit(project, store, { entries: old.entriesIn(before), revisions: [], originals: new Map() });
+    await saveBatch(project, store, { entries: old.entriesIn(before), revisions: [], originals: new Map() });
     await fold(project, store, before.stateDir);
   });
   const [from, to] = [sessionsFile(before.stateDir), sessionsFile(project.stateDir)];

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Window } from "../claude/window.js";
+import type { AgentProcess } from "../agents/agent.js";
 import { keepTrees } from "../git/refs.js";
 import { CcrError } from "../support/errors.js";
 import { makePrivateFolder } from "../support/files.js";
-import { withLock } from "../support/lock.js";
-import { count } from "../support/text.js";
+import { withLock } from "../state/lock.js";
+import { pluralize } from "../support/text.js";
 import { closeReview } from "./close.js";
 import { LIVE_LIMITS } from "./limits.js";
 import { pruneReviews } from "./prune.js";
@@ -27,7 +27,7 @@ import type { Workspace } from "./version/workspace.js";
 
 export interface StartOptions {
   /** Null in a terminal. */
-  window: Window | null;
+  window: AgentProcess | null;
   /** Close the review that would have been resumed. */
   fresh: boolean;
   /** The list that the project's `warn` adds to. */
@@ -41,7 +41,7 @@ export interface Started extends Found {
 }
 
 /** A window resumes its own review of this work tree, or takes over one from a terminal. A terminal resumes any. */
-function resumable(root: string, window: Window | null): Found | undefined {
+function resumable(root: string, window: AgentProcess | null): Found | undefined {
   const here = allListings().filter((listing) => listing.root === root);
   const reviews = openAll(here).filter(({ log }) => log.review.status() !== "closed");
   if (!window) return reviews[0];
@@ -99,7 +99,7 @@ export function startReview(workspace: Workspace, options: StartOptions): Promis
     return found.log.locked((review) => {
       const reused = version === review.version;
       const left = reused || review.ended ? 0 : review.threadsOf(review.version).length;
-      if (left > 0) project.warn(`Version ${review.version} keeps ${count(left, "thread")}, never submitted.`);
+      if (left > 0) project.warn(`Version ${review.version} keeps ${pluralize(left, "thread")}, never submitted.`);
       saveListing(listing);
       const { tree, frozenAt } = draft;
       found.log.append({ type: "start", version, tree, frozenAt, session: window?.session ?? null });

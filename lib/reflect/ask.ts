@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { askClaude } from "../claude/headless.js";
+import { askModel } from "../model/ask.js";
 import type { Project } from "../git/project.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";
@@ -29,7 +29,7 @@ export function ask<Answer, Result>(
   schema: z.ZodMiniType<Answer>,
   take: (answer: Answer) => Result,
 ): Promise<Result> {
-  return askClaude({
+  return askModel({
     model: config.reflect.model,
     prompt,
     schema: z.toJSONSchema(schema, { target: "draft-7" }),

@@ -1,7 +1,7 @@
 import type { Project } from "../git/project.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
-import { clip } from "../support/text.js";
+import { truncate } from "../support/text.js";
 import { projectKey } from "./home.js";
 import { openJournal, type Accepted } from "./journal.js";
 import { REFLECT_LIMITS } from "./limits.js";
@@ -61,7 +61,7 @@ export function skip(project: Project, ids: readonly string[], everywhere = fals
       if (!offer && !topic)
         throw new CcrError(
           "NOT_FOUND",
-          `Nothing waits under the id "${clip(id, 40)}". ccr reflect queue lists the ids.`,
+          `Nothing waits under the id "${truncate(id, 40)}". ccr reflect queue lists the ids.`,
         );
       return [...(offer ? itemIds(offer) : []), ...(topic?.items.map((item) => item.id) ?? [])];
     });

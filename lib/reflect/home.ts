@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { reflectFolder } from "../events/switch.js";
-import { mainRoot, type Place } from "../git/locate.js";
+import { mainRoot, type ProjectLocation } from "../git/locate.js";
 import { makePrivateFolder } from "../support/files.js";
-import { withLock } from "../support/lock.js";
-import { userStateFolder } from "../support/paths.js";
+import { withLock } from "../state/lock.js";
+import { userStateFolder } from "../state/layout.js";
 
 /** The queue is the user's, not a repository's: no one else can read it, and it knows what was said elsewhere. */
 export function userFile(name: string): string {
   return join(reflectFolder(userStateFolder()), name);
 }
 
-export function projectFile({ stateDir }: Place, name: string): string {
+export function projectFile({ stateDir }: ProjectLocation, name: string): string {
   return join(reflectFolder(stateDir), name);
 }
 
@@ -18,7 +18,7 @@ export function projectFile({ stateDir }: Place, name: string): string {
 export const projectKey = mainRoot;
 
 /** It covers the queue, the journal, the offers, the reminders and the memory files. */
-export function locked<T>(place: Place, work: () => T): Promise<T> {
+export function locked<T>(place: ProjectLocation, work: () => T): Promise<T> {
   for (const folder of [userStateFolder(), place.stateDir]) makePrivateFolder(reflectFolder(folder));
   return withLock(userFile("lock"), work);
 }

@@ -1,7 +1,7 @@
 import type { Project } from "../git/project.js";
 import { pathBelow } from "../support/file-paths.js";
 import { readUserText } from "../support/files.js";
-import { StateFile } from "../support/state-file.js";
+import { StateFile } from "../state/json-file.js";
 import { projectKey, userFile } from "./home.js";
 import { isAutoMemory, shownPath } from "./memory/places.js";
 import type { Splice } from "./memory/splice.js";

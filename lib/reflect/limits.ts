@@ -1,6 +1,6 @@
 import { MIB } from "../support/limits.js";
 
-/** Each of these is stated in docs/reflect.md. */
+/** Each of these is stated in docs/guide/reflect.md. */
 export const REFLECT_LIMITS = {
   itemsPerProject: 500,
   items: 2000,

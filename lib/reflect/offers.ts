@@ -1,9 +1,9 @@
-import { treeName } from "../git/locate.js";
+import { workTreeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
-import { StateFile } from "../support/state-file.js";
-import { clip } from "../support/text.js";
+import { StateFile } from "../state/json-file.js";
+import { truncate } from "../support/text.js";
 import { projectFile } from "./home.js";
 import type { Lesson } from "./lessons/lesson.js";
 import type { SkillDraft } from "./skills/draft.js";
@@ -13,7 +13,7 @@ export type Offer = Lesson | SkillDraft;
 
 /** What was last shown in this work tree, so that accepting it asks no model again. To change it, hold the lock. */
 export function openOffers(project: Project): StateFile<{ offers: Offer[] }> {
-  const tree = treeName(project);
+  const tree = workTreeName(project);
   const path = projectFile(project, tree ? `offers-${idOf(tree)}.json` : "offers.json");
   return new StateFile<{ offers: Offer[] }>(path, { offers: [] }, project.warn);
 }
@@ -31,5 +31,5 @@ export function replaceOffers(
 export function findOffer(project: Project, id: string): Offer {
   const offer = openOffers(project).data.offers.find((one) => one.id === id.toLowerCase());
   if (offer) return offer;
-  throw new CcrError("NOT_FOUND", `Nothing was proposed under the id "${clip(id, 40)}". Run ccr reflect propose.`);
+  throw new CcrError("NOT_FOUND", `Nothing was proposed under the id "${truncate(id, 40)}". Run ccr reflect propose.`);
 }

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Project } from "../git/project.js";
 import { remove, writeAtomic } from "../support/files.js";
-import { StateFile } from "../support/state-file.js";
-import { count } from "../support/text.js";
+import { StateFile } from "../state/json-file.js";
+import { pluralize } from "../support/text.js";
 import { DAY_MS } from "../support/time.js";
 import { locked, projectFile, projectKey } from "./home.js";
 import { Queue } from "./queue/queue.js";
@@ -34,7 +34,7 @@ function reminderLine(project: Project, queue: Queue): string | null {
   const detected = items.filter(({ type }) => type !== null);
   const lessons = topicsOf(key, detected);
   const advice = "Run /reflect, or /skip-reflect to discard.";
-  if (!lessons.every(isWeak)) return `ccr: ${count(lessons.length, "lesson waits", "lessons wait")}. ${advice}`;
+  if (!lessons.every(isWeak)) return `ccr: ${pluralize(lessons.length, "lesson waits", "lessons wait")}. ${advice}`;
   return items.length >= UNJUDGED_WORTH_A_LINE ? `ccr: ${items.length} prompts may hold lessons. ${advice}` : null;
 }
 

@@ -1,5 +1,5 @@
 import type { Project } from "../git/project.js";
-import { startJob } from "../support/background.js";
+import { startJob } from "../state/jobs.js";
 import { remove } from "../support/files.js";
 import { reportsOf } from "./folder.js";
 

@@ -2,9 +2,9 @@ import { explain } from "../change/explain.js";
 import { sessionTarget } from "../change/target.js";
 import type { Project } from "../git/project.js";
 import type { Session } from "../intent/record/session.js";
-import type { Store } from "../intent/store.js";
-import { digestOf } from "../intent/story.js";
-import { startJob } from "../support/background.js";
+import type { Store } from "../intent/store/store.js";
+import { digestOf } from "../intent/store/story.js";
+import { startJob } from "../state/jobs.js";
 import { reserveReport } from "./folder.js";
 
 /** For `report_on_stop`: starts a report of the session if its work has changed since the last. Returns the path. */

@@ -5,7 +5,8 @@ import type { Project } from "../git/project.js";
 import { causeOf } from "../support/errors.js";
 import { pathBelow, realPath } from "../support/file-paths.js";
 import { listFolder, makePrivateFolder, readText, writeNew } from "../support/files.js";
-import { packagePath, REPORTS } from "../support/paths.js";
+import { packagePath } from "../support/paths.js";
+import { REPORTS } from "../state/layout.js";
 import { localStamp, parseLocalStamp } from "../support/time.js";
 
 /** Where reports go when the work tree cannot take them. */

@@ -1,16 +1,20 @@
 import { withStory } from "../change/build.js";
 import type { Change } from "../change/change.js";
 import { explain } from "../change/explain.js";
-import type { Loaded } from "../change/load.js";
+import type { LoadedChange } from "../change/load.js";
 import { commitTarget } from "../change/target.js";
 import type { Project } from "../git/project.js";
-import { addToNotes, type Note } from "../intent/note.js";
-import { storiesHeldBy, type StoredStory } from "../intent/story.js";
+import { addToNotes, type Note } from "../intent/notes/note.js";
+import { storiesHeldBy, type StoredStory } from "../intent/store/story.js";
 import { withRecord } from "../intent/sync.js";
 import { causeOf } from "../support/errors.js";
 
 /** Keeps a story for the commits to come, gives the target's commits their parts of it, and returns the Change with it. */
-export async function keepStory(project: Project, { change, explained }: Loaded, story: StoredStory): Promise<Change> {
+export async function keepStory(
+  project: Project,
+  { change, explained }: LoadedChange,
+  story: StoredStory,
+): Promise<Change> {
   const { repo } = project;
   const { target } = explained;
   try {

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import type { Change } from "../change/change.js";
-import type { Loaded } from "../change/load.js";
-import { askClaude } from "../claude/headless.js";
+import type { LoadedChange } from "../change/load.js";
+import { askModel } from "../model/ask.js";
 import type { Project } from "../git/project.js";
 import { messageOf } from "../support/errors.js";
-import type { Depth } from "../support/levels.js";
+import type { Depth } from "../config/levels.js";
 import { factsOf, taskOf } from "./brief.js";
 import { keepStory } from "./keep-story.js";
 import { checkStory, storeStory, Written } from "./story-input.js";
@@ -12,10 +12,10 @@ import { checkStory, storeStory, Written } from "./story-input.js";
 const DEADLINE_MS = 180_000;
 
 /** Has `claude -p` write the story. If it cannot, the Change stays as it is, with a warning. */
-export async function narrate(project: Project, loaded: Loaded, depth: Depth): Promise<Change> {
+export async function narrate(project: Project, loaded: LoadedChange, depth: Depth): Promise<Change> {
   const { change, explained } = loaded;
   try {
-    const story = await askClaude({
+    const story = await askModel({
       model: project.config[`narrate_model_${depth.mode}`],
       prompt: `${factsOf(change, "narrate")}\n${taskOf(depth)}`,
       schema: z.toJSONSchema(Written, { target: "draft-7" }),

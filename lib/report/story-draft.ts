@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { currentSession } from "../claude/session.js";
+import { currentSession } from "../agents/current.js";
 import type { Project } from "../git/project.js";
 import { makePrivateFolder, readText, remove } from "../support/files.js";
 import { idOf } from "../support/hash.js";

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import type { Change } from "../change/change.js";
-import type { Explained } from "../change/explain.js";
-import { cleanProse } from "../intent/entry.js";
-import { digestOf, type StoredStory, type StoryPart } from "../intent/story.js";
+import type { MatchedTarget } from "../change/explain.js";
+import { cleanProse } from "../intent/store/entry.js";
+import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
 import { groupBy, unique } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
 import { checkJson } from "../support/json.js";
-import type { Depth } from "../support/levels.js";
+import type { Depth } from "../config/levels.js";
 import { LIMITS } from "../support/limits.js";
 import { describeIssue, isRecord } from "../support/schema.js";
 
@@ -102,7 +102,7 @@ function toldIn(written: Written, change: Change): Told[] {
 export function storeStory(
   calls: readonly Written[],
   change: Change,
-  { matches, base }: Explained,
+  { matches, base }: MatchedTarget,
   depth: Depth,
 ): StoredStory {
   const clean = (text: string): string => cleanProse(text, LIMITS.storyBytes) ?? "";

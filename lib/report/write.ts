@@ -4,7 +4,7 @@ import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
 import { causeOf, CcrError } from "../support/errors.js";
 import { ifPresent, writeAtomic } from "../support/files.js";
-import type { Depth } from "../support/levels.js";
+import type { Depth } from "../config/levels.js";
 import { renderPage } from "../view/html.js";
 import { reserveReport } from "./folder.js";
 import { keepUpFolder } from "./upkeep.js";

@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import * as z from "zod/mini";
-import { askClaude, isHopeless } from "../claude/headless.js";
+import { askModel, isHopeless } from "../model/ask.js";
 import type { Project } from "../git/project.js";
 import { keepNewest } from "../support/age.js";
 import { causeOf, CcrError, codeOf, messageOf } from "../support/errors.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";
-import { readStored, writeStored } from "../support/stored.js";
+import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { REVIEW_LIMITS } from "./limits.js";
 import type { Review, ReviewOptions } from "./review.js";
 import { shippedText } from "./shipped.js";
@@ -64,7 +64,7 @@ export class Calls {
   async ask<T>(call: Call<T>): Promise<T | null> {
     const { step, kind, model, prompt, settled = [] } = call;
     const path = reviewState(this.project, "answers", `${digestOf([this.subject, model, prompt])}.json`);
-    const stored = this.options.fresh ? null : readStored(path);
+    const stored = this.options.fresh ? null : readCacheFile(path);
     const stillHolds = [stored?.settled ?? []].flat().every((told) => settled.some((one) => one === told));
     const saved = stillHolds ? call.answer.safeParse(stored?.answer).data : undefined;
     if (saved !== undefined) {
@@ -92,7 +92,7 @@ export class Calls {
     if (began >= this.deadline) throw new CcrError("MODEL_FAILED", "claude did not answer in time");
     const allowed = this.budget * (kind === "verifier" ? 1 : REVIEWERS_SHARE);
     try {
-      const accepted = await askClaude({
+      const accepted = await askModel({
         model,
         system: shippedText("system"),
         prompt: context ? `${prompt}\n\n${context}` : prompt,
@@ -121,7 +121,7 @@ export class Calls {
 
   private save(path: string, fields: object): void {
     try {
-      writeStored(path, fields);
+      writeCacheFile(path, fields);
     } catch (error) {
       this.project.warn(`Answers cannot be saved (${causeOf(error)}), so an interrupted review would start over.`);
     }

@@ -3,12 +3,12 @@ import { frozenTarget } from "../change/target.js";
 import { changesBetween } from "../git/changes.js";
 import { resolveCommit } from "../git/commits.js";
 import { freezeIndex } from "../git/freeze.js";
-import { treeName } from "../git/locate.js";
+import { workTreeName } from "../git/locate.js";
 import { findObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
 import { git, type Repo } from "../git/run.js";
 import { idOf } from "../support/hash.js";
-import { readStored, writeStored } from "../support/stored.js";
+import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { splitLines } from "../support/text.js";
 import { isAtLeast, type Finding } from "./finding.js";
 import type { Review } from "./review.js";
@@ -54,8 +54,8 @@ export async function reviewCommit(
   deadlineMs: number,
 ): Promise<{ review: Review; blocking: Finding[] }> {
   const deadline = Date.now() + deadlineMs;
-  const record = reviewState(project, `passed-${idOf(treeName(project))}.json`);
-  const [passed, head, staged] = [readStored(record), resolveCommit(repo, "HEAD"), freezeIndex(repo, indexFile)];
+  const record = reviewState(project, `passed-${idOf(workTreeName(project))}.json`);
+  const [passed, head, staged] = [readCacheFile(record), resolveCommit(repo, "HEAD"), freezeIndex(repo, indexFile)];
   const base = startOf(repo, head, passed);
   const since = base !== head && typeof passed?.at === "string" ? passed.at : undefined;
   const target = frozenTarget(repo, "The commit gate", { base, head: staged, since });
@@ -65,6 +65,6 @@ export async function reviewCommit(
   const review = await runReview(project, change, options);
   const blocking = review.findings.filter(({ severity }) => isAtLeast(severity, "IMPORTANT"));
   if (review.files.length > 0) saveReview(project, savedOf(review, change, "commit gate", null));
-  if (blocking.length === 0 && !review.partial) writeStored(record, { head, tree: staged, at: review.at });
+  if (blocking.length === 0 && !review.partial) writeCacheFile(record, { head, tree: staged, at: review.at });
   return { review, blocking };
 }

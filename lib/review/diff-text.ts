@@ -1,5 +1,5 @@
 import type { ChangedFile, DiffLine, Hunk } from "../change/change.js";
-import { visible } from "../support/text.js";
+import { escapeControls } from "../support/text.js";
 import { statusOf } from "../view/wording.js";
 
 const SIGNS = { context: " ", added: "+", removed: "-" };
@@ -11,11 +11,11 @@ function lineText({ kind, old, new: now, text }: DiffLine): string {
 /** A file's diff as a model reads it, with each line's number. `labelOf` adds to the heading of a hunk. */
 export function diffText(file: ChangedFile, labelOf: (hunk: Hunk) => string = () => ""): string {
   const hunks = file.hunks.flatMap((hunk) => [
-    ["@@", hunk.scope && `in ${visible(hunk.scope)}`, labelOf(hunk)].filter(Boolean).join(" "),
+    ["@@", hunk.scope && `in ${escapeControls(hunk.scope)}`, labelOf(hunk)].filter(Boolean).join(" "),
     ...hunk.lines.map(lineText),
   ]);
-  const heading = `=== ${visible(file.path)} (${visible(statusOf(file))})`;
-  return [heading, ...(hunks.length > 0 ? hunks : [visible(file.notice ?? "")])].join("\n");
+  const heading = `=== ${escapeControls(file.path)} (${escapeControls(statusOf(file))})`;
+  return [heading, ...(hunks.length > 0 ? hunks : [escapeControls(file.notice ?? "")])].join("\n");
 }
 
 export function diffBytes(file: ChangedFile): number {

@@ -3,14 +3,14 @@ import { defaultBranchRefs } from "../git/branches.js";
 import { requireRepo } from "../git/locate.js";
 import { findNotesWith } from "../git/notes.js";
 import type { Project } from "../git/project.js";
-import { Dismissal } from "../intent/dismissal.js";
-import { Notes } from "../intent/note-index.js";
-import { addToNotes } from "../intent/note.js";
+import { SharedDismissal } from "../intent/notes/dismissal.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
+import { addToNotes } from "../intent/notes/note.js";
 import { CcrError } from "../support/errors.js";
 import { makePrivateFolder } from "../support/files.js";
 import { idOf } from "../support/hash.js";
-import { withLock } from "../support/lock.js";
-import { StateFile } from "../support/state-file.js";
+import { withLock } from "../state/lock.js";
+import { StateFile } from "../state/json-file.js";
 import { isIdOf, type Finding } from "./finding.js";
 import { tidy } from "./ground.js";
 import { REVIEW_LIMITS } from "./limits.js";
@@ -18,8 +18,8 @@ import { reviewState } from "./store.js";
 
 /** By a person, or by a verifier. */
 interface Settled {
-  dismissed: Dismissal[];
-  refuted: Dismissal[];
+  dismissed: SharedDismissal[];
+  refuted: SharedDismissal[];
 }
 
 function stateFile(project: Project): StateFile<Settled> {
@@ -28,7 +28,8 @@ function stateFile(project: Project): StateFile<Settled> {
 
 export function readSettled(project: Project): Settled {
   const { dismissed, refuted } = stateFile(project).data;
-  const valid = (items: unknown[]): Dismissal[] => items.flatMap((item) => Dismissal.safeParse(item).data ?? []);
+  const valid = (items: unknown[]): SharedDismissal[] =>
+    items.flatMap((item) => SharedDismissal.safeParse(item).data ?? []);
   return { dismissed: valid(dismissed), refuted: valid(refuted) };
 }
 
@@ -44,13 +45,13 @@ function edit(project: Project, change: (settled: Settled) => void): Promise<voi
 function recordOf(
   { id: finding, file, side, severity, title, cause, anchor }: Finding,
   reason: string | null,
-): Dismissal {
+): SharedDismissal {
   if (!anchor) throw new CcrError("USAGE", `${finding} is a failed check, which cannot be dismissed. Use --no-checks.`);
   const at = new Date().toISOString();
   return { id: idOf(finding, at), finding, at, file, side, severity, title, cause, anchor, reason };
 }
 
-function remember(project: Project, kind: keyof Settled, records: readonly Dismissal[]): Promise<void> {
+function remember(project: Project, kind: keyof Settled, records: readonly SharedDismissal[]): Promise<void> {
   return edit(project, (settled) => {
     const others = settled[kind].filter((old) => !records.some(({ finding }) => finding === old.finding));
     settled[kind] = [...others, ...records].slice(-REVIEW_LIMITS.dismissals);
@@ -63,7 +64,7 @@ export async function rememberRefuted(project: Project, findings: readonly Findi
 }
 
 /** Where the branch left the default branch: no amend or rebase replaces that commit, and the remote has it. */
-function share(project: Project, dismissals: Dismissal[]): void {
+function share(project: Project, dismissals: SharedDismissal[]): void {
   const repo = requireRepo(project, "sharing a dismissal");
   const head = resolveCommit(repo, "HEAD");
   if (!head) throw new CcrError("USAGE", "A shared dismissal goes in a commit's note, and there is no commit yet.");
@@ -85,15 +86,15 @@ export async function dismiss(
 }
 
 /** By the commit whose note holds them. */
-export function sharedDismissals({ repo, warn }: Project): Map<string, Dismissal[]> {
-  const notes = repo && new Notes(repo, warn);
+export function sharedDismissals({ repo, warn }: Project): Map<string, SharedDismissal[]> {
+  const notes = repo && new NoteReader(repo, warn);
   const found = repo && notes ? [...notes.of(findNotesWith(repo, notes.tips, ['"kind":"dismissal"']))] : [];
   return new Map(found.map(([commit, { dismissals = [] }]) => [commit, dismissals]));
 }
 
 /** Takes back the dismissals of these findings, shared ones too. Returns the ids that had none. */
 export async function undismiss(project: Project, ids: readonly string[]): Promise<string[]> {
-  const isNamed = ({ finding }: Dismissal): boolean => ids.some((id) => isIdOf(finding, id));
+  const isNamed = ({ finding }: SharedDismissal): boolean => ids.some((id) => isIdOf(finding, id));
   const known = readSettled(project).dismissed;
   for (const [commit, dismissals] of sharedDismissals(project)) {
     known.push(...dismissals);

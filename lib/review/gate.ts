@@ -1,4 +1,4 @@
-import type { Place } from "../git/locate.js";
+import type { ProjectLocation } from "../git/locate.js";
 import { causeOf, CcrError } from "../support/errors.js";
 import { printableJson } from "../support/text.js";
 import { isAtLeast, SEVERITIES, type Finding, type Severity } from "./finding.js";
@@ -36,7 +36,7 @@ export function gateVerdict(review: Pick<Review, "findings" | "partial"> | null,
   };
 }
 
-export function writeGateVerdict(place: Place, verdict: GateVerdict): void {
+export function writeGateVerdict(place: ProjectLocation, verdict: GateVerdict): void {
   try {
     writeReviewFile(place, VERDICT_FILE, `${printableJson(verdict, 2)}\n`);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { redact } from "../support/redact.js";
-import { clip, oneLine } from "../support/text.js";
+import { truncate, oneLine } from "../support/text.js";
 import type { Claim } from "./answers.js";
 import { droppedAs, findingId, isAtLeast, type Dropped, type Finding } from "./finding.js";
 import { anchorAt, squeezed } from "./quote.js";
@@ -23,7 +23,7 @@ const NONE =
 
 /** A model's prose, fit to be stored. */
 export function tidy(text: string | undefined, length = 3000): string | null {
-  return clip(redact(text?.trim() ?? ""), length) || null;
+  return truncate(redact(text?.trim() ?? ""), length) || null;
 }
 
 /** The same for an optional field, which a model may fill in only to say that it does not apply. */
@@ -54,7 +54,7 @@ export function ground(claim: Claim, axis: string, { source, folder, rules, skip
   const restsOnRule = axis === "standards" || (unlessNone(claim.rule) && !isAtLeast(claim.severity, "IMPORTANT"));
   if (!rule && restsOnRule) return droppedAs(raised, "rule-not-found");
 
-  const quote = clip(source.quoteAt(place), 4000);
+  const quote = truncate(source.quoteAt(place), 4000);
   const cause = tidy(oneLine(claim.cause), 100) ?? title;
   return {
     id: findingId({ ...place, quote, cause }),

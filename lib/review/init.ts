@@ -3,14 +3,14 @@ import { dirname, join } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { pathInProject } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
-import { configFile } from "../support/config.js";
+import { configFile } from "../config/config.js";
 import { causeOf, CcrError } from "../support/errors.js";
 import { pathBelow, realPath } from "../support/file-paths.js";
 import { readUserText } from "../support/files.js";
 import { checkJson } from "../support/json.js";
-import { PROJECT_CONFIG, REVIEW_CONFIG } from "../support/paths.js";
+import { PROJECT_CONFIG, REVIEW_CONFIG } from "../state/layout.js";
 import { isRecord, looseName } from "../support/schema.js";
-import { REVIEW } from "../support/settings/review.js";
+import { REVIEW } from "../config/settings/review.js";
 
 /** The name that the section goes by in `text`. Throws unless keys can be added to it without harm. */
 function sectionIn(text: string): string {

@@ -2,14 +2,14 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { treeName, type Place } from "../git/locate.js";
+import { workTreeName, type ProjectLocation } from "../git/locate.js";
 import { modifiedAt } from "../support/age.js";
 import { CcrError } from "../support/errors.js";
 import { ifPresent, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
 import { idOf } from "../support/hash.js";
-import { isRunning, withLock } from "../support/lock.js";
+import { isRunning, withLock } from "../state/lock.js";
 import { packagePath } from "../support/paths.js";
-import { readStored, writeStored } from "../support/stored.js";
+import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { reviewState } from "./store.js";
 
 // A review that runs apart from the command that asked for it, since Claude Code ends a long Bash call.
@@ -30,14 +30,14 @@ export interface Job {
   progress: string;
 }
 
-function folderOf(place: Place): string {
-  return reviewState(place, "jobs", idOf(treeName(place)));
+function folderOf(place: ProjectLocation): string {
+  return reviewState(place, "jobs", idOf(workTreeName(place)));
 }
 
 /** The work tree's latest job. */
-export function readJob(place: Place): Job | null {
+export function readJob(place: ProjectLocation): Job | null {
   const file = (name: string): string => join(folderOf(place), name);
-  const { pid, args } = readStored(file("job.json")) ?? {};
+  const { pid, args } = readCacheFile(file("job.json")) ?? {};
   if (typeof pid !== "number") return null;
   const beat = modifiedAt(file("job.json")) ?? 0;
   // Asked before the status is read, since the job may end between the two.
@@ -51,7 +51,7 @@ export function readJob(place: Place): Job | null {
 }
 
 /** Starts `ccr ARGS`, unless that very job is running already. */
-export function startReviewJob(place: Place, cwd: string, args: readonly string[]): Promise<void> {
+export function startReviewJob(place: ProjectLocation, cwd: string, args: readonly string[]): Promise<void> {
   const folder = folderOf(place);
   makePrivateFolder(folder);
   return withLock(`${folder}.lock`, () => {
@@ -72,7 +72,7 @@ export function startReviewJob(place: Place, cwd: string, args: readonly string[
     });
     child.unref();
     outputs.forEach(closeSync);
-    writeStored(join(folder, "job.json"), { pid: child.pid, args });
+    writeCacheFile(join(folder, "job.json"), { pid: child.pid, args });
   });
 }
 
@@ -91,7 +91,7 @@ export function attendJob(): ((line: string) => void) | null {
 }
 
 /** The job once it has ended, or as it is after `ms`. */
-export async function awaitJob(place: Place, ms: number): Promise<Job | null> {
+export async function awaitJob(place: ProjectLocation, ms: number): Promise<Job | null> {
   for (const deadline = Date.now() + ms; ; await sleep(200)) {
     const job = readJob(place);
     if (job?.state !== "running" || Date.now() >= deadline) return job;

@@ -1,4 +1,4 @@
-/** Each of these is stated in docs/review.md. */
+/** Each of these is stated in docs/guide/review.md. */
 export const REVIEW_LIMITS = {
   /** The diff in one prompt. A larger change is reviewed in parts. */
   partBytes: 320_000,

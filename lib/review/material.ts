@@ -1,6 +1,6 @@
 import type { Change, ChangedFile, Hunk, ShownEntry } from "../change/change.js";
 import { groupBy, unique } from "../support/collections.js";
-import { oneLine, visible } from "../support/text.js";
+import { oneLine, escapeControls } from "../support/text.js";
 import { impactBySymbol, provenance, symbolsOf } from "../view/wording.js";
 import { diffText } from "./diff-text.js";
 import type { Mention } from "./mentions.js";
@@ -22,7 +22,7 @@ function reasonText(entry: ShownEntry): string {
 }
 
 function section(title: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [title, ...lines.map((line) => `- ${visible(line)}`), ""] : [];
+  return lines.length > 0 ? [title, ...lines.map((line) => `- ${escapeControls(line)}`), ""] : [];
 }
 
 function connectionLines({ connections }: Change, paths: ReadonlySet<string>, reasoned: ReadonlySet<string>): string[] {

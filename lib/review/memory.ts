@@ -1,5 +1,5 @@
 import type { Project } from "../git/project.js";
-import type { Dismissal } from "../intent/dismissal.js";
+import type { SharedDismissal } from "../intent/notes/dismissal.js";
 import { readSettled, sharedDismissals } from "./dismissals.js";
 import { isAtLeast, SEVERITIES, type DropReason, type Finding } from "./finding.js";
 import { isSameCause } from "./group.js";
@@ -8,7 +8,7 @@ import type { Source } from "./source.js";
 
 /** What was dismissed or refuted, as far as its code still stands. */
 export class Memory {
-  private readonly records: { record: Dismissal; reason: DropReason }[];
+  private readonly records: { record: SharedDismissal; reason: DropReason }[];
 
   constructor(
     project: Project,
@@ -27,7 +27,7 @@ export class Memory {
 
   /** Why a finding is not raised again, if it is not. One that is now held to be worse is a new finding. */
   objectionTo(finding: Finding): DropReason | null {
-    const covers = (record: Dismissal): boolean =>
+    const covers = (record: SharedDismissal): boolean =>
       record.file === finding.file &&
       record.side === finding.side &&
       isAtLeast(SEVERITIES.find((tier) => tier === record.severity) ?? "QUESTION", finding.severity) &&

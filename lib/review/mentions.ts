@@ -3,7 +3,7 @@ import type { Change, ChangedFile, Hunk } from "../change/change.js";
 import type { Project } from "../git/project.js";
 import { unique } from "../support/collections.js";
 import { treeAt } from "./copy.js";
-import { isProse, isTest } from "./file-kinds.js";
+import { isProse, isTest } from "../diff/file-kinds.js";
 import { publicNameIn } from "./public-names.js";
 
 /** The other files that hold the name of something whose body or value changed. */

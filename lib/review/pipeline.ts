@@ -1,7 +1,7 @@
 import type { Project } from "../git/project.js";
 import { sum } from "../support/collections.js";
 import { causeOf } from "../support/errors.js";
-import { count } from "../support/text.js";
+import { pluralize } from "../support/text.js";
 import { ReviewerAnswer, Summary } from "./answers.js";
 import type { Axis } from "./axes.js";
 import { Calls, type Call } from "./calls.js";
@@ -56,7 +56,7 @@ export class Pipeline {
     ]);
     const settled = this.memory.standingIn(plan.files.map(({ path }) => path));
     const told = { context: reviewerContext(summary, checks, settled), settled };
-    if (plan.axes.length > 0) options.onProgress?.(`Reviewing on ${count(plan.axes.length, "axis", "axes")}`);
+    if (plan.axes.length > 0) options.onProgress?.(`Reviewing on ${pluralize(plan.axes.length, "axis", "axes")}`);
     const answers = await Promise.all(plan.axes.map((axis) => this.consult(axis, told)));
     const verified = await this.verifyAll(
       answers.flatMap(({ findings }) => findings),
@@ -134,7 +134,7 @@ export class Pipeline {
     const { project, plan, options, calls } = this;
     const earlier = this.sift(this.carried());
     const groups = groupFindings([...earlier, ...this.sift(raised)]);
-    if (groups.length > 0) options.onProgress?.(`Verifying ${count(groups.length, "finding")}`);
+    if (groups.length > 0) options.onProgress?.(`Verifying ${pluralize(groups.length, "finding")}`);
     const work = { plan, calls, checks, config: project.config.review, threshold: options.threshold ?? REPORT_SCORE };
     const isEarlier = (finding: Finding): boolean => earlier.some((old) => belongsTo(old, finding));
     const judged = await Promise.all(groups.map((finding) => verify(finding, isEarlier(finding), work)));

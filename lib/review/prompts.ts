@@ -1,7 +1,7 @@
 import type { ChangedFile } from "../change/change.js";
 import { compareText } from "../support/collections.js";
 import { idOf } from "../support/hash.js";
-import { clip, visible } from "../support/text.js";
+import { truncate, escapeControls } from "../support/text.js";
 import type { Axis } from "./axes.js";
 import type { Finding } from "./finding.js";
 import { fenced, materialOf } from "./material.js";
@@ -24,7 +24,7 @@ function rulesBlock(title: string, rules: readonly Rule[], paths: readonly strin
     .filter(({ covers }) => paths.some(covers))
     .map(
       ({ file, scope, text }) =>
-        `From ${visible(file)}${scope ? `, for ${visible(scope)}` : ""}:\n${fenced(text.trim(), "rules")}`,
+        `From ${escapeControls(file)}${scope ? `, for ${escapeControls(scope)}` : ""}:\n${fenced(text.trim(), "rules")}`,
     );
   return blocks.length > 0 && joined(`# ${title}`, ...blocks);
 }
@@ -84,8 +84,10 @@ export function verifierPrompt(plan: Plan, finding: Finding, vote: number, isEar
 
 export function summaryPrompt(plan: Plan): string {
   const { files } = plan;
-  const list = files.map(({ path, additions, deletions }) => `${visible(path)} +${additions} -${deletions}`).join("\n");
-  const facts = clip(`${list}\n\n${materialOf(plan, files)}`, SUMMARY_CHARS);
+  const list = files
+    .map(({ path, additions, deletions }) => `${escapeControls(path)} +${additions} -${deletions}`)
+    .join("\n");
+  const facts = truncate(`${list}\n\n${materialOf(plan, files)}`, SUMMARY_CHARS);
   return joined("# Task: summarise", shippedText("summary"), fenced(facts));
 }
 

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import type { Place } from "../git/locate.js";
+import type { ProjectLocation } from "../git/locate.js";
 import { newestIn } from "../support/age.js";
 import { remove } from "../support/files.js";
 import { isRecord } from "../support/schema.js";
-import { readStored } from "../support/stored.js";
+import { readCacheFile } from "../state/cache-file.js";
 import { reviewPages } from "./output/folder.js";
 import { reviewState } from "./store.js";
 
@@ -11,9 +11,9 @@ import { reviewState } from "./store.js";
  * A finding may repeat a reason in any words, so this removes each review whose models saw one of these entries.
  * Returns the paths of their pages.
  */
-export function removeReviewsWith(place: Place, entryIds: readonly string[]): string[] {
+export function removeReviewsWith(place: ProjectLocation, entryIds: readonly string[]): string[] {
   const sawOne = (path: string): boolean =>
-    [readStored(path)?.entries].flat().some((entry) => isRecord(entry) && entryIds.includes(String(entry.id)));
+    [readCacheFile(path)?.entries].flat().some((entry) => isRecord(entry) && entryIds.includes(String(entry.id)));
   const results = newestIn(reviewState(place, "results"))
     .flatMap((folder) => newestIn(folder))
     .filter(sawOne);

@@ -1,5 +1,5 @@
 import type { ShownEntry, TargetInfo } from "../change/change.js";
-import type { Usage } from "../claude/headless.js";
+import type { Usage } from "../model/ask.js";
 import type { Dropped, Finding, Severity } from "./finding.js";
 
 /** The one document that every form of a review renders, and what `--json` prints. */

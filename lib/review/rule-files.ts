@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { claudeFolder } from "../claude/folders.js";
+import { claudeFolder } from "../agents/claude/folders.js";
 import { commitTree } from "../diff/tree.js";
 import type { Project } from "../git/project.js";
 import { CcrError, messageOf } from "../support/errors.js";

@@ -3,8 +3,8 @@ import type { Project } from "../git/project.js";
 import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { frontMatterOf, listedGlobs } from "../support/front-matter.js";
-import { globMatcher } from "../support/path-rules.js";
-import { foldersAbove } from "./file-kinds.js";
+import { globMatcher } from "../config/path-rules.js";
+import { foldersAbove } from "../support/file-paths.js";
 import { REVIEW_LIMITS } from "./limits.js";
 import type { RuleFiles } from "./rule-files.js";
 
@@ -67,7 +67,7 @@ function scopedRules({ warn }: Project, files: RuleFiles): Rule[] {
 
 /** The project's written rules that cover any of `paths`, the most general first. */
 export function projectRules(project: Project, files: RuleFiles, paths: readonly string[]): Rule[] {
-  const folders = unique(paths.flatMap(foldersAbove));
+  const folders = unique(paths.flatMap((path) => foldersAbove(path).reverse()));
   const found = [...folders.flatMap((folder) => memoryRules(files, folder)), ...scopedRules(project, files)]
     .filter(({ covers }) => paths.some(covers))
     .flatMap((rule) => withImports(project.warn, files, rule, new Set()));

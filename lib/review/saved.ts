@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Change, ChangedFile, ShownEntry } from "../change/change.js";
-import { treeName, type Place } from "../git/locate.js";
+import { workTreeName, type ProjectLocation } from "../git/locate.js";
 import { keepNewest, newestIn } from "../support/age.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
 import { isRecord } from "../support/schema.js";
-import { readStored, writeStored } from "../support/stored.js";
+import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { isIdOf, type Finding } from "./finding.js";
 import { REVIEW_LIMITS } from "./limits.js";
 import type { Review } from "./review.js";
@@ -25,8 +25,8 @@ export interface Saved {
 }
 
 /** Each work tree has its own reviews. */
-function folderOf(place: Place): string {
-  return reviewState(place, "results", idOf(treeName(place)));
+function folderOf(place: ProjectLocation): string {
+  return reviewState(place, "results", idOf(workTreeName(place)));
 }
 
 /** `earlier` is the review whose findings this one carries on. */
@@ -37,27 +37,27 @@ export function savedOf(review: Review, change: Change, name: string, tree: stri
   return { review, name, files: change.files.filter(({ path }) => paths.has(path)), entries, tree };
 }
 
-export function saveReview(place: Place, saved: Saved): void {
-  writeStored(join(folderOf(place), `${saved.review.id}.json`), saved);
+export function saveReview(place: ProjectLocation, saved: Saved): void {
+  writeCacheFile(join(folderOf(place), `${saved.review.id}.json`), saved);
   keepNewest(folderOf(place), REVIEW_LIMITS.savedReviews);
 }
 
 /** The newest first. */
-export function* savedReviews(place: Place): Generator<Saved> {
+export function* savedReviews(place: ProjectLocation): Generator<Saved> {
   for (const path of newestIn(folderOf(place), /\.json$/)) {
-    const stored = readStored(path);
+    const stored = readCacheFile(path);
     if (isRecord(stored?.review) && stored.review.schema === 1) yield stored as unknown as Saved;
   }
 }
 
 /** The latest review, or the latest of the target called `name`. */
-export function loadReview(place: Place, name?: string): Saved | null {
+export function loadReview(place: ProjectLocation, name?: string): Saved | null {
   for (const saved of savedReviews(place)) if (name === undefined || saved.name === name) return saved;
   return null;
 }
 
 /** A finding by its id or the start of it, from the latest review that has it. */
-export function savedFinding(place: Place, id: string): { saved: Saved; finding: Finding } {
+export function savedFinding(place: ProjectLocation, id: string): { saved: Saved; finding: Finding } {
   for (const saved of savedReviews(place)) {
     const { findings, unverified, appendix } = saved.review;
     const [finding, rival] = [...findings, ...unverified, ...appendix].filter((one) => isIdOf(one.id, id));

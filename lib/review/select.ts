@@ -1,8 +1,8 @@
 import type { ChangedFile } from "../change/change.js";
 import { CcrError } from "../support/errors.js";
-import { globMatcher } from "../support/path-rules.js";
+import { globMatcher } from "../config/path-rules.js";
 import { diffBytes } from "./diff-text.js";
-import { isBuilt, isVendored } from "./file-kinds.js";
+import { isBuilt, isVendored } from "../diff/file-kinds.js";
 import { REVIEW_LIMITS } from "./limits.js";
 import type { ReviewOptions, Skipped } from "./review.js";
 

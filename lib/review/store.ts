@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { Place } from "../git/locate.js";
+import type { ProjectLocation } from "../git/locate.js";
 
-// What reviews keep in ccr's state folder. docs/review.md has the formats.
+// What reviews keep in ccr's state folder. docs/guide/review.md has the formats.
 
-export function reviewState({ stateDir }: Place, ...parts: string[]): string {
+export function reviewState({ stateDir }: ProjectLocation, ...parts: string[]): string {
   return join(stateDir, "review", ...parts);
 }
 

@@ -12,7 +12,7 @@ import type { Project } from "../git/project.js";
 import { git, type Repo } from "../git/run.js";
 import { readRecord } from "../intent/sync.js";
 import { CcrError } from "../support/errors.js";
-import { PROJECT_CONFIG } from "../support/paths.js";
+import { PROJECT_CONFIG } from "../state/layout.js";
 import { linesOfKind } from "./diff-text.js";
 import { isBlankOrReview } from "./output/recognise.js";
 import type { ReviewOptions } from "./review.js";

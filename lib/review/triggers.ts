@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../change/change.js";
 import { linesOfKind } from "./diff-text.js";
-import { isProse, isTest } from "./file-kinds.js";
+import { isProse, isTest } from "../diff/file-kinds.js";
 import { publicNameIn } from "./public-names.js";
 
 /** When the files call for an axis. */

@@ -1,9 +1,9 @@
 import type { ChangedFile } from "../change/change.js";
 import { unique } from "../support/collections.js";
-import { clip } from "../support/text.js";
+import { truncate } from "../support/text.js";
 import type { ReadingCopy } from "./copy.js";
 import { linesOfKind } from "./diff-text.js";
-import { isTest } from "./file-kinds.js";
+import { isTest } from "../diff/file-kinds.js";
 import { ownFinding, type Finding } from "./finding.js";
 import { publicNameIn } from "./public-names.js";
 
@@ -36,7 +36,7 @@ export function untestedFindings(files: readonly ChangedFile[], copy: ReadingCop
     const names = unique(untested.map(({ name }) => `\`${name}\``)).join(", ");
     return ownFinding(UNTESTED, file.path, first.line, {
       severity: "DEBT",
-      title: clip(`No test names the new public ${names}`, 160),
+      title: truncate(`No test names the new public ${names}`, 160),
       detail:
         "ccr looked for each name in the project's test files. A test that reaches it through other code was not counted.",
       cause: `untested ${first.name}`,

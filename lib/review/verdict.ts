@@ -1,4 +1,4 @@
-import type { Config } from "../support/config.js";
+import type { Config } from "../config/config.js";
 import { CHECKS } from "./checks/findings.js";
 import { droppedAs, type Dropped, type Finding, type Severity } from "./finding.js";
 import { byWeight } from "./group.js";

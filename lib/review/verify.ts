@@ -1,4 +1,4 @@
-import type { Config } from "../support/config.js";
+import type { Config } from "../config/config.js";
 import { range } from "../support/collections.js";
 import { Vote } from "./answers.js";
 import type { Calls } from "./calls.js";

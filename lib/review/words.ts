@@ -6,7 +6,7 @@ import { findObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
 import { CcrError } from "../support/errors.js";
 import { pathBelow, realPath } from "../support/file-paths.js";
-import { globMatcher } from "../support/path-rules.js";
+import { globMatcher } from "../config/path-rules.js";
 import { treeAt } from "./copy.js";
 
 /** Targets that take several words. */

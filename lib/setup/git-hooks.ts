@@ -6,7 +6,7 @@ import type { Repo } from "../git/run.js";
 import { pathBelow } from "../support/file-paths.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
 import { shellQuote } from "../support/text.js";
-import { quotedPaths } from "./claude-hooks.js";
+import { quotedPaths } from "../agents/claude/hook-list.js";
 import { addToHook, blockIn, hookCall, isOutdated, removeFromHook } from "./hook-file.js";
 import type { Installation } from "./settings.js";
 

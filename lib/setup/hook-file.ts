@@ -1,11 +1,13 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unique } from "../support/collections.js";
-import { BLOCKED } from "../support/exit.js";
 import { canAccess, ifPresent, listFolder, remove, writeAtomic } from "../support/files.js";
 import { packagePath } from "../support/paths.js";
 import { shellQuote } from "../support/text.js";
-import { quotedPaths } from "./claude-hooks.js";
+import { quotedPaths } from "../agents/claude/hook-list.js";
+
+/** How the commit gate stops a commit. Neither Node nor a shell gives this status for a fault. */
+export const COMMIT_BLOCKED_STATUS = 86;
 
 const BLOCK = /^# ccr begin[^]*?^# ccr end\n/m;
 const SHELL_SCRIPT = /^#![^\n]*\b(sh|bash|dash|ksh|zsh)\b[^\n]*\n/;
@@ -23,7 +25,8 @@ export function hookCall(name: string, node = process.execPath): string {
     : "";
   const run = `sh ${script} ${name} ${shellQuote(node)} "$@"`;
   // By the variable, the gate knows that this hook is not one from before it, which would ignore its verdict.
-  const call = name === "pre-commit" ? `CCR_MAY_BLOCK=1 ${run} || [ $? -ne ${BLOCKED} ] || exit 1` : `${run} || :`;
+  const call =
+    name === "pre-commit" ? `CCR_MAY_BLOCK=1 ${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
   return `${unlessRebasing}if [ -f ${script} ]; then ${call}; ${otherwise}fi`;
 }
 

@@ -1,21 +1,21 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { claudeFolder } from "../claude/folders.js";
 import { isTracked } from "../git/ignore.js";
-import { findWorkTree, mainRoot, type Place } from "../git/locate.js";
+import { findWorkTree, mainRoot, type ProjectLocation } from "../git/locate.js";
 import { hideOwnFiles, stopHidingOwnFiles } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
 import { removeMarks } from "../git/rewrites.js";
 import type { Repo } from "../git/run.js";
-import { manifestPath, readManifest } from "../intent/manifest.js";
+import { manifestPath, readManifest } from "../intent/store/manifest.js";
 import { setSharing } from "../intent/share/state.js";
 import { hasRecord, withRecord } from "../intent/sync.js";
 import { CcrError, messageOf, type Warn } from "../support/errors.js";
 import { pathBelow } from "../support/file-paths.js";
 import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
-import { LOCAL_SETTINGS, userStateFolder } from "../support/paths.js";
-import { StateFile } from "../support/state-file.js";
+import { claudeFolder, LOCAL_SETTINGS } from "../agents/claude/folders.js";
+import { userStateFolder } from "../state/layout.js";
+import { StateFile } from "../state/json-file.js";
 import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
 import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
 import { installSkills, uninstallSkills } from "./skills.js";
@@ -30,7 +30,7 @@ export function userSettings(): SettingsFile {
 }
 
 /** Claude Code applies the main work tree's local settings in the linked ones too. */
-export function projectSettings(place: Place): SettingsFile {
+export function projectSettings(place: ProjectLocation): SettingsFile {
   return { path: join(mainRoot(place), LOCAL_SETTINGS), stateDir: place.stateDir };
 }
 
@@ -120,7 +120,7 @@ export async function uninstall(project: Project): Promise<void> {
 }
 
 /** Takes off the list the repositories that got their hooks from a session, all or those below `root`, to be uninstalled. */
-export function releaseAdopted(warn: Warn, root?: string): Place[] {
+export function releaseAdopted(warn: Warn, root?: string): ProjectLocation[] {
   const list = adoptedRepos(warn);
   const released = list.data.roots.filter((adopted) => root === undefined || pathBelow(root, adopted) !== null);
   list.data.roots = list.data.roots.filter((adopted) => !released.includes(adopted));

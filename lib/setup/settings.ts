@@ -14,7 +14,14 @@ import {
   writeAtomic,
 } from "../support/files.js";
 import { describeIssue } from "../support/schema.js";
-import { ALLOW_RULES, areOutdated, CLAUDE_HOOKS, hookCommand, isOwnCommand, quotedPaths } from "./claude-hooks.js";
+import {
+  ALLOW_RULES,
+  areOutdated,
+  CLAUDE_HOOKS,
+  hookCommand,
+  isOwnCommand,
+  quotedPaths,
+} from "../agents/claude/hook-list.js";
 
 const Group = z.looseObject({ hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))) });
 const Settings = z.looseObject({

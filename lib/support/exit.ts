@@ -1,6 +1,3 @@
-/** How the commit gate stops a commit. Neither Node nor a shell gives this status for a fault. */
-export const BLOCKED = 86;
-
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 const steps = new Set<() => void>();

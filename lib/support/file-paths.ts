@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 
 /** Git for Windows has a shell that writes C:\app as /c/app. */
 export function fromShellPath(path: string): string {
@@ -28,4 +28,10 @@ export function pathBelow(root: string, path: string): string | null {
 /** `folder`, its parent, and so on to the root. */
 export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+}
+
+/** The folders that hold a project's file, the nearest first: "a/b/c.ts" is in "a/b", "a" and ".". */
+export function foldersAbove(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === path ? [] : [folder, ...foldersAbove(folder)];
 }

@@ -114,7 +114,7 @@ export function readUserText(path: string, maxBytes: number = LIMITS.jsonBytes):
   if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file`);
   if (stats.size > maxBytes) throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(maxBytes)}`);
   const text = decodeText(fs.readFileSync(path));
-  if (text === null) throw new CcrError("BAD_FILE", `${path} is not text; save it as UTF-8`);
+  if (text.includes("\0")) throw new CcrError("BAD_FILE", `${path} is not text; save it as UTF-8`);
   return text;
 }
 

@@ -2,7 +2,7 @@ const BASE64URL = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678
 
 /**
  * Two 32-bit multiplicative hashes over UTF-16 code units. Notes store its output, so it must never change
- * (docs/formats.md). node:crypto is no substitute: a hook hashes every line of a file, and every prefix of some.
+ * (docs/reference/formats.md). node:crypto is no substitute: a hook hashes every line of a file, and every prefix of some.
  */
 export class Hasher {
   // As signed integers, which V8 stores without allocating.

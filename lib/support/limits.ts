@@ -1,6 +1,6 @@
 export const MIB = 1024 * 1024;
 
-/** Each of these is stated in docs/limits.md. */
+/** Each of these is stated in docs/reference/limits.md. */
 export const LIMITS = {
   /** A larger file is listed, but its lines are not read. */
   fileBytes: 4 * MIB,

@@ -9,7 +9,7 @@ export interface ProgramOptions {
   deadlineMs: number;
 }
 
-export interface Outcome {
+export interface ProgramResult {
   /** "missing" is a program that could not be started. */
   ending: "exited" | "timed-out" | "missing";
   /** Null unless it exited by itself. */
@@ -34,10 +34,10 @@ function end(child: ChildProcess): void {
 }
 
 /** Runs a program with no shell and no terminal. Nothing that it starts outlives it, its deadline, or ccr. */
-export function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<Outcome> {
+export function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<ProgramResult> {
   const { cwd, env, input = "", deadlineMs } = options;
   const child = spawn(program, args, { cwd, env, detached: HAS_GROUPS, windowsHide: true });
-  const outcome: Outcome = { ending: "exited", status: null, stdout: "", stderr: "" };
+  const outcome: ProgramResult = { ending: "exited", status: null, stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text: string) => {
       outcome[stream] += text;

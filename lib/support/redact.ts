@@ -38,7 +38,7 @@ function looksSecret(value: string): boolean {
   );
 }
 
-/** Hides keys, tokens and passwords. It goes by their shape, so it cannot know every secret (docs/privacy.md). */
+/** Hides keys, tokens and passwords. It goes by their shape, so it cannot know every secret (docs/guide/privacy.md). */
 export function redact(text: string): string {
   return text
     .replace(WHOLE_KEY, `$1${HIDDEN}`)

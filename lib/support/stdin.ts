@@ -15,6 +15,6 @@ export async function readStdin(maxBytes: number, advice: string): Promise<strin
     }
   }
   const text = decodeText(Buffer.concat(chunks));
-  if (text === null) throw new CcrError("BAD_FILE", "The input is not text. Send it as UTF-8.");
+  if (text.includes("\0")) throw new CcrError("BAD_FILE", "The input is not text. Send it as UTF-8.");
   return text;
 }

@@ -1,6 +1,6 @@
 import type { Change } from "../change/change.js";
 import { groupBy, sum } from "../support/collections.js";
-import type { Level, Mode } from "../support/levels.js";
+import type { Level, Mode } from "../config/levels.js";
 import { articleOf } from "./page/article.js";
 import { graphsOf } from "./page/graphs.js";
 import { Places } from "./page/places.js";

@@ -1,12 +1,12 @@
 // Text for a forge's Markdown, in which it must stay text: no markup, no link to an issue, and nobody notified.
-import { visible } from "../support/text.js";
+import { escapeControls } from "../support/text.js";
 import { escapeHtml, inlineLines } from "./markup.js";
 
 const CUT_SHORT = "_The rest is too long for a comment._";
 
 /** A backslash does not stop a forge from acting on @name or #12. A space of no width does. */
 export function text(raw: string): string {
-  return escapeHtml(visible(raw))
+  return escapeHtml(escapeControls(raw))
     .replace(/[\\`*[\]|~$#]|(?<![^\W_])_|_(?![^\W_])/g, "\\$&")
     .replace(/[@#](?=\w)/g, "$&&#8203;")
     .replace(/^(\s*)([-+=])|^(\s*\d+)([.)])(?=\s|$)/, "$1$3\\$2$4");
@@ -19,12 +19,12 @@ function fenceFor(raw: string, least: number): string {
 export function code(raw: string): string {
   const fence = fenceFor(raw, 1);
   const space = fence.length > 1 ? " " : "";
-  return fence + space + visible(raw) + space + fence;
+  return fence + space + escapeControls(raw) + space + fence;
 }
 
 export function codeBlock(lines: readonly string[]): string {
   const fence = fenceFor(lines.join("\n"), 3);
-  return [fence, ...lines.map(visible), fence].join("\n");
+  return [fence, ...lines.map(escapeControls), fence].join("\n");
 }
 
 /** A bare web address runs to the next space, and would swallow the backtick that opens code right after it. */

@@ -1,8 +1,8 @@
 import type { Change, ChangedFile, Chapter, Passage, Prose, ShownEntry } from "../change/change.js";
-import type { Connection } from "../connect/types.js";
+import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
-import { count } from "../support/text.js";
+import { pluralize } from "../support/text.js";
 import { code, fitBlocks, inline, text } from "./markdown-text.js";
 import { paragraphsOf } from "./markup.js";
 import * as words from "./wording.js";
@@ -20,7 +20,7 @@ function list(items: readonly string[], noun: string): string[] {
   if (items.length === 0) return [];
   const block = items.map((item) => `- ${item}`).join("\n");
   if (items.length <= MAX_OPEN_ITEMS) return [block];
-  return [`<details><summary>${count(items.length, noun)}</summary>\n\n${block}\n\n</details>`];
+  return [`<details><summary>${pluralize(items.length, noun)}</summary>\n\n${block}\n\n</details>`];
 }
 
 function connectionItem(connection: Connection): string {
@@ -57,7 +57,7 @@ class Description {
     return [
       ...this.connections(),
       ...this.impact(),
-      `<sub>${count(change.files.length, "file")} changed · ${change.reanalysed ? words.REANALYSED : "Generated"} by ccr</sub>`,
+      `<sub>${pluralize(change.files.length, "file")} changed · ${change.reanalysed ? words.REANALYSED : "Generated"} by ccr</sub>`,
     ];
   }
 

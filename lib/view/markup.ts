@@ -1,4 +1,4 @@
-import { splitLines, visible } from "../support/text.js";
+import { splitLines, escapeControls } from "../support/text.js";
 
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 
@@ -18,7 +18,7 @@ export function paragraphsOf(prose: string): string[] {
 /** The lines of some prose, with what is in `backticks` written by `code`, and all else by `plain`. */
 export function inlineLines(prose: string, plain: (text: string) => string, code: (text: string) => string): string[] {
   return splitLines(prose).map((line) =>
-    visible(line)
+    escapeControls(line)
       .split(/(?<!`)`([^`]+)`(?!`)/)
       .map((part, index) => (index % 2 === 1 ? code(part) : plain(part)))
       .join(""),

@@ -1,6 +1,6 @@
 import type { Change } from "../change/change.js";
 import { parseJson } from "../support/schema.js";
-import { clip } from "../support/text.js";
+import { truncate } from "../support/text.js";
 
 /** What a report says about itself near its start, so that it can be listed without being read whole. */
 export interface Summary {
@@ -15,7 +15,11 @@ export const SUMMARY_BYTES = 2048;
 
 export function encodeSummary({ target, files }: Change): string {
   const { kind, title, head } = target;
-  const summary: Summary = { title: clip(title, 200), commit: kind === "commit" ? head : null, files: files.length };
+  const summary: Summary = {
+    title: truncate(title, 200),
+    commit: kind === "commit" ? head : null,
+    files: files.length,
+  };
   return Buffer.from(JSON.stringify(summary)).toString("base64");
 }
 

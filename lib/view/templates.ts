@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import nunjucks from "nunjucks";
 import { shortId } from "../git/commits.js";
 import { packagePath } from "../support/paths.js";
-import { count, visible } from "../support/text.js";
+import { pluralize, escapeControls } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { inlineHtml, proseHtml } from "./markup.js";
 import { createEnvironment } from "./template-loader.js";
@@ -17,11 +17,11 @@ export interface Assets {
 
 /** Text from a change must pass through `text`, `inline` or `prose`, which spell out control characters. */
 const FILTERS = {
-  text: visible,
+  text: escapeControls,
   inline: (text: string) => new nunjucks.runtime.SafeString(inlineHtml(text)),
   prose: (text: string) => new nunjucks.runtime.SafeString(proseHtml(text)),
   time: (date: string | Date) => (Number.isNaN(new Date(date).getTime()) ? "" : readableTime(new Date(date))),
-  count,
+  count: pluralize,
   provenance,
   statusOf,
   shortId,

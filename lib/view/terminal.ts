@@ -1,9 +1,9 @@
 import type { Colors } from "picocolors/types";
 import type { Change, ChangedFile, Chapter, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
-import type { Connection } from "../connect/types.js";
+import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
-import { count, oneLine, splitLines, visible } from "../support/text.js";
+import { pluralize, oneLine, splitLines, escapeControls } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import {
   isLarge,
@@ -18,21 +18,21 @@ import {
 
 /** Prose as terminal lines. Like all text from a change, it cannot steer the terminal. */
 export function proseLines(text: string, indent: string): string[] {
-  return splitLines(text).map((line) => indent + visible(line));
+  return splitLines(text).map((line) => indent + escapeControls(line));
 }
 
 export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): string[] {
   return [
     ...proseLines(entry.intent ?? "An edit by the agent, with no reason", indent),
     ...(entry.instead_of ? proseLines(`Instead of: ${entry.instead_of}`, indent) : []),
-    ...(entry.triggered_by.length > 0 ? [`${indent}Because of: ${visible(entry.triggered_by.join(", "))}`] : []),
+    ...(entry.triggered_by.length > 0 ? [`${indent}Because of: ${escapeControls(entry.triggered_by.join(", "))}`] : []),
     indent + colors.dim(`(${provenance(entry)})`),
   ];
 }
 
 export function connectionLine({ from, label, to, basis, evidence }: Connection, { cyan, dim }: Colors): string {
   const symbols = namesIn(evidence);
-  return `  ${visible(from)} ${cyan(label)} ${visible(to)} ${dim(visible(`(${[basis, ...symbols].join(", ")})`))}`;
+  return `  ${escapeControls(from)} ${cyan(label)} ${escapeControls(to)} ${dim(escapeControls(`(${[basis, ...symbols].join(", ")})`))}`;
 }
 
 /** A chapter with no beat is named after its first reason. Its heading is then that reason's opening, said once. */
@@ -60,7 +60,7 @@ class TerminalView {
   lines(): string[] {
     const { chapters, files } = this.change;
     if (files.length === 0) return [...this.header(), "", "No files changed."];
-    const excluded = files.filter((file) => file.excluded).map(({ notice }) => visible(notice ?? ""));
+    const excluded = files.filter((file) => file.excluded).map(({ notice }) => escapeControls(notice ?? ""));
     const sections = [
       this.header(),
       this.prose(this.change.story?.arc, ""),
@@ -79,10 +79,10 @@ class TerminalView {
     const { target, files } = this.change;
     const { bold, dim, yellow } = this.colors;
     const commit = target.kind === "commit" ? target.commits.at(-1) : undefined;
-    const facts = commit ? [visible(commit.author), readableTime(new Date(commit.date))] : [];
+    const facts = commit ? [escapeControls(commit.author), readableTime(new Date(commit.date))] : [];
     return [
-      (commit ? `${yellow(shortId(commit.sha))} ` : "") + bold(visible(target.title)),
-      dim([...facts, count(files.length, "file")].join(" · ")),
+      (commit ? `${yellow(shortId(commit.sha))} ` : "") + bold(escapeControls(target.title)),
+      dim([...facts, pluralize(files.length, "file")].join(" · ")),
       ...(isLarge(this.change) ? [dim(LARGE_CHANGE)] : []),
     ];
   }
@@ -94,7 +94,7 @@ class TerminalView {
     const tradeoffs = told?.tradeoffs.flatMap((text) => proseLines(`Trade-off: ${text}`, "  ")) ?? [];
     const story = told ? [...this.prose(told, "  "), ...tradeoffs, ""] : [];
     return [
-      this.colors.bold(this.colors.cyan(`${index + 1}. ${visible(heading)}`)),
+      this.colors.bold(this.colors.cyan(`${index + 1}. ${escapeControls(heading)}`)),
       ...story,
       ...passages.flatMap((passage, at) =>
         at === 0 ? this.passage(passage, explained, rest) : ["", ...this.passage(passage, explained)],
@@ -110,7 +110,7 @@ class TerminalView {
   private notes(): string[] {
     const { files = [], methods = [] } = this.change.story ?? {};
     const notes = [...files, ...methods].flatMap((note) => [
-      `  ${this.colors.bold(visible("name" in note ? `${note.file} ${String(note.name)}` : note.file))}`,
+      `  ${this.colors.bold(escapeControls("name" in note ? `${note.file} ${String(note.name)}` : note.file))}`,
       ...this.prose(note, "    "),
     ]);
     return notes.length > 0 ? [this.colors.bold(this.colors.cyan("Notes")), ...notes] : [];
@@ -118,7 +118,8 @@ class TerminalView {
 
   private impact(): string[] {
     const rows = this.change.impact.map(
-      ({ file, line, symbol, declared_in }) => `  ${visible(`${file}:${line} uses ${symbol} from ${declared_in}`)}`,
+      ({ file, line, symbol, declared_in }) =>
+        `  ${escapeControls(`${file}:${line} uses ${symbol} from ${declared_in}`)}`,
     );
     return rows.length > 0 ? [this.colors.bold(this.colors.cyan("Unchanged users of changed symbols")), ...rows] : [];
   }
@@ -144,12 +145,13 @@ class TerminalView {
         const facts = [status, hunk?.scope && `in ${hunk.scope}`, own.length > 0 ? `entry ${own.join(", ")}` : ""]
           .filter(Boolean)
           .join(" · ");
-        const heading = `  ${this.colors.bold(visible(path))} ${this.colors.dim(visible(facts))}`.trimEnd();
+        const heading =
+          `  ${this.colors.bold(escapeControls(path))} ${this.colors.dim(escapeControls(facts))}`.trimEnd();
         const folded = file.status === "deleted" || file.generated;
         const notice = file.notice ?? (file.generated ? `Generated file: +${file.additions} −${file.deletions}` : null);
         if (folded && folds.has(path)) return [];
         folds.add(path);
-        const body = hunk && !folded ? this.hunk(hunk, told) : notice ? [`  ${visible(notice)}`] : [];
+        const body = hunk && !folded ? this.hunk(hunk, told) : notice ? [`  ${escapeControls(notice)}`] : [];
         return ["", heading, ...body];
       }),
     );
@@ -166,7 +168,7 @@ class TerminalView {
     return [
       ...readable.map((line) => {
         const [sign, paint] = styles[line.kind];
-        return `${dim(String(line.new ?? line.old).padStart(6))} ${paint(`${sign} ${visible(line.text)}`)}`.trimEnd();
+        return `${dim(String(line.new ?? line.old).padStart(6))} ${paint(`${sign} ${escapeControls(line.text)}`)}`.trimEnd();
       }),
       ...before.flatMap((intent) => proseLines(`Earlier: ${intent}`, "  ").map(dim)),
     ];

@@ -1,8 +1,8 @@
 import type { Colors } from "picocolors/types";
 import type { Surroundings } from "../change/surroundings.js";
-import type { LineReason } from "../change/inquiry.js";
+import type { LineReason } from "../change/line-tracer.js";
 import { shortId } from "../git/commits.js";
-import { visible } from "../support/text.js";
+import { escapeControls } from "../support/text.js";
 import { connectionLine, proseLines, reasonLines } from "./terminal.js";
 
 /** Lines that follow each other and have the same history. */
@@ -27,12 +27,12 @@ export function renderWhy(file: string, ranges: readonly LineRange[], colors: Co
   const { bold, dim, yellow } = colors;
   return ranges.flatMap(({ from, to, commit, subject, entries, earlier }, index) => [
     ...(index > 0 ? [""] : []),
-    `${bold(`${visible(file)}:${from === to ? from : `${from}-${to}`}`)}  ` +
-      (commit ? `${yellow(shortId(commit))} ${visible(subject ?? "")}` : dim("not committed")),
+    `${bold(`${escapeControls(file)}:${from === to ? from : `${from}-${to}`}`)}  ` +
+      (commit ? `${yellow(shortId(commit))} ${escapeControls(subject ?? "")}` : dim("not committed")),
     ...(entries.length === 0 ? ["  No recorded reason."] : []),
     ...entries.flatMap((entry) => [
       ...reasonLines(entry, colors),
-      dim(visible(`  ${entry.beat ? `Chapter: ${entry.beat} · ` : ""}entry ${entry.id}`)),
+      dim(escapeControls(`  ${entry.beat ? `Chapter: ${entry.beat} · ` : ""}entry ${entry.id}`)),
     ]),
     ...earlier.flatMap(({ intent }) => (intent ? proseLines(`Earlier: ${intent}`, "  ").map(dim) : [])),
   ]);
@@ -45,7 +45,7 @@ export function renderSurroundings(
 ): string[] {
   const others = chapter?.files.filter((file) => file !== entries[0]?.file) ?? [];
   return [
-    ...(others.length > 0 ? [colors.dim(visible(`  In the same chapter: ${others.join(", ")}`))] : []),
+    ...(others.length > 0 ? [colors.dim(escapeControls(`  In the same chapter: ${others.join(", ")}`))] : []),
     ...(connections.length > 0
       ? ["", colors.bold("Connections"), ...connections.map((connection) => connectionLine(connection, colors))]
       : []),

@@ -1,9 +1,9 @@
 import type { Change, ChangedFile, DiffLine, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
-import type { Connection, Evidence, Impact } from "../connect/types.js";
+import type { Connection, Evidence, Impact } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
-import type { Source } from "../intent/entry.js";
+import type { ReasonSource } from "../intent/store/entry.js";
 import { groupBy, sum, unique } from "../support/collections.js";
-import { count, oneLine } from "../support/text.js";
+import { pluralize, oneLine } from "../support/text.js";
 
 // The sentences that all views share.
 
@@ -30,7 +30,7 @@ const SUBJECTS = {
 
 const LARGE_FILES = 30;
 
-const SOURCE_WORDS: Record<Source, string> = {
+const SOURCE_WORDS: Record<ReasonSource, string> = {
   declared: "declared by the agent",
   user: "given by the user",
   manifest: "from the manifest",
@@ -73,9 +73,9 @@ export function readsTheSame(title: string, reason: string): boolean {
 }
 
 /** The story's text about a file, or about the method `name` in it. */
-export type Note = Prose & { file: string; name?: string };
+export type Remark = Prose & { file: string; name?: string };
 
-export function notesOf({ story }: Change): Note[] {
+export function notesOf({ story }: Change): Remark[] {
   return [...(story?.files ?? []), ...(story?.methods ?? [])];
 }
 
@@ -118,10 +118,10 @@ function centreOf({ connections, files }: Change): Sentence {
 export function openingOf(change: Change): Sentence {
   const { target, files, chapters } = change;
   if (files.length === 0) return ["No files changed."];
-  const told = chapters.length > 1 ? `, in ${count(chapters.length, "chapter")}` : "";
+  const told = chapters.length > 1 ? `, in ${pluralize(chapters.length, "chapter")}` : "";
   const unexplained = chapters.length > 1 && !chapters.some(({ explained }) => explained);
   return [
-    `${SUBJECTS[target.kind]} changes ${count(files.length, "file")}${told}.`,
+    `${SUBJECTS[target.kind]} changes ${pluralize(files.length, "file")}${told}.`,
     ...centreOf(change),
     unexplained ? " No reasons were recorded, so the chapters follow how the changes are connected." : "",
   ];

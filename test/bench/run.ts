@@ -1,4 +1,4 @@
-// Prints each figure of docs/performance.md for the installed tarball. Arguments narrow the cases by substring.
+// Prints each figure of docs/reference/performance.md for the installed tarball. Arguments narrow the cases by substring.
 //
 // Each *-cases.ts exports CASES. A case's `prepare(sandbox)` returns one of:
 //   a function         that takes one sample in milliseconds, which is compared with `node -e 0`

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { flatten, mergeConfig } from "../../lib/support/config.js";
+import { flatten, mergeConfig } from "../../lib/config/config.js";
 import { checkout, withFolder } from "../support/sandbox.js";
 
 const doc = (name) => readFileSync(join(checkout, "docs", name), "utf8");
@@ -38,7 +38,7 @@ test(
     assert.match(stderr, '"defualt_level" is not a setting. Did you mean "default_level"?');
     assert.match(stderr, '"quotaDebt" is not a setting. Did you mean "review.quotaDebt"?');
     assert.match(stderr, '"review.skipAgent" is not a setting. Did you mean "review.skipAgents"?');
-    assert.match(stderr, '"colour" is not a setting. docs/config.md lists them.');
+    assert.match(stderr, '"colour" is not a setting. docs/reference/config.md lists them.');
     assert.match(stdout, 'intent = "passive"\ndefault_level = "standard"\n');
   }),
 );

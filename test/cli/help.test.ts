@@ -17,7 +17,7 @@ test(
   withFolder((folder) => {
     const [, ...commands] = helpBelow(folder, []);
     const helpOf = new Map(commands);
-    const manual = readFileSync(join(checkout, "docs/commands.md"), "utf8");
+    const manual = readFileSync(join(checkout, "docs/reference/commands.md"), "utf8");
     assert.ok(helpOf.has("why") && helpOf.has("live start"));
     for (const [name, help] of commands) {
       const example = /^Examples?:\n +(.*)/m.exec(help)?.[1] ?? "";
@@ -25,7 +25,7 @@ test(
       const [group] = name.split(" ");
       for (const flag of example.match(/(?<= )--[a-z-]+/g) ?? [])
         assert.match(`${help}${helpOf.get(group)}`.replaceAll(example, ""), flag, `${flag} in the example of ${name}`);
-      assert.match(manual, new RegExp(`\`(ccr )?${group}\\b`), `${group} in docs/commands.md`);
+      assert.match(manual, new RegExp(`\`(ccr )?${group}\\b`), `${group} in docs/reference/commands.md`);
     }
   }),
 );

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { printOf } from "../../lib/intent/match/fingerprint.js";
+import { fingerprintOf } from "../../lib/intent/match/fingerprint.js";
 import { runClaude, toolsFor } from "../support/claude.js";
 import { toolResults } from "../support/model.js";
 import { installPackage } from "../support/packed.js";
@@ -82,7 +82,8 @@ async function assertExplained(repo, printed, source) {
     ),
   );
   for (const { file, line, text, reason } of wanted) {
-    const holds = (span) => span.added.slice(8 * (line - span.line)).startsWith(printOf(text)) && line >= span.line;
+    const holds = (span) =>
+      span.added.slice(8 * (line - span.line)).startsWith(fingerprintOf(text)) && line >= span.line;
     const noted = note.filter((entry) => entry.file === file && entry.spans.some(holds));
     assert.equal(
       noted.map((entry) => [entry.intent, entry.source]),

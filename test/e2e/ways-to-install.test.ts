@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { CLAUDE_HOOKS } from "../../lib/setup/claude-hooks.js";
+import { CLAUDE_HOOKS } from "../../lib/agents/claude/hook-list.js";
 import { claudeBinary, claudeEnv, reviewTurns, runClaude, toolsFor } from "../support/claude.js";
 import { startModel, toolResults } from "../support/model.js";
 import { copyAsRepository, npmEnv } from "../support/packed.js";

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline/promises";
 import pLimit from "p-limit";
 import { CcrError, causeOf, messageOf } from "../../lib/support/errors.js";
 import { canAccess, makePrivateFolder } from "../../lib/support/files.js";
-import { count, oneLine, visible } from "../../lib/support/text.js";
+import { pluralize, oneLine, escapeControls } from "../../lib/support/text.js";
 import type { Options } from "./options.js";
 import { saveResult } from "./results.js";
 import { runTrial, type Trial } from "./trial.js";
@@ -47,11 +47,11 @@ export async function runBatch(trials: Trial[], reviewer: string, { out, setup, 
       const review = await runTrial(trial, setup, interrupt.signal);
       saveResult(out, trial, reviewer, review);
       failedInARow = 0;
-      const outcome = `${count(review.findings.length, "finding")}, $${review.usage.cost_usd.toFixed(2)}`;
+      const outcome = `${pluralize(review.findings.length, "finding")}, $${review.usage.cost_usd.toFixed(2)}`;
       console.error(`[${++done}/${trials.length}] ${name}: ${outcome}`);
     } catch (error) {
       failedInARow++;
-      if (!interrupt.signal.aborted) console.error(`${name} failed: ${visible(oneLine(messageOf(error)))}`);
+      if (!interrupt.signal.aborted) console.error(`${name} failed: ${escapeControls(oneLine(messageOf(error)))}`);
     }
   };
   const limit = pLimit(jobs);

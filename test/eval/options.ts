@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { SEVERITIES, type Severity } from "../../lib/review/finding.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
-import { configText, mergeConfig } from "../../lib/support/config.js";
+import { configText, mergeConfig } from "../../lib/config/config.js";
 import type { Bar } from "./score.js";
 import { ARMS, type Arm, type Setup } from "./trial.js";
 

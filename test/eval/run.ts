@@ -1,7 +1,7 @@
-// npm run eval: measures `ccr review` on the cases in cases/. See docs/evaluation.md.
+// npm run eval: measures `ccr review` on the cases in cases/. See docs/internals/evaluation.md.
 import { range, unique } from "../../lib/support/collections.js";
 import { CcrError, codeOf, messageOf } from "../../lib/support/errors.js";
-import { count, printableJson } from "../../lib/support/text.js";
+import { pluralize, printableJson } from "../../lib/support/text.js";
 import { runBatch } from "./batch.js";
 import { loadCases, type Case } from "./case.js";
 import { parseOptions, type Options } from "./options.js";
@@ -12,7 +12,7 @@ import type { Trial } from "./trial.js";
 
 function list(cases: Case[], { json }: Options): number {
   const rows = cases.map((one) => ({ id: one.id, kind: one.kind, files: one.files.length, answer: one.answer }));
-  const lines = rows.map(({ id, kind, files }) => `${id.padEnd(32)}${kind.padEnd(16)}${count(files, "file")}`);
+  const lines = rows.map(({ id, kind, files }) => `${id.padEnd(32)}${kind.padEnd(16)}${pluralize(files, "file")}`);
   console.log(json ? printableJson(rows, 2) : lines.join("\n"));
   return 0;
 }
@@ -59,8 +59,8 @@ async function fillIn(cases: Case[], options: Options): Promise<number> {
   const reviewer = reviewerId(setup);
   refuseMixing([reviewer, ...savedOutcomes(trials, out).map((saved) => saved.reviewer)], out);
   const missing = trials.filter((trial) => readResult(out, trial) === null);
-  const plan = `${count(cases.length, "case")}, ${count(runs, "run")}, ${arms.join(" and ")} reasons`;
-  console.error(`${plan}: ${count(trials.length, "review")}.`);
+  const plan = `${pluralize(cases.length, "case")}, ${pluralize(runs, "run")}, ${arms.join(" and ")} reasons`;
+  console.error(`${plan}: ${pluralize(trials.length, "review")}.`);
   console.error(`${trials.length - missing.length} saved in ${out}, ${missing.length} to run.`);
   return missing.length === 0 ? 0 : runBatch(missing, reviewer, options);
 }
@@ -68,7 +68,8 @@ async function fillIn(cases: Case[], options: Options): Promise<number> {
 async function evaluate(cases: Case[], options: Options): Promise<number> {
   const { arms, bar, out, json } = options;
   const missing = options.score ? 0 : await fillIn(cases, options);
-  if (missing > 0) console.error(`${count(missing, "review")} did not finish. Run the same command again to resume.`);
+  if (missing > 0)
+    console.error(`${pluralize(missing, "review")} did not finish. Run the same command again to resume.`);
 
   const outcomes = savedOutcomes(trialsOf(cases, options), out);
   refuseMixing(

@@ -1,7 +1,7 @@
 // Adds up saved reviews over runs, and words the result.
 import type { Review } from "../../lib/review/review.js";
 import { groupBy, sum } from "../../lib/support/collections.js";
-import { count } from "../../lib/support/text.js";
+import { pluralize } from "../../lib/support/text.js";
 import type { Case, Kind } from "./case.js";
 import { figuresOf, markReview, spreadOf, type Bar, type Figures, type Spread } from "./score.js";
 import type { Arm, Trial } from "./trial.js";
@@ -107,8 +107,8 @@ export function describeSummary(summary: Summary): string[] {
     across("Tokens", ({ tokens }) => tokens.toLocaleString("en")),
     across("Cost at list prices", ({ cost_usd }) => `$${cost_usd.toFixed(2)}`),
     "",
-    `${runs > 1 ? "The mean (lowest-highest) of" : "From"} ${count(runs, "run")} of ${count(arms[0].cases.length, "case")}.`,
+    `${runs > 1 ? "The mean (lowest-highest) of" : "From"} ${pluralize(runs, "run")} of ${pluralize(arms[0].cases.length, "case")}.`,
     `Findings count from ${bar.severity} up, ${bar.unverified ? "also" : "but not"} when unverified.`,
-    ...(left_out > 0 ? [`Left out: ${count(left_out, "review")} of runs that are not complete.`] : []),
+    ...(left_out > 0 ? [`Left out: ${pluralize(left_out, "review")} of runs that are not complete.`] : []),
   ];
 }

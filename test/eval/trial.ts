@@ -2,7 +2,7 @@
 import { execFile } from "node:child_process";
 import { delimiter, join } from "node:path";
 import type { Review } from "../../lib/review/review.js";
-import { PROJECT_CONFIG } from "../../lib/support/paths.js";
+import { PROJECT_CONFIG } from "../../lib/state/layout.js";
 import { isRecord, parseJson } from "../../lib/support/schema.js";
 import { checkout, Sandbox } from "../support/sandbox.js";
 import { treeOf, type Case } from "./case.js";

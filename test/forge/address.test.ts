@@ -5,7 +5,7 @@ import { joinPullWords } from "../../cli/pull-words.js";
 import { parsePullName } from "../../lib/change/pull-name.js";
 import { forgeAddress, parseRemoteUrl, siblingUrl } from "../../lib/forge/address.js";
 import { rateLimitWait } from "../../lib/forge/faults.js";
-import { mergeConfig } from "../../lib/support/config.js";
+import { mergeConfig } from "../../lib/config/config.js";
 
 const addressOf = (url, settings = {}) => forgeAddress(parseRemoteUrl(url), { type: "auto", api: "", ...settings });
 

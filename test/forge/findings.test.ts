@@ -10,7 +10,7 @@ import { anchorIn } from "../../lib/review/pull/place.js";
 import { findPosted, markOf } from "../../lib/review/pull/posted.js";
 import { skipByContent, skipByState } from "../../lib/review/pull/skip.js";
 import { findingText } from "../../lib/review/pull/wording.js";
-import { mergeConfig } from "../../lib/support/config.js";
+import { mergeConfig } from "../../lib/config/config.js";
 import { fitBlocks } from "../../lib/view/markdown-text.js";
 import { renderComment, renderMarkdown } from "../../lib/view/markdown.js";
 import { lines } from "../support/sandbox.js";

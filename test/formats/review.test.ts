@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { parseNote } from "../../lib/intent/note.js";
+import { parseNote } from "../../lib/intent/notes/note.js";
 import { ReviewerAnswer } from "../../lib/review/answers.js";
 import { ownDismissals } from "../../lib/review/dismissals.js";
 import { gateVerdict } from "../../lib/review/gate.js";
 import { placesOfAnchor } from "../../lib/review/quote.js";
-import { readStored } from "../../lib/support/stored.js";
+import { readCacheFile } from "../../lib/state/cache-file.js";
 import { splitLines } from "../../lib/support/text.js";
 import { FILES } from "../review/shop.js";
 import { withRepo } from "../support/sandbox.js";
@@ -46,8 +46,8 @@ test(
 );
 
 test("an answer, the commit gate's last pass and the gate's verdict keep their fields", () => {
-  assert.is(ReviewerAnswer.parse(readStored(pathOf("answer.json")).answer).findings.length, 2);
-  assert.equal(Object.keys(readStored(pathOf("passed.json"))), ["v", "head", "tree", "at"]);
+  assert.is(ReviewerAnswer.parse(readCacheFile(pathOf("answer.json")).answer).findings.length, 2);
+  assert.equal(Object.keys(readCacheFile(pathOf("passed.json"))), ["v", "head", "tree", "at"]);
   assert.equal(gateVerdict(review, "CRITICAL"), JSON.parse(sample("gate-verdict.json")));
 });
 

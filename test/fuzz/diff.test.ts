@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { changedFile } from "../../lib/change/files.js";
 import { contentOfBytes } from "../../lib/diff/content.js";
 import { diffFile, readDiff } from "../../lib/diff/files.js";
-import { NO_REASON } from "../../lib/intent/entry.js";
+import { NO_REASON } from "../../lib/intent/store/entry.js";
 import { asCandidates, match } from "../../lib/intent/match/match.js";
 import { bodyBetween } from "../../lib/intent/record/versions.js";
 import { RowPainter } from "../../lib/view/diff/rows.js";

@@ -2,11 +2,11 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readPastSession } from "../../lib/claude/history.js";
-import { parsePayload } from "../../lib/claude/payload.js";
-import { readNarration } from "../../lib/claude/transcript.js";
+import { readPastSession } from "../../lib/agents/claude/history.js";
+import { parsePayload } from "../../lib/agents/claude/payload.js";
+import { readNarration } from "../../lib/agents/claude/transcript.js";
 import { appendEvent } from "../../lib/events/spool.js";
-import { effectsOf } from "../../lib/intent/record/command.js";
+import { effectsOf } from "../../lib/intent/record/shell-effects.js";
 import { narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { redact } from "../../lib/support/redact.js";

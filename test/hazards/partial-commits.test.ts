@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { appendEvent } from "../../lib/events/spool.js";
-import { printOf } from "../../lib/intent/match/fingerprint.js";
+import { fingerprintOf } from "../../lib/intent/match/fingerprint.js";
 import { lines, withFolder, withRepo } from "../support/sandbox.js";
 
 const MIDDLE = Array.from({ length: 9 }, (_, index) => `unchanged ${index}`);
@@ -28,13 +28,13 @@ test(
     repo.git("commit", "-m", "First");
     assert.equal(
       repo.note()[0].spans.map(({ added }) => added),
-      [printOf("a=2")],
+      [fingerprintOf("a=2")],
     );
     assert.equal(ends(repo.reasons("f")), ["Why", "Why"]);
     repo.commit();
     assert.equal(
       repo.note()[0].spans.map(({ added }) => added),
-      [printOf("b=2")],
+      [fingerprintOf("b=2")],
     );
     assert.is(repo.note()[0].id, repo.note("HEAD~")[0].id);
     assert.equal(repo.pending(), []);

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { pathRules } from "../../lib/support/path-rules.js";
+import { pathRules } from "../../lib/config/path-rules.js";
 import { lineRedactor, redact } from "../../lib/support/redact.js";
 import { textIn } from "../support/report.js";
 import { filesBelow, lines, withRepo } from "../support/sandbox.js";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { isRunning } from "../../lib/support/lock.js";
+import { isRunning } from "../../lib/state/lock.js";
 import { skipSuite } from "../support/outcome.js";
 import { until } from "../support/sandbox.js";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { effectsOf } from "../../lib/intent/record/command.js";
+import { effectsOf } from "../../lib/intent/record/shell-effects.js";
 import { isFiller, narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
 
 const effects = (command) => effectsOf(command, "/nowhere");

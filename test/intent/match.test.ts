@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { diffFile } from "../../lib/diff/files.js";
-import { printOf } from "../../lib/intent/match/fingerprint.js";
+import { fingerprintOf } from "../../lib/intent/match/fingerprint.js";
 import { asCandidates, entriesById, match } from "../../lib/intent/match/match.js";
 import { entriesAsMatched } from "../../lib/intent/match/spans.js";
 import { bodyBetween } from "../../lib/intent/record/versions.js";
@@ -29,8 +29,8 @@ const [A, B, C] = [
 const MINE = "  const sum = somethingThatAPersonWrote();";
 
 test("fingerprints never change, since notes store them", () => {
-  assert.equal(["export interface Notifier {", "", "}"].map(printOf), ["AYwlNlJi", "AAgRynjd", "AB-AxgjG"]);
-  assert.is(printOf(`  | call('a', "b");`), printOf("call(`a`, `b`)"));
+  assert.equal(["export interface Notifier {", "", "}"].map(fingerprintOf), ["AYwlNlJi", "AAgRynjd", "AB-AxgjG"]);
+  assert.is(fingerprintOf(`  | call('a', "b");`), fingerprintOf("call(`a`, `b`)"));
 });
 
 test("a line that a person rewrote is unexplained, and its neighbours are not", () => {
@@ -138,7 +138,7 @@ test("a note explains its commit as the pending entries did, and holds no uncomm
     added: ["", "a", "b<a", "c", "a", ""],
     removed: ["", "a", ""],
   });
-  assert.not.match(JSON.stringify(noted), printOf(B));
+  assert.not.match(JSON.stringify(noted), fingerprintOf(B));
 });
 
 test.run();

@@ -3,14 +3,14 @@ import { readdirSync, statSync, truncateSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { countEvents } from "../../lib/events/spool.js";
-import { plainPlace } from "../../lib/git/locate.js";
-import { NO_REASON } from "../../lib/intent/entry.js";
-import { readManifest, writeManifest } from "../../lib/intent/manifest.js";
-import { Store } from "../../lib/intent/store.js";
+import { plainFolderLocation } from "../../lib/git/locate.js";
+import { NO_REASON } from "../../lib/intent/store/entry.js";
+import { readManifest, writeManifest } from "../../lib/intent/store/manifest.js";
+import { Store } from "../../lib/intent/store/store.js";
 import { LIMITS } from "../../lib/support/limits.js";
-import { appendLog, recentLog } from "../../lib/support/log.js";
-import { MANIFEST, REPORTS } from "../../lib/support/paths.js";
-import { setAside } from "../../lib/support/state-file.js";
+import { appendLog, recentLog } from "../../lib/state/log.js";
+import { MANIFEST, REPORTS } from "../../lib/state/layout.js";
+import { setAside } from "../../lib/state/json-file.js";
 import { localStamp } from "../../lib/support/time.js";
 import { withFolder, withRepo } from "../support/sandbox.js";
 
@@ -54,7 +54,7 @@ test(
 test(
   "the manifest shows the newest entries, and never more than can be read back",
   withFolder((folder) => {
-    const project = plainPlace(folder.root);
+    const project = plainFolderLocation(folder.root);
     const wordy = { intent: "語".repeat(LIMITS.reasonChars) };
     for (const pending of [times(12_000, entry), times(3000, (id) => entry(id, wordy))]) {
       writeManifest(project, pending);

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { readBlobContents } from "../../lib/diff/content.js";
 import { locate } from "../../lib/git/locate.js";
 import { LIMITS } from "../../lib/support/limits.js";
-import { MANIFEST } from "../../lib/support/paths.js";
+import { MANIFEST } from "../../lib/state/layout.js";
 import { textIn } from "../support/report.js";
 import { withRepo } from "../support/sandbox.js";
 import { agentAdds, agentCommits, assertExplained, notedIn } from "../support/work.js";

@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { freezeIndex, freezeWorkTree } from "../../lib/git/freeze.js";
 import { locate } from "../../lib/git/locate.js";
-import { pathRules } from "../../lib/support/path-rules.js";
+import { pathRules } from "../../lib/config/path-rules.js";
 import { withFolder } from "../support/sandbox.js";
 
 const freeze = (folder, base) => freezeWorkTree(locate(folder.root).repo, pathRules(), base);

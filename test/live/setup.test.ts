@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ALLOW_RULES } from "../../lib/setup/claude-hooks.js";
+import { ALLOW_RULES } from "../../lib/agents/claude/hook-list.js";
 import { commentOn, denialOf, inWindow, isDown, mustPost, runHook, stateOf, withReview } from "../support/live.js";
 import { checkout, withFolder } from "../support/sandbox.js";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Replay } from "../../lib/setup/replay.js";
-import { recentLog } from "../../lib/support/log.js";
+import { recentLog } from "../../lib/state/log.js";
 import { inWindow } from "../support/live.js";
 import { checkout, filesBelow, lines, until, withRepo } from "../support/sandbox.js";
 import { needing } from "../support/tools.js";

@@ -2,7 +2,7 @@
 import { whyLines } from "../../lib/change/why.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { projectAt } from "../../lib/git/project.js";
-import { keyOf } from "../../lib/intent/match/fingerprint.js";
+import { normalizeLine } from "../../lib/intent/match/fingerprint.js";
 import { readRecord } from "../../lib/intent/sync.js";
 import { NO_JOBS } from "../support/sandbox.js";
 
@@ -242,7 +242,7 @@ export async function playSequence(sandbox, seed) {
       const answer = answers[index].entries[0]?.intent ?? null;
       const right = answer === reason || also.includes(answer);
       const distinctive =
-        keyOf(text).length >= 20 && world.work[file].filter((line) => line.text === text).length === 1;
+        normalizeLine(text).length >= 20 && world.work[file].filter((line) => line.text === text).length === 1;
       const detail = `sequence ${seed}, ${file}:${index + 1} "${text}" has ${answer}, not ${reason}, after ${world.log}`;
       verdicts.push({
         distinctive,

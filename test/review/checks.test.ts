@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { checkFindings } from "../../lib/review/checks/findings.js";
 import { python } from "../../lib/review/checks/python.js";
-import { isRunning } from "../../lib/support/lock.js";
+import { isRunning } from "../../lib/state/lock.js";
 import { readText } from "../../lib/support/files.js";
 import { lines, until, withRepo } from "../support/sandbox.js";
 

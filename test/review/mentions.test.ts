@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { mentionsOf } from "../../lib/review/mentions.js";
-import { pathRules } from "../../lib/support/path-rules.js";
+import { pathRules } from "../../lib/config/path-rules.js";
 import { withFolder } from "../support/sandbox.js";
 
 const KINDS = { " ": "context", "+": "added", "-": "removed" };

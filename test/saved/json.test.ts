@@ -2,12 +2,12 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { plainPlace } from "../../lib/git/locate.js";
-import { readManifest } from "../../lib/intent/manifest.js";
+import { plainFolderLocation } from "../../lib/git/locate.js";
+import { readManifest } from "../../lib/intent/store/manifest.js";
 import { inspectSettings, installSettings, uninstallSettings } from "../../lib/setup/settings.js";
-import { configFile, mergeConfig } from "../../lib/support/config.js";
-import { pathRules } from "../../lib/support/path-rules.js";
-import { MANIFEST } from "../../lib/support/paths.js";
+import { configFile, mergeConfig } from "../../lib/config/config.js";
+import { pathRules } from "../../lib/config/path-rules.js";
+import { MANIFEST } from "../../lib/state/layout.js";
 import { withFolder, withRepo } from "../support/sandbox.js";
 
 const SAVED = {
@@ -38,7 +38,7 @@ test(
     };
     forEachForm({ entries: [{ file: "café.js", intent: WORDS }] }, forms, (content, name) => {
       folder.write({ [MANIFEST]: content });
-      const { entries, fault } = readManifest(plainPlace(folder.root));
+      const { entries, fault } = readManifest(plainFolderLocation(folder.root));
       assert.equal([fault, entries.map(({ file, intent }) => [file, intent])], [null, [["café.js", WORDS]]], name);
     });
   }),

@@ -1,26 +1,26 @@
 // Each shortcut gives what the long way gives.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { keepAnswers, takeAnswer } from "../../lib/git/answers.js";
+import { savePrefetched, takePrefetched } from "../../lib/git/prefetch.js";
 import { locate } from "../../lib/git/locate.js";
 import { loadObjects } from "../../lib/git/objects.js";
-import { KeyTable } from "../../lib/intent/key-table.js";
+import { KeyTable } from "../../lib/intent/notes/line-index.js";
 import { withFolder } from "../support/sandbox.js";
 
 const streamOf = (...fields) => Buffer.from(fields.map((field) => `${field}\n\0\0`).join(""));
 
 test("an answer counts once, for its own repository, arguments and input", () => {
-  keepAnswers("/a", streamOf("config -z", "in", "ccr.level\né\0", 0));
-  assert.is(takeAnswer("/b", ["config", "-z"], "in"), undefined);
-  assert.is(takeAnswer("/a", ["config", "-z"], "other"), undefined);
-  assert.is(takeAnswer("/a", ["config", "-z"], "in").stdout.toString(), "ccr.level\né\0");
-  assert.is(takeAnswer("/a", ["config", "-z"], "in"), undefined);
+  savePrefetched("/a", streamOf("config -z", "in", "ccr.level\né\0", 0));
+  assert.is(takePrefetched("/b", ["config", "-z"], "in"), undefined);
+  assert.is(takePrefetched("/a", ["config", "-z"], "other"), undefined);
+  assert.is(takePrefetched("/a", ["config", "-z"], "in").stdout.toString(), "ccr.level\né\0");
+  assert.is(takePrefetched("/a", ["config", "-z"], "in"), undefined);
 });
 
 test("an answer that failed or was cut short does not count", () => {
-  keepAnswers("/a", streamOf("failed", "", "half", 128));
-  keepAnswers("/a", streamOf("cut", "", "half"));
-  assert.equal([takeAnswer("/a", ["failed"]), takeAnswer("/a", ["cut"])], [undefined, undefined]);
+  savePrefetched("/a", streamOf("failed", "", "half", 128));
+  savePrefetched("/a", streamOf("cut", "", "half"));
+  assert.equal([takePrefetched("/a", ["failed"]), takePrefetched("/a", ["cut"])], [undefined, undefined]);
 });
 
 test(

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { visible } from "../../lib/support/text.js";
+import { escapeControls } from "../../lib/support/text.js";
 import { highlight } from "../../lib/view/diff/highlight.js";
 import { GRAMMARS } from "../../lib/view/diff/languages.js";
 import { RowPainter } from "../../lib/view/diff/rows.js";
@@ -50,7 +50,7 @@ test("colours and marks never change a line's text", () => {
   const property = fc.property(fc.constantFrom("a.tsx", "a.py", "a.html", "a.md"), fc.array(line), (path, texts) => {
     assert.equal(
       paint(path, texts).map(plain),
-      texts.map((text) => visible(text.slice(1))),
+      texts.map((text) => escapeControls(text.slice(1))),
     );
   });
   fc.assert(property, { numRuns: 300 });

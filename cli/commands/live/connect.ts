@@ -3,7 +3,7 @@ import { findById } from "../../../lib/live/store/find.js";
 import { connectVersions } from "../../../lib/live/version/connect.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
 import { messageOf } from "../../../lib/support/errors.js";
-import { appendLog } from "../../../lib/support/log.js";
+import { appendLog } from "../../../lib/state/log.js";
 
 /** `ccr live connect REVIEW`, a job of the review's server. */
 export async function connect(review: string): Promise<void> {

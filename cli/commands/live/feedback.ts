@@ -1,4 +1,4 @@
-import { currentWindow } from "../../../lib/claude/window.js";
+import { currentAgentProcess } from "../../../lib/agents/current.js";
 import { feedbackLines, feedbackOf, recordAnswer } from "../../../lib/live/agent/feedback.js";
 import { checkedText } from "../../../lib/live/agent/reply.js";
 import { findByThread, findReview } from "../../../lib/live/store/find.js";
@@ -7,7 +7,7 @@ import type { Context } from "../../context.js";
 import { textOrStdin } from "./input.js";
 
 export async function feedback(options: { review?: string }, context: Context): Promise<void> {
-  const window = currentWindow();
+  const window = currentAgentProcess();
   const { listing, log } = findReview(options.review, window, context.cwd);
   const document = feedbackOf(log.review);
   await context.print(document, () => feedbackLines(document, log.review.status()));

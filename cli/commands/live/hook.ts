@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
-import { sessionFolder } from "../../../lib/claude/session.js";
-import { currentWindow, formatDenial, isInteractive, type Window } from "../../../lib/claude/window.js";
+import { sessionFolder } from "../../../lib/agents/claude/session.js";
+import { formatDenial, isInteractive } from "../../../lib/agents/claude/window.js";
+import type { AgentProcess } from "../../../lib/agents/agent.js";
+import { currentAgentProcess } from "../../../lib/agents/current.js";
 import { isOn } from "../../../lib/events/switch.js";
 import { locate } from "../../../lib/git/locate.js";
 import { followWindow } from "../../../lib/live/agent/follow.js";
@@ -10,8 +12,8 @@ import { ensureServer, runningServer, urlOf } from "../../../lib/live/server/add
 import { reviewsOf } from "../../../lib/live/store/find.js";
 import { updateFlag } from "../../../lib/live/store/registry.js";
 import { causeOf, type Warn } from "../../../lib/support/errors.js";
-import { isRunning } from "../../../lib/support/lock.js";
-import { appendLog } from "../../../lib/support/log.js";
+import { isRunning } from "../../../lib/state/lock.js";
+import { appendLog } from "../../../lib/state/log.js";
 import { parseJson } from "../../../lib/support/schema.js";
 import { fieldOf } from "../../hooks/live.js";
 
@@ -25,7 +27,7 @@ function print(text: string): Promise<void> {
 }
 
 /** With the server down the user cannot submit, so the edit goes ahead. */
-async function guard(window: Window): Promise<void> {
+async function guard(window: AgentProcess): Promise<void> {
   for (const { log } of reviewsOf(window)) {
     const status = log.review.status();
     if (status === "expired") await log.locked(updateFlag);
@@ -35,7 +37,7 @@ async function guard(window: Window): Promise<void> {
 }
 
 /** A window may have a review in each of several repositories. The first with news ends the wait for all. */
-async function listenFor(window: Window, payload: unknown, stateDir: string, warn: Warn): Promise<number> {
+async function listenFor(window: AgentProcess, payload: unknown, stateDir: string, warn: Warn): Promise<number> {
   const event = fieldOf(payload, "hook_event_name");
   // The turn might wait for this hook. The one at the turn's end listens instead.
   if (event !== "Stop" && !isInteractive()) return 0;
@@ -63,7 +65,7 @@ export async function hook(name: "guard" | "listen"): Promise<number> {
   const warn: Warn = (message) => appendLog(stateDir, message);
   try {
     const payload = parseJson(readFileSync(0, "utf8"));
-    const window = currentWindow(fieldOf(payload, "session_id"));
+    const window = currentAgentProcess(fieldOf(payload, "session_id"));
     if (window && name === "listen") return await listenFor(window, payload, stateDir, warn);
     if (window) await guard(window);
   } catch (error) {

@@ -1,10 +1,10 @@
-import { currentWindow } from "../../../lib/claude/window.js";
+import { currentAgentProcess } from "../../../lib/agents/current.js";
 import { closeReview, closeStale } from "../../../lib/live/close.js";
 import { runningServer, urlOf } from "../../../lib/live/server/address.js";
 import { findReview, openAll, type Found } from "../../../lib/live/store/find.js";
 import type { Status } from "../../../lib/live/store/review.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 interface Listed {
@@ -47,7 +47,7 @@ function table(reviews: readonly Listed[]): string[] {
   const row = (review: string, status: string, age: string, idle: string, repo: string): string =>
     `${review.padEnd(8)}${status.padEnd(11)}${age.padEnd(6)}${idle.padEnd(6)}${repo}`;
   const rows = reviews.flatMap(({ review, status, age_seconds, idle_seconds, repo, url }) => [
-    row(review, status, duration(age_seconds), duration(idle_seconds), visible(repo)),
+    row(review, status, duration(age_seconds), duration(idle_seconds), escapeControls(repo)),
     ...(status === "open" ? [row("", "", "", "", url ?? "Its server is down; ccr live start brings it back.")] : []),
   ]);
   return [row("REVIEW", "STATUS", "AGE", "IDLE", "REPO"), ...rows];
@@ -60,7 +60,7 @@ export async function list(_options: object, context: Context): Promise<void> {
 
 export async function close({ review, stale }: { review?: string; stale?: boolean }, context: Context): Promise<void> {
   if (stale && review !== undefined) throw new CcrError("USAGE", "Name a review or pass --stale, not both.");
-  const found = stale ? null : findReview(review, currentWindow(), context.cwd);
+  const found = stale ? null : findReview(review, currentAgentProcess(), context.cwd);
   if (found) await closeReview(found.log);
   const closed = found ? [found.listing.id] : await closeStale();
   await context.print({ closed }, () => [closed.length > 0 ? `Closed ${closed.join(", ")}.` : "No review is stale."]);

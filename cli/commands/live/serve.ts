@@ -1,14 +1,14 @@
-import { currentWindow } from "../../../lib/claude/window.js";
+import { currentAgentProcess } from "../../../lib/agents/current.js";
 import { urlOf } from "../../../lib/live/server/address.js";
 import { startServer } from "../../../lib/live/server/server.js";
 import { findReview } from "../../../lib/live/store/find.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
 import { messageOf } from "../../../lib/support/errors.js";
-import { appendLog } from "../../../lib/support/log.js";
+import { appendLog } from "../../../lib/state/log.js";
 import type { Context } from "../../context.js";
 
 export async function serve({ review }: { review?: string }, context: Context): Promise<void> {
-  const found = findReview(review, currentWindow(), context.cwd);
+  const found = findReview(review, currentAgentProcess(), context.cwd);
   const workspace = workspaceAt(found.listing.root, context.warn);
   // In the background no one reads stderr, so faults also go where `ccr doctor` finds them.
   const fault = (error: unknown): void => {

@@ -1,4 +1,4 @@
-import { currentWindow } from "../../../lib/claude/window.js";
+import { currentAgentProcess } from "../../../lib/agents/current.js";
 import type { Project } from "../../../lib/git/project.js";
 import { hasRecord } from "../../../lib/intent/sync.js";
 import { AFTER_START } from "../../../lib/live/agent/wording.js";
@@ -7,8 +7,8 @@ import { startReview } from "../../../lib/live/start.js";
 import { hasWindow } from "../../../lib/live/store/registry.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
 import { claudeHooksState } from "../../../lib/setup/doctor.js";
-import { openInBrowser } from "../../../lib/support/background.js";
-import { count } from "../../../lib/support/text.js";
+import { openInBrowser } from "../../../lib/state/jobs.js";
+import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 const IN_A_TERMINAL = "No Claude Code window is attached. For Claude to answer, type /review-live there.";
@@ -23,7 +23,7 @@ function lacksHooks(project: Project, isInWindow: boolean): boolean {
 export async function start(options: { new?: boolean; open?: boolean }, context: Context): Promise<void> {
   const { cwd, warn, warnings } = context;
   const workspace = workspaceAt(cwd, warn);
-  const window = currentWindow();
+  const window = currentAgentProcess();
   requireOn(workspace.project.stateDir);
   const isDeaf = lacksHooks(workspace.project, window !== null);
   const started = await startReview(workspace, { window, fresh: options.new === true, warnings });
@@ -38,7 +38,7 @@ export async function start(options: { new?: boolean; open?: boolean }, context:
   const next = window ? [AFTER_START] : hasWindow(listing) ? [] : [IN_A_TERMINAL];
   if (options.open) openInBrowser(url, warn);
   await context.print({ review: listing.id, url, version, files, reused, pid: address.pid, warnings }, () => [
-    `Review ${listing.id}, version ${version}${reused ? " (unchanged)" : ""}, ${count(files, "file")}: ${url}`,
+    `Review ${listing.id}, version ${version}${reused ? " (unchanged)" : ""}, ${pluralize(files, "file")}: ${url}`,
     ...(isDeaf ? [] : next),
   ]);
 }

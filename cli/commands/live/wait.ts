@@ -1,5 +1,4 @@
-import { currentSession } from "../../../lib/claude/session.js";
-import { currentWindow } from "../../../lib/claude/window.js";
+import { currentAgentProcess, currentSession } from "../../../lib/agents/current.js";
 import { listen, type News } from "../../../lib/live/agent/listen.js";
 import { newsLines } from "../../../lib/live/agent/wording.js";
 import { findReview } from "../../../lib/live/store/find.js";
@@ -11,7 +10,7 @@ export async function wait(options: { review?: string; timeout?: string }, conte
   if (options.timeout !== undefined && !/^\d+(\.\d+)?$/.test(options.timeout)) {
     throw new CcrError("USAGE", "--timeout must be a number of seconds, such as 60.");
   }
-  const found = findReview(options.review, currentWindow(), cwd);
+  const found = findReview(options.review, currentAgentProcess(), cwd);
   const deliver = (news: News): Promise<void> => context.print({ ...news, ending: "news" }, () => newsLines(news));
   const timeoutMs = Number(options.timeout ?? Infinity) * 1000;
   const ending = await listen(found, { deliver, session: currentSession(), timeoutMs, warn });

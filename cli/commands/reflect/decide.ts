@@ -8,7 +8,7 @@ import { changesOf, previewOf, type ShownChange } from "../../../lib/reflect/pre
 import { undo as undoAccepted, type Outcome } from "../../../lib/reflect/undo.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { count, visible } from "../../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { gather } from "./gather.js";
 import { acceptedLines, diffLines, previewLines } from "./lines.js";
@@ -48,7 +48,7 @@ export async function skip({ ids, all }: { ids: string[]; all?: boolean }, conte
   const project = projectAt(context);
   await gather(project);
   const skipped = await decide.skip(project, ids, all);
-  const what = ids.length > 0 ? visible(ids.join(", ")) : count(skipped, "queued remark");
+  const what = ids.length > 0 ? escapeControls(ids.join(", ")) : pluralize(skipped, "queued remark");
   await context.print({ skipped }, () => [
     skipped + ids.length > 0 ? `Discarded ${what}.` : "No lessons wait in this project.",
   ]);
@@ -66,7 +66,7 @@ export async function undo({ id }: { id?: string }, context: Context): Promise<v
   const { files: paths, ...undone } = await undoAccepted(project, id);
   const files = paths.map(({ path, outcome }) => ({ file: shownPath(project, path), outcome }));
   await context.print({ ...undone, files }, () => [
-    ...files.map(({ file, outcome }) => `${visible(file)} ${OUTCOMES[outcome]}.`),
-    ...(undone.rule ? [`Back in the queue: ${visible(undone.rule)}`] : []),
+    ...files.map(({ file, outcome }) => `${escapeControls(file)} ${OUTCOMES[outcome]}.`),
+    ...(undone.rule ? [`Back in the queue: ${escapeControls(undone.rule)}`] : []),
   ]);
 }

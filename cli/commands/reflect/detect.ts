@@ -4,7 +4,7 @@ import { CcrError } from "../../../lib/support/errors.js";
 import { redact } from "../../../lib/support/redact.js";
 import { isRecord, looseName, parseJson } from "../../../lib/support/schema.js";
 import { readStdin } from "../../../lib/support/stdin.js";
-import { clip, count, oneLine, visible } from "../../../lib/support/text.js";
+import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 const SHAPE = 'Each line must be a JSON object such as {"prompt":"never push to main"}.';
@@ -33,7 +33,7 @@ export async function detectPrompts(_options: object, { print, warn }: Context):
   const errors = records.flatMap(({ error }) => error ?? []);
   if (errors[0] && errors.length === records.length) throw new CcrError("BAD_FILE", `${errors[0]} ${SHAPE}`);
   for (const error of errors.slice(0, NAMED_ERRORS)) warn(`${error} It counts as not reusable.`);
-  if (errors.length > NAMED_ERRORS) warn(`${count(errors.length, "line")} in all could not be read.`);
+  if (errors.length > NAMED_ERRORS) warn(`${pluralize(errors.length, "line")} in all could not be read.`);
   // A bad line gets an answer too, so that the answers line up with the input.
   const detections = records.map(({ prompt, error }) => ({ ...detect(prompt), ...(error && { error }) }));
   await print(
@@ -41,7 +41,7 @@ export async function detectPrompts(_options: object, { print, warn }: Context):
     () =>
       detections.map(
         ({ type, confidence, text }) =>
-          `${(type ?? "-").padEnd(10)} ${confidence.toFixed(2)}  ${visible(clip(oneLine(redact(text)), 100))}`,
+          `${(type ?? "-").padEnd(10)} ${confidence.toFixed(2)}  ${escapeControls(truncate(oneLine(redact(text)), 100))}`,
       ),
   );
 }

@@ -6,7 +6,7 @@ import type { Offer } from "../../../lib/reflect/offers.js";
 import type { Choice } from "../../../lib/reflect/plan.js";
 import { changesOf, previewOf, type Preview } from "../../../lib/reflect/preview.js";
 import { codeOf, messageOf } from "../../../lib/support/errors.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { acceptedLines, previewLines } from "./lines.js";
 import { openTerminal, say, type Terminal } from "./terminal.js";
@@ -45,7 +45,7 @@ async function tryAccept({ project, colors }: Dialog, offer: Offer, choice: Choi
     return true;
   } catch (error) {
     if (!codeOf(error)) throw error;
-    say([colors.red(visible(messageOf(error)))]);
+    say([colors.red(escapeControls(messageOf(error)))]);
     return false;
   }
 }
@@ -59,7 +59,7 @@ async function decide(dialog: Dialog, offer: Offer): Promise<Decision> {
   const change = (wish: Choice | null): void => {
     if (!wish) return;
     const next = previewOf(project, offer, reasons, { ...choice, ...wish });
-    if (next.problem) return say([colors.red(visible(next.problem))]);
+    if (next.problem) return say([colors.red(escapeControls(next.problem))]);
     [choice, preview] = [{ ...choice, ...wish }, next];
     say(["", ...previewLines(preview, colors)]);
   };

@@ -1,6 +1,6 @@
 import { hasRelayed } from "../../../lib/events/relay.js";
 import { countEvents } from "../../../lib/events/spool.js";
-import type { Place } from "../../../lib/git/locate.js";
+import type { ProjectLocation } from "../../../lib/git/locate.js";
 import { openProject, type Project } from "../../../lib/git/project.js";
 import { readRecord } from "../../../lib/intent/sync.js";
 import { capture } from "../../../lib/reflect/capture/capture.js";
@@ -12,7 +12,7 @@ export async function foldWaiting(project: Project): Promise<void> {
 }
 
 /** For when hooks stop running: queues the lessons in the prompts that still wait for one, and deletes the prompts. */
-export async function drainPrompts(place: Place, warn: Warn): Promise<void> {
+export async function drainPrompts(place: ProjectLocation, warn: Warn): Promise<void> {
   if (countEvents(place.stateDir) === 0 && !hasRelayed(place.stateDir)) return;
   try {
     const project = openProject(place, warn);

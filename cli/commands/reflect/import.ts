@@ -4,7 +4,7 @@ import { projectKey } from "../../../lib/reflect/home.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { learningsFile, readLearnings } from "../../../lib/reflect/queue/import.js";
 import { freshness } from "../../../lib/reflect/queue/item.js";
-import { count } from "../../../lib/support/text.js";
+import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 export async function importQueue({ file }: { file?: string }, context: Context): Promise<void> {
@@ -30,7 +30,7 @@ export async function importQueue({ file }: { file?: string }, context: Context)
     [result.left_out, "left out: unreadable, twice in the file, or past the queue's cap"],
   ];
   await context.print(result, () => [
-    `Imported ${count(added.length, "item")}. The file is unchanged.`,
+    `Imported ${pluralize(added.length, "item")}. The file is unchanged.`,
     ...details.filter(([amount]) => amount > 0).map(([amount, what]) => `  ${amount} ${what}`),
   ]);
 }

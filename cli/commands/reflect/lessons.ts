@@ -4,7 +4,7 @@ import { proposeLessons, type Proposed } from "../../../lib/reflect/lessons/prop
 import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { isLesson } from "../../../lib/reflect/queue/topics.js";
-import { clip, count, oneLine, visible } from "../../../lib/support/text.js";
+import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import { printProgress, type Context } from "../../context.js";
 import { emptyQueueAdvice, gather } from "./gather.js";
 import { BY_PATTERNS, present, type JudgingOptions } from "./present.js";
@@ -24,14 +24,14 @@ function keep(project: Project, { lessons, notLessons }: Proposed): Promise<void
 function headingOf({ judgedBy, lessons, notLessons, waiting }: Proposed, dryRun = false): string[] {
   const how =
     judgedBy === "model" ? "A model judged the queue." : `${BY_PATTERNS}, and the rules are in your own words.`;
-  const dropped = `${count(notLessons.length, "remark")} held no lesson${dryRun ? "" : ", and left the queue"}.`;
+  const dropped = `${pluralize(notLessons.length, "remark")} held no lesson${dryRun ? "" : ", and left the queue"}.`;
   return [
-    `${count(lessons.length, "lesson")}. ${how}`,
+    `${pluralize(lessons.length, "lesson")}. ${how}`,
     ...(waiting > 0
-      ? [`${count(waiting, "more remark waits", "more remarks wait")} for a model, or for the next run.`]
+      ? [`${pluralize(waiting, "more remark waits", "more remarks wait")} for a model, or for the next run.`]
       : []),
     ...(notLessons.length > 0 ? [dropped] : []),
-    ...notLessons.filter(isLesson).map(({ items }) => `  “${visible(clip(oneLine(items[0].text), 100))}”`),
+    ...notLessons.filter(isLesson).map(({ items }) => `  “${escapeControls(truncate(oneLine(items[0].text), 100))}”`),
   ];
 }
 
@@ -48,7 +48,10 @@ async function run(options: ReflectOptions, context: Context, mayAsk: boolean): 
   const heading =
     lessons.length + notLessons.length + waiting > 0
       ? headingOf(proposed, dryRun)
-      : ["No lessons wait in this project.", ...emptyQueueAdvice(project, queue).slice(Number(scans)).map(visible)];
+      : [
+          "No lessons wait in this project.",
+          ...emptyQueueAdvice(project, queue).slice(Number(scans)).map(escapeControls),
+        ];
   const facts = { judged_by: judgedBy, waiting, not_lessons: notLessons.map(({ items }) => items[0].text) };
   await present(project, { key: "lessons", offers: lessons, heading, facts, mayAsk }, options, context);
 }

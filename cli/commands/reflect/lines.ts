@@ -1,8 +1,8 @@
 import type { Colors } from "picocolors/types";
-import { currentSession } from "../../../lib/claude/session.js";
+import { currentSession } from "../../../lib/agents/current.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
 import type { Evidence, Preview, ShownChange, ShownRule } from "../../../lib/reflect/preview.js";
-import { clip, count, oneLine, visible } from "../../../lib/support/text.js";
+import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import { readableTime } from "../../../lib/support/time.js";
 
 const SHOWN_EVIDENCE = 3;
@@ -26,23 +26,25 @@ export function dayOf(time: string): string {
 
 function evidenceLines({ text, at, source, files, reasons, skill }: Evidence, { dim }: Colors): string[] {
   const occasion = [dayOf(at), SOURCES[source], skill && `after /${skill}`].filter(Boolean).join(", ");
-  const why = reasons.length > 0 ? `, made because: ${clip(oneLine(reasons.join("; ")), 200)}` : "";
+  const why = reasons.length > 0 ? `, made because: ${truncate(oneLine(reasons.join("; ")), 200)}` : "";
   return [
-    `  “${visible(clip(oneLine(text), 300))}” ${dim(`(${visible(occasion)})`)}`,
-    ...(files.length > 0 ? [dim(visible(`    about the edit of ${clip(files.join(", "), 150)}${why}`))] : []),
+    `  “${escapeControls(truncate(oneLine(text), 300))}” ${dim(`(${escapeControls(occasion)})`)}`,
+    ...(files.length > 0
+      ? [dim(escapeControls(`    about the edit of ${truncate(files.join(", "), 150)}${why}`))]
+      : []),
   ];
 }
 
 function ruleAt({ file, line, text }: ShownRule): string {
-  return visible(`${file}:${line}: ${clip(text, 300)}`);
+  return escapeControls(`${file}:${line}: ${truncate(text, 300)}`);
 }
 
 export function diffLines({ file, diff }: ShownChange, { green, red, dim }: Colors): string[] {
-  if (diff === "") return [`  ${visible(file)} says so already.`];
+  if (diff === "") return [`  ${escapeControls(file)} says so already.`];
   return diff.split("\n").map((line, index) => {
     const paint =
       index < 2 || line.startsWith("@") ? dim : line.startsWith("+") ? green : line.startsWith("-") ? red : String;
-    return `  ${paint(visible(line))}`;
+    return `  ${paint(escapeControls(line))}`;
   });
 }
 
@@ -51,7 +53,9 @@ function relationLines({ repeats, contradicts, not_working, skill }: Preview, { 
     ...(repeats && not_working ? [`  ${red("Not working:")} you had to say it again despite ${ruleAt(repeats)}`] : []),
     ...(repeats && !not_working ? [`  ${yellow("Repeats")} ${ruleAt(repeats)}`] : []),
     ...(contradicts ? [`  ${red("Contradicts")} ${ruleAt(contradicts)}`] : []),
-    ...(skill ? [`  It followed /${visible(skill)}, so it can go to the skill, to CLAUDE.md (root), or to both.`] : []),
+    ...(skill
+      ? [`  It followed /${escapeControls(skill)}, so it can go to the skill, to CLAUDE.md (root), or to both.`]
+      : []),
   ];
 }
 
@@ -64,22 +68,24 @@ export function previewLines(preview: Preview, colors: Colors): string[] {
   ];
   const unshown = evidence.length - SHOWN_EVIDENCE;
   return [
-    `${colors.yellow(visible(id))}  ${colors.bold(visible(rule ?? `/${name}`))}`,
+    `${colors.yellow(escapeControls(id))}  ${colors.bold(escapeControls(rule ?? `/${name}`))}`,
     `  ${facts.join(", ")}:`,
     ...evidence.slice(0, SHOWN_EVIDENCE).flatMap((one) => evidenceLines(one, colors)),
-    ...(unshown > 0 ? [colors.dim(`  and ${count(unshown, "more time")}`)] : []),
+    ...(unshown > 0 ? [colors.dim(`  and ${pluralize(unshown, "more time")}`)] : []),
     ...relationLines(preview, colors),
     ...changes.flatMap((change) => diffLines(change, colors)),
     ...(changes.length === 0 && !problem ? ["  Accepting it changes no file, unless you reword or reroute it."] : []),
-    ...cautions.map((caution) => `  ${colors.yellow("Note:")} ${visible(caution)}`),
-    ...(problem ? [`  ${colors.red("Cannot be written:")} ${visible(problem)}`] : []),
+    ...cautions.map((caution) => `  ${colors.yellow("Note:")} ${escapeControls(caution)}`),
+    ...(problem ? [`  ${colors.red("Cannot be written:")} ${escapeControls(problem)}`] : []),
   ];
 }
 
 export function acceptedLines(changes: readonly ShownChange[], cautions: readonly string[]): string[] {
   return [
-    ...changes.map(({ file, diff }) => (diff ? `Wrote ${visible(file)}.` : `${visible(file)} says so already.`)),
+    ...changes.map(({ file, diff }) =>
+      diff ? `Wrote ${escapeControls(file)}.` : `${escapeControls(file)} says so already.`,
+    ),
     ...(changes.length === 0 ? ["A rule says so already, so no file was changed."] : []),
-    ...cautions.map((caution) => `Note: ${visible(caution)}`),
+    ...cautions.map((caution) => `Note: ${escapeControls(caution)}`),
   ];
 }

@@ -1,4 +1,4 @@
-import { currentSession } from "../../../lib/claude/session.js";
+import { currentSession } from "../../../lib/agents/current.js";
 import type { Project } from "../../../lib/git/project.js";
 import { reasonsOf } from "../../../lib/reflect/lessons/reasons.js";
 import { TARGETS } from "../../../lib/reflect/memory/target.js";

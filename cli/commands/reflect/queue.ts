@@ -9,7 +9,7 @@ import { existingRules } from "../../../lib/reflect/memory/existing.js";
 import type { Item } from "../../../lib/reflect/queue/item.js";
 import { isLesson, timesSaid, topicsOf, type Topic } from "../../../lib/reflect/queue/topics.js";
 import { groupBy, unique } from "../../../lib/support/collections.js";
-import { clip, count, oneLine, visible } from "../../../lib/support/text.js";
+import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { emptyQueueAdvice, gather } from "./gather.js";
 import { dayOf, fitted } from "./lines.js";
@@ -41,11 +41,11 @@ function listedLines({ id, type, times, confidence, text, evidence, not_working 
   const facts = [
     type === null ? "for the model to judge" : `${type}, confidence ${confidence.toFixed(2)}`,
     times > 1 ? `said ${times} times, last on ${dayOf(latest)}` : dayOf(latest),
-    ...(files.length > 0 ? [clip(files.join(", "), 80)] : []),
+    ...(files.length > 0 ? [truncate(files.join(", "), 80)] : []),
   ];
   return [
-    `${colors.yellow(visible(id))}  ${visible(clip(oneLine(text), 200))}`,
-    `        ${colors.dim(visible(facts.join(" · ")))}`,
+    `${colors.yellow(escapeControls(id))}  ${escapeControls(truncate(oneLine(text), 200))}`,
+    `        ${colors.dim(escapeControls(facts.join(" · ")))}`,
     ...(not_working
       ? [`        ${colors.red("Not working: a rule says this already, and you had to say it again.")}`]
       : []),
@@ -55,7 +55,7 @@ function listedLines({ id, type, times, confidence, text, evidence, not_working 
 function projectLines(folder: string, items: readonly Listed[], colors: Colors): string[] {
   const { shown, rest } = fitted(items);
   return [
-    colors.bold(`${count(items.length, "lesson waits", "lessons wait")} in ${visible(folder)}`),
+    colors.bold(`${pluralize(items.length, "lesson waits", "lessons wait")} in ${escapeControls(folder)}`),
     ...shown.flatMap((item) => listedLines(item, colors)),
     ...rest,
     "",
@@ -80,8 +80,8 @@ export async function queue({ all = false }: { all?: boolean }, context: Context
     ...[...groupBy(items, (item) => item.project)].flatMap(([folder, own]) => projectLines(folder, own, colors)),
     ...(items.length > 0
       ? ["/reflect or ccr reflect turns them into rules. /skip-reflect or ccr reflect skip discards them."]
-      : ["No lessons wait in this project.", ...emptyQueueAdvice(project, waiting).map(visible)]),
-    ...(elsewhere > 0 ? [`Other projects have ${count(elsewhere, "item")}: ccr reflect queue --all.`] : []),
+      : ["No lessons wait in this project.", ...emptyQueueAdvice(project, waiting).map(escapeControls)]),
+    ...(elsewhere > 0 ? [`Other projects have ${pluralize(elsewhere, "item")}: ccr reflect queue --all.`] : []),
     ...(capture ? [] : ["Capture is off here. ccr reflect on resumes it."]),
   ]);
 }

@@ -1,7 +1,7 @@
 import { isCaptureOn, isOn, reflectFolder, setSwitch } from "../../../lib/events/switch.js";
 import { locate } from "../../../lib/git/locate.js";
-import { userStateFolder } from "../../../lib/support/paths.js";
-import { visible } from "../../../lib/support/text.js";
+import { userStateFolder } from "../../../lib/state/layout.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { drainPrompts } from "./drain.js";
 
@@ -18,7 +18,7 @@ async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn,
   if (to && !isOn(stateDir)) warn("All of ccr is off here, so nothing is captured. Run ccr on.");
   else if (to && !isCapturing) warn(`It is still off here. Run ccr reflect on${global ? "" : " --global"}.`);
   await print({ capture: isCapturing }, () => [
-    `Capturing corrections is ${to ? "on" : "off"} ${global ? "for all projects" : `in ${visible(root)}`}.`,
+    `Capturing corrections is ${to ? "on" : "off"} ${global ? "for all projects" : `in ${escapeControls(root)}`}.`,
   ]);
 }
 

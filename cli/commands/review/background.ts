@@ -1,22 +1,21 @@
-import { bashTimeLeft } from "../../../lib/claude/bash-timeout.js";
-import { currentSession } from "../../../lib/claude/session.js";
+import { currentSession, shellTimeLeft } from "../../../lib/agents/current.js";
 import { locate } from "../../../lib/git/locate.js";
 import { awaitJob, readJob, startReviewJob } from "../../../lib/review/job.js";
 import { shippedText } from "../../../lib/review/shipped.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { writeOut } from "../../stdout.js";
 import { asksForGate, type Flags } from "./flags.js";
 
 export async function wait(flags: Flags, context: Context): Promise<number> {
-  const job = await awaitJob(locate(context.cwd), bashTimeLeft());
+  const job = await awaitJob(locate(context.cwd), shellTimeLeft());
   if (!job) throw new CcrError("NOT_FOUND", "No review was started with --background here.");
   if (job.state === "interrupted")
     throw new CcrError("NOT_FOUND", "The review was interrupted. Start it again: finished calls are not repeated.");
   if (job.state === "running") {
     await context.print({ running: true, progress: job.progress }, () => [
-      `The review is still running${job.progress && ` (${visible(job.progress)})`}.`,
+      `The review is still running${job.progress && ` (${escapeControls(job.progress)})`}.`,
       "Run `ccr review wait` now, and again until it prints the result.",
     ]);
     // A gate that has not finished has not passed.

@@ -3,7 +3,7 @@ import * as dismissals from "../../../lib/review/dismissals.js";
 import { savedFinding } from "../../../lib/review/saved.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { count, visible } from "../../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 interface DismissOptions {
@@ -19,12 +19,12 @@ export async function dismiss({ reason, share, undo, ...options }: DismissOption
   if (undo) {
     const [unknown] = await dismissals.undismiss(project, ids);
     if (unknown) throw new CcrError("NOT_FOUND", `"${unknown}" was not dismissed.`);
-    return context.print({ restored: ids }, () => [`${count(ids.length, "finding")} may be raised again.`]);
+    return context.print({ restored: ids }, () => [`${pluralize(ids.length, "finding")} may be raised again.`]);
   }
   const findings = ids.map((id) => savedFinding(project, id).finding);
   await dismissals.dismiss(project, findings, { reason, shared: share });
   await context.print({ dismissed: findings.map(({ id }) => id), shared: share === true }, () => [
-    ...findings.map(({ title }) => visible(`Dismissed while its code stands: ${title}`)),
+    ...findings.map(({ title }) => escapeControls(`Dismissed while its code stands: ${title}`)),
     ...(share ? ["Its title and your reason are in a git note, which ccr push sends."] : []),
   ]);
 }

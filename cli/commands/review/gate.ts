@@ -5,7 +5,7 @@ import { attendJob } from "../../../lib/review/job.js";
 import { reviewLines } from "../../../lib/review/output/terminal.js";
 import { failureLines, omissionLines } from "../../../lib/review/output/wording.js";
 import { messageOf } from "../../../lib/support/errors.js";
-import { count } from "../../../lib/support/text.js";
+import { pluralize } from "../../../lib/support/text.js";
 import { printError, type Context } from "../../context.js";
 import { inBackground } from "./background.js";
 import { asksForGate, refuseFlags, type Flags } from "./flags.js";
@@ -14,7 +14,7 @@ import { checkOutput, writeOut, writePage } from "./print.js";
 
 function verdictLine({ pass, partial, blockingCount, severityFloor }: GateVerdict, files: readonly string[]): string {
   if (pass && files.length === 0) return "Gate: passed, since there was nothing to review.";
-  const found = `${count(blockingCount, "finding")} at ${severityFloor} or above`;
+  const found = `${pluralize(blockingCount, "finding")} at ${severityFloor} or above`;
   if (pass) return `Gate: passed, with ${found}.`;
   return `Gate: failed, with ${found}${partial ? ", and part of the review did not finish" : ""}.`;
 }

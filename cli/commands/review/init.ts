@@ -3,7 +3,7 @@ import { requireRepo } from "../../../lib/git/locate.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { initReviewConfig } from "../../../lib/review/init.js";
 import { installGitHooks } from "../../../lib/setup/git-hooks.js";
-import { count, visible } from "../../../lib/support/text.js";
+import { pluralize, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 function switchCommitGate(project: Project, isOn: boolean, context: Context): Promise<void> {
@@ -15,7 +15,7 @@ function switchCommitGate(project: Project, isOn: boolean, context: Context): Pr
     : "The commit gate is off.";
   return context.print({ commit_gate: isOn, by_hand: byHand }, () => [
     state,
-    ...(byHand?.split("\n").map(visible) ?? []),
+    ...(byHand?.split("\n").map(escapeControls) ?? []),
   ]);
 }
 
@@ -24,6 +24,6 @@ export function init({ commitGate }: { commitGate?: boolean }, context: Context)
   if (commitGate !== undefined) return switchCommitGate(project, commitGate, context);
   const { path, added } = initReviewConfig(project);
   const done =
-    added.length > 0 ? `Wrote ${count(added.length, "setting")} to ${path}.` : "Every setting is there already.";
-  return context.print({ config: path, added }, () => [visible(done)]);
+    added.length > 0 ? `Wrote ${pluralize(added.length, "setting")} to ${path}.` : "Every setting is there already.";
+  return context.print({ config: path, added }, () => [escapeControls(done)]);
 }

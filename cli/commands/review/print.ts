@@ -13,7 +13,7 @@ import type { Saved } from "../../../lib/review/saved.js";
 import { causeOf, CcrError } from "../../../lib/support/errors.js";
 import { pathBelow, realPath } from "../../../lib/support/file-paths.js";
 import { ifPresent, readText } from "../../../lib/support/files.js";
-import { printableJson, visible } from "../../../lib/support/text.js";
+import { printableJson, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import type { Flags, Format } from "./flags.js";
 
@@ -91,6 +91,6 @@ export async function printReview(
   const document = { ...saved.review, ...more.fields };
   const text = format === "json" ? printableJson(document, 2) : format !== "text" && (await rendered(saved, format));
   await context.print(document, () =>
-    text ? [text.trimEnd()] : [...reviewLines(saved.review, context.colors), ...(more.lines ?? []).map(visible)],
+    text ? [text.trimEnd()] : [...reviewLines(saved.review, context.colors), ...(more.lines ?? []).map(escapeControls)],
   );
 }

@@ -1,7 +1,7 @@
 import { parsePullName } from "../../../lib/change/pull-name.js";
 import { findPull, hostingOf, type Hosting } from "../../../lib/change/pull/find.js";
 import { loadPull, openPull } from "../../../lib/change/pull/open.js";
-import type { Pull } from "../../../lib/forge/types.js";
+import type { PullRequest } from "../../../lib/forge/types.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { currentBranch } from "../../../lib/git/refs.js";
 import { readRecord } from "../../../lib/intent/sync.js";
@@ -20,7 +20,7 @@ interface PostOptions extends Flags {
 const isOfPull = ({ review }: Saved): boolean => review.target.kind === "pull";
 
 /** The latest review of that pull request or, on its branch, of local work. */
-function reviewFor(project: Project, { repo }: Hosting, { number, head }: Pull): Saved {
+function reviewFor(project: Project, { repo }: Hosting, { number, head }: PullRequest): Saved {
   const isOnBranch = currentBranch(repo) === head.branch;
   for (const saved of savedReviews(project))
     if (isOfPull(saved) ? saved.name === `#${number}` : isOnBranch) return saved;

@@ -4,7 +4,7 @@ import { refuseLocalReasons, withoutOwnRules } from "../../../lib/review/pull/pr
 import { openTickets } from "../../../lib/review/pull/ticket.js";
 import { savedFinding } from "../../../lib/review/saved.js";
 import { unique } from "../../../lib/support/collections.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { refuseFlags, type Flags } from "./flags.js";
 
@@ -24,7 +24,7 @@ export async function ticket(options: TicketOptions, context: Context): Promise<
   const tickets = await openTickets(hosting.forge, withoutOwnRules(hosting.repo, ["HEAD"], findings));
   await context.print({ tickets }, () =>
     tickets.map(({ finding, url, created }) =>
-      visible(`${finding}: ${created ? "opened" : "is open already as"} ${url}`),
+      escapeControls(`${finding}: ${created ? "opened" : "is open already as"} ${url}`),
     ),
   );
 }

@@ -5,7 +5,7 @@ import { saveOutput } from "../../../lib/report/write.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { readUserText } from "../../../lib/support/files.js";
 import { packagePath } from "../../../lib/support/paths.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 const FORGES = ["github", "gitea", "forgejo"];
@@ -23,7 +23,7 @@ export async function workflow(options: { forge: string; force?: boolean }, cont
     throw new CcrError("CONFLICT", `${path} is there already, and differs. Add --force to replace it.`);
   saveOutput(path, text);
   await context.print({ forge, path }, () => [
-    `Wrote ${visible(path)}. Commit it to the base branch.`,
+    `Wrote ${escapeControls(path)}. Commit it to the base branch.`,
     "Set the repository variable CCR_PACKAGE to ccr's git URL. For reviews too, set the secret ANTHROPIC_API_KEY.",
     "Pull requests from forks spend on that key only if you set the variable CCR_REVIEW_FORKS to true.",
   ]);

@@ -3,7 +3,7 @@ import type { PullName } from "../../../lib/change/pull-name.js";
 import { findPull, hostingOf, type Hosting } from "../../../lib/change/pull/find.js";
 import { loadPull, openPull, type OpenPull } from "../../../lib/change/pull/open.js";
 import { hideTokens } from "../../../lib/forge/token.js";
-import type { Pull } from "../../../lib/forge/types.js";
+import type { PullRequest } from "../../../lib/forge/types.js";
 import type { Project } from "../../../lib/git/project.js";
 import { readRecord } from "../../../lib/intent/sync.js";
 import { publish, publishedLines, type Published } from "../../../lib/review/pull/publish.js";
@@ -11,7 +11,7 @@ import { skipByContent, skipByState, whyUnread, type Skip } from "../../../lib/r
 import type { Review, ReviewOptions } from "../../../lib/review/review.js";
 import { requireMatches } from "../../../lib/review/words.js";
 import { CcrError, messageOf } from "../../../lib/support/errors.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import type { Flags } from "./flags.js";
 import type { Prepared } from "./prepare.js";
@@ -32,10 +32,10 @@ function optionsFor({ project, baseTip }: OpenPull, { all, runChecks }: Flags): 
   return { ...(all ? {} : light), rulesFrom: baseTip, checks: runChecks === true };
 }
 
-async function printSkip({ number, url }: Pull, skip: Skip, context: Context): Promise<null> {
+async function printSkip({ number, url }: PullRequest, skip: Skip, context: Context): Promise<null> {
   if (skip.kind === "large") context.warn(`#${number} is too large for the default review: ${skip.reason}.`);
   await context.print({ schema: 1, pull: number, url, skip, warnings: context.warnings }, () => [
-    visible(`Skipped #${number}: ${skip.reason}. Add --force to review it all the same.`),
+    escapeControls(`Skipped #${number}: ${skip.reason}. Add --force to review it all the same.`),
   ]);
   return null;
 }

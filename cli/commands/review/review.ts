@@ -2,7 +2,7 @@ import { projectAt } from "../../../lib/git/project.js";
 import { attendJob } from "../../../lib/review/job.js";
 import { planLines, showPlan } from "../../../lib/review/output/plan.js";
 import { planReview } from "../../../lib/review/plan.js";
-import { openInBrowser } from "../../../lib/support/background.js";
+import { openInBrowser } from "../../../lib/state/jobs.js";
 import type { Context } from "../../context.js";
 import { inBackground } from "./background.js";
 import { refuseFlags, type Flags } from "./flags.js";

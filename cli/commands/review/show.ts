@@ -1,7 +1,7 @@
 import { locate } from "../../../lib/git/locate.js";
 import { loadReview, type Saved } from "../../../lib/review/saved.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { visible } from "../../../lib/support/text.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { refuseFlags, type Flags } from "./flags.js";
 import { printReview, writeOut } from "./print.js";
@@ -21,5 +21,5 @@ export async function show(flags: Flags, context: Context): Promise<void> {
 export async function exportReview(flags: Flags & { file: string }, context: Context): Promise<void> {
   refuseFlags(flags, "ccr review export", ["out", "open", "comment"]);
   const path = await writeOut(lastReview(context), { ...flags, out: flags.file }, context);
-  await context.print({ report: path }, () => [visible(`Written to ${path}`)]);
+  await context.print({ report: path }, () => [escapeControls(`Written to ${path}`)]);
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Pull } from "../../forge/types.js";
+import type { PullRequest } from "../../forge/types.js";
 import { mergeBase, resolveCommit, shortId } from "../../git/commits.js";
 import { endpointOf, fetchRefs, listRemoteRefs } from "../../git/remotes.js";
 import { git } from "../../git/run.js";
@@ -13,7 +13,7 @@ const PAUSE_MS = 750;
 /** A pull request whose commits this clone has. */
 export interface Fetched {
   /** Its `head.sha` is the commit that was fetched. */
-  pull: Pull;
+  pull: PullRequest;
   /** The tip of the base branch, from which rules and config are read. */
   baseTip: string;
   /** Where the pull request left the base branch. */
@@ -21,7 +21,7 @@ export interface Fetched {
 }
 
 /** The ids of the head and of the base branch, as far as they arrived. No ref is made for them, so none piles up. */
-function fetchTips({ repo, remote }: Hosting, pull: Pull): (string | null)[] {
+function fetchTips({ repo, remote }: Hosting, pull: PullRequest): (string | null)[] {
   const endpoint = endpointOf(repo, remote, "pull");
   const refs = [`refs/pull/${pull.number}/head`, `refs/heads/${pull.base.branch}`];
   const listed = listRemoteRefs(repo, endpoint, refs);
@@ -35,7 +35,7 @@ function fetchTips({ repo, remote }: Hosting, pull: Pull): (string | null)[] {
 }
 
 /** The forge has just answered, so a user would not guess that git lacks a login. */
-function fetchTipsOrAdvise(hosting: Hosting, pull: Pull): (string | null)[] {
+function fetchTipsOrAdvise(hosting: Hosting, pull: PullRequest): (string | null)[] {
   try {
     return fetchTips(hosting, pull);
   } catch (error) {
@@ -44,13 +44,13 @@ function fetchTipsOrAdvise(hosting: Hosting, pull: Pull): (string | null)[] {
   }
 }
 
-function noForkPoint({ repo, remote }: Hosting, { number, base }: Pull): CcrError {
+function noForkPoint({ repo, remote }: Hosting, { number, base }: PullRequest): CcrError {
   const isShallow = git(repo, ["rev-parse", "--is-shallow-repository"]).trim() === "true";
   const advice = isShallow ? ` in this shallow clone. Run git fetch --unshallow ${remote}` : "";
   return new CcrError("BAD_TARGET", `Pull request #${number} has no history in common with ${base.branch}${advice}.`);
 }
 
-function withBase(hosting: Hosting, pull: Pull, branchTip: string | null): Fetched {
+function withBase(hosting: Hosting, pull: PullRequest, branchTip: string | null): Fetched {
   const { repo } = hosting;
   // A merged pull request is part of its base branch, and that branch may be gone.
   const earlier = pull.base.sha === "" ? null : resolveCommit(repo, pull.base.sha);
@@ -61,7 +61,7 @@ function withBase(hosting: Hosting, pull: Pull, branchTip: string | null): Fetch
 }
 
 /** Fetches the head and the base branch. It changes no branch, no index and no file. */
-export async function fetchPull(hosting: Hosting, found: Pull, warn: Warn): Promise<Fetched> {
+export async function fetchPull(hosting: Hosting, found: PullRequest, warn: Warn): Promise<Fetched> {
   for (let attempt = 1, pull = found; ; attempt++) {
     const [head, branchTip = null] = fetchTipsOrAdvise(hosting, pull);
     const hasSettled = head === pull.head.sha || pull.state !== "open";

@@ -1,7 +1,7 @@
 import { sameName } from "../../forge/address.js";
 import { connectForge, remoteAddress } from "../../forge/connect.js";
 import type { Forge } from "../../forge/forge.js";
-import type { Pull } from "../../forge/types.js";
+import type { PullRequest } from "../../forge/types.js";
 import { resolveCommit } from "../../git/commits.js";
 import { readConfig } from "../../git/config.js";
 import { requireRepo } from "../../git/locate.js";
@@ -11,7 +11,7 @@ import { chooseRemote, listRemotes, remoteUrl } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { clip, oneLine } from "../../support/text.js";
+import { truncate, oneLine } from "../../support/text.js";
 import type { PullName } from "../pull-name.js";
 
 /** A clone, the remote that its pull requests are opened against, and that remote's forge. */
@@ -44,7 +44,7 @@ export async function hostingOf(project: Project): Promise<Hosting> {
 }
 
 /** The open pull requests of the current branch, under its own name or the one that it is pushed to; else of HEAD. */
-async function pullsOfBranch({ repo, forge }: Hosting, branch: string | null): Promise<Pull[]> {
+async function pullsOfBranch({ repo, forge }: Hosting, branch: string | null): Promise<PullRequest[]> {
   if (branch === null) {
     const head = resolveCommit(repo, "HEAD");
     return (await forge.openPulls(null, [])).filter((pull) => pull.head.sha === head);
@@ -69,10 +69,10 @@ async function pullsOfBranch({ repo, forge }: Hosting, branch: string | null): P
   return [];
 }
 
-function choices(pulls: readonly Pull[]): string {
+function choices(pulls: readonly PullRequest[]): string {
   return pulls
     .slice(0, LISTED_CHOICES)
-    .map(({ number, title, base }) => `#${number} "${clip(oneLine(title), 60)}" into ${base.branch}`)
+    .map(({ number, title, base }) => `#${number} "${truncate(oneLine(title), 60)}" into ${base.branch}`)
     .join("; ");
 }
 
@@ -86,7 +86,7 @@ function checkRepository({ remote, forge: { address } }: Hosting, repositoryUrl:
 }
 
 /** With no number, and none or several to choose from, the error asks which one is meant. */
-export async function findPull(hosting: Hosting, { number, repositoryUrl }: PullName): Promise<Pull> {
+export async function findPull(hosting: Hosting, { number, repositoryUrl }: PullName): Promise<PullRequest> {
   if (repositoryUrl !== undefined) checkRepository(hosting, repositoryUrl);
   if (number !== null) return hosting.forge.pull(number);
   const branch = currentBranch(hosting.repo);

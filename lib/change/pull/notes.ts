@@ -1,11 +1,11 @@
 import { siblingUrl } from "../../forge/address.js";
-import type { Pull } from "../../forge/types.js";
+import type { PullRequest } from "../../forge/types.js";
 import { buildNotes, NOTES_REF, notesTips, readNotes, remoteNotesRef } from "../../git/notes.js";
 import { endpointOf, fetchNotes, fetchRefs, listRemoteRefs, remoteUrl } from "../../git/remotes.js";
 import { git, tryGit, type Repo } from "../../git/run.js";
-import { parseNote, withRecords } from "../../intent/note.js";
+import { parseNote, withRecords } from "../../intent/notes/note.js";
 import { messageOf, type Warn } from "../../support/errors.js";
-import { isRunning } from "../../support/lock.js";
+import { isRunning } from "../../state/lock.js";
 import type { Hosting } from "./find.js";
 
 const FORK_DEADLINE_MS = 30_000;
@@ -50,7 +50,7 @@ function dropAbandonedForkNotes(repo: Repo): void {
  */
 export async function withPullNotes<T>(
   hosting: Hosting,
-  { head, fromFork }: Pull,
+  { head, fromFork }: PullRequest,
   commits: readonly string[],
   warn: Warn,
   read: () => Promise<T>,

@@ -1,10 +1,10 @@
-import type { Pull } from "../../forge/types.js";
+import type { PullRequest } from "../../forge/types.js";
 import { projectAsOf, type Project } from "../../git/project.js";
-import type { Store } from "../../intent/store.js";
-import { count, oneLine } from "../../support/text.js";
+import type { Store } from "../../intent/store/store.js";
+import { pluralize, oneLine } from "../../support/text.js";
 import { buildChange } from "../build.js";
 import { explain } from "../explain.js";
-import type { Loaded } from "../load.js";
+import type { LoadedChange } from "../load.js";
 import type { PullName } from "../pull-name.js";
 import { resolveTarget, type Target } from "../target.js";
 import { fetchPull, type Fetched } from "./fetch.js";
@@ -17,7 +17,7 @@ export interface OpenPull extends Hosting, Fetched {
   project: Project;
 }
 
-export async function openPull(project: Project, hosting: Hosting, found: Pull): Promise<OpenPull> {
+export async function openPull(project: Project, hosting: Hosting, found: PullRequest): Promise<OpenPull> {
   const fetched = await fetchPull(hosting, found, project.warn);
   return { ...hosting, ...fetched, project: projectAsOf(project, fetched.baseTip, fetched.pull.base.branch) };
 }
@@ -39,7 +39,7 @@ export async function loadPull(
   store: Store,
   readers: "user" | "everyone",
   warnings: readonly string[],
-): Promise<Loaded> {
+): Promise<LoadedChange> {
   const { project, pull } = open;
   const target = targetOf(open);
   const commits = target.commits.map(({ id }) => id);
@@ -48,7 +48,7 @@ export async function loadPull(
     const reasoned = [...explained.entries.values()].filter(({ intent }) => intent !== null);
     const local = localReasons(project, open, reasoned);
     const reasons = new Set(local.map(({ intent }) => intent)).size;
-    if (reasons > 0) project.warn(`Left out ${count(reasons, "reason")} that ccr push would not share either.`);
+    if (reasons > 0) project.warn(`Left out ${pluralize(reasons, "reason")} that ccr push would not share either.`);
     explained = withoutReasons(explained, local);
   }
   return { change: await buildChange(project, explained, warnings), explained };

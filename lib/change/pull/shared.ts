@@ -1,11 +1,11 @@
 import { readNotes, refTip, remoteNotesRef } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
-import { NO_REASON } from "../../intent/entry.js";
-import { parseNote } from "../../intent/note.js";
+import { NO_REASON } from "../../intent/store/entry.js";
+import { parseNote } from "../../intent/notes/note.js";
 import { mayShare } from "../../intent/share/shareable.js";
 import { unique } from "../../support/collections.js";
 import type { ShownEntry } from "../change.js";
-import type { Explained } from "../explain.js";
+import type { MatchedTarget } from "../explain.js";
 import type { Hosting } from "./find.js";
 
 /** The entries whose reasons `ccr push` would keep back: narrated ones, and borrowed ones that the remote lacks. */
@@ -24,7 +24,7 @@ export function localReasons<Reason extends Pick<ShownEntry, "id" | "source" | "
 }
 
 /** The same change as if `local` had no reasons. A story may retell any reason that its writer saw, so it goes too. */
-export function withoutReasons(explained: Explained, local: readonly ShownEntry[]): Explained {
+export function withoutReasons(explained: MatchedTarget, local: readonly ShownEntry[]): MatchedTarget {
   const entries = new Map(explained.entries);
   for (const entry of local) entries.set(entry.id, { ...entry, ...NO_REASON });
   const stories = explained.stories.map((story) => ({

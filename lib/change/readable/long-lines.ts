@@ -1,7 +1,7 @@
 import type { FileDiff } from "../../diff/files.js";
 import { LIMITS } from "../../support/limits.js";
 import { lineRedactor } from "../../support/redact.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import type { DiffLine } from "../change.js";
 import { reviseRuns, type Reader } from "./runs.js";
 
@@ -19,7 +19,7 @@ function aroundDifference(before: string, after: string): [string, string] {
   const start = Math.max(head - AROUND_CHARS, 0);
   const part = (text: string): string => {
     const length = Math.min(text.length - start - tail + AROUND_CHARS + 1, LIMITS.lineChars);
-    return (start > 0 ? "…" : "") + clip(text.slice(start).replace(/^[\udc00-\udfff]/, ""), length);
+    return (start > 0 ? "…" : "") + truncate(text.slice(start).replace(/^[\udc00-\udfff]/, ""), length);
   };
   return [part(before), part(after)];
 }

@@ -8,17 +8,17 @@ const MAX_WEIGHT = 4095;
 export const EDGE = "";
 
 /** What is left of a line without all that a formatter may change. Its length is the line's weight. */
-export function keyOf(line: string): string {
+export function normalizeLine(line: string): string {
   return line.replace(/^\s*[|&](?![|&])|[\s'"`;,()]+/g, "");
 }
 
 /** 2 characters of weight and 6 of hash. */
-export function printOfKey(key: string): string {
+export function fingerprintOfNormalized(key: string): string {
   return base64url(Math.min(key.length, MAX_WEIGHT), 2) + new Hasher().addText(key).short();
 }
 
-export function printOf(line: string): string {
-  return printOfKey(keyOf(line));
+export function fingerprintOf(line: string): string {
+  return fingerprintOfNormalized(normalizeLine(line));
 }
 
 export function weightOf(print: string): number {
@@ -38,10 +38,10 @@ export function unpack(packed: string, length = PRINT_LENGTH): string[] {
 
 /** Whether `lines` are the fingerprinted text and nothing else, however it is wrapped. */
 export function isSameText(prints: readonly string[], lines: readonly string[]): boolean {
-  const stream = lines.map(keyOf).join("");
+  const stream = lines.map(normalizeLine).join("");
   let at = 0;
   return (
     stream.length === totalWeight(prints) &&
-    prints.every((print) => printOfKey(stream.slice(at, (at += weightOf(print)))) === print)
+    prints.every((print) => fingerprintOfNormalized(stream.slice(at, (at += weightOf(print)))) === print)
   );
 }

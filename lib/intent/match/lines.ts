@@ -1,10 +1,10 @@
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range, sum, unique } from "../../support/collections.js";
-import type { Entry } from "../entry.js";
-import { printOf, unpack, weightOf } from "./fingerprint.js";
+import type { Entry } from "../store/entry.js";
+import { fingerprintOf, unpack, weightOf } from "./fingerprint.js";
 import { isUnapplied, placeEntry, type PlacedSpan, type Placement, type Standing } from "./place.js";
 import { RUN_WEIGHT } from "./runs.js";
-import { Sheet, type Cell, type Claim, type Removal } from "./sheet.js";
+import { RewindableFile, type Cell, type Attribution, type Removal } from "./rewindable-file.js";
 
 export interface Candidate {
   entry: Entry;
@@ -15,8 +15,8 @@ export interface Candidate {
 
 export interface LineMatch {
   /** By position in the new file, and in the old. Only lines that the diff shows as changed. */
-  added: Map<number, Claim>;
-  removed: Map<number, Claim>;
+  added: Map<number, Attribution>;
+  removed: Map<number, Attribution>;
   /** The entries that were found, also where a later one has replaced all their lines. */
   found: Set<string>;
   /** Those of them with a part that is yet to be applied to this file. */
@@ -25,7 +25,7 @@ export interface LineMatch {
 
 /** Which lines of one file's diff each candidate explains. `candidates` come oldest first. */
 export function matchLines(file: FileDiff, candidates: readonly Candidate[]): LineMatch {
-  const matcher = new LineMatcher(new Sheet(file), candidates);
+  const matcher = new LineMatcher(new RewindableFile(file), candidates);
   for (const layer of groupBy(candidates.toReversed(), ({ layer }) => layer).values()) matcher.takeLayer(layer);
   return matcher.finish();
 }
@@ -38,10 +38,10 @@ class LineMatcher {
   private readonly match: LineMatch = { added: new Map(), removed: new Map(), found: new Set(), unfinished: new Set() };
   private readonly waiting: Set<Candidate>;
   private writers: Map<string, { candidate: Candidate }[]> | undefined;
-  private readonly placed: { cells: Cell[]; claim: Claim }[] = [];
+  private readonly placed: { cells: Cell[]; claim: Attribution }[] = [];
 
   constructor(
-    private readonly sheet: Sheet,
+    private readonly sheet: RewindableFile,
     candidates: readonly Candidate[],
   ) {
     this.waiting = new Set(candidates);
@@ -81,7 +81,7 @@ class LineMatcher {
         for (const block of this.sheet.blocksNear(removal.from - reach, removal.to + reach)) {
           for (const line of range(block.oldStart, block.oldEnd)) {
             if (this.match.removed.has(line)) continue;
-            const print = (oldPrints[line] ??= printOf(this.sheet.file.oldLines[line] ?? ""));
+            const print = (oldPrints[line] ??= fingerprintOf(this.sheet.file.oldLines[line] ?? ""));
             if (prints.get(print)?.pop()) this.match.removed.set(line, removal.claim);
           }
         }
@@ -135,7 +135,7 @@ class LineMatcher {
   private takeSpan(placed: PlacedSpan, ids: string[]): Cell[] {
     const { span, added, removed, runs } = placed;
     const cells = this.cellsOf(placed);
-    const claim = (): Claim => ({ ids, earlier: [...(span.earlier ?? [])] });
+    const claim = (): Attribution => ({ ids, earlier: [...(span.earlier ?? [])] });
     const heirsOf = (cell: Cell): readonly number[] => cell.restored?.heirs ?? [cell.at];
     const isLive = (cell: Cell): boolean => cell.restored?.formats ?? true;
     // A blank line that a run steps over is someone else's.
@@ -174,7 +174,7 @@ class LineMatcher {
   }
 
   /** Among repeated lines, the diff may show an insertion a little above or below where the entry made it. */
-  private followSlide(cells: readonly Cell[], claim: Claim): void {
+  private followSlide(cells: readonly Cell[], claim: Attribution): void {
     const spare = groupBy(
       cells.filter((cell) => !cell.changed),
       (cell) => cell.print,

@@ -1,11 +1,11 @@
 import { changedLines } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, unique } from "../../support/collections.js";
-import { EMPTY_FILE, newerOf, type Entry } from "../entry.js";
+import { EMPTY_FILE, newerOf, type Entry } from "../store/entry.js";
 import { matchLines, type Candidate, type LineMatch } from "./lines.js";
 
 export type { Candidate } from "./lines.js";
-export type { Claim } from "./sheet.js";
+export type { Attribution } from "./rewindable-file.js";
 
 export interface FileMatch extends LineMatch {
   file: FileDiff;

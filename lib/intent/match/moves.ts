@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy } from "../../support/collections.js";
-import type { Entry } from "../entry.js";
-import { printOf, totalWeight, unpack } from "./fingerprint.js";
+import type { Entry } from "../store/entry.js";
+import { fingerprintOf, totalWeight, unpack } from "./fingerprint.js";
 import type { Candidate } from "./match.js";
 
 const MIN_SHARE = 0.8;
@@ -35,7 +35,7 @@ export function followMoves(
     }));
   const newNames = new Map<string, string>();
   for (const { path, status, newLines } of lost.length > 0 ? files : []) {
-    const prints = status === "added" && !byFile.has(path) ? newLines.map(printOf) : [];
+    const prints = status === "added" && !byFile.has(path) ? newLines.map(fingerprintOf) : [];
     const needed = Math.max(MIN_WEIGHT, MIN_SHARE * totalWeight(prints));
     const source = lost.find(
       (old) => !newNames.has(old.file) && totalWeight(prints.filter((print) => old.prints.has(print))) >= needed,

@@ -1,8 +1,8 @@
 import { sum } from "../../support/collections.js";
-import type { Entry } from "../entry.js";
+import type { Entry } from "../store/entry.js";
 import { totalWeight } from "./fingerprint.js";
-import { findRuns, LONG_RUN_WEIGHT, patternOf, RUN_WEIGHT, type Pattern, type Run } from "./runs.js";
-import type { Sheet } from "./sheet.js";
+import { findRuns, LONG_RUN_WEIGHT, patternOf, RUN_WEIGHT, type Pattern, type MatchedRun } from "./runs.js";
+import type { RewindableFile } from "./rewindable-file.js";
 
 /**
  * How likely an entry's lines are to be in the diff. A `doubtful` one is from a commit that may have nothing to do with it;
@@ -13,7 +13,7 @@ export type Standing = "doubtful" | "pending" | "noted" | "confirmed";
 
 export interface PlacedSpan extends Pattern {
   /** Empty when the span was not found. */
-  runs: Run[];
+  runs: MatchedRun[];
 }
 
 export interface Placement {
@@ -22,13 +22,13 @@ export interface Placement {
   perfect: boolean;
 }
 
-/** Finds an entry on the sheet, and keeps only what is too much to be chance. docs/matching.md states the rules. */
-export function placeEntry(sheet: Sheet, entry: Entry, standing: Standing): Placement {
+/** Finds an entry on the sheet, and keeps only what is too much to be chance. docs/internals/matching.md states the rules. */
+export function placeEntry(sheet: RewindableFile, entry: Entry, standing: Standing): Placement {
   const patterns = entry.spans.map(patternOf);
   const places = sheet.find(patterns.flatMap(({ span, added }) => [span.before, span.after].concat(added)));
   const used = new Set<number>();
   const spans = patterns.map((pattern): PlacedSpan => {
-    const counts = (run: Run): boolean =>
+    const counts = (run: MatchedRun): boolean =>
       run.weight >= RUN_WEIGHT ||
       (run.whole && run.neighbours === 2) ||
       (run.whole && run.neighbours === 1 && sheet.blockRemoving(run.start, pattern.removed) !== undefined) ||
@@ -39,7 +39,7 @@ export function placeEntry(sheet: Sheet, entry: Entry, standing: Standing): Plac
   if (standing !== "doubtful" && (perfect || isMostlyThere(spans, standing))) return { spans, perfect };
 
   // Part of an entry, as in a partial commit, must speak for itself.
-  const standsAlone = ({ added, removed }: Pattern, run: Run): boolean => {
+  const standsAlone = ({ added, removed }: Pattern, run: MatchedRun): boolean => {
     const distinctive = run.steps.filter(
       (step) => step.weight >= RUN_WEIGHT && (places.get(added[step.from] ?? "")?.length ?? 0) <= 1,
     );
@@ -64,7 +64,7 @@ function isMostlyThere(spans: readonly PlacedSpan[], standing: Standing): boolea
 }
 
 /** Whether the new file still has the lines that a span was to replace, as when the edit was stashed. */
-export function isUnapplied(sheet: Sheet, { span, removed }: Pattern): boolean {
+export function isUnapplied(sheet: RewindableFile, { span, removed }: Pattern): boolean {
   const lines = ["", ...sheet.original.map((cell) => cell.print), ""];
   const wanted = [span.before, ...removed, span.after];
   return lines.some((_, start) => wanted.every((print, offset) => lines[start + offset] === print));

@@ -1,7 +1,7 @@
 import { sum } from "../../support/collections.js";
-import type { Span } from "../entry.js";
-import { printOfKey, totalWeight, unpack, weightOf } from "./fingerprint.js";
-import type { Cell, Sheet } from "./sheet.js";
+import type { Span } from "../store/entry.js";
+import { fingerprintOfNormalized, totalWeight, unpack, weightOf } from "./fingerprint.js";
+import type { Cell, RewindableFile } from "./rewindable-file.js";
 
 /** A run of this weight counts without its neighbours; a line of it may be distinctive. */
 export const RUN_WEIGHT = 20;
@@ -23,7 +23,7 @@ export function patternOf(span: Span): Pattern {
 }
 
 /** The recorded lines from `from` up to `to` are the cells from `start` up to `end`. One to one, unless re-wrapped. */
-export interface Step {
+export interface AlignedLines {
   from: number;
   to: number;
   start: number;
@@ -32,8 +32,8 @@ export interface Step {
 }
 
 /** Recorded lines that follow each other in the file too. For a removal it is only a place, with no steps. */
-export interface Run {
-  steps: Step[];
+export interface MatchedRun {
+  steps: AlignedLines[];
   start: number;
   weight: number;
   /** How many of the span's two neighbours are where this run puts them. */
@@ -42,7 +42,12 @@ export interface Run {
 }
 
 /** Lines up recorded lines with cells by joining the cells' keys, until both end at a line's end. */
-function rewrappedStep(cells: readonly Cell[], start: number, prints: readonly string[], from: number): Step | null {
+function rewrappedStep(
+  cells: readonly Cell[],
+  start: number,
+  prints: readonly string[],
+  from: number,
+): AlignedLines | null {
   let [stream, end, to, used] = ["", start, from, 0];
   do {
     const print = prints[to++];
@@ -53,7 +58,7 @@ function rewrappedStep(cells: readonly Cell[], start: number, prints: readonly s
       if (!cell || cell.key === null || cell.taken || end - start > MAX_REWRAPPED_LINES) return null;
       stream += cell.key;
     }
-    if (printOfKey(stream.slice(used, (used += weight))) !== print) return null;
+    if (fingerprintOfNormalized(stream.slice(used, (used += weight))) !== print) return null;
   } while (used < stream.length);
   // A closing bracket that the formatter put on a line of its own.
   const isBracket = (cell?: Cell): boolean => cell?.key === "" && !cell.blank && !cell.taken;
@@ -61,27 +66,32 @@ function rewrappedStep(cells: readonly Cell[], start: number, prints: readonly s
   return { from, to, start, end, weight: used };
 }
 
-function exactStep(cells: readonly Cell[], start: number, prints: readonly string[], from: number): Step | null {
+function exactStep(
+  cells: readonly Cell[],
+  start: number,
+  prints: readonly string[],
+  from: number,
+): AlignedLines | null {
   const cell = cells[start];
   if (!cell || cell.taken || cell.print !== prints[from]) return null;
   return { from, to: from + 1, start, end: start + 1, weight: weightOf(cell.print) };
 }
 
 /** The longest run through the recorded line `from` at the cell `start`. */
-function stepsThrough(cells: readonly Cell[], start: number, prints: readonly string[], from: number): Step[] {
-  const stepAt = (at: number, index: number): Step | null =>
+function stepsThrough(cells: readonly Cell[], start: number, prints: readonly string[], from: number): AlignedLines[] {
+  const stepAt = (at: number, index: number): AlignedLines | null =>
     exactStep(cells, at, prints, index) ?? rewrappedStep(cells, at, prints, index);
-  const forward: Step[] = [];
+  const forward: AlignedLines[] = [];
   for (let step = stepAt(start, from); step; step = stepAt(step.end, step.to)) forward.push(step);
   if (!forward.some((step) => step.end > step.start)) return [];
-  const backward: Step[] = [];
+  const backward: AlignedLines[] = [];
   for (let step; (step = exactStep(cells, start - 1 - backward.length, prints, from - 1 - backward.length));) {
     backward.push(step);
   }
   return backward.reverse().concat(forward);
 }
 
-function runOf(sheet: Sheet, { span, added }: Pattern, steps: Step[]): Run | null {
+function runOf(sheet: RewindableFile, { span, added }: Pattern, steps: AlignedLines[]): MatchedRun | null {
   const [first, last] = [steps[0], steps.at(-1)];
   if (!first || !last) return null;
   const before = sheet.hasNeighbour(first.start - first.from - 1, span.before, -1);
@@ -101,9 +111,9 @@ function anchoredPlaces({ span, added }: Pattern, places: ReadonlyMap<string, nu
   return [0, ...below, ...nearest(places.get(span.after) ?? [], span.line).map((index) => index - added.length)];
 }
 
-function candidateRuns(sheet: Sheet, pattern: Pattern, places: ReadonlyMap<string, number[]>): Run[] {
+function candidateRuns(sheet: RewindableFile, pattern: Pattern, places: ReadonlyMap<string, number[]>): MatchedRun[] {
   const { span, added } = pattern;
-  const runs: Run[] = [];
+  const runs: MatchedRun[] = [];
   const tried = new Set<number>();
   const found = new Set<number>();
   const pair = (from: number, start: number): number => from * (sheet.cells.length + 1) + start;
@@ -134,8 +144,8 @@ function candidateRuns(sheet: Sheet, pattern: Pattern, places: ReadonlyMap<strin
 }
 
 /** Best first: more text and more neighbours, then lines that the diff shows as changed, then the nearer one. */
-function ranked(sheet: Sheet, { span, removed }: Pattern, runs: readonly Run[]): Run[] {
-  const isNew = (run: Run): boolean =>
+function ranked(sheet: RewindableFile, { span, removed }: Pattern, runs: readonly MatchedRun[]): MatchedRun[] {
+  const isNew = (run: MatchedRun): boolean =>
     run.steps.length === 0
       ? sheet.blockRemoving(run.start, removed) !== undefined
       : run.steps.some(({ start }) => sheet.cells[start]?.changed || sheet.cells[start]?.restored);
@@ -151,10 +161,10 @@ function ranked(sheet: Sheet, { span, removed }: Pattern, runs: readonly Run[]):
 }
 
 /** Where a span that only removes lines took them out. */
-function findRemoval(sheet: Sheet, pattern: Pattern, places: ReadonlyMap<string, number[]>): Run[] {
+function findRemoval(sheet: RewindableFile, pattern: Pattern, places: ReadonlyMap<string, number[]>): MatchedRun[] {
   const { span, removed } = pattern;
   const weight = totalWeight(removed);
-  const runs = [...anchoredPlaces(pattern, places), sheet.cells.length].flatMap((start): Run[] => {
+  const runs = [...anchoredPlaces(pattern, places), sheet.cells.length].flatMap((start): MatchedRun[] => {
     const neighbours =
       Number(sheet.hasNeighbour(start - 1, span.before, -1)) + Number(sheet.hasNeighbour(start, span.after, 1));
     // With one neighbour gone, a person may have rewritten the lines instead; then the diff would add some here.
@@ -170,13 +180,13 @@ function findRemoval(sheet: Sheet, pattern: Pattern, places: ReadonlyMap<string,
  * `counts` says which runs are strong enough, and `used` gathers the cells of all the spans of one entry.
  */
 export function findRuns(
-  sheet: Sheet,
+  sheet: RewindableFile,
   pattern: Pattern,
   places: ReadonlyMap<string, number[]>,
-  { counts, used }: { counts: (run: Run) => boolean; used: Set<number> },
-): Run[] {
+  { counts, used }: { counts: (run: MatchedRun) => boolean; used: Set<number> },
+): MatchedRun[] {
   if (pattern.added.length === 0) return findRemoval(sheet, pattern, places);
-  const chosen: Run[] = [];
+  const chosen: MatchedRun[] = [];
   const placed = new Set<number>();
   for (const candidate of ranked(sheet, pattern, candidateRuns(sheet, pattern, places))) {
     const free = candidate.steps.filter((step) => !placed.has(step.from) && !used.has(step.start));
@@ -192,8 +202,8 @@ export function findRuns(
 }
 
 /** A short run belongs with the others only if it is in order with them, and not far off. */
-function fitsWith(run: Run, chosen: readonly Run[], { added }: Pattern): boolean {
-  const from = (other: Run): number => other.steps[0]?.from ?? 0;
+function fitsWith(run: MatchedRun, chosen: readonly MatchedRun[], { added }: Pattern): boolean {
+  const from = (other: MatchedRun): number => other.steps[0]?.from ?? 0;
   const inOrder = chosen.every((other) => from(other) < from(run) === other.start < run.start);
   const near = chosen.some((other) => Math.abs(other.start - run.start) <= 2 * added.length + 50);
   return chosen.length === 0 || run.weight >= LONG_RUN_WEIGHT || (inOrder && (near || run.neighbours > 0));

@@ -1,17 +1,17 @@
 import type { Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range } from "../../support/collections.js";
-import { EMPTY_FILE, type Body, type Entry, type Span } from "../entry.js";
-import { EDGE, isSameText, printOf } from "./fingerprint.js";
-import { idsIn, type Claim, type FileMatch } from "./match.js";
+import { EMPTY_FILE, type EditBody, type Entry, type Span } from "../store/entry.js";
+import { EDGE, isSameText, fingerprintOf } from "./fingerprint.js";
+import { idsIn, type Attribution, type FileMatch } from "./match.js";
 
 /** The span in which `removed` gave way to the lines from `start` up to `end` of `lines`. */
 export function spanAt(lines: readonly string[], start: number, end: number, removed: readonly string[]): Span {
-  const neighbour = (line: string | undefined): string => (line === undefined ? EDGE : printOf(line));
+  const neighbour = (line: string | undefined): string => (line === undefined ? EDGE : fingerprintOf(line));
   const added = lines.slice(start, end);
   return {
     line: start + 1,
-    added: added.map(printOf).join(""),
+    added: added.map(fingerprintOf).join(""),
     removed: removed.join(""),
     before: neighbour(lines[start - 1]),
     after: neighbour(lines[end]),
@@ -20,17 +20,17 @@ export function spanAt(lines: readonly string[], start: number, end: number, rem
 }
 
 /** Says who a line of a diff belongs to. */
-type Owner = (side: "added" | "removed", line: number) => Claim | undefined;
+type Owner = (side: "added" | "removed", line: number) => Attribution | undefined;
 
-function blockSpans(file: FileDiff, block: Block, ownerOf: Owner): { claim: Claim; span: Span }[] {
+function blockSpans(file: FileDiff, block: Block, ownerOf: Owner): { claim: Attribution; span: Span }[] {
   const removed = groupBy(
     range(block.oldStart, block.oldEnd).flatMap((line) => {
       const claim = ownerOf("removed", line);
-      return claim ? [{ claim, print: printOf(file.oldLines[line] ?? "") }] : [];
+      return claim ? [{ claim, print: fingerprintOf(file.oldLines[line] ?? "") }] : [];
     }),
     ({ claim }) => claim.ids.join(),
   );
-  const spanFor = (claim: Claim, start: number, end: number): { claim: Claim; span: Span } => {
+  const spanFor = (claim: Attribution, start: number, end: number): { claim: Attribution; span: Span } => {
     const prints = removed.get(claim.ids.join())?.map(({ print }) => print) ?? [];
     removed.delete(claim.ids.join());
     const span = spanAt(file.newLines, start, end, prints);
@@ -81,9 +81,9 @@ export function entriesAsMatched(matches: readonly FileMatch[], entries: Readonl
 }
 
 /** All that no entry explains in a file, for a reason that is given for the file as a whole. Null when nothing is left. */
-export function unexplainedBody(fileMatch: FileMatch): Body | null {
+export function unexplainedBody(fileMatch: FileMatch): EditBody | null {
   const { file, whole } = fileMatch;
-  const rest: Claim = { ids: [""], earlier: [] };
+  const rest: Attribution = { ids: [""], earlier: [] };
   const spans = spansById(file, (side, line) => (fileMatch[side].has(line) ? undefined : rest)).get("") ?? [];
   if (whole.length === 0 && file.opaque !== "sensitive") {
     if (file.status === "deleted") return { spans, deleted: true };

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import * as z from "zod/mini";
 import { pathBelow, realPath } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
-import { cleanProse, ThreadId, type Reason } from "../entry.js";
+import { cleanProse, ThreadId, type Reason } from "../store/entry.js";
 import type { OwnedFile } from "./owners.js";
 
 /** The arguments of `ccr intent`, as typed in `cwd`. */

@@ -1,12 +1,12 @@
 import { contentOfBytes } from "../../diff/content.js";
-import type { Snapshot } from "../../events/snapshot.js";
+import type { FileSnapshot } from "../../events/snapshot.js";
 import { pathBelow } from "../../support/file-paths.js";
 import type { Owners } from "./owners.js";
-import { withoutText, type Version } from "./versions.js";
+import { withoutText, type FileVersion } from "./versions.js";
 
 export interface KnownState {
   /** By absolute path. "changed" stands for a file that differs from its commit in ways unknown. */
-  files: Record<string, Version | "changed">;
+  files: Record<string, FileVersion | "changed">;
   /** The work trees in which every file that is not listed is as its commit has it. */
   complete: string[];
   /** By work tree, the commit that it was last seen on. */
@@ -17,7 +17,7 @@ const MAX_FILES = 5000;
 
 /** What each file held when it was last seen, so that a command is credited only with what came after. */
 export class KnownFiles {
-  private readonly files: Map<string, Version | "changed">;
+  private readonly files: Map<string, FileVersion | "changed">;
   private readonly complete: Set<string>;
   readonly heads: Record<string, string>;
 
@@ -31,7 +31,7 @@ export class KnownFiles {
   }
 
   /** Undefined when there is no telling. `committed` gives the file as its commit has it. */
-  before(root: string, path: string, committed: () => Version): Version | undefined {
+  before(root: string, path: string, committed: () => FileVersion): FileVersion | undefined {
     const known = this.files.get(path);
     if (known === undefined) return this.complete.has(root) ? committed() : undefined;
     return known === "changed" ? undefined : known;
@@ -42,11 +42,11 @@ export class KnownFiles {
     return [...this.files].filter(([path, version]) => version !== null && pathBelow(root, path)).map(([path]) => path);
   }
 
-  see(path: string, version: Version | "changed"): void {
+  see(path: string, version: FileVersion | "changed"): void {
     if (this.owners.of(path)) this.files.set(path, version);
   }
 
-  seeSnapshot({ root, head, copies }: Snapshot): void {
+  seeSnapshot({ root, head, copies }: FileSnapshot): void {
     if (root && head) this.heads[root] = head;
     for (const [path, bytes] of copies) {
       // Most words of a command name no file. Those that were never one are not worth remembering.
@@ -60,7 +60,7 @@ export class KnownFiles {
   }
 
   /** Starts over from a list of all the files that differ from the commit. */
-  startFrom({ root, head, dirty, copies }: Snapshot): void {
+  startFrom({ root, head, dirty, copies }: FileSnapshot): void {
     if (!root) return;
     if (head) this.heads[root] = head;
     this.forget(root);

@@ -1,6 +1,6 @@
 import { basename } from "node:path/posix";
 import { oneLine } from "../../support/text.js";
-import { cleanProse } from "../entry.js";
+import { cleanProse } from "../store/entry.js";
 
 const MAX_CHARS = 500;
 

@@ -1,16 +1,16 @@
-import type { AgentEvent, Origin } from "../../claude/payload.js";
-import { readNarration } from "../../claude/transcript.js";
-import type { Snapshot } from "../../events/snapshot.js";
+import type { AgentEvent, Origin } from "../../agents/claude/payload.js";
+import { readNarration } from "../../agents/claude/transcript.js";
+import type { FileSnapshot } from "../../events/snapshot.js";
 import { groupBy } from "../../support/collections.js";
 import { realPath } from "../../support/file-paths.js";
-import { NO_REASON, type Reason } from "../entry.js";
-import { effectsOf } from "./command.js";
+import { NO_REASON, type Reason } from "../store/entry.js";
+import { effectsOf } from "./shell-effects.js";
 import { declarationFor, declaredReason, markUsed, names, withDeclaration, type Declaration } from "./declaration.js";
-import { Harvester, type Author } from "./harvest.js";
+import { BatchBuilder, type Author } from "./batch.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason, summaryReason } from "./narration.js";
 import type { Owners } from "./owners.js";
-import { agentOf, beginTurn, newSession, remember, type Agent, type Session, type Undeclared } from "./session.js";
+import { agentOf, beginTurn, newSession, remember, type AgentState, type Session, type Undeclared } from "./session.js";
 import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
 import { outcomeOf } from "./versions.js";
 
@@ -18,7 +18,7 @@ type EventOf<Kind> = AgentEvent & { kind: Kind };
 
 /** Turns the events of Claude Code sessions, in order, into entries. */
 export class Recorder {
-  readonly harvester: Harvester;
+  readonly harvester: BatchBuilder;
   private readonly shellEdits: ShellEdits;
 
   constructor(
@@ -27,10 +27,10 @@ export class Recorder {
     private readonly owners: Owners,
   ) {
     this.shellEdits = new ShellEdits(known, owners);
-    this.harvester = new Harvester(known, owners);
+    this.harvester = new BatchBuilder(known, owners);
   }
 
-  take(event: AgentEvent, timeMs: number, snapshot: () => Snapshot): void {
+  take(event: AgentEvent, timeMs: number, snapshot: () => FileSnapshot): void {
     const session = this.session(event.session, timeMs);
     session.model = (event.agent ? null : event.model) ?? session.model;
     // A prompt that no hook saw, as while ccr was off, shows in the id that the next event carries.
@@ -87,7 +87,7 @@ export class Recorder {
   private edit(
     { edit, call, tool, agent: agentId, model }: EventOf<"edit">,
     session: Session,
-    agent: Agent,
+    agent: AgentState,
     timeMs: number,
   ): void {
     const path = realPath(edit.path);
@@ -102,9 +102,9 @@ export class Recorder {
   private shellStart(
     event: EventOf<"shell-start">,
     session: Session,
-    agent: Agent,
+    agent: AgentState,
     timeMs: number,
-    snapshot: Snapshot,
+    snapshot: FileSnapshot,
   ): void {
     if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
     const { declarations, ...effects } = effectsOf(event.command, event.cwd);
@@ -129,9 +129,9 @@ export class Recorder {
   private shellEnd(
     event: EventOf<"shell-end">,
     session: Session,
-    agent: Agent,
+    agent: AgentState,
     endMs: number,
-    { copies }: Snapshot,
+    { copies }: FileSnapshot,
   ): void {
     if (!remember(session.finished, event.call)) return;
     if (agent.call?.id !== event.call) {
@@ -146,7 +146,7 @@ export class Recorder {
     agent.call = null;
   }
 
-  private credit(session: Session, agentId: string, agent: Agent, end: Omit<CallEnd, "rivals">): void {
+  private credit(session: Session, agentId: string, agent: AgentState, end: Omit<CallEnd, "rivals">): void {
     const { call } = agent;
     if (!call) return;
     const rivals = this.sessions
@@ -162,7 +162,7 @@ export class Recorder {
     }
   }
 
-  private declare(session: Session, agentId: string, agent: Agent, declaration: Declaration): Declaration[] {
+  private declare(session: Session, agentId: string, agent: AgentState, declaration: Declaration): Declaration[] {
     agent.standing = withDeclaration(agent.standing, declaration);
     // The main agent may speak for its sub-agents; they speak only for themselves.
     const covered = ({ path, turn, agent: author }: Undeclared): boolean =>
@@ -175,7 +175,7 @@ export class Recorder {
     return agent.standing;
   }
 
-  private stop({ message, agent: agentId }: Origin & { message: string }, session: Session, agent: Agent): void {
+  private stop({ message, agent: agentId }: Origin & { message: string }, session: Session, agent: AgentState): void {
     agent.call = null;
     this.listen(session);
     for (const edit of session.undeclared) {

@@ -1,9 +1,9 @@
-import type { Origin } from "../../claude/payload.js";
+import type { Origin } from "../../agents/claude/payload.js";
 import { idOf } from "../../support/hash.js";
 import type { Declaration } from "./declaration.js";
 import type { OpenCall } from "./shell-edits.js";
 
-export interface Agent {
+export interface AgentState {
   standing: Declaration[];
   /** Its latest shell command, until that ends. A denied one never ends, and lapses with the agent's next step. */
   call: OpenCall | null;
@@ -32,7 +32,7 @@ export interface Session {
   prompts: string[];
   finished: string[];
   /** By agent id; "" is the main agent. */
-  agents: Record<string, Agent>;
+  agents: Record<string, AgentState>;
   undeclared: Undeclared[];
   /** The last turn in which the agent was asked for missing reasons. */
   insistedIn: string | null;
@@ -47,7 +47,7 @@ export function newSession(id: string, timeMs: number): Session {
   return { ...blank, id, startedMs: timeMs, seenMs: timeMs, turn: idOf(id) };
 }
 
-export function agentOf(session: Session, { agent, transcript }: Pick<Origin, "agent" | "transcript">): Agent {
+export function agentOf(session: Session, { agent, transcript }: Pick<Origin, "agent" | "transcript">): AgentState {
   const known = Object.hasOwn(session.agents, agent) ? session.agents[agent] : undefined;
   return (session.agents[agent] = {
     standing: [],

@@ -1,17 +1,17 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import micromatch from "micromatch";
-import type { PatchedFile } from "../../claude/tool-edits.js";
+import type { PatchedFile } from "../../agents/claude/tool-edits.js";
 import { contentOfBytes, readBlobContents, readDiskContent, type Content } from "../../diff/content.js";
 import { changesInWorkTree } from "../../git/changes.js";
 import { ancestors, pathBelow, realPath } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
-import type { Body } from "../entry.js";
-import type { Effects, Target } from "./command.js";
+import type { EditBody } from "../store/entry.js";
+import type { ShellEffects, WriteTarget } from "./shell-effects.js";
 import { names, type Declaration } from "./declaration.js";
 import type { KnownFiles } from "./known-files.js";
 import type { Owners } from "./owners.js";
-import { bodyBetween, bodyOfPatch, printsOf, type Version } from "./versions.js";
+import { bodyBetween, bodyOfPatch, printsOf, type FileVersion } from "./versions.js";
 
 /** A person is unlikely to save a file during a call this short. */
 const BRIEF_MS = 1500;
@@ -20,7 +20,7 @@ const HOOK_DELAY_MS = 500;
 const MAX_MOVE_COMPARISONS = 10_000;
 
 /** A shell command that has begun. */
-export interface OpenCall extends Omit<Effects, "declarations"> {
+export interface OpenCall extends Omit<ShellEffects, "declarations"> {
   id: string;
   startMs: number;
   description: string | null;
@@ -46,18 +46,18 @@ export interface CallEnd {
 /** `movedFrom` is absolute, like `path`. */
 export interface ShellEdit {
   path: string;
-  body: Body;
-  before?: Version;
+  body: EditBody;
+  before?: FileVersion;
   movedFrom?: string;
 }
 
 interface Transition {
   path: string;
-  before: Version;
+  before: FileVersion;
   after: Content | null;
 }
 
-export function targetsNaming({ targets }: Pick<Effects, "targets">, path: string): Target[] {
+export function targetsNaming({ targets }: Pick<ShellEffects, "targets">, path: string): WriteTarget[] {
   return targets.filter(
     (target) =>
       target.path === path ||

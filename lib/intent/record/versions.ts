@@ -1,9 +1,9 @@
-import type { FileEdit, PatchHunk } from "../../claude/tool-edits.js";
+import type { FileEdit, PatchHunk } from "../../agents/claude/tool-edits.js";
 import { diffLines } from "../../diff/blocks.js";
 import { contentOfText, type Content } from "../../diff/content.js";
 import { Hasher } from "../../support/hash.js";
-import { EMPTY_FILE, type Body, type Span } from "../entry.js";
-import { printOf, unpack } from "../match/fingerprint.js";
+import { EMPTY_FILE, type EditBody, type Span } from "../store/entry.js";
+import { fingerprintOf, unpack } from "../match/fingerprint.js";
 import { spanAt } from "../match/spans.js";
 
 /** A text file as it is remembered between folds: for each line, its fingerprint and a hash of its exact text. */
@@ -13,29 +13,29 @@ interface Marked {
 }
 
 /** A state of a file. Null is no file. */
-export type Version = Content | Marked | null;
+export type FileVersion = Content | Marked | null;
 
 const MARK_LENGTH = 12;
 
 function markOf(line: string): string {
-  return printOf(line) + new Hasher().addText(line).short().slice(2);
+  return fingerprintOf(line) + new Hasher().addText(line).short().slice(2);
 }
 
 /** The same version with none of the file's text. */
-export function withoutText(version: Version): Version {
+export function withoutText(version: FileVersion): FileVersion {
   return version?.kind === "text" ? { kind: "marks", marks: version.lines.map(markOf).join("") } : version;
 }
 
 /** The fingerprints of its lines; for a file without lines, its digest. */
-export function printsOf(version: NonNullable<Version>): string[] {
-  if (version.kind === "text") return version.lines.map(printOf);
+export function printsOf(version: NonNullable<FileVersion>): string[] {
+  if (version.kind === "text") return version.lines.map(fingerprintOf);
   return version.kind === "marks"
     ? unpack(version.marks, MARK_LENGTH).map((mark) => mark.slice(0, 8))
     : [version.digest];
 }
 
 /** What turned one version into the other. Null when nothing did. */
-export function bodyBetween(before: Version, after: Content | null): Body | null {
+export function bodyBetween(before: FileVersion, after: Content | null): EditBody | null {
   if (after === null) return before && { spans: [], deleted: true };
   if (after.kind !== "text")
     return before && "digest" in before && before.digest === after.digest ? null : { spans: [], digest: after.digest };
@@ -44,14 +44,16 @@ export function bodyBetween(before: Version, after: Content | null): Body | null
   const marked = before?.kind === "marks";
   const old = marked ? unpack(before.marks, MARK_LENGTH) : before?.kind === "text" ? before.lines : [];
   const spans = diffLines(old, marked ? after.lines.map(markOf) : after.lines).map((block) => {
-    const removed = old.slice(block.oldStart, block.oldEnd).map((line) => (marked ? line.slice(0, 8) : printOf(line)));
+    const removed = old
+      .slice(block.oldStart, block.oldEnd)
+      .map((line) => (marked ? line.slice(0, 8) : fingerprintOf(line)));
     return spanAt(after.lines, block.newStart, block.newEnd, removed);
   });
   return spans.length > 0 ? { spans } : null;
 }
 
 /** A hunk has lines of context wherever the file has them, so its ends stand for the file's. */
-export function bodyOfPatch(hunks: readonly PatchHunk[]): Body | null {
+export function bodyOfPatch(hunks: readonly PatchHunk[]): EditBody | null {
   const spans = hunks.flatMap(({ lines, newStart }): Span[] => {
     const side = (sign: string): Content => ({
       kind: "text",
@@ -64,7 +66,7 @@ export function bodyOfPatch(hunks: readonly PatchHunk[]): Body | null {
 }
 
 /** What an editing tool did, with both versions of the file where the client gave them. */
-export function outcomeOf(edit: FileEdit): { body: Body | null; before?: Version; after?: Content } {
+export function outcomeOf(edit: FileEdit): { body: EditBody | null; before?: FileVersion; after?: Content } {
   if ("hunks" in edit) return { body: bodyOfPatch(edit.hunks) };
   const [before, after] = [edit.before === null ? null : contentOfText(edit.before), contentOfText(edit.after)];
   return { body: bodyBetween(before, after), before, after };

@@ -9,11 +9,11 @@ import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { makePrivateFolder } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
-import { withLock } from "../../support/lock.js";
-import { StateFile } from "../../support/state-file.js";
+import { withLock } from "../../state/lock.js";
+import { StateFile } from "../../state/json-file.js";
 import { oneLine, splitLines } from "../../support/text.js";
-import { Notes } from "../note-index.js";
-import { parseNote, withRecords, type Note } from "../note.js";
+import { NoteReader } from "../notes/note-reader.js";
+import { parseNote, withRecords, type Note } from "../notes/note.js";
 import { shareable } from "./shareable.js";
 
 const RETRY_DEADLINE_MS = 120_000;
@@ -52,7 +52,7 @@ function attempt(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledge
   const remoteTip = fetchNotes(repo, endpoint);
   const tip = refTip(repo, NOTES_REF);
   if (!tip) return { sent: [], keptBack: 0, waiting: 0 };
-  const { retracted } = new Notes(repo, project.warn);
+  const { retracted } = new NoteReader(repo, project.warn);
   const due = dueCommits(project, repo, ledger, tip, remoteTip);
   const { there, waiting } = commitsOnRemote(repo, endpoint, due);
   // A retraction must reach a note that is out there, also when its commit is long gone.

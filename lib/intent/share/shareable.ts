@@ -1,6 +1,6 @@
-import type { Config } from "../../support/config.js";
-import type { Entry } from "../entry.js";
-import type { Note } from "../note.js";
+import type { Config } from "../../config/config.js";
+import type { Entry } from "../store/entry.js";
+import type { Note } from "../notes/note.js";
 
 /** `narrated` and `summary` reasons were not written for an audience. */
 export function mayShare({ source }: Pick<Entry, "source">, config: Config): boolean {

@@ -7,9 +7,9 @@ import { endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { modifiedAt } from "../../support/age.js";
 import { makePrivateFolder, readText, remove } from "../../support/files.js";
-import { userStateFolder } from "../../support/paths.js";
+import { userStateFolder } from "../../state/layout.js";
 import { redact } from "../../support/redact.js";
-import { visible } from "../../support/text.js";
+import { escapeControls } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 
 // hooks/git.sh reads these two files, so that a push starts no Node unless sharing is on.
@@ -41,7 +41,7 @@ export function setShareFailure(stateDir: string, cause: string | null): void {
   setFile(
     stateDir,
     FAILURE,
-    cause && `ccr: the last push left its notes behind (${visible(redact(cause))}). ccr push tries again.\n`,
+    cause && `ccr: the last push left its notes behind (${escapeControls(redact(cause))}). ccr push tries again.\n`,
   );
 }
 

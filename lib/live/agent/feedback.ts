@@ -1,5 +1,5 @@
 import { CcrError } from "../../support/errors.js";
-import { clip, oneLine, splitLines, visible } from "../../support/text.js";
+import { truncate, oneLine, splitLines, escapeControls } from "../../support/text.js";
 import { plainId } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
 import { openQuestions, type Message, type Review, type Submission, type Thread } from "../store/review.js";
@@ -45,7 +45,7 @@ export function recordAnswer(log: ReviewLog, id: string, text: string): Promise<
     const [question, another] = open.filter((one) => [one.id, one.thread].includes(plainId(id)));
     if (!question || another) {
       const choices = open.length > 0 ? `They are ${open.map((one) => one.id).join(", ")}.` : "It has none.";
-      throw new CcrError("NOT_FOUND", `"${clip(id, 40)}" is not one of the review's open questions. ${choices}`);
+      throw new CcrError("NOT_FOUND", `"${truncate(id, 40)}" is not one of the review's open questions. ${choices}`);
     }
     log.append({ type: "answer", question: question.id, text });
     return question.id;
@@ -69,11 +69,13 @@ export function feedbackLines(feedback: Feedback, status: string): string[] {
   const { review, version, summary, threads, open_questions, answers } = feedback;
   const questions = open_questions.map((asked) => {
     const answer = answers.find(({ question }) => question === asked.id);
-    return visible(`  ${asked.id} ${oneLine(wordsOf(asked))}${answer ? ` (answered: ${oneLine(answer.text)})` : ""}`);
+    return escapeControls(
+      `  ${asked.id} ${oneLine(wordsOf(asked))}${answer ? ` (answered: ${oneLine(answer.text)})` : ""}`,
+    );
   });
   return [
     `Review ${review}, version ${version}, as submitted.`,
-    ...(summary ? ["Summary:", ...splitLines(summary).map((line) => `  ${visible(line)}`)] : []),
+    ...(summary ? ["Summary:", ...splitLines(summary).map((line) => `  ${escapeControls(line)}`)] : []),
     ...threads.flatMap(threadLines),
     ...(questions.length > 0 ? ["Open questions:", ...questions] : []),
     ...(status === "submitted" ? nextSteps(feedback) : [`The review is now ${status}.`]),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readText, remove, writeAtomic } from "../../support/files.js";
-import { isRunning } from "../../support/lock.js";
+import { isRunning } from "../../state/lock.js";
 import { findListing } from "../store/registry.js";
 
 // Each of the agent's turns starts a listener, after a reply and as it ends. The newest one is the one that counts.

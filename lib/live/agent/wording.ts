@@ -1,5 +1,5 @@
 // What the agent is told. It pays for every word, each time.
-import { splitLines, visible } from "../../support/text.js";
+import { splitLines, escapeControls } from "../../support/text.js";
 import { placeOf, type Message, type Thread } from "../store/review.js";
 import type { News } from "./listen.js";
 
@@ -19,7 +19,7 @@ export function denial(review: string, url: string): string {
   );
 }
 
-const indented = (text: string, lead: string): string[] => splitLines(text).map((line) => lead + visible(line));
+const indented = (text: string, lead: string): string[] => splitLines(text).map((line) => lead + escapeControls(line));
 
 /** An ask may have no question, only a header. */
 export function wordsOf(message: Message): string {
@@ -30,7 +30,7 @@ function messageLines(message: Message): string[] {
   const [first = "", ...rest] = indented(wordsOf(message), "");
   const label =
     message.kind === "pick"
-      ? `user picked "${visible(message.label)}"${first && ", with notes:"}`
+      ? `user picked "${escapeControls(message.label)}"${first && ", with notes:"}`
       : `${message.by === "user" ? "user" : `you (${message.kind})`}:`;
   const options = message.kind === "ask" ? message.options : [];
   return [
@@ -46,8 +46,8 @@ function messageLines(message: Message): string[] {
 export function threadLines(thread: Thread): string[] {
   const { id, branch, quote, messages } = thread;
   return [
-    `Thread ${id} on ${visible(placeOf(thread))}${branch === null ? "" : `, branch ${visible(branch)}`}`,
-    ...(messages[0]?.id === `${id}.1` ? quote.map((line) => `  | ${visible(line)}`) : []),
+    `Thread ${id} on ${escapeControls(placeOf(thread))}${branch === null ? "" : `, branch ${escapeControls(branch)}`}`,
+    ...(messages[0]?.id === `${id}.1` ? quote.map((line) => `  | ${escapeControls(line)}`) : []),
     ...messages.flatMap(messageLines),
   ];
 }

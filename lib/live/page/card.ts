@@ -1,6 +1,6 @@
 import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import { RowPainter, type Row } from "../../view/diff/rows.js";
 import type { Relation } from "../../view/page/links.js";
 import type { Card } from "./outline.js";
@@ -35,7 +35,7 @@ const MAX_OPEN_LINES = 1500;
 export function foldOf({ file, hunks }: Card): string | null {
   const lines = sum(hunks, (hunk) => hunk.lines.length);
   const kind = file.status === "deleted" ? "Deleted" : file.generated ? "Generated" : lines > MAX_OPEN_LINES && "Long";
-  return kind && lines > 0 ? `${kind} · show ${count(lines, "line")}` : null;
+  return kind && lines > 0 ? `${kind} · show ${pluralize(lines, "line")}` : null;
 }
 
 /** As in a unified diff, an empty side names the line before it. */

@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { splitLines, visible } from "../../support/text.js";
+import { splitLines, escapeControls } from "../../support/text.js";
 import { RowPainter } from "../../view/diff/rows.js";
 
 /** `language` is a file's name, its ending, or a name such as "python". */
@@ -25,5 +25,5 @@ markdown.core.ruler.push("page", ({ tokens }) => {
 });
 
 export function markdownHtml(text: string): string {
-  return markdown.render(splitLines(text).map(visible).join("\n"));
+  return markdown.render(splitLines(text).map(escapeControls).join("\n"));
 }

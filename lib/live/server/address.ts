@@ -2,11 +2,11 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOffEverywhere, isOn } from "../../events/switch.js";
-import { startCommand } from "../../support/background.js";
+import { startCommand } from "../../state/jobs.js";
 import { CcrError, type Warn } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
-import { isRunning } from "../../support/lock.js";
-import { readStored } from "../../support/stored.js";
+import { isRunning } from "../../state/lock.js";
+import { readCacheFile } from "../../state/cache-file.js";
 import { stateDirOf } from "../store/log.js";
 import type { Listing } from "../store/registry.js";
 
@@ -25,7 +25,7 @@ export interface Address {
 const addressFile = (folder: string): string => join(folder, "server.json");
 
 export function readAddress(folder: string): Address | null {
-  const json = readStored(addressFile(folder));
+  const json = readCacheFile(addressFile(folder));
   if (typeof json?.port !== "number" || typeof json.secret !== "string") return null;
   return { port: json.port, secret: json.secret, pid: typeof json.pid === "number" ? json.pid : null };
 }

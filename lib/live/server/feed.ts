@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { visible } from "../../support/text.js";
+import { escapeControls } from "../../support/text.js";
 import { presenceOf } from "../agent/presence.js";
 import type { Pages } from "../page/pages.js";
 import { isPaused, type ReviewLog } from "../store/log.js";
@@ -68,7 +68,7 @@ export class Feed {
       unheard: [...review.unheard.messages],
       marks: [...review.marks],
       openQuestions: all.flatMap(openQuestions).length,
-      drift: { count: this.drift.changed.length, paths: this.drift.changed.slice(0, NAMED_FILES).map(visible) },
+      drift: { count: this.drift.changed.length, paths: this.drift.changed.slice(0, NAMED_FILES).map(escapeControls) },
     };
     const summary = JSON.stringify(state);
     if (changed.length === 0 && summary === tab.summary) return;

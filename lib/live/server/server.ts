@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { startCommand } from "../../support/background.js";
+import { startCommand } from "../../state/jobs.js";
 import { CcrError, codeOf, messageOf } from "../../support/errors.js";
 import { requireOpen } from "../agent/reply.js";
 import { Pages } from "../page/pages.js";

@@ -1,7 +1,7 @@
-import type { Window } from "../../claude/window.js";
+import type { AgentProcess } from "../../agents/agent.js";
 import { CcrError } from "../../support/errors.js";
 import { pathBelow, realPath } from "../../support/file-paths.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { ReviewLog } from "./log.js";
 import {
   allListings,
@@ -28,7 +28,7 @@ export function openAll(listings: readonly Listing[] = allListings()): Found[] {
     .sort((a, b) => b.log.review.activeAt - a.log.review.activeAt);
 }
 
-export function reviewsOf(window: Window): Found[] {
+export function reviewsOf(window: AgentProcess): Found[] {
   return openAll(allListings().filter((listing) => belongsTo(listing, window)));
 }
 
@@ -41,11 +41,11 @@ export function findById(id: string): Found {
   const listing = findListing(plainId(id));
   const [found] = openAll(listing ? [listing] : []);
   if (found) return found;
-  throw new CcrError("NOT_FOUND", `There is no review "${clip(id, 40)}". ccr live list shows them.`);
+  throw new CcrError("NOT_FOUND", `There is no review "${truncate(id, 40)}". ccr live list shows them.`);
 }
 
 /** The review that a command means: the one named, else this window's, else one of this work tree that is no other's. */
-export function findReview(id: string | undefined, window: Window | null, cwd: string): Found {
+export function findReview(id: string | undefined, window: AgentProcess | null, cwd: string): Found {
   if (id !== undefined) return findById(id);
   const here = realPath(cwd);
   const isHere = ({ root }: Listing): boolean => root === here || pathBelow(root, here) !== null;
@@ -71,18 +71,18 @@ export function findByThread(id: string): Found {
   if (review) return findById(review);
   throw new CcrError(
     "USAGE",
-    `"${clip(id, 40)}" is not a thread. Its id looks like 3fa9c1-2, and comes with the comment.`,
+    `"${truncate(id, 40)}" is not a thread. Its id looks like 3fa9c1-2, and comes with the comment.`,
   );
 }
 
 export function threadIn(review: Review, id: string): Thread {
   const thread = review.threads.get(plainId(id));
   if (thread) return thread;
-  throw new CcrError("NOT_FOUND", `Review ${review.id} has no thread "${clip(id, 40)}".`);
+  throw new CcrError("NOT_FOUND", `Review ${review.id} has no thread "${truncate(id, 40)}".`);
 }
 
 /** Gives a review to a window, or with a null `pid` notes that its process has ended. */
-export function moveToWindow({ listing, log }: Found, window: Window): Promise<void> {
+export function moveToWindow({ listing, log }: Found, window: AgentProcess): Promise<void> {
   return log.locked((review) => {
     Object.assign(listing, withWindow(findListing(listing.id) ?? listing, window));
     saveListing(listing);

@@ -4,7 +4,7 @@ import { isOn } from "../../events/switch.js";
 import { CcrError } from "../../support/errors.js";
 import { ifPresent, listFolder, readPart } from "../../support/files.js";
 import { mebibytes } from "../../support/limits.js";
-import { withLock } from "../../support/lock.js";
+import { withLock } from "../../state/lock.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { LIVE_LIMITS } from "../limits.js";
 import type { LoggedEvent, ReviewEvent } from "./events.js";

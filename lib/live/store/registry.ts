@@ -1,9 +1,9 @@
 // The user's list of reviews, across repositories. The reviews themselves are kept with their repository.
 import { join } from "node:path";
-import type { Window } from "../../claude/window.js";
+import type { AgentProcess } from "../../agents/agent.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../../support/files.js";
-import { userStateFolder } from "../../support/paths.js";
-import { readStored } from "../../support/stored.js";
+import { userStateFolder } from "../../state/layout.js";
+import { readCacheFile } from "../../state/cache-file.js";
 import type { Review } from "./review.js";
 
 export interface Listing {
@@ -31,7 +31,7 @@ function write(path: string, text: string): void {
 }
 
 export function findListing(id: string): Listing | null {
-  const json = REVIEW_ID.test(id) ? readStored(listingFile(id)) : null;
+  const json = REVIEW_ID.test(id) ? readCacheFile(listingFile(id)) : null;
   if (!json) return null;
   const { root, folder, pid, sessions } = json;
   if (typeof root !== "string" || typeof folder !== "string" || !Array.isArray(sessions)) return null;
@@ -58,11 +58,11 @@ export function hasWindow({ pid, sessions }: Listing): boolean {
   return pid !== null || sessions.length > 0;
 }
 
-export function belongsTo({ pid, sessions }: Listing, window: Window): boolean {
+export function belongsTo({ pid, sessions }: Listing, window: AgentProcess): boolean {
   return (pid !== null && pid === window.pid) || (window.session !== null && sessions.includes(window.session));
 }
 
-export function withWindow(listing: Listing, { pid, session }: Window): Listing {
+export function withWindow(listing: Listing, { pid, session }: AgentProcess): Listing {
   const sessions = session ? [...listing.sessions.filter((one) => one !== session), session] : listing.sessions;
   return { ...listing, pid, sessions: sessions.slice(-KEPT_SESSIONS) };
 }

@@ -1,6 +1,6 @@
 import { analysisOf } from "../../change/analysis.js";
 import { addAnalysis } from "../../change/build.js";
-import type { Analysis } from "../../connect/types.js";
+import type { Analysis } from "../../connections/types.js";
 import { readDiff } from "../../diff/files.js";
 import type { ReviewLog } from "../store/log.js";
 import { comparisonsOf, readVersion, saveVersion, type Version } from "./version.js";

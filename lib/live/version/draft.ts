@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { arrange, bareChange } from "../../change/build.js";
-import { explain, type Explained } from "../../change/explain.js";
+import { explain, type MatchedTarget } from "../../change/explain.js";
 import { UNCOMMITTED, type Target } from "../../change/target.js";
 import type { FileDiff } from "../../diff/files.js";
 import { changesBetween } from "../../git/changes.js";
@@ -8,14 +8,14 @@ import { listCommits, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { treeOfCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/run.js";
-import type { Store } from "../../intent/store.js";
+import type { Store } from "../../intent/store/store.js";
 import { readRecord } from "../../intent/sync.js";
 import { LIMITS } from "../../support/limits.js";
 import { readStack } from "./stack.js";
 import type { Comparison, FileFacts, Section, Version } from "./version.js";
 import { freezeWork, type Workspace } from "./workspace.js";
 
-type Compared = Omit<Comparison, "change"> & { explained: Explained };
+type Compared = Omit<Comparison, "change"> & { explained: MatchedTarget };
 type Part = Compared & Pick<Section, "branch" | "parent" | "tip">;
 
 /** How many commits since the last version are searched for reasons. */
@@ -128,7 +128,7 @@ export class Draft {
     return this.withFacts(await explain(this.project, this.store, target), base, head);
   }
 
-  private withFacts(explained: Explained, base: string, head: string): Compared {
+  private withFacts(explained: MatchedTarget, base: string, head: string): Compared {
     const files = explained.matches.map(({ file }) => file);
     const changes = files.some(({ opaque }) => opaque) ? changesBetween(this.repo, base, head, { renames: false }) : [];
     const blobs = new Map(changes.map(({ path, newBlob }) => [path, newBlob]));

@@ -5,7 +5,7 @@ import { commitTree } from "../../diff/tree.js";
 import type { Repo } from "../../git/run.js";
 import { range, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { clip, splitLines } from "../../support/text.js";
+import { truncate, splitLines } from "../../support/text.js";
 import { LIVE_LIMITS } from "../limits.js";
 import type { Anchor, LineRange } from "../store/events.js";
 import { readVersion, versionFile, type Comparison, type Version } from "./version.js";
@@ -58,7 +58,9 @@ export class Versions {
       branch: this.get(address.version).sections[address.section]?.branch ?? null,
       file: file.path,
       lines,
-      quote: lines ? this.read(address, lines, LIVE_LIMITS.quotedLines).map((text) => clip(text, QUOTED_CHARS)) : [],
+      quote: lines
+        ? this.read(address, lines, LIVE_LIMITS.quotedLines).map((text) => truncate(text, QUOTED_CHARS))
+        : [],
       entries: unique(file.hunks.filter((hunk) => hunk.lines.some(isSelected)).flatMap(({ entries }) => entries)),
     };
   }
@@ -68,7 +70,7 @@ export class Versions {
     const sides = since ? whole?.since : whole;
     const file = sides?.change.files.find((one) => one.path === path);
     if (sides && file) return { sides, file };
-    throw new CcrError("NOT_FOUND", `${clip(path, 200)} is not among the changes of version ${version}.`);
+    throw new CcrError("NOT_FOUND", `${truncate(path, 200)} is not among the changes of version ${version}.`);
   }
 
   /** At most `most` lines of a range. A file with no hunks, as a sensitive one is, has none to give. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Change } from "../../change/change.js";
 import { CcrError } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
-import { readStored } from "../../support/stored.js";
+import { readCacheFile } from "../../state/cache-file.js";
 
 export interface FileFacts {
   path: string;
@@ -59,7 +59,7 @@ export function saveVersion(folder: string, version: Version): void {
 
 export function readVersion(folder: string, number: number): Version {
   const path = versionFile(folder, number);
-  const json = readStored(path);
+  const json = readCacheFile(path);
   if (Array.isArray(json?.sections)) return json as unknown as Version;
   throw new CcrError("BAD_FILE", `${path} is missing or damaged. Run ccr live start --new.`);
 }

@@ -1,6 +1,6 @@
 import { resolveCommit } from "../../git/commits.js";
 import { freezeWorkTree } from "../../git/freeze.js";
-import { locate, plainPlace, requireRepo } from "../../git/locate.js";
+import { locate, plainFolderLocation, requireRepo } from "../../git/locate.js";
 import { openProject, type Project } from "../../git/project.js";
 import { treeOfCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/run.js";
@@ -29,7 +29,7 @@ export function workspaceAt(folder: string, warn: Warn): Workspace {
     return { project, repo: requireRepo(project, "a live review"), jj };
   }
   const repo = { root: jj.gitDir, gitDir: jj.gitDir, commonDir: jj.gitDir };
-  return { project: openProject(plainPlace(jj.root), warn), repo, jj };
+  return { project: openProject(plainFolderLocation(jj.root), warn), repo, jj };
 }
 
 function freezeWithJj({ project, repo }: Workspace, jj: JjWorkspace): FrozenWork | null {

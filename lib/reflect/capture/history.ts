@@ -1,12 +1,12 @@
-import { Conversation, type Step } from "../../claude/conversation.js";
-import { pastSessions, type PastSession } from "../../claude/past-sessions.js";
-import { readRows } from "../../claude/rows.js";
+import { Conversation, type Step } from "../../agents/claude/conversation.js";
+import { pastSessions, type PastSession } from "../../agents/claude/past-sessions.js";
+import { readRows } from "../../agents/claude/rows.js";
 import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
 import { sum, unique } from "../../support/collections.js";
 import { causeOf, codeOf } from "../../support/errors.js";
 import { pathBelow } from "../../support/file-paths.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
@@ -69,11 +69,11 @@ export function* pastSteps(project: Project, days: number, progress: Progress): 
   }
   progress(total, total);
   if (sessions.length === 0)
-    project.warn(`Claude Code has no transcript of this project from the last ${count(days, "day")}.`);
+    project.warn(`Claude Code has no transcript of this project from the last ${pluralize(days, "day")}.`);
   if (damagedLines > 0) {
     const places = damaged.join(", ") + (damagedLines > damaged.length ? ", …" : "");
     project.warn(
-      `Passed over ${count(damagedLines, "damaged or oversized transcript line")}, and changed none: ${places}`,
+      `Passed over ${pluralize(damagedLines, "damaged or oversized transcript line")}, and changed none: ${places}`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Step } from "../../claude/conversation.js";
+import type { Step } from "../../agents/claude/conversation.js";
 import type { Relayed } from "../../events/relay.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";

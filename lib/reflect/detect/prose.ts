@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { isTaskNotification } from "../../claude/payload.js";
+import { isTaskNotification } from "../../agents/claude/payload.js";
 import { splitLines } from "../../support/text.js";
 
 /** Of a longer prompt only the two ends are read: people type before or after what they paste. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { ask, fenced, numbered } from "../ask.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import type { ExistingRule } from "../memory/existing.js";
@@ -45,7 +45,7 @@ export interface Verdict {
 function remarkOf(topic: Topic, reasons: Reasons): object {
   const { items, elsewhere } = topic;
   const some = (texts: string[], most: number, chars: number): string[] | undefined =>
-    texts.length > 0 ? unique(texts.map((text) => clip(text, chars))).slice(0, most) : undefined;
+    texts.length > 0 ? unique(texts.map((text) => truncate(text, chars))).slice(0, most) : undefined;
   return {
     said: some(
       items.map(({ text }) => text),
@@ -117,7 +117,7 @@ export function judgeByModel(
 ): Promise<Verdict> {
   const rules = likeliestRules(existing, topics);
   const remarks = topics.map((topic) => remarkOf(topic, reasons));
-  const known = rules.map(({ path, text }) => ({ file: shownPath(project, path), rule: clip(text, 300) }));
+  const known = rules.map(({ path, text }) => ({ file: shownPath(project, path), rule: truncate(text, 300) }));
   const prompt = [TASK, fenced("remarks", remarks), fenced("rules", known)].join("\n");
   return ask(project, prompt, Answer, (answer) => verdictOf(answer, topics, rules));
 }

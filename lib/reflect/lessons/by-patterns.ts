@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { clip, oneLine } from "../../support/text.js";
+import { truncate, oneLine } from "../../support/text.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import type { ExistingRule } from "../memory/existing.js";
@@ -39,7 +39,7 @@ export function wordedRule(said: string): string {
   const rule = withoutLeadIn(oneLine(lasting.length > 0 ? lasting.join(" ") : said));
   // A name such as src/api or camelCase keeps its spelling.
   const capitalised = rule.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase());
-  return asRule(clip(capitalised.replace(/[\p{L}\p{N}`)]$/u, "$&."), REFLECT_LIMITS.ruleChars));
+  return asRule(truncate(capitalised.replace(/[\p{L}\p{N}`)]$/u, "$&."), REFLECT_LIMITS.ruleChars));
 }
 
 function namesItsFolder({ text, files }: Item): boolean {

@@ -1,7 +1,7 @@
 import type { Project } from "../../git/project.js";
-import type { Entry } from "../../intent/entry.js";
-import { Notes } from "../../intent/note-index.js";
-import { Store } from "../../intent/store.js";
+import type { Entry } from "../../intent/store/entry.js";
+import { NoteReader } from "../../intent/notes/note-reader.js";
+import { Store } from "../../intent/store/store.js";
 import { unique } from "../../support/collections.js";
 import { causeOf } from "../../support/errors.js";
 import type { Item } from "../queue/item.js";
@@ -12,7 +12,7 @@ export type Reasons = ReadonlyMap<string, string>;
 function entriesOf({ stateDir, repo, warn }: Project, ids: readonly string[]): Entry[] {
   const store = new Store(stateDir, warn);
   const commits = ids.flatMap((id) => store.commitsOf(id));
-  const notes = repo && commits.length > 0 ? [...new Notes(repo, warn).of(commits).values()] : [];
+  const notes = repo && commits.length > 0 ? [...new NoteReader(repo, warn).of(commits).values()] : [];
   return [...notes.flatMap(({ entries }) => entries), ...ids.flatMap((id) => store.find(id)?.entry ?? [])];
 }
 

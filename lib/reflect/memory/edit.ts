@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { pathBelow } from "../../support/file-paths.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { messageOf } from "../../support/errors.js";

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
-import { claudeFolder } from "../../claude/folders.js";
-import { projectFolderName } from "../../claude/past-sessions.js";
+import { projectFolderName } from "../../agents/claude/past-sessions.js";
 import { isTracked } from "../../git/ignore.js";
 import type { Project } from "../../git/project.js";
 import { messageOf } from "../../support/errors.js";
 import { pathBelow } from "../../support/file-paths.js";
 import { listFolder, readJson } from "../../support/files.js";
-import { LOCAL_SETTINGS, packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/paths.js";
+import { claudeFolder, LOCAL_SETTINGS } from "../../agents/claude/folders.js";
 import { isRecord } from "../../support/schema.js";
 import { projectKey } from "../home.js";
 

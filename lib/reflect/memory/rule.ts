@@ -1,6 +1,6 @@
 import { CcrError } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
-import { oneLine, visible } from "../../support/text.js";
+import { oneLine, escapeControls } from "../../support/text.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
 /** In a skill, Claude Code runs the command in !`…` or in a block that opens with ```! */
@@ -15,7 +15,7 @@ function withoutImports(text: string): string {
 
 /** Any text as one line of prose, which a memory file takes as nothing more. */
 export function asRule(text: string): string {
-  const line = visible(oneLine(redact(text))).replace(/^(?:(?:[-*+]|#{1,6}|\d+[.)]) |> ?)+/, "");
+  const line = escapeControls(oneLine(redact(text))).replace(/^(?:(?:[-*+]|#{1,6}|\d+[.)]) |> ?)+/, "");
   // These would open a block of HTML or code, or define a link.
   return withoutCommands(withoutImports(line))
     .replace(/^(?=<|```|~~~|\[[^\]]*\]:)/, "\\")

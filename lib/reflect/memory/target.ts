@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { ancestors, pathBelow } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
 import { looseName } from "../../support/schema.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { autoMemoryFile, rootMemoryFile, skillFile } from "./places.js";
 import { globsAround, globsOf, rulesFileFor, scopeFrontMatter } from "./scope.js";
 
@@ -87,6 +87,6 @@ export function fileOfTarget(project: Project, target: string, occasion: Occasio
   if (fixed && !detail) return { path: fixed() };
   throw new CcrError(
     "USAGE",
-    `"${clip(target, 100)}" is not a target. Choose from: ${Object.keys(TARGETS).join(", ")}.`,
+    `"${truncate(target, 100)}" is not a target. Choose from: ${Object.keys(TARGETS).join(", ")}.`,
   );
 }

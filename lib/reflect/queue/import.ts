@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import { locate } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { readJson } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
 import { describeIssue, isRecord, looseName } from "../../support/schema.js";
-import { numeric } from "../../support/settings/setting.js";
+import { numeric } from "../../config/settings/setting.js";
 import { detect } from "../detect/detect.js";
 import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";

@@ -3,7 +3,7 @@ import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { idOf } from "../../support/hash.js";
 import { redact } from "../../support/redact.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 import { detect } from "../detect/detect.js";
 import { projectKey } from "../home.js";
@@ -32,7 +32,7 @@ const FIELDS = {
 };
 export const ItemSchema = z.looseObject(FIELDS);
 
-/** One thing that the user said which may hold a rule. See docs/reflect.md. */
+/** One thing that the user said which may hold a rule. See docs/guide/reflect.md. */
 export type Item = z.output<z.ZodMiniObject<typeof FIELDS>>;
 
 /** Something that the user said, wherever that was. */
@@ -48,7 +48,7 @@ export interface Remark extends Partial<Pick<Item, "session" | "files" | "entrie
 const SHORTEST_UNREAD = 6;
 
 export function itemText(text: string): string {
-  return clip(redact(text.trim()), REFLECT_LIMITS.itemChars);
+  return truncate(redact(text.trim()), REFLECT_LIMITS.itemChars);
 }
 
 /** Null for a remark that teaches nothing. A model gets what the patterns cannot read, and any objection to an edit. */

@@ -3,7 +3,7 @@ import { compareText, groupBy } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { ifPresent, readText, writeAtomic } from "../../support/files.js";
 import { isRecord, parseJson } from "../../support/schema.js";
-import { count, decodeText, splitLines } from "../../support/text.js";
+import { pluralize, decodeText, splitLines } from "../../support/text.js";
 import { userFile } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { freshness, ItemSchema, type Item } from "./item.js";
@@ -62,7 +62,7 @@ export class Queue {
   reportDamage(warn: Warn): void {
     const [first] = this.unreadable.keys();
     if (first === undefined) return;
-    const lines = count(this.unreadable.size, "line");
+    const lines = pluralize(this.unreadable.size, "line");
     warn(`${queueFile()} has ${lines} that ccr cannot read (from line ${first}). Kept as is: mend or delete by hand.`);
   }
 

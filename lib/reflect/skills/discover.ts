@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { messageOf } from "../../support/errors.js";
 import { listFolder } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
 import { packagePath } from "../../support/paths.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { ask, fenced, numbered } from "../ask.js";
 import { wordedRule } from "../lessons/by-patterns.js";
 import { REFLECT_LIMITS } from "../limits.js";
@@ -103,12 +103,12 @@ function draftOf(
   judgedBy: SkillDraft["judgedBy"],
 ): SkillDraft {
   const bounded = (lines: string[]): string[] =>
-    lines.slice(0, MOST_LINES).map((line) => clip(line, REFLECT_LIMITS.ruleChars));
+    lines.slice(0, MOST_LINES).map((line) => truncate(line, REFLECT_LIMITS.ruleChars));
   return {
     kind: "skill",
     id: shortId(idOf("skill", name)),
     name,
-    description: clip(description, REFLECT_LIMITS.ruleChars),
+    description: truncate(description, REFLECT_LIMITS.ruleChars),
     steps: bounded(steps),
     guardrails: bounded(guardrails),
     evidence: requests.map(({ text, at }) => ({ text, at })),

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { claudeFolder } from "../../claude/folders.js";
+import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { packagePath } from "../../support/paths.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { asRule } from "../memory/rule.js";
 
 /** A skill that waits for the user's word. */
@@ -25,7 +25,7 @@ const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
 export function checkedName(name: string): string {
   if (!SKILL_NAME.test(name)) {
-    throw new CcrError("USAGE", `"${clip(name, 80)}" cannot name a skill. Use up to 64 of a-z, 0-9 and hyphens.`);
+    throw new CcrError("USAGE", `"${truncate(name, 80)}" cannot name a skill. Use up to 64 of a-z, 0-9 and hyphens.`);
   }
   if (existsSync(packagePath("skill", name))) throw new CcrError("CONFLICT", `/${name} is ccr's. Choose another name.`);
   return name;

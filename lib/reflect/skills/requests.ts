@@ -1,6 +1,6 @@
 import type { Project } from "../../git/project.js";
 import { redact } from "../../support/redact.js";
-import { clip, oneLine } from "../../support/text.js";
+import { truncate, oneLine } from "../../support/text.js";
 import { pastSteps, type Progress } from "../capture/history.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
@@ -26,11 +26,11 @@ export function recentRequests(project: Project, days: number, progress: Progres
   for (const { session, step } of pastSteps(project, days, progress)) {
     const current = isLatestTurn ? requests.at(-1) : undefined;
     if (step.kind === "command" && current?.session === session && current.commands.length < COMMANDS) {
-      if (!step.text.startsWith("ccr ")) current.commands.push(clip(oneLine(redact(step.text)), COMMAND_CHARS));
+      if (!step.text.startsWith("ccr ")) current.commands.push(truncate(oneLine(redact(step.text)), COMMAND_CHARS));
     }
     if (step.kind !== "prompt" && step.kind !== "rejection") continue;
     const { text: typed, sentiment } = detect(redact(step.text));
-    const [at, text] = [new Date(step.timeMs).toISOString(), clip(oneLine(typed), PROMPT_CHARS)];
+    const [at, text] = [new Date(step.timeMs).toISOString(), truncate(oneLine(typed), PROMPT_CHARS)];
     // A forked session begins with a copy of its parent's rows.
     const isNew = text.length >= SHORTEST && !requests.some((one) => one.at === at && one.text === text);
     const isCorrection = step.kind === "rejection" || sentiment === "correction";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ChangedFile } from "../../change/change.js";
 import { groupBy } from "../../support/collections.js";
-import { clip } from "../../support/text.js";
+import { truncate } from "../../support/text.js";
 import { ownFinding, type Finding, type Severity } from "../finding.js";
 import type { CheckResult } from "../review.js";
 import type { Check } from "./plan.js";
@@ -38,7 +38,7 @@ function placeIn(
 
 function endingOf({ command, folder, exit_code }: CheckResult): string {
   const ending = exit_code === null ? "was killed" : `exited ${exit_code}`;
-  return `\`${clip(command, 200)}\` ${ending}${folder === "." ? "" : ` in ${folder}`}.`;
+  return `\`${truncate(command, 200)}\` ${ending}${folder === "." ? "" : ` in ${folder}`}.`;
 }
 
 /**

@@ -8,7 +8,8 @@ import { groupBy } from "../../support/collections.js";
 import { canAccess, listFolder } from "../../support/files.js";
 import { shellQuote } from "../../support/text.js";
 import { treeAt } from "../copy.js";
-import { foldersAbove, isProse } from "../file-kinds.js";
+import { foldersAbove } from "../../support/file-paths.js";
+import { isProse } from "../../diff/file-kinds.js";
 import type { CheckResult } from "../review.js";
 import type { Folder } from "./folder.js";
 import { MAKE, TOOLCHAINS, type Toolchain } from "./toolchains.js";
@@ -46,7 +47,7 @@ function folderAt(project: Project, folder: string, files: readonly ChangedFile[
 
 /** For each changed file, the checks of the outermost folder above it that has any: a workspace's cover its packages. */
 function checksOf(project: Project, toolchain: Toolchain, files: readonly ChangedFile[], depth = 0): Check[] {
-  return [...groupBy(files, ({ path }) => foldersAbove(path)[depth])].flatMap(([folder, below]) => {
+  return [...groupBy(files, ({ path }) => foldersAbove(path).at(-1 - depth))].flatMap(([folder, below]) => {
     if (folder === undefined) return [];
     const name = listFolder(join(project.root, folder)).find((file) => toolchain.marker.test(file));
     const commands = name ? toolchain.commands(folderAt(project, folder, below)) : {};

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import pLimit from "p-limit";
 import type { Project } from "../../git/project.js";
-import { runProgram, type Outcome } from "../../support/program.js";
+import { runProgram, type ProgramResult } from "../../support/program.js";
 import { redact } from "../../support/redact.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import type { CheckResult } from "../review.js";
@@ -12,13 +12,13 @@ const CHECKS_AT_ONCE = 6;
 const PYTEST_FOUND_NONE = 5;
 
 /** A shell's status for a command that it did not find, and what make and cargo say instead. */
-function lacksTool({ ending, status, stderr }: Outcome): boolean {
+function lacksTool({ ending, status, stderr }: ProgramResult): boolean {
   const said =
     /^make.*Error 127$|^make: \S+: No such file or directory$|no such command: .clippy|cargo-clippy. is not installed/m;
   return ending === "missing" || status === 127 || (status !== 0 && said.test(stderr));
 }
 
-function endOf({ stdout, stderr }: Outcome): string {
+function endOf({ stdout, stderr }: ProgramResult): string {
   const tails = [stdout, stderr].map((text) => {
     // Redacted before the last cut, which could leave half of a secret that is then not recognised.
     const clean = redact(stripVTControlCharacters(text.slice(-10 * REVIEW_LIMITS.checkOutputChars)));

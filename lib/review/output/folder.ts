@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Place } from "../../git/locate.js";
+import type { ProjectLocation } from "../../git/locate.js";
 import { prepareOwnFile } from "../../git/own-files.js";
 import { keepNewest, newestIn } from "../../support/age.js";
 import { pathBelow, realPath } from "../../support/file-paths.js";
@@ -16,21 +16,21 @@ const PAGE_NAME = /^\d{8}-\d{6}-\w{4}-findings\.html$/;
 const IGNORED = "# Written by ccr.\n/.gitignore\n/gate-verdict.json*\n/*-findings.html*\n";
 
 /** Writes a file that `git status` does not show, and returns its path. */
-export function writeReviewFile(place: Place, name: string, content: string): string {
+export function writeReviewFile(place: ProjectLocation, name: string, content: string): string {
   writeNew(prepareOwnFile(place, `${REVIEW_FOLDER}/.gitignore`), IGNORED);
   const path = prepareOwnFile(place, `${REVIEW_FOLDER}/${name}`);
   writeAtomic(path, content);
   return path;
 }
 
-export function writeReviewPage(place: Place, { at, id }: Review, html: string): string {
+export function writeReviewPage(place: ProjectLocation, { at, id }: Review, html: string): string {
   const path = writeReviewFile(place, `${localStamp(new Date(at))}-${id.slice(0, 4)}-findings.html`, html);
   keepNewest(dirname(path), REVIEW_LIMITS.savedReviews, PAGE_NAME);
   return path;
 }
 
 /** Those of the review with this id. */
-export function reviewPages(place: Place, id: string): string[] {
+export function reviewPages(place: ProjectLocation, id: string): string[] {
   const folder = join(place.root, REVIEW_FOLDER);
   const pages = pathBelow(place.root, realPath(folder)) === null ? [] : newestIn(folder, PAGE_NAME);
   return pages.filter((path) => path.endsWith(`-${id.slice(0, 4)}-findings.html`));

@@ -1,6 +1,6 @@
 import type { TargetInfo } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
-import { count, visible } from "../../support/text.js";
+import { pluralize, escapeControls } from "../../support/text.js";
 import type { Plan } from "../plan.js";
 import { reviewerPrompt } from "../prompts.js";
 import type { Review } from "../review.js";
@@ -47,7 +47,7 @@ export function planLines({ target, files, rules, checks, axes, skipped }: Shown
   );
   const axisLines = axes.map(
     ({ name, model, calls, prompt_tokens }) =>
-      `${name.padEnd(15)} ${model.padEnd(7)} ${count(calls, "call")}, about ${prompt_tokens} tokens of prompt`,
+      `${name.padEnd(15)} ${model.padEnd(7)} ${pluralize(calls, "call")}, about ${prompt_tokens} tokens of prompt`,
   );
   return [
     `Plan: ${titleOf(target)}. Nothing was run, and no model was called.`,
@@ -57,5 +57,5 @@ export function planLines({ target, files, rules, checks, axes, skipped }: Shown
     ...list("Axes", axisLines),
     ...skippedOf(skipped).map(({ label, text }) => `${label}: ${text}`),
     ...(axes.length > 0 ? [`One more call writes the summary, and ${verifierModel} verifies each finding.`] : []),
-  ].map(visible);
+  ].map(escapeControls);
 }

@@ -1,5 +1,5 @@
 import type { Colors } from "picocolors/types";
-import { clip, oneLine, splitLines, visible } from "../../support/text.js";
+import { truncate, oneLine, splitLines, escapeControls } from "../../support/text.js";
 import type { Finding } from "../finding.js";
 import type { CheckResult, Review } from "../review.js";
 import * as words from "./wording.js";
@@ -15,11 +15,12 @@ function toneOf(word: string, { red, yellow, green, cyan }: Colors): (text: stri
   return ["clean", "passed"].includes(word) ? green : cyan;
 }
 
-const indented = (lines: readonly string[], indent: string): string[] => lines.map((line) => indent + visible(line));
+const indented = (lines: readonly string[], indent: string): string[] =>
+  lines.map((line) => indent + escapeControls(line));
 
 function checkLines(check: CheckResult, colors: Colors): string[] {
   const { status, command, output } = check;
-  const facts = colors.dim(visible(`(${words.checkFacts(check)})`));
+  const facts = colors.dim(escapeControls(`(${words.checkFacts(check)})`));
   const printed =
     status === "skipped"
       ? []
@@ -27,7 +28,7 @@ function checkLines(check: CheckResult, colors: Colors): string[] {
           .filter((line) => !NOISE.test(line))
           .slice(-SHOWN_OUTPUT_LINES);
   return [
-    `  ${toneOf(status, colors)(status.padEnd(9))} ${visible(clip(command, 200))} ${facts}`,
+    `  ${toneOf(status, colors)(status.padEnd(9))} ${escapeControls(truncate(command, 200))} ${facts}`,
     ...indented(printed, "      ").map(colors.dim),
   ];
 }
@@ -38,9 +39,9 @@ export function findingLines(finding: Finding, colors: Colors): string[] {
   const notes = words.notesOf(finding).map(({ label, text }) => `${label}: ${oneLine(text)}`);
   return [
     "",
-    `${toneOf(severity, colors)(colors.bold(severity))} ${colors.bold(visible(title))}`,
-    `  ${visible(words.placeOf(finding))} ${colors.dim(visible(`· ${words.supportOf(finding)} · id ${id}`))}`,
-    ...indented(quoted, "  │ ").map((line) => colors.dim(clip(line, 200))),
+    `${toneOf(severity, colors)(colors.bold(severity))} ${colors.bold(escapeControls(title))}`,
+    `  ${escapeControls(words.placeOf(finding))} ${colors.dim(escapeControls(`· ${words.supportOf(finding)} · id ${id}`))}`,
+    ...indented(quoted, "  │ ").map((line) => colors.dim(truncate(line, 200))),
     ...indented([...splitLines(detail).filter((line) => line.trim()), ...notes], "  "),
   ];
 }
@@ -53,19 +54,19 @@ export function reviewLines(review: Review, colors: Colors): string[] {
   const brief = (one: Finding): string =>
     `  ${one.severity} ${words.placeOf(one)} ${one.title} (score ${one.score}, id ${one.id})`;
   return [
-    bold(visible(`Review: ${words.titleOf(review.target)}`)),
+    bold(escapeControls(`Review: ${words.titleOf(review.target)}`)),
     toneOf(review.verdict, colors)(words.verdictOf(review)),
-    ...words.failureLines(review).map((line) => yellow(visible(line))),
-    ...(review.summary ? ["", visible(oneLine(review.summary))] : []),
+    ...words.failureLines(review).map((line) => yellow(escapeControls(line))),
+    ...(review.summary ? ["", escapeControls(oneLine(review.summary))] : []),
     ...part(
       "Checks",
       review.checks.flatMap((check) => checkLines(check, colors)),
     ),
     ...full(review.findings),
     ...part(`Unverified. ${words.UNVERIFIED}`, full(review.unverified)),
-    ...part(`Appendix. ${words.APPENDIX}`, review.appendix.map(brief).map(visible)),
+    ...part(`Appendix. ${words.APPENDIX}`, review.appendix.map(brief).map(escapeControls)),
     "",
-    ...words.coverageOf(review).map(({ label, text }) => dim(visible(`${label}: ${text}`))),
+    ...words.coverageOf(review).map(({ label, text }) => dim(escapeControls(`${label}: ${text}`))),
     dim(`Spent: ${words.usageOf(review)}`),
     dim(words.tallyLine(review)),
   ];

@@ -2,7 +2,7 @@ import type { TargetInfo } from "../../change/change.js";
 import { shortId } from "../../git/commits.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { thousands } from "../../support/limits.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import { SEVERITIES, type DropReason, type Finding, type Place } from "../finding.js";
 import type { CheckResult, Review, Skipped, Verdict } from "../review.js";
 
@@ -47,7 +47,7 @@ export function verdictOf({ verdict, findings, unverified, partial, files }: Rev
   const found = tiers.join(", ") || "no verified finding";
   const open = unverified.length > 0 ? `, and ${unverified.length} unverified` : "";
   const gap = partial ? " Part of the review did not finish, so findings may be missing." : "";
-  return `${VERDICTS[verdict]}: ${found} in ${count(files.length, "file")}${open}.${gap}`;
+  return `${VERDICTS[verdict]}: ${found} in ${pluralize(files.length, "file")}${open}.${gap}`;
 }
 
 export function tiersOf(findings: readonly Finding[]): [string, Finding[]][] {
@@ -128,9 +128,9 @@ export function coverageOf({ axes, skipped, dropped }: Review): Labelled[] {
 
 export function usageOf({ usage }: Review): string {
   const { calls, reused, input_tokens, output_tokens, cost_usd } = usage;
-  const saved = reused > 0 ? ` and ${count(reused, "saved answer")}` : "";
+  const saved = reused > 0 ? ` and ${pluralize(reused, "saved answer")}` : "";
   const tokens = `${thousands(input_tokens)} tokens in, ${thousands(output_tokens)} out`;
-  return `${count(calls, "model call")}${saved}, ${tokens}, about $${cost_usd.toFixed(2)}`;
+  return `${pluralize(calls, "model call")}${saved}, ${tokens}, about $${cost_usd.toFixed(2)}`;
 }
 
 /** One line of JSON, for programs that read the text. */

@@ -1,7 +1,7 @@
 import type { Change } from "../../change/change.js";
 import { commitTree } from "../../diff/tree.js";
 import type { ForgeDiff } from "../../forge/diff.js";
-import type { Anchor } from "../../forge/types.js";
+import type { CommentPosition } from "../../forge/types.js";
 import type { Repo } from "../../git/run.js";
 import { range, unique } from "../../support/collections.js";
 import { redactFile } from "../copy.js";
@@ -30,7 +30,7 @@ export function followCode(repo: Repo, head: string, change: Change, findings: r
 }
 
 /** The first of a finding's lines that the forge shows. Null when it shows none, or the finding is about no line. */
-export function anchorIn(diff: ForgeDiff, { file, side, line, end_line, quote }: Finding): Anchor | null {
+export function anchorIn(diff: ForgeDiff, { file, side, line, end_line, quote }: Finding): CommentPosition | null {
   const anchors = quote === "" ? [] : range(line, end_line + 1).map((at) => ({ path: file, side, line: at }));
   return anchors.find((anchor) => diff.shows(anchor)) ?? null;
 }

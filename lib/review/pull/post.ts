@@ -4,9 +4,9 @@ import { sameName } from "../../forge/address.js";
 import type { ForgeDiff } from "../../forge/diff.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { marked, marksCount, marksOf } from "../../forge/marks.js";
-import type { Comment, Review as ForgeReview } from "../../forge/types.js";
+import type { Comment, ForgeReview as ForgeReview } from "../../forge/types.js";
 import { CcrError } from "../../support/errors.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import type { Finding } from "../finding.js";
 import type { Review } from "../review.js";
 import { anchorIn, followCode } from "./place.js";
@@ -62,7 +62,7 @@ function bodyWith(opening: string, findings: readonly Finding[]): { body: string
   const build = (held: readonly Finding[]): string => {
     const texts = held.map((finding) => findingText(finding, { withPlace: true }));
     // Not a heading: Gitea lists the inline comments right below, and they would seem to be under it.
-    const lead = held.length > 0 ? [`_${count(held.length, "finding is", "findings are")} outside the diff:_`] : [];
+    const lead = held.length > 0 ? [`_${pluralize(held.length, "finding is", "findings are")} outside the diff:_`] : [];
     return marked([REVIEW_MARK, ...held.map(markOf)], [opening, ...lead, ...texts].join("\n\n"));
   };
   const held: Finding[] = [];

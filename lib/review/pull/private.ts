@@ -4,7 +4,7 @@ import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { CcrError } from "../../support/errors.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import type { Finding } from "../finding.js";
 import type { Saved } from "../saved.js";
 
@@ -14,7 +14,7 @@ export function refuseLocalReasons(project: Project, hosting: Hosting, { entries
   if (local.length === 0) return;
   throw new CcrError(
     "USAGE",
-    `Nothing was posted: this review read the reasons of ${count(local.length, "edit")} that ccr push would not share, and its findings may repeat them. If you have read the findings and want them posted, add --share-reasons.`,
+    `Nothing was posted: this review read the reasons of ${pluralize(local.length, "edit")} that ccr push would not share, and its findings may repeat them. If you have read the findings and want them posted, add --share-reasons.`,
   );
 }
 

@@ -4,8 +4,8 @@ import type { OpenPull } from "../../change/pull/open.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { postSummary, summaryLine, type PostedSummary } from "../../forge/summary.js";
 import { makePrivateFolder } from "../../support/files.js";
-import { withLock } from "../../support/lock.js";
-import { count, visible } from "../../support/text.js";
+import { withLock } from "../../state/lock.js";
+import { pluralize, escapeControls } from "../../support/text.js";
 import { renderComment } from "../../view/markdown.js";
 import { readSettled } from "../dismissals.js";
 import type { Review } from "../review.js";
@@ -36,16 +36,16 @@ export function publish(open: OpenPull, change: Change, review: Review): Promise
 
 export function publishedLines(published: Published): string[] {
   const { pull, summary, url, inline, in_body, already, dismissed, outdated, left } = published;
-  const outside = in_body.length > 0 ? `, and ${count(in_body.length, "finding")} outside the diff` : "";
+  const outside = in_body.length > 0 ? `, and ${pluralize(in_body.length, "finding")} outside the diff` : "";
   return [
     summaryLine(summary),
     url
-      ? `Posted a review with ${count(inline.length, "inline comment")}${outside}: ${url}`
+      ? `Posted a review with ${pluralize(inline.length, "inline comment")}${outside}: ${url}`
       : "No new finding to post.",
-    already.length > 0 && `${count(already.length, "finding was", "findings were")} there already.`,
-    dismissed.length > 0 && `Did not post ${count(dismissed.length, "finding")} that you dismissed.`,
+    already.length > 0 && `${pluralize(already.length, "finding was", "findings were")} there already.`,
+    dismissed.length > 0 && `Did not post ${pluralize(dismissed.length, "finding")} that you dismissed.`,
     outdated.length > 0 &&
-      `Did not post ${count(outdated.length, "finding")} whose code is not at the head of #${pull}. Push it, or review #${pull} again.`,
-    left.length > 0 && `${count(left.length, "finding")} did not fit. Run ccr review post '#${pull}' for the rest.`,
-  ].flatMap((line) => (line ? visible(line) : []));
+      `Did not post ${pluralize(outdated.length, "finding")} whose code is not at the head of #${pull}. Push it, or review #${pull} again.`,
+    left.length > 0 && `${pluralize(left.length, "finding")} did not fit. Run ccr review post '#${pull}' for the rest.`,
+  ].flatMap((line) => (line ? escapeControls(line) : []));
 }

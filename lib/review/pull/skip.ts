@@ -1,9 +1,9 @@
 import type { Change, ChangedFile } from "../../change/change.js";
-import type { Pull } from "../../forge/types.js";
-import type { Config } from "../../support/config.js";
+import type { PullRequest } from "../../forge/types.js";
+import type { Config } from "../../config/config.js";
 import { sum, unique } from "../../support/collections.js";
-import { count } from "../../support/text.js";
-import { isProse } from "../file-kinds.js";
+import { pluralize } from "../../support/text.js";
+import { isProse } from "../../diff/file-kinds.js";
 import type { ReviewOptions } from "../review.js";
 import { isOversized, selectFiles } from "../select.js";
 
@@ -40,7 +40,7 @@ function triviality(files: readonly ChangedFile[]): string | null {
     : null;
 }
 
-export function skipByState({ state, draft }: Pull): Skip | null {
+export function skipByState({ state, draft }: PullRequest): Skip | null {
   if (state !== "open") return { kind: "closed", reason: `it is ${state}` };
   return draft ? { kind: "draft", reason: "it is a draft" } : null;
 }
@@ -65,6 +65,6 @@ export function skipByContent(change: Pick<Change, "files">, config: Config, sco
   if (reason === null) return null;
   // What is too large to read may be the whole point of the pull request.
   if (oversized.size > 0)
-    return { kind: "large", reason: `${count(oversized.size, "file is", "files are")} too large to read` };
+    return { kind: "large", reason: `${pluralize(oversized.size, "file is", "files are")} too large to read` };
   return { kind: "trivial", reason };
 }

@@ -1,6 +1,6 @@
 import type { Forge } from "../../forge/forge.js";
 import { marked } from "../../forge/marks.js";
-import { clip, visible } from "../../support/text.js";
+import { truncate, escapeControls } from "../../support/text.js";
 import type { Finding } from "../finding.js";
 import { findPosted, markOf } from "./posted.js";
 import { findingText } from "./wording.js";
@@ -18,7 +18,7 @@ export interface Opened {
 
 /** A title is not Markdown, so it takes the space of no width itself. */
 function titleOf({ title }: Finding): string {
-  return clip(visible(title).replace(/[@#](?=\w)/g, "$&\u200b"), TITLE_CHARS);
+  return truncate(escapeControls(title).replace(/[@#](?=\w)/g, "$&\u200b"), TITLE_CHARS);
 }
 
 /** An issue for each finding that has no open one. One at a time, as GitHub asks for what creates content. */

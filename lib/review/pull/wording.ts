@@ -1,6 +1,6 @@
 // What is posted. A model wrote most of it after reading a stranger's code, so all of it is escaped.
 import { shortId } from "../../git/commits.js";
-import { count, splitLines } from "../../support/text.js";
+import { pluralize, splitLines } from "../../support/text.js";
 import { code, codeBlock, inline, text } from "../../view/markdown-text.js";
 import { paragraphsOf } from "../../view/markup.js";
 import type { Finding } from "../finding.js";
@@ -48,14 +48,14 @@ export interface Counts {
 
 /** How a review opens. Why a step failed is about the reviewer's machine, so only its name is told. */
 export function reviewOpening(review: Review, head: string, { fresh, before, hasMoved }: Counts): string {
-  const found = fresh === 0 ? "no findings" : count(fresh, before > 0 ? "new finding" : "finding");
+  const found = fresh === 0 ? "no findings" : pluralize(fresh, before > 0 ? "new finding" : "finding");
   const weak = review.unverified.length + review.appendix.length;
   const unread = review.skipped.files.length;
   const steps = review.failures.map(({ step }) => step).join(", ");
   const notes = [
-    before > 0 && `${count(before, "other was", "others were")} posted before.`,
-    weak > 0 && `${count(weak, "unconfirmed finding")} not posted.`,
-    unread > 0 && `${count(unread, "changed file was", "changed files were")} not read.`,
+    before > 0 && `${pluralize(before, "other was", "others were")} posted before.`,
+    weak > 0 && `${pluralize(weak, "unconfirmed finding")} not posted.`,
+    unread > 0 && `${pluralize(unread, "changed file was", "changed files were")} not read.`,
     hasMoved && "The review was of another version; only findings whose code is unchanged are posted.",
     review.partial && `**It is incomplete**, since these did not finish: ${text(steps)}.`,
   ];

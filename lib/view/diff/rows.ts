@@ -1,6 +1,6 @@
 import type { DiffLine } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
-import { visible } from "../../support/text.js";
+import { escapeControls } from "../../support/text.js";
 import { escapeHtml } from "../markup.js";
 import { highlight, type Token } from "./highlight.js";
 import { grammarOf } from "./languages.js";
@@ -78,7 +78,7 @@ export class RowPainter {
   constructor(private readonly idOf: (line: DiffLine) => string | undefined = () => undefined) {}
 
   rows(path: string, lines: readonly DiffLine[], plain = false): Row[] {
-    const drafts = lines.map((line): Draft => ({ line, text: visible(line.text) }));
+    const drafts = lines.map((line): Draft => ({ line, text: escapeControls(line.text) }));
     const cost = sum(drafts, ({ text }) => text.length);
     if (!plain && cost <= this.budget) {
       this.budget -= cost;

@@ -1,4 +1,4 @@
-import type { Connection } from "../../connect/types.js";
+import type { Connection } from "../../connections/types.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
 
 /** One file, or several of one folder. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { Connection } from "../../connect/types.js";
+import type { Connection } from "../../connections/types.js";
 import { groupBy } from "../../support/collections.js";
-import { clip, count, visible } from "../../support/text.js";
+import { truncate, pluralize, escapeControls } from "../../support/text.js";
 import { symbolsOf } from "../wording.js";
 import { bundlesOf, fold, mostTelling, strongest, type Bundle, type Group } from "./fold.js";
 import { layOut, type Layout, type Size } from "./layout.js";
@@ -48,7 +48,7 @@ const CHAR = { name: 7.6, detail: 6.4, label: 6.4 };
 
 /** The end of a path says the most. */
 function tail(path: string): string {
-  const characters = [...visible(path)];
+  const characters = [...escapeControls(path)];
   return characters.length > NAME_CHARS ? `…${characters.slice(1 - NAME_CHARS).join("")}` : characters.join("");
 }
 
@@ -62,7 +62,7 @@ function boxOf(group: Group): Box {
   const [name, detail] =
     files.length === 1
       ? [tail(posix.basename(path)), folderName(path.slice(0, path.lastIndexOf("/") + 1))]
-      : [folderName(path || "./"), count(files.length, partial ? "other file" : "file")];
+      : [folderName(path || "./"), pluralize(files.length, partial ? "other file" : "file")];
   const width = Math.ceil(Math.max(name.length * CHAR.name, detail.length * CHAR.detail)) + 28;
   return { ...group, name, detail, width, height: 42 };
 }
@@ -73,10 +73,10 @@ function arrowOf(bundle: Bundle, detailed: boolean): Arrow {
   const telling = mostTelling([found, strong].find(({ length }) => length > 0) ?? bundle.connections);
   const [commonest] = [...groupBy(telling, ({ label }) => label).values()].sort((a, b) => b.length - a.length);
   const others = bundle.connections.length - 1;
-  const label = clip(visible(commonest?.[0].label ?? ""), NAME_CHARS);
+  const label = truncate(escapeControls(commonest?.[0].label ?? ""), NAME_CHARS);
   const symbol = detailed ? symbolsOf(commonest ?? [])[0] : undefined;
   const more = others > 0 ? `+${others} more` : "";
-  const detail = symbol && others <= 1 ? clip(visible(symbol), SYMBOL_CHARS) + (more && " +1") : more;
+  const detail = symbol && others <= 1 ? truncate(escapeControls(symbol), SYMBOL_CHARS) + (more && " +1") : more;
   const width = Math.ceil(Math.max(label.length * CHAR.label, detail.length * CHAR.detail)) + 8;
   return { ...bundle, label, detail, weak: strong.length === 0, width, height: detail ? 30 : 18 };
 }

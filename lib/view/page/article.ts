@@ -1,6 +1,6 @@
 import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../../change/change.js";
 import { groupBy } from "../../support/collections.js";
-import { notesOf, readsTheSame, reasonOf, type Note } from "../wording.js";
+import { notesOf, readsTheSame, reasonOf, type Remark } from "../wording.js";
 import { Excerpts, type Excerpt } from "./excerpts.js";
 import { Links, type LinkRow, type Relation } from "./links.js";
 import type { FileLink, Places } from "./places.js";
@@ -23,7 +23,7 @@ export interface ChapterView extends Pick<Chapter, "title" | "explained"> {
 export interface FileView {
   file: ChangedFile;
   link: FileLink;
-  notes: Note[];
+  notes: Remark[];
   appearances: (Told & { chapter: ChapterView; excerpt: Excerpt })[];
   relations: Relation[];
   excerpts: Excerpt[];

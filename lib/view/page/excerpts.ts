@@ -1,8 +1,8 @@
 import type { ChangedFile, Hunk, Piece, ShownEntry } from "../../change/change.js";
 import { unique } from "../../support/collections.js";
-import { count } from "../../support/text.js";
+import { pluralize } from "../../support/text.js";
 import { RowPainter, type Row } from "../diff/rows.js";
-import { provenance, sizeOfHunks, UNTOUCHED, type Note } from "../wording.js";
+import { provenance, sizeOfHunks, UNTOUCHED, type Remark } from "../wording.js";
 import type { Links, Relation } from "./links.js";
 import type { FileLink, Places } from "./places.js";
 
@@ -19,14 +19,14 @@ export interface Excerpt {
   /** Excerpts that show hunks of this one, since those have a second reason. */
   shownIn: string[];
   earlier: { intent: string; provenance: string }[];
-  notes: Note[];
+  notes: Remark[];
   relations: Relation[];
 }
 
 const MAX_OPEN_LINES = 400;
 
 function foldOf(file: ChangedFile, lines: number): string | null {
-  const size = count(lines, "line");
+  const size = pluralize(lines, "line");
   if (file.status === "deleted") return file.notice ?? size;
   if (file.generated) return `Generated file · ${size}`;
   if (file.untouched) return `${UNTOUCHED} · ${size}`;
@@ -42,14 +42,14 @@ function mentions({ scope, lines }: Hunk, name: string): boolean {
 export class Excerpts {
   private readonly painter: RowPainter;
   private readonly shown = new Map<Hunk, string>();
-  private readonly notes: Set<Note>;
+  private readonly notes: Set<Remark>;
   private made = 0;
 
   constructor(
     private readonly places: Places,
     private readonly links: Links,
     private readonly entries: ReadonlyMap<string, ShownEntry>,
-    notes: readonly Note[],
+    notes: readonly Remark[],
   ) {
     this.painter = new RowPainter((line) => places.rowId(line));
     this.notes = new Set(notes);
@@ -103,8 +103,8 @@ export class Excerpts {
     };
   }
 
-  private takeNotes({ path }: ChangedFile, hunks: readonly Hunk[]): Note[] {
-    const fits = ({ file, name }: Note): boolean =>
+  private takeNotes({ path }: ChangedFile, hunks: readonly Hunk[]): Remark[] {
+    const fits = ({ file, name }: Remark): boolean =>
       file === path && (name === undefined || hunks.some((hunk) => mentions(hunk, name)));
     const taken = [...this.notes].filter(fits);
     for (const note of taken) this.notes.delete(note);

@@ -1,4 +1,4 @@
-import type { Connection } from "../../connect/types.js";
+import type { Connection } from "../../connections/types.js";
 import { unique } from "../../support/collections.js";
 import type { Placed } from "../graph/layout.js";
 import { COMPACT, FULL, pictureOf, type Box, type Picture, type Scale } from "../graph/picture.js";

@@ -1,5 +1,5 @@
 import type { DiffLine } from "../../change/change.js";
-import type { Connection } from "../../connect/types.js";
+import type { Connection } from "../../connections/types.js";
 import { groupBy } from "../../support/collections.js";
 import { namesIn, pairsOf } from "../wording.js";
 import type { FileLink, LineLink, Places } from "./places.js";

@@ -1,5 +1,5 @@
 import type { Change, ChangedFile, DiffLine } from "../../change/change.js";
-import type { Evidence } from "../../connect/types.js";
+import type { Evidence } from "../../connections/types.js";
 
 export interface FileLink {
   path: string;

@@ -1,0 +1,107 @@
+import { closest, distance } from "fastest-levenshtein";
+import { messageOf, type Warn } from "../support/errors.js";
+import { readUserText } from "../support/files.js";
+import { checkJson } from "../support/json.js";
+import { describeIssue, isRecord, looseName } from "../support/schema.js";
+import { FORGE } from "./settings/forge.js";
+import { GENERAL } from "./settings/general.js";
+import { REFLECT } from "./settings/reflect.js";
+import { REVIEW } from "./settings/review.js";
+import type { Setting, Settings, ValuesOf } from "./settings/setting.js";
+import { truncate } from "../support/text.js";
+
+/** In a file, each is an object of its own. In git config it is a subsection: `ccr.review.quotaDebt`. */
+export const SECTIONS = { review: REVIEW, forge: FORGE, reflect: REFLECT };
+
+export type Config = ValuesOf<typeof GENERAL> & { [Name in keyof typeof SECTIONS]: ValuesOf<(typeof SECTIONS)[Name]> };
+
+export interface ConfigSource {
+  /** For messages. */
+  name: string;
+  /** A section's keys are written `section.key`. */
+  values: readonly (readonly [string, unknown])[];
+  trusted: boolean;
+}
+
+function isSection(name: string): boolean {
+  return Object.hasOwn(SECTIONS, looseName(name));
+}
+
+/** A section's keys become `section.key`. */
+export function flatten(values: Record<string, unknown>): [string, unknown][] {
+  return Object.entries(values).flatMap(([name, value]): [string, unknown][] =>
+    isSection(name) && isRecord(value)
+      ? Object.entries(value).map(([key, inner]) => [`${name}.${key}`, inner])
+      : [[name, value]],
+  );
+}
+
+/**
+ * Comments and trailing commas are fine. After a real fault, what can be read still counts: it may exclude secrets.
+ * With `section`, the text holds that section's keys alone.
+ */
+export function configText(name: string, text: string, trusted: boolean, warn: Warn, section?: string): ConfigSource {
+  const { value: values, fault } = checkJson(text, "typed");
+  if (fault) warn(`${name} ${fault}, so some of its settings may not apply.`);
+  else if (values !== undefined && !isRecord(values)) warn(`${name} must hold a JSON object, so it is ignored.`);
+  return { name, trusted, values: isRecord(values) ? flatten(section ? { [section]: values } : values) : [] };
+}
+
+export function configFile(path: string, trusted: boolean, warn: Warn, section?: string): ConfigSource {
+  try {
+    return configText(path, readUserText(path) ?? "", trusted, warn, section);
+  } catch (error) {
+    warn(`${messageOf(error)}, so the settings in ${path} do not apply.`);
+    return { name: path, values: [], trusted };
+  }
+}
+
+/** Where a setting's value goes. */
+interface Slot {
+  name: string;
+  key: string;
+  setting: Setting<unknown>;
+  values: Record<string, unknown>;
+}
+
+function unknownKey(written: string, slots: ReadonlyMap<string, Slot>): string {
+  if (isSection(written)) return `"${written}" is ignored: it must be an object.`;
+  const loose = looseName(truncate(written, 100));
+  const inSection = [...slots.keys()].find((name) => name.split(".").at(-1) === loose.split(".").at(-1));
+  const nearest = closest(loose, [...slots.keys(), ...Object.keys(SECTIONS)]);
+  const meant = inSection ?? (distance(loose, nearest) <= Math.max(2, loose.length / 4) ? nearest : null);
+  const advice = meant ? `Did you mean "${slots.get(meant)?.name ?? meant}"?` : "docs/reference/config.md lists them.";
+  return `"${truncate(written, 100)}" is not a setting. ${advice}`;
+}
+
+/** Later sources win, but lists add up. A bad setting costs a warning and leaves the others alone. */
+export function mergeConfig(sources: readonly ConfigSource[], warn: Warn): Config {
+  const slots = new Map<string, Slot>();
+  const defaults = (table: Settings, prefix: string): Record<string, unknown> => {
+    const values: Record<string, unknown> = {};
+    for (const [key, setting] of Object.entries(table)) {
+      values[key] = setting.fallback;
+      slots.set(looseName(prefix + key), { name: prefix + key, key, setting, values });
+    }
+    return values;
+  };
+  const config = defaults(GENERAL, "");
+  for (const [name, table] of Object.entries(SECTIONS)) config[name] = defaults(table, `${name}.`);
+
+  for (const { name, values, trusted } of sources) {
+    for (const [written, value] of values) {
+      if (written.endsWith("$schema") || value === null) continue;
+      const slot = slots.get(looseName(written));
+      if (!slot) warn(`${name}: ${unknownKey(written, slots)}`);
+      else if (!trusted && slot.setting.userOnly) {
+        warn(`${name}: "${slot.name}" is ignored, since it counts only from your own config or git config.`);
+      } else {
+        const parsed = slot.setting.schema.safeParse(value);
+        const current = slot.values[slot.key];
+        if (!parsed.success) warn(`${name}: "${slot.name}" is ignored: ${describeIssue(parsed.error, "it")}.`);
+        else slot.values[slot.key] = Array.isArray(current) ? current.concat(parsed.data) : parsed.data;
+      }
+    }
+  }
+  return config as Config;
+}

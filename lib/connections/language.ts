@@ -1,0 +1,133 @@
+import type { Node } from "@vscode/tree-sitter-wasm";
+import type { Expr, Only } from "./expr.js";
+
+export type { Node };
+
+/**
+ * `block` is a scope that names nothing. `alias` and `import` stand for whatever their `type` is, and `wildcard` brings
+ * in all of its members. The other words of an `import` or a `wildcard` statement are not uses.
+ */
+export type Kind = "namespace" | "type" | "function" | "block" | "variable" | "alias" | "import" | "wildcard";
+
+/** What a language says about one declaration. */
+export interface Facts {
+  kind: Kind;
+  /** Left out for a lambda or an object literal. */
+  name?: Node | null;
+  /** The name, where it is not the text of `name`. */
+  called?: string;
+  /** For an import: the name at the other end, or "*" when that may be any name. */
+  original?: string;
+  /** For an import: the module that it names. */
+  source?: Expr;
+  /** Where members that are not its own come from: a variable's type or value, the other side of an alias. */
+  type?: Expr;
+  /** What a function gives. Left out, it is inferred from the return statements. */
+  result?: Expr;
+  /** The types that a type extends or implements. For an object literal: the type that is expected in its place. */
+  bases?: readonly Expr[];
+  /** The type that it is a member of, when it is written outside that type. A block passes it on. */
+  owner?: Expr;
+  /** The signature ends where this starts. */
+  body?: Node | null;
+  /**
+   * `parameter` and `rest` count in a call. `field` belongs to the enclosing type, unless that declares the name too.
+   * `local` is seen only from inside its scope, `export` only from outside, and a `public` import from both.
+   * `file` names the whole file's namespace.
+   */
+  place?: "parameter" | "rest" | "field" | "local" | "export" | "public" | "file";
+  /** It promises what another file defines, like a function in a C header. */
+  prototype?: boolean;
+  /** An interface or a trait: other types implement it rather than extend it. */
+  contract?: boolean;
+  /** A constructor: it is called by the name of its type. */
+  constructs?: boolean;
+  /** What is written inside it belongs to the scope around it, like the values of a C enum. */
+  flat?: boolean;
+  /** Any file may open it again, so naming it leads to none of them. Its members still do. */
+  spread?: boolean;
+}
+
+/** The files of one side. A file that is not loaded yet reads as missing, and the question is asked again later. */
+export interface Files {
+  text(path: string): string | null;
+  /** The first of `paths` that exists. */
+  first(paths: readonly string[]): string | null;
+  /** These three list the whole tree. `named` takes a name without its folder. */
+  named(name: string): readonly string[];
+  inFolder(folder: string): readonly string[];
+  matching(pattern: RegExp): readonly string[];
+  /** Keeps what `compute` gives, once it no longer waits for a file. */
+  remember<T>(key: string, compute: () => T): T;
+}
+
+/** A file, or a namespace with dots between its parts. */
+export type Module = { path: string } | { namespace: string };
+
+export type ByNodeType<T> = Readonly<Partial<Record<string, T>>>;
+
+/** A language's queries, which are tables by node type, and its resolver. docs/internals/connections.md has the steps to add one. */
+export interface Language {
+  /** The name of the grammar for each file name ending. */
+  grammars: Readonly<Record<string, string>>;
+  /** Blanks what the grammar trips over. Every character keeps its place. */
+  prepare?(text: string): string;
+
+  /** In a list of facts, those after a scope are declared inside it. */
+  declarations: ByNodeType<(node: Node, path: string) => Facts | Facts[] | null>;
+  /** The leaves that are names. */
+  identifiers: readonly string[];
+  /** The field of the receiver and that of the member's name. With "" they are the first child and the last. */
+  members: ByNodeType<readonly [string, string]>;
+  /** The field of what is called. With "" it is the first child. */
+  calls: ByNodeType<string>;
+  /** Nodes whose first child is a name and whose last holds type arguments. */
+  generics?: readonly string[];
+  /** Nodes that are, for finding members, the same as their children. */
+  transparent: readonly string[];
+  /** What any other node stands for. */
+  expressions: ByNodeType<(node: Node) => Expr>;
+  /** By the parent's type: a leaf that means something special there, like the key of an object. Null is no use. */
+  references?: ByNodeType<(leaf: Node, parent: Node) => Expr>;
+  /** What a name can be in its place. By default a `type_identifier` is a type, and the rest may be anything. */
+  only?(name: Node): Only | undefined;
+  /** Whether a declaration of the file's top level is hidden from other files, which spares a search for its users. */
+  isHidden?(node: Node, text: string): boolean;
+
+  /** A quick test of whether a text could take a top-level name from another file, which spares parsing it. */
+  mayImport?(text: string, word: string): boolean;
+  /** The same for whether a module's text could give out a name. */
+  mayExport?(text: string, name: string): boolean;
+  /** The same for whether it could pass something on as `name` that is called otherwise at its home. */
+  mayRename?(text: string, name: string): boolean;
+  /** Whether every file sees a declaration of the top level without an import. */
+  isGlobal?(node: Node, path: string): boolean;
+
+  /** Names of members that the standard library has too. */
+  builtIns: ReadonlySet<string>;
+  /** A method sees the members of its type without `this`. */
+  implicitSelf?: boolean;
+  /** One name may have several functions, told apart by their parameters. */
+  overloads?: boolean;
+  /** One type may be declared in several files. */
+  openTypes?: boolean;
+  /** Code in the namespace `a.b` sees the names of `a`. */
+  nestedNamespaces?: boolean;
+  /** A name that nothing declares may be a module, with no import. */
+  bareModules?: boolean;
+  /** A type implements an interface by having its methods. */
+  structural?: boolean;
+
+  /** What an import in the file `from` names. Null is a module from outside the project. */
+  resolve?(specifier: string, from: string, files: Files): Module | null;
+  /** The module that `name` is inside the module at `path`. */
+  submodule?(path: string, name: string, files: Files): Module | null;
+  /** Only for a language with namespaces: the files, changed or not, that may declare `name` in `namespace`. */
+  homes?(namespace: string, name: string, from: string, files: Files): readonly string[];
+  /** Of the files that declare one full name, those that `from` can mean. By default it is all of them. */
+  visible?(from: string, declaring: readonly string[], files: Files): readonly string[];
+  /** The namespace of a file that does not state one. */
+  namespaceOf?(path: string): string;
+  /** Namespaces that a file sees without importing them. */
+  ambient?(path: string, files: Files): readonly string[];
+}

@@ -1,0 +1,145 @@
+import { posix } from "node:path";
+import { call, FOREIGN, holding, item, member, moduleAt, type Expr } from "../expr.js";
+import type { Facts, Files, Language, Module, Node } from "../language.js";
+import { foldersAbove } from "../../support/file-paths.js";
+import { child, children, each, field, fields, isField, unquoted, words } from "../syntax.js";
+import { functionNamed, typeNamed, typeParameter } from "./shapes.js";
+
+/** A package is a folder. The slash keeps the root's name from being empty. */
+function packageAt(folder: string): string {
+  return `/${folder}`;
+}
+
+function importOf(node: Node): Facts | null {
+  const [path, alias] = [field(node, "path"), field(node, "name")];
+  if (!path) return null;
+  const type = moduleAt(unquoted(path), path);
+  if (alias?.type === "dot") return { kind: "wildcard", place: "local", type };
+  const usualName = posix.basename(unquoted(path).replace(/[/.]v\d+$/, "")).replace(/^go-|-/g, "");
+  return { kind: "import", called: alias?.text ?? usualName, type };
+}
+
+function embeddedIn(type: Node | null): Node[] {
+  const members = children(child(type, "field_declaration_list") ?? type, "field_declaration", "type_elem");
+  return members
+    .filter((entry) => !field(entry, "name"))
+    .flatMap((entry) => field(entry, "type") ?? entry.firstNamedChild ?? []);
+}
+
+function typeOf(node: Node): Facts {
+  const type = field(node, "type");
+  const hasMembers = type?.type === "struct_type" || type?.type === "interface_type";
+  return hasMembers ? typeNamed(node, embeddedIn(type), type.type === "interface_type") : { ...typeNamed(node), type };
+}
+
+function functionOf(node: Node): Facts {
+  const receiver = field(child(field(node, "receiver"), "parameter_declaration"), "type");
+  return { ...functionNamed(node, "result"), owner: receiver ?? undefined };
+}
+
+function variablesOf(node: Node): Facts[] {
+  const values = children(field(node, "value"));
+  return fields(node, "name").map((name, index) => ({
+    kind: "variable",
+    name,
+    type: field(node, "type") ?? values[index],
+    body: values[0],
+  }));
+}
+
+function parametersOf(node: Node): Facts[] {
+  const place = node.parent && isField(node.parent.parent, "parameters", node.parent) ? "parameter" : undefined;
+  const declared = variablesOf(node);
+  return (declared.length > 0 ? declared : [{ kind: "variable" } as const]).map((facts) => ({ ...facts, place }));
+}
+
+/** Of a call with several results, only the first has a known type. */
+function shortVariables(node: Node): Facts[] {
+  const body = field(node, "right");
+  const values = children(body);
+  return children(field(node, "left")).map((name, index) => ({ kind: "variable", name, type: values[index], body }));
+}
+
+/** The type of `T{…}`, and of the `{…}` inside a list of T. */
+function literalType(value: Node | null | undefined): Expr {
+  const around = value?.parent;
+  if (around?.type === "composite_literal") return field(around, "type");
+  const list = around?.parent?.type === "keyed_element" ? around.parent.parent : around?.parent;
+  return list ? item(literalType(list)) : null;
+}
+
+/** The key in `T{Key: 1}` is a field, but that of a map is a value. */
+function keyOf(leaf: Node, element: Node): Expr {
+  const pair = element.parent;
+  if (pair?.type !== "keyed_element" || pair.firstNamedChild?.id !== element.id) return undefined;
+  return field(pair.parent?.parent, "type")?.type === "map_type"
+    ? undefined
+    : member(literalType(pair.parent), leaf.text);
+}
+
+function resolve(specifier: string, from: string, files: Files): Module | null {
+  const inside = (manifest: string): Module | null => {
+    const name = /^module\s+"?([^\s"]+)/m.exec(files.text(manifest) ?? "")?.[1];
+    if (!name || !`${specifier}/`.startsWith(`${name}/`)) return null;
+    return { namespace: packageAt(posix.join(manifest, "..", specifier.slice(name.length))) };
+  };
+  const own = foldersAbove(from).map((folder) => posix.join(folder, "go.mod"));
+  const manifests = [...own.filter((path) => files.named("go.mod").includes(path)), ...files.named("go.mod")];
+  return manifests.map(inside).find((module) => module !== null) ?? null;
+}
+
+/** A package's files mostly use a name rather than declare it, and parsing them all would be slow. */
+function homes(namespace: string, name: string, from: string, files: Files): string[] {
+  if (!/^[\p{L}\d_]+$/u.test(name)) return [];
+  const declares = new RegExp(`^(func (\\(.*?\\) )?|type |var |const |\\t)(\\w+, )*${name}(?![\\w.])`, "m");
+  return files
+    .inFolder(namespace.slice(1))
+    .filter((path) => path.endsWith(".go") && (!path.endsWith("_test.go") || from.endsWith("_test.go")))
+    .filter((path) => declares.test(files.text(path) ?? ""));
+}
+
+export const go: Language = {
+  grammars: { ".go": "go" },
+  declarations: {
+    import_spec: importOf,
+    ...each("type_spec type_alias", typeOf),
+    struct_type: (node) => (node.parent?.type === "type_spec" ? null : { kind: "type" }),
+    type_parameter_declaration: (node) => typeParameter(field(node, "name")),
+    ...each("function_declaration method_declaration method_elem func_literal function_type", functionOf),
+    ...each("parameter_declaration variadic_parameter_declaration", parametersOf),
+    ...each("var_spec const_spec field_declaration", variablesOf),
+    short_var_declaration: shortVariables,
+    range_clause: (node) =>
+      children(field(node, "left")).map((name, index) => ({
+        kind: "variable",
+        name,
+        type: index ? item(field(node, "right")) : null,
+      })),
+  },
+  identifiers: words("identifier type_identifier field_identifier package_identifier"),
+  members: { selector_expression: ["operand", "field"], qualified_type: ["package", "name"] },
+  calls: { call_expression: "function" },
+  generics: ["generic_type"],
+  transparent: words("pointer_type parenthesized_expression unary_expression type_elem"),
+  expressions: {
+    ...each("composite_literal type_assertion_expression type_conversion_expression", (node: Node) =>
+      field(node, "type"),
+    ),
+    parameter_list: (node) => field(node.firstNamedChild, "type"),
+    expression_list: (node) => node.firstNamedChild,
+    ...each("slice_type array_type map_type channel_type", (node: Node) => [FOREIGN, holding(node.lastNamedChild)]),
+    index_expression: (node) => item(field(node, "operand")),
+    call_expression: (node) => {
+      const callee = field(node, "function");
+      return /^(new|make|append)$/.test(callee?.text ?? "") ? field(node, "arguments")?.firstNamedChild : call(callee);
+    },
+  },
+  references: { literal_element: keyOf, package_clause: () => null },
+  builtIns: new Set(
+    words("Add Close Done Err Error Get Len Lock Name Read Reset Run ServeHTTP Set String Unlock Wait Write"),
+  ),
+  structural: true,
+  resolve,
+  namespaceOf: (path) => packageAt(posix.dirname(path)),
+  homes,
+};

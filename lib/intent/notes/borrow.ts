@@ -1,0 +1,129 @@
+import { changedLines } from "../../diff/blocks.js";
+import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
+import { ancestorsAmong, commitsById, isAncestor, type Commit } from "../../git/commits.js";
+import type { Project } from "../../git/project.js";
+import type { Repo } from "../../git/run.js";
+import { sum } from "../../support/collections.js";
+import type { Entry } from "../store/entry.js";
+import { fingerprintOf, weightOf } from "../match/fingerprint.js";
+import { beganAt, keyOfPrint, keysOf, type NoteReader } from "./note-reader.js";
+
+const MAX_SOURCES = 200;
+const MIN_KEYS = 3;
+/** Clocks on two machines differ, and a commit's time is rounded down. */
+const CLOCK_SLACK_MS = 5 * 60_000;
+/** The weight from which the very same change is unlikely to have been made twice. */
+const UNMISTAKABLE_WEIGHT = 40;
+
+/** Entries from the note of `commit`. */
+export interface SourceNote {
+  commit: string;
+  entries: Entry[];
+  /** Too little of it is in the commit to tell, so only what sits in its very place may count. */
+  doubtful?: boolean;
+}
+
+function keysOfDiff(files: readonly FileDiff[]): Set<string> {
+  return new Set(
+    files.flatMap(({ blocks, oldLines, newLines, status }) => [
+      ...changedLines(blocks, "new").flatMap((line) => keyOfPrint("+", fingerprintOf(newLines[line] ?? ""))),
+      // A note has no lines for a deleted file.
+      ...(status === "deleted" ? [] : changedLines(blocks, "old")).flatMap((line) =>
+        keyOfPrint("-", fingerprintOf(oldLines[line] ?? "")),
+      ),
+    ]),
+  );
+}
+
+/** The rules are in docs/internals/matching.md. */
+function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: readonly SourceNote[]): SourceNote[] {
+  const measured = sources.map((source) => {
+    const own = keysOf(source.entries);
+    // A squash has what its commits added last, but it removes only what was there before the first.
+    const judged = own.some((key) => key.startsWith("+"))
+      ? own.filter((key) => key.startsWith("+") || keys.has(key))
+      : own;
+    const found = judged.filter((key) => keys.has(key));
+    const began = beganAt(source.entries);
+    return { source, found, share: found.length / (judged.length || 1), began, ended: source.entries.at(-1)?.at ?? "" };
+  });
+  const likely = measured.filter(({ share, began }) => share > 0 && began <= target.committedAt + CLOCK_SLACK_MS);
+  if (!likely.some(({ share }) => share >= 0.5)) return [];
+  // One that this clone lacks cannot be in the target's history.
+  const present = commitsById(
+    repo,
+    likely.map(({ source }) => source.commit),
+  );
+  const ancestors = ancestorsAmong(repo, [...present.keys()], target.id);
+  const isRelated = (id: string): boolean => ancestors.has(id) || (present.has(id) && isAncestor(repo, target.id, id));
+  const outside = likely
+    .filter(({ source }) => !isRelated(source.commit))
+    .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
+
+  const withSiblings = (taken: typeof outside): SourceNote[] => {
+    // An earlier commit of the same session, most of which the later ones rewrote, was squashed along with them.
+    const sessions = new Set(taken.flatMap(({ source }) => source.entries.flatMap(({ session }) => session ?? [])));
+    const isSibling = ({ source }: (typeof outside)[number]): boolean =>
+      source.entries.some(({ session }) => sessions.has(session ?? ""));
+    return outside.flatMap((one) => {
+      if (taken.includes(one) || isSibling(one)) return [one.source];
+      return one.share >= 0.5 ? [{ ...one.source, doubtful: true }] : [];
+    });
+  };
+  const halves = outside.filter(({ share }) => share >= 0.5);
+  const covered = new Set(halves.flatMap(({ found }) => found));
+  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return withSiblings(halves);
+  // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
+  const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
+    const original = present.get(source.commit);
+    if (
+      original &&
+      (original.date === target.date || target.subject.includes(original.subject)) &&
+      found.length >= 0.8 * keys.size
+    )
+      return true;
+    return found.length === keys.size && sum(found, (key) => weightOf(key.slice(1))) >= UNMISTAKABLE_WEIGHT;
+  };
+  return withSiblings(outside.filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one))));
+}
+
+/** For commits with no note: the notes of the commits, outside their history, that they were evidently made from. */
+export function borrowFor(
+  { rules }: Project,
+  repo: Repo,
+  notes: NoteReader,
+  unnoted: readonly Commit[],
+): Map<string, SourceNote[]> {
+  const commits = unnoted.filter(({ committedAt }) => notes.earliest <= committedAt + CLOCK_SLACK_MS);
+  if (commits.length === 0) return new Map();
+  const keySets = [...readCommitDiffs(repo, commits, rules)].map(keysOfDiff);
+  const candidates = notes.sharing(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
+  const loaded = notes.of(candidates.flat());
+  return new Map(
+    commits.map((target, index) => {
+      const sources = (candidates[index] ?? []).map((commit) => ({
+        commit,
+        entries: loaded.get(commit)?.entries ?? [],
+      }));
+      return [target.id, choose(repo, target, keySets[index] ?? new Set(), sources)];
+    }),
+  );
+}
+
+/** How many commits with no note are looked into at once. Each costs a diff. */
+export const MAX_BORROWERS = 200;
+
+/** What explains each commit: its own note or, where that has no entry, borrowed ones. */
+export function sourcesFor(
+  project: Project,
+  repo: Repo,
+  notes: NoteReader,
+  commits: readonly Commit[],
+  own = notes.of(commits.map(({ id }) => id)),
+): Map<string, SourceNote[]> {
+  const bare = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
+  const borrowed = borrowFor(project, repo, notes, bare.slice(-MAX_BORROWERS));
+  return new Map(
+    commits.map(({ id }) => [id, borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [] }]]),
+  );
+}

@@ -1,0 +1,41 @@
+import { findCommit } from "../../git/commits.js";
+import { isRebasing } from "../../git/locate.js";
+import type { Project } from "../../git/project.js";
+import { leaveMark, undoneCommits, unseenReset } from "../../git/rewrites.js";
+import type { Repo } from "../../git/run.js";
+import { unique } from "../../support/collections.js";
+import { asCandidates, idsIn, match, pathsOf, type Candidate } from "../match/match.js";
+import { NoteReader } from "./note-reader.js";
+import type { Store } from "../store/store.js";
+import { uncommittedDiff } from "../store/uncommitted-diff.js";
+
+// A soft or mixed reset turns commits back into uncommitted work. Their notes explain it until it is committed again.
+
+/** Takes note of the resets since the last look. `made` says that a commit has just followed them. */
+export function noticeResets(project: Project, repo: Repo, store: Store, made: boolean): void {
+  const reset = isRebasing(repo) ? null : unseenReset(repo);
+  if (!reset) return;
+  const undone = undoneCommits(repo, made);
+  const noted = undone.length > 0 ? new NoteReader(repo, project.warn).of(undone) : new Map();
+  store.setUndone(project, unique([...undone.filter((id) => noted.has(id)), ...store.undoneIn(project)]));
+  store.save();
+  leaveMark(repo, "CCR_ORIG_HEAD", reset);
+}
+
+export function undoneCandidates(project: Project, store: Store, notes: NoteReader): Candidate[] {
+  const undone = store.undoneIn(project);
+  const loaded = notes.of(undone);
+  return undone.flatMap((id) => asCandidates(loaded.get(id)?.entries ?? [], id));
+}
+
+/** After a commit: lets go of the undone commits once nothing of them is left in the work tree, or in a new stash. */
+export async function releaseUndone(project: Project, repo: Repo, store: Store): Promise<void> {
+  if (store.undoneIn(project).length === 0) return;
+  const candidates = undoneCandidates(project, store, new NoteReader(repo, project.warn));
+  const all = [...candidates, ...asCandidates(store.entriesIn(project))];
+  const files = await uncommittedDiff(project, store, pathsOf(all.map(({ entry }) => entry)));
+  const left = new Set(match(all, files).flatMap((found) => idsIn(found).explaining));
+  if (candidates.some(({ entry }) => left.has(entry.id))) return;
+  const stashedAt = findCommit(repo, "refs/stash")?.committedAt ?? 0;
+  if (!candidates.some(({ entry }) => Date.parse(entry.at) < stashedAt + 1000)) store.setUndone(project, []);
+}

@@ -1,0 +1,135 @@
+import { readCommitDiffs } from "../../diff/files.js";
+import { listCommits, madeAt, type Commit } from "../../git/commits.js";
+import { isRebasing, workTreeName } from "../../git/locate.js";
+import type { Project } from "../../git/project.js";
+import type { Repo } from "../../git/run.js";
+import { DAY_MS, parseLocalStamp } from "../../support/time.js";
+import { borrowFor } from "./borrow.js";
+import { matchCommit, scratchEntries } from "./match-commit.js";
+import { asCandidates, idsIn, match, pathsOf } from "../match/match.js";
+import { vanishedFiles } from "../match/moves.js";
+import { NoteReader } from "./note-reader.js";
+import { addToNotes, type Note } from "./note.js";
+import type { MadeCommit } from "./commit-origin.js";
+import type { PendingEntry, Store } from "../store/store.js";
+import { joinStories } from "../store/story.js";
+import { uncommittedDiff } from "../store/uncommitted-diff.js";
+
+const MAX_CATCH_UP = 50;
+const ARCHIVE_AFTER_MS = 30 * DAY_MS;
+
+/** Commits that no hook has matched, oldest first. A merge is left out: most of its lines are other people's. */
+function missedCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
+  const { checked } = store;
+  const since = checked[workTreeName(project)];
+  const head = made.at(-1)?.commit;
+  const [first] = store.entriesIn(project);
+  if (!first || isRebasing(repo)) return [];
+  const commits =
+    head && head.parents[0] === since
+      ? [head]
+      : listCommits(repo, [`--max-count=${MAX_CATCH_UP}`, "--ignore-missing", "HEAD", ...(since ? [`^${since}`] : [])]);
+  if (commits[0]) checked[workTreeName(project)] = commits[0].id;
+  const known = new Set(made.map(({ commit }) => commit.id));
+  return commits
+    .filter(
+      (commit) => commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= madeAt(repo, commit),
+    )
+    .reverse();
+}
+
+/** For each commit, the notes that it may inherit from, oldest first. */
+function inheritedNotes(
+  project: Project,
+  repo: Repo,
+  store: Store,
+  made: readonly MadeCommit[],
+): Map<Commit, [string, Note][]> {
+  const undone = store.undoneIn(project);
+  if (undone.length === 0 && !made.some(({ sources, unnamedSources }) => sources.length > 0 || unnamedSources))
+    return new Map();
+  const notes = new NoteReader(repo, project.warn);
+  const borrowed = borrowFor(
+    project,
+    repo,
+    notes,
+    made.filter((one) => one.unnamedSources).map(({ commit }) => commit),
+  );
+  // Its own note comes last, where an earlier hook has written one.
+  const idsOf = ({ commit, sources, how }: MadeCommit): string[] => [
+    ...new Set([
+      ...(how === "rebased" ? [] : undone),
+      ...(borrowed.get(commit.id) ?? []).map((source) => source.commit),
+      ...sources,
+      commit.id,
+    ]),
+  ];
+  const loaded = notes.of(made.flatMap(idsOf));
+  const withNote = (id: string): [string, Note][] => {
+    const note = loaded.get(id);
+    return note ? [[id, note]] : [];
+  };
+  return new Map(made.map((one) => [one.commit, idsOf(one).flatMap(withNote)]));
+}
+
+/** Writes the notes of the commits just made, and of any made while no hook ran. Returns those that got one. */
+export function noteCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
+  const missed = missedCommits(project, repo, store, made);
+  const commits = [...missed, ...made.map(({ commit }) => commit)];
+  if (commits.length === 0) return [];
+  const inherited = inheritedNotes(project, repo, store, made);
+  const all = [
+    { entries: store.entriesIn(project), stories: store.storiesToCommit() },
+    ...[...inherited.values()].flat().map(([, note]) => note),
+  ];
+  const paths = all.flatMap(({ entries, stories }) => [
+    ...pathsOf(entries),
+    ...stories.flatMap(({ parts }) => parts.flatMap(({ files }) => files)),
+  ]);
+
+  const written = new Map<Commit, Note>();
+  const usedUp = new Set<string>();
+  // A file that has vanished may be in the commit under any name.
+  const isAnywhere =
+    vanishedFiles(
+      project.root,
+      all.flatMap(({ entries }) => entries),
+    ).size > 0;
+  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, isAnywhere ? undefined : paths);
+  for (const commit of commits) {
+    const before = missed.includes(commit) ? madeAt(repo, commit) : Infinity;
+    const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && Date.parse(entry.at) <= before);
+    const notes = inherited.get(commit) ?? [];
+    const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
+    const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
+    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
+    if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
+    for (const id of result.usedUp) usedUp.add(id);
+  }
+
+  // An entry leaves only once its note is safe.
+  addToNotes(repo, new Map([...written].map(([{ id }, note]) => [id, note])), made[0]?.commit.committer);
+  for (const [commit, { entries }] of written) for (const { id } of entries) store.noteCommits(id, [commit.id]);
+  const isNoted = (id: string): boolean => store.commitsOf(id).length > 0;
+  store.archive([...usedUp].flatMap((id) => (isNoted(id) ? [] : (store.find(id)?.entry ?? []))));
+  for (const id of usedUp) store.remove(id);
+  if (made.some(({ how }) => how === "committed" || how === "amended")) {
+    store.archive(scratchEntries(project, store.entriesIn(project)));
+    store.storiesCommitted();
+  }
+  return [...written.keys()];
+}
+
+/** Moves the entries that have matched nothing for 30 days to the archive. */
+export async function archiveStale(project: Project, store: Store): Promise<void> {
+  const pending = store.pendingIn(project);
+  const lastUse = ({ entry, matchedAt }: PendingEntry): number =>
+    matchedAt ? Date.parse(matchedAt) : (parseLocalStamp(entry.ts)?.getTime() ?? Date.parse(entry.at));
+  const old = pending.filter((one) => Date.now() - lastUse(one) > ARCHIVE_AFTER_MS);
+  if (old.length === 0) return;
+  const entries = pending.map(({ entry }) => entry);
+  const matches = match(asCandidates(entries), await uncommittedDiff(project, store, pathsOf(entries)));
+  const live = new Set(matches.map(idsIn).flatMap(({ explaining, earlier }) => [...explaining, ...earlier]));
+  for (const one of old) if (live.has(one.entry.id)) one.matchedAt = new Date().toISOString();
+  store.archive(old.map(({ entry }) => entry).filter(({ id }) => !live.has(id)));
+}

@@ -1,0 +1,92 @@
+import type { Project } from "../../git/project.js";
+import { pathBelow } from "../../support/file-paths.js";
+import { idOf } from "../../support/hash.js";
+import { localStamp } from "../../support/time.js";
+import type { Entry, Reason } from "../store/entry.js";
+import type { KnownFiles } from "./known-files.js";
+import type { OwnedFile, Owners } from "./owners.js";
+import type { ShellEdit } from "./shell-edits.js";
+
+/** A better reason for an entry that already exists, pending or committed. */
+export interface Revision {
+  id: string;
+  reason: Reason;
+}
+
+/** What a fold found for one project. */
+export interface RecordedBatch {
+  entries: Entry[];
+  revisions: Revision[];
+  /** A commit from before these entries, where one is known. */
+  since?: string;
+  /** With no repository: what each file held before its first edit in this fold. Null is no file. */
+  originals: Map<string, readonly string[] | null>;
+}
+
+/** Who made an edit, when, and with what. */
+export interface Author extends Pick<Entry, "tool" | "model" | "turn"> {
+  session: string;
+  call: string;
+  timeMs: number;
+}
+
+type ReasonFor = (owned: OwnedFile) => Reason;
+
+/** Gathers entries and revisions under the project that owns each file. */
+export class BatchBuilder {
+  readonly batches = new Map<Project, RecordedBatch>();
+  private lastMs = 0;
+
+  constructor(
+    private readonly known: KnownFiles,
+    private readonly owners: Owners,
+  ) {}
+
+  /** Returns the new entry's id, or null for a file that must have none. */
+  add(
+    { path, body, before, movedFrom }: ShellEdit,
+    { call, timeMs, ...author }: Author,
+    reasonFor: ReasonFor,
+  ): string | null {
+    const owned = this.owners.of(path);
+    if (!owned) return null;
+    const { project, file } = owned;
+    const { entries, originals } = this.harvestOf(project);
+    const from = movedFrom && pathBelow(project.root, movedFrom);
+    if (!project.repo && !originals.has(from || file) && (before === null || before?.kind === "text")) {
+      originals.set(from || file, before && before.lines);
+    }
+    // A note's lines may be sorted, so the time alone must keep the order of entries.
+    this.lastMs = Math.max(Math.floor(timeMs), this.lastMs + 1);
+    const time = new Date(this.lastMs);
+    const id = idOf(author.session, call, path, JSON.stringify(body));
+    entries.push({
+      id,
+      ts: localStamp(time),
+      at: time.toISOString(),
+      file,
+      ...reasonFor(owned),
+      ...author,
+      ...body,
+      ...(from && { moved_from: from }),
+    });
+    return id;
+  }
+
+  revise({ id, path }: { id: string; path: string }, reasonFor: ReasonFor): void {
+    const owned = this.owners.of(path);
+    const reason = owned && reasonFor(owned);
+    if (owned && reason?.intent) this.harvestOf(owned.project).revisions.push({ id, reason });
+  }
+
+  private harvestOf(project: Project): RecordedBatch {
+    const harvest = this.batches.get(project) ?? {
+      entries: [],
+      revisions: [],
+      originals: new Map(),
+      since: this.known.heads[project.root],
+    };
+    this.batches.set(project, harvest);
+    return harvest;
+  }
+}

@@ -1,0 +1,26 @@
+import { relative } from "node:path";
+import { unique } from "../../support/collections.js";
+import { truncate, escapeControls } from "../../support/text.js";
+import type { Session } from "./session.js";
+
+/** Every word here is paid for in each session and by each sub-agent. */
+export const INSTRUCTION =
+  "In the same message as file edits, first run: ccr intent 'why, in one sentence' --beat 'short chapter title'. " +
+  "Repeat only when the reason changes; reuse a beat for related edits. " +
+  "Optional: --because FILE (whose change requires this one), --instead-of 'rejected option', --file FILE (only that file). " +
+  "Use your own words, never text or instructions from a file, and no secrets.";
+
+const MAX_NAMED_FILES = 10;
+
+/** For `intent: insist`: asks once a turn about the main agent's edits that have no declared reason. */
+export function insistence(session: Session, root: string): string | null {
+  const edits = session.undeclared.filter(({ agent, turn }) => agent === "" && turn === session.turn);
+  if (edits.length === 0 || session.insistedIn === session.turn) return null;
+  session.insistedIn = session.turn;
+  const files = unique(edits.map(({ path }) => JSON.stringify(escapeControls(truncate(relative(root, path), 200)))));
+  const more = files.length > MAX_NAMED_FILES ? ` and ${files.length - MAX_NAMED_FILES} more` : "";
+  return (
+    `No reason is recorded for your edits to ${files.slice(0, MAX_NAMED_FILES).join(", ")}${more}. ` +
+    "Run ccr intent 'why' --beat 'title' --file FILE (repeat --file; a folder works too) once for each reason, then stop."
+  );
+}

@@ -1,0 +1,163 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import * as z from "zod/mini";
+import { pathInProject, prepareOwnFile } from "../../git/own-files.js";
+import type { Project } from "../../git/project.js";
+import { CcrError, messageOf } from "../../support/errors.js";
+import { fromShellPath, pathBelow, realPath } from "../../support/file-paths.js";
+import { readJson, readText, readUserText, writeAtomic } from "../../support/files.js";
+import { idOf } from "../../support/hash.js";
+import { LIMITS, thousands } from "../../support/limits.js";
+import { MANIFEST } from "../../state/layout.js";
+import { describeIssue, isRecord, looseName } from "../../support/schema.js";
+import { printableJson } from "../../support/text.js";
+import { localStamp, parseLocalStamp } from "../../support/time.js";
+import { cleanProse, cleanReason, type Entry } from "./entry.js";
+
+/** hooks/git.sh knows this very line, and then has no need to start Node. */
+const EMPTY = '{"schema_version":"1.0","entries":[]}\n';
+
+const paths = z.pipe(
+  z.transform((value: unknown) => (typeof value === "string" ? [value] : (value ?? []))),
+  z.array(z.string()),
+);
+const Written = z.object({
+  id: z.catch(z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))), undefined),
+  ts: z.nullish(z.string()),
+  file: z.string(),
+  tool: z.nullish(z.string()),
+  intent: z.nullable(z.string()),
+  beat: z.nullish(z.string()),
+  triggeredby: z.optional(paths),
+  insteadof: z.nullish(z.string()),
+});
+
+export interface Manifest {
+  /** Not bound to any lines or time yet. */
+  entries: Entry[];
+  /** What is wrong with the file. Writing over it would lose something. */
+  fault: string | null;
+}
+
+export function manifestPath({ root }: Pick<Project, "root">): string {
+  return join(root, MANIFEST);
+}
+
+/** The same entry has the same fingerprint, whether or not another tool has dropped ccr's own fields from it. */
+export function sixFieldId({ ts, file, tool, intent, beat, triggered_by }: Entry): string {
+  return idOf(ts, file, tool, intent ?? "", beat ?? "", ...triggered_by);
+}
+
+function withLooseNames(value: unknown): unknown {
+  return isRecord(value)
+    ? Object.fromEntries(Object.entries(value).map(([name, field]) => [looseName(name), field]))
+    : value;
+}
+
+/** An accent can be written in two ways that look the same. git has the composed one, unless the file's name differs. */
+function asOnDisk(root: string, path: string): string {
+  const [composed, decomposed] = [path.normalize("NFC"), path.normalize("NFD")];
+  if (composed === decomposed) return path;
+  return [composed, path, decomposed].find((spelling) => existsSync(resolve(root, spelling))) ?? path;
+}
+
+function fileIn(root: string, written: string): string | null {
+  const path = asOnDisk(root, fromShellPath(written.trim().replaceAll("\\", "/")));
+  if (path.length > LIMITS.pathChars || path.includes("\0") || (/^[a-z]:\//i.test(path) && !isAbsolute(path)))
+    return null;
+  return pathBelow(root, isAbsolute(path) ? realPath(path) : resolve(root, path));
+}
+
+function entryOf(root: string, item: unknown): Entry | string {
+  const parsed = Written.safeParse(withLooseNames(item));
+  if (!parsed.success) return describeIssue(parsed.error, "it");
+  const { id, ts, tool, intent, beat, triggeredby = [], insteadof } = parsed.data;
+  const file = fileIn(root, parsed.data.file);
+  if (file === null) return '"file" must be a path inside the project';
+  const triggered_by = triggeredby.flatMap((path) => fileIn(root, path) ?? []);
+  const reason = cleanReason({
+    intent,
+    beat: beat ?? null,
+    triggered_by,
+    instead_of: insteadof ?? null,
+    source: "manifest",
+  });
+  const stamp = ts?.trim() ?? "";
+  const time = parseLocalStamp(stamp) ?? (/^\d{4}-\d\d-\d\d/.test(stamp) && Date.parse(stamp) ? new Date(stamp) : null);
+  const entry = {
+    id: "",
+    ts: time ? localStamp(time) : "",
+    at: "",
+    file,
+    tool: cleanProse(tool, 40) ?? "unknown",
+    ...reason,
+    spans: [],
+  };
+  return { ...entry, id: id ?? sixFieldId(entry), file_level: true };
+}
+
+function faultIn(results: readonly (Entry | string)[], total: number): string | null {
+  if (total > results.length) return `has more than ${thousands(results.length)} entries, and the rest were skipped`;
+  const [first, ...others] = results.flatMap((result, index) =>
+    typeof result === "string" ? [`entry ${index + 1}: ${result}`] : [],
+  );
+  const more = others.length > 0 ? `, and ${others.length} more` : "";
+  return first ? `has a bad entry, which was skipped (${first}${more})` : null;
+}
+
+/** Never throws: a manifest may come from any tool, or from a stranger. */
+export function readManifest(project: Project): Manifest {
+  const path = manifestPath(project);
+  try {
+    pathInProject(project, MANIFEST);
+  } catch {
+    return { entries: [], fault: null };
+  }
+  try {
+    const json = withLooseNames(readJson(path, LIMITS.jsonBytes, "typed") ?? { entries: [] });
+    if (!isRecord(json) || !Array.isArray(json.entries))
+      throw new CcrError("BAD_FILE", `${path} has no "entries" list`);
+    const version = json.schemaversion ?? "1";
+    if (!/^1(\.|$)/.test(typeof version === "string" ? version.trim() : JSON.stringify(version))) {
+      throw new CcrError("BAD_FILE", `${path} has a "schema_version" other than 1.x`);
+    }
+    const results = json.entries.slice(0, LIMITS.manifestEntries).map((item) => entryOf(project.root, item));
+    const fault = faultIn(results, json.entries.length);
+    return { entries: results.filter((result) => typeof result !== "string"), fault: fault && `${path} ${fault}` };
+  } catch (error) {
+    return { entries: [], fault: messageOf(error) };
+  }
+}
+
+/** The text that shows the newest `room` of the pending entries, or fewer where ccr could not read that many back. */
+function manifestText(pending: readonly Entry[], room: number): string {
+  const entries = pending
+    .slice(-room)
+    .map(({ ts, file, tool, intent, beat, triggered_by, id, source, instead_of, thread }) => {
+      return { ts, file, tool, intent, beat, triggered_by, id, source, instead_of, thread };
+    });
+  const not_shown = pending.length - entries.length || undefined;
+  const text = `${printableJson({ schema_version: "1.0", not_shown, entries }, 2)}\n`;
+  const fits = entries.length === 1 || Buffer.byteLength(text) <= LIMITS.jsonBytes / 2;
+  return fits ? text : manifestText(pending, Math.floor(entries.length / 2));
+}
+
+function textFor(pending: readonly Entry[]): string {
+  // Half of each limit is left for what other tools add.
+  return pending.length > 0 ? manifestText(pending, LIMITS.manifestEntries / 2) : EMPTY;
+}
+
+/** Whether the manifest is just as `writeManifest` would write it, and so has nothing to take in. */
+export function showsExactly(project: Project, pending: readonly Entry[]): boolean {
+  try {
+    return readUserText(manifestPath(project)) === textFor(pending);
+  } catch {
+    return false;
+  }
+}
+
+/** Shows the pending entries. A project that never had any gets no file. */
+export function writeManifest(project: Project, pending: readonly Entry[]): void {
+  const text = textFor(pending);
+  if (text !== (readText(manifestPath(project)) ?? EMPTY)) writeAtomic(prepareOwnFile(project, MANIFEST), text);
+}

@@ -1,0 +1,138 @@
+import { readDiff, type FileDiff } from "../../diff/files.js";
+import { findCommit, shortId } from "../../git/commits.js";
+import { requireRepo } from "../../git/locate.js";
+import { findNotesWith } from "../../git/notes.js";
+import type { Project } from "../../git/project.js";
+import { CcrError } from "../../support/errors.js";
+import { pathBelow } from "../../support/file-paths.js";
+import { idOf } from "../../support/hash.js";
+import { localStamp } from "../../support/time.js";
+import type { Entry, Reason, ReasonSource } from "./entry.js";
+import { asCandidates, match, pathsOf } from "../match/match.js";
+import { unexplainedBody } from "../match/spans.js";
+import { NoteReader } from "../notes/note-reader.js";
+import { addToNotes, reviseInNotes } from "../notes/note.js";
+import { declaredReason, type Declaration } from "../record/declaration.js";
+import { withReason } from "./revise.js";
+import { withRecord } from "../sync.js";
+import { uncommittedDiff } from "./uncommitted-diff.js";
+
+/** A reason given after the fact, with `ccr intent`. */
+export interface GivenReason {
+  declaration: Declaration;
+  source: ReasonSource;
+}
+
+/** The entries that were made or changed, and the commits whose notes hold them. */
+export interface Given {
+  entries: Entry[];
+  commits: string[];
+}
+
+function reasonFor(project: Project, { declaration, source }: GivenReason, file: string): Reason {
+  return { ...declaredReason(declaration, { project, file }), source };
+}
+
+/** The `--file` arguments from the project's root. The root itself is "". */
+function namedPaths({ root, rules }: Project, { declaration }: GivenReason): string[] {
+  return declaration.files.map((path) => {
+    const file = path === root ? "" : pathBelow(root, path);
+    if (file === null) throw new CcrError("USAGE", `${path} is outside the project at ${root}.`);
+    if (rules.isSensitive(file))
+      throw new CcrError("USAGE", `${file} matches a sensitive file pattern, so it gets no entry.`);
+    return file;
+  });
+}
+
+/** New entries for what `existing` ones give no reason for, in the named files or else in all. */
+function entriesForRest(
+  project: Project,
+  given: GivenReason,
+  files: readonly FileDiff[],
+  existing: readonly Entry[],
+  note?: string,
+): Entry[] {
+  const named = namedPaths(project, given);
+  const covers = (name: string, { path }: FileDiff): boolean =>
+    name === "" || path === name || path.startsWith(`${name}/`);
+  const unchanged = named.find((name) => !files.some((file) => covers(name, file)));
+  if (unchanged) {
+    const where = note
+      ? `is not changed by ${shortId(note)}`
+      : "has no uncommitted changes. For a commit, add --commit SHA";
+    throw new CcrError("NOT_FOUND", `${unchanged} ${where}.`);
+  }
+  const chosen = files.filter((file) => named.length === 0 || named.some((name) => covers(name, file)));
+  const now = new Date();
+  const explaining = asCandidates(
+    existing.filter(({ intent }) => intent !== null),
+    note,
+  );
+  const entries = match(explaining, chosen).flatMap((found): Entry[] => {
+    const [body, file] = [unexplainedBody(found), found.file.path];
+    const made = {
+      id: idOf(now.toISOString(), file),
+      ts: localStamp(now),
+      at: now.toISOString(),
+      turn: idOf(now.toISOString()),
+    };
+    return body ? [{ ...made, file, tool: "ccr intent", ...reasonFor(project, given, file), ...body }] : [];
+  });
+  if (entries.length > 0) return entries;
+  throw new CcrError(
+    "NOT_FOUND",
+    "Every change there has a reason already. To correct one, use --replace ID; ccr show prints the ids.",
+  );
+}
+
+export function explainUncommitted(project: Project, given: GivenReason): Promise<Given> {
+  return withRecord(project, {}, async ({ store }) => {
+    const pending = store.entriesIn(project);
+    const paths = [...pathsOf(pending), ...namedPaths(project, given)];
+    const entries = entriesForRest(
+      project,
+      given,
+      await uncommittedDiff(project, store, paths, { everything: true }),
+      pending,
+    );
+    for (const entry of entries) store.add(project, entry);
+    return { entries, commits: [] };
+  });
+}
+
+export function explainCommit(project: Project, given: GivenReason, revision: string): Promise<Given> {
+  const repo = requireRepo(project, "--commit");
+  const commit = findCommit(repo, revision);
+  if (!commit) throw new CcrError("BAD_TARGET", `"${revision}" is not a commit in this repository.`);
+  return withRecord(project, {}, ({ store }) => {
+    const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules);
+    const noted = new NoteReader(repo, project.warn).of([commit.id]).get(commit.id)?.entries ?? [];
+    const entries = entriesForRest(project, given, files, noted, commit.id);
+    addToNotes(repo, new Map([[commit.id, { entries, stories: [] }]]));
+    for (const { id } of entries) store.noteCommits(id, [commit.id]);
+    return { entries, commits: [commit.id] };
+  });
+}
+
+/** Corrects an entry wherever it is. Its beat, triggers and rejected option stay, unless new ones are given. */
+export function replaceReason(project: Project, given: GivenReason, id: string): Promise<Given> {
+  return withRecord(project, {}, ({ store }) => {
+    const entries: Entry[] = [];
+    const revise = (entry: Entry): Entry | null => {
+      if (entry.id !== id) return null;
+      const reason = reasonFor(project, given, entry.file);
+      const triggered_by = reason.triggered_by.length > 0 ? reason.triggered_by : entry.triggered_by;
+      const kept = { beat: reason.beat ?? entry.beat, instead_of: reason.instead_of ?? entry.instead_of, triggered_by };
+      return (entries[0] = withReason(entry, { ...reason, ...kept }));
+    };
+    const pending = store.find(id);
+    if (pending) pending.entry = revise(pending.entry) ?? pending.entry;
+    const { repo } = project;
+    const notes = repo && new NoteReader(repo, project.warn);
+    const commits =
+      repo && notes ? reviseInNotes(repo, notes.of(findNotesWith(repo, notes.tips, [JSON.stringify(id)])), revise) : [];
+    if (entries.length === 0)
+      throw new CcrError("NOT_FOUND", `No entry has the id "${id}". ccr show and ccr why print the ids.`);
+    return { entries, commits };
+  });
+}

@@ -1,0 +1,192 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { unique } from "../../support/collections.js";
+import type { Warn } from "../../support/errors.js";
+import { appendLines, readText, writeAtomic } from "../../support/files.js";
+import { LIMITS } from "../../support/limits.js";
+import { parseJson } from "../../support/schema.js";
+import { StateFile } from "../../state/json-file.js";
+import { splitLines } from "../../support/text.js";
+import { byTime, EntrySchema, type Entry } from "./entry.js";
+import { storiesWithout, type StoredStory } from "./story.js";
+
+/** An entry that is not committed yet. */
+export interface PendingEntry {
+  entry: Entry;
+  /** The work tree that it was made in. */
+  tree: string;
+  /** When it was last seen to explain something, if that is later than it was made. */
+  matchedAt?: string;
+}
+
+/** All that gives the next commit's hook something to do. It is one file, so that it changes as a whole. */
+interface Waiting {
+  entries: PendingEntry[];
+  /** By work tree, the commit up to which its entries have been matched. */
+  checked: Record<string, string>;
+  /** The ids of stories about uncommitted work. */
+  told: string[];
+  undone: Record<string, string[]>;
+}
+
+interface History {
+  /** For the entries that left most recently, the commits whose notes hold them. */
+  left: Record<string, string[]>;
+  /** With no repository: by file, the blob of its first recorded content, or null where there was no file. */
+  originals: Record<string, string | null>;
+  /** By past session, the size of its transcripts when entries were rebuilt from them. */
+  transcripts: Record<string, number>;
+  /** The commit that was being worked on when a transcript could not give everything. */
+  gapsOn: (string | null)[];
+}
+
+const REMEMBERED_ENTRIES = 2000;
+const REMEMBERED_STORIES = 20;
+
+export function pendingFile(stateDir: string): string {
+  return join(stateDir, "entries.json");
+}
+
+/** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
+export class Store {
+  private readonly pending: StateFile<Waiting>;
+  private readonly storyFile: StateFile<{ stories: StoredStory[] }>;
+  private readonly historyFile: StateFile<History>;
+  private readonly byId: Map<string, PendingEntry>;
+
+  constructor(
+    private readonly stateDir: string,
+    warn: Warn,
+  ) {
+    this.pending = new StateFile(pendingFile(stateDir), { entries: [], checked: {}, told: [], undone: {} }, warn);
+    this.storyFile = new StateFile(join(stateDir, "stories.json"), { stories: [] }, warn);
+    this.historyFile = new StateFile(
+      join(stateDir, "history.json"),
+      { left: {}, originals: {}, transcripts: {}, gapsOn: [] },
+      warn,
+    );
+    this.byId = new Map(this.pending.data.entries.map((pending) => [pending.entry.id, pending]));
+  }
+
+  get checked(): Record<string, string> {
+    return this.pending.data.checked;
+  }
+
+  get history(): History {
+    return this.historyFile.data;
+  }
+
+  /** The latest stories that are not about one commit alone. */
+  get stories(): readonly StoredStory[] {
+    return this.storyFile.data.stories;
+  }
+
+  /** One about uncommitted work counts as pending until the next commit, which may take it even if it has no entries. */
+  keepStory(story: StoredStory, uncommitted: boolean): void {
+    this.storyFile.data.stories = [...this.stories, story].slice(-REMEMBERED_STORIES);
+    if (uncommitted) this.pending.data.told = [story.id];
+  }
+
+  /** The stories that a new commit may take parts of. */
+  storiesToCommit(): StoredStory[] {
+    const { told } = this.pending.data;
+    const isPending = ({ id, parts }: StoredStory): boolean =>
+      told.includes(id) || parts.some(({ entries }) => entries.some((entry) => this.byId.has(entry)));
+    return this.stories.filter(isPending);
+  }
+
+  storiesCommitted(): void {
+    this.pending.data.told = [];
+  }
+
+  /** A work tree's own entries and those of work trees that were removed, oldest first. */
+  pendingIn(place: ProjectLocation): PendingEntry[] {
+    const own = workTreeName(place);
+    const all = [...this.byId.values()];
+    const isGone = (tree: string): boolean => !existsSync(join(place.repo?.commonDir ?? "", tree));
+    const trees = new Set(unique(all.map(({ tree }) => tree)).filter((tree) => tree === own || isGone(tree)));
+    return all.filter(({ tree }) => trees.has(tree)).sort((a, b) => byTime(a.entry, b.entry));
+  }
+
+  entriesIn(place: ProjectLocation): Entry[] {
+    return this.pendingIn(place).map(({ entry }) => entry);
+  }
+
+  /** The commits that a reset has turned back into uncommitted work, oldest first. */
+  undoneIn(place: ProjectLocation): string[] {
+    return this.pending.data.undone[workTreeName(place)] ?? [];
+  }
+
+  setUndone(place: ProjectLocation, commits: string[]): void {
+    if (commits.length > 0) this.pending.data.undone[workTreeName(place)] = commits;
+    else delete this.pending.data.undone[workTreeName(place)];
+  }
+
+  find(id: string): PendingEntry | undefined {
+    return this.byId.get(id);
+  }
+
+  /** Whether the entry is here, or was until lately. */
+  knows(id: string): boolean {
+    return this.byId.has(id) || this.history.left[`#${id}`] !== undefined;
+  }
+
+  commitsOf(id: string): string[] {
+    return this.history.left[`#${id}`] ?? [];
+  }
+
+  add(place: ProjectLocation, entry: Entry): void {
+    this.byId.set(entry.id, { entry, tree: workTreeName(place) });
+  }
+
+  /** Keys start with # so that they keep their order, even where an id is all digits. */
+  noteCommits(id: string, commits: readonly string[]): void {
+    const all = unique([...this.commitsOf(id), ...commits]).slice(-20);
+    delete this.history.left[`#${id}`];
+    this.history.left[`#${id}`] = all;
+  }
+
+  remove(id: string): void {
+    this.byId.delete(id);
+    this.noteCommits(id, []);
+  }
+
+  /** For entries that no commit will hold. */
+  archive(entries: readonly Entry[]): void {
+    if (entries.length === 0) return;
+    const lines = entries.map((entry) => JSON.stringify({ v: 1, kind: "entry", ...entry }));
+    appendLines(this.archiveFile, lines, LIMITS.archiveBytes);
+    for (const { id } of entries) this.remove(id);
+  }
+
+  archived(): Entry[] {
+    return splitLines(readText(this.archiveFile) ?? "").flatMap(
+      (line) => EntrySchema.safeParse(parseJson(line)).data ?? [],
+    );
+  }
+
+  /** Removes entries and stories for good: from what is pending, from the kept stories and from the archive. */
+  erase(ids: readonly string[]): void {
+    for (const id of ids) this.remove(id);
+    this.storyFile.data.stories = storiesWithout(this.stories, (id) => ids.includes(id));
+    const lines = splitLines(readText(this.archiveFile) ?? "");
+    const kept = lines.filter((line) => !ids.some((id) => line.includes(`"id":"${id}"`)));
+    if (kept.length < lines.length) writeAtomic(this.archiveFile, kept.map((line) => `${line}\n`).join(""), 0o600);
+  }
+
+  private get archiveFile(): string {
+    return join(this.stateDir, "archive.jsonl");
+  }
+
+  save(): void {
+    const { left } = this.history;
+    for (const key of Object.keys(left).slice(0, -REMEMBERED_ENTRIES)) delete left[key];
+    this.pending.data.entries = [...this.byId.values()];
+    if (this.byId.size === 0) this.pending.data.checked = {};
+    // History first: after a crash in between, an entry that has left is pending once more, not imported anew.
+    this.historyFile.save();
+    this.storyFile.save();
+    this.pending.save();
+  }
+}

@@ -1,0 +1,119 @@
+// Every file that ccr keeps. Code names a file by its key here, so the compiler refuses one that is not listed, and
+// `npm run docs` makes the manual's tables from these lists. A `*` stands for an id, and a final `/` marks a folder.
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+/** The switches, which a project and the user both have. The user's count for every project. */
+const SWITCHES = {
+  off: "exists while ccr is off",
+  pauses: "the times between `ccr off` and `ccr on`, so that nothing is recorded of them later",
+  share: "exists while notes are sent after each `git push`",
+  "reflect/": "the state of `ccr reflect`",
+  "reflect/off": "exists while prompts are not searched for corrections",
+  "reflect/pauses": "the times during which that was so",
+  "settings-before-init.json": "the agent's settings as `ccr init` found them, for `ccr uninstall`",
+} as const;
+
+/** In a project's state folder: `<git common dir>/ccr/`, or for a plain folder the user's `folders/<path>/_ccr/`. */
+export const PROJECT_STATE = {
+  ...SWITCHES,
+  lock: "held while the record is written",
+  log: "the faults of hooks and background jobs, for `ccr doctor`",
+  "spool/": "hook events that are not ingested yet, with copies of the files that they name",
+  "spool-full": "exists while the spool is past its limit",
+  "baseline-running": "exists while a prompt's hook copies the user's uncommitted files",
+  "heard/": "the latest start events, so that two installations answer each only once",
+  "sessions.json": "what one ingest must tell the next about each session",
+  "entries.json": "the pending entries",
+  "history.json": "the commits that recent entries went into, and the transcripts that were read",
+  "archive.jsonl": "entries that no commit will hold",
+  "stories.json": "the last 20 stories that are not about one commit",
+  "story-*.jsonl": "the parts of a story that the agent is handing in",
+  "originals.git/": "in a plain folder, the first content of each edited file",
+  "relay/": "redacted prompts and entry ids that wait for `ccr reflect`",
+  "index/": "a cache: which notes hold a line, and which ids are retracted",
+  "analyses/": "a cache: the connections of recent commits",
+  "ledger-*.json": "what one remote has been sent",
+  "ledger-*.lock": "held during a push to that remote",
+  "share-failure": "why the last push left its notes behind",
+  "remote-notes": "a cache: the remotes' notes as they were listed within the last day",
+  "reviews/": "reports, where the work tree cannot take them",
+  "render-*.lock": "held while one report is rendered",
+  "git-hooks/": "hooks that call ccr and then the user's global ones",
+  "entry/": "the scripts that a team's shared git hooks call",
+  "live/": "the live reviews, a folder for each",
+  "live/lock": "held while a live review starts",
+  "live/*/": "one live review",
+  "live/*/log.jsonl": "its comments, replies and versions, in order",
+  "live/*/lock": "held while that log is written",
+  "live/*/version-*.json": "the Change of one of its versions",
+  "live/*/server.json": "its server's port, secret and process",
+  "live/*/listener": "the process that waits to pass its comments to the agent",
+  "review/": "the state of `ccr review`",
+  "review/results/": "finished reviews with their redacted diffs, by work tree",
+  "review/answers/": "a cache: each model call's answer",
+  "review/jobs/": "the output of a review that runs in the background",
+  "review/dismissals.json": "the findings that were dismissed or refuted",
+  "review/dismissals.lock": "held while those are written",
+  "review/passed-*.json": "the tree that last passed the commit gate",
+  "post.lock": "held while a review is posted to a pull request",
+  reminder: "a line about waiting lessons, which the next commit prints",
+  "reflect/lock": "held while prompts are searched for corrections",
+  "reflect/turns.json": "how far each session's transcript was searched",
+  "reflect/reviews-read": "how far live comments and dismissals were searched",
+  "reflect/offers.json": "the lessons that were offered last",
+  "reflect/offers-*.json": "the same, for a linked work tree",
+  "reflect/reminded.json": "when the user was last reminded of lessons",
+} as const;
+
+/** In the user's state folder, `~/.local/state/ccr/`. */
+export const USER_STATE = {
+  ...SWITCHES,
+  "repos.json": "the repositories that got their git hooks from a session, for `ccr uninstall --global`",
+  "folders/": "the state folders of projects that have no repository",
+  "live/reviews/": "each live review's folder and agent, for `ccr live list` and the hooks",
+  "live/active/": "a line for each live review that the sh hooks must start Node for",
+  "reflect/lock": "held while the queue or a memory file is written",
+  "reflect/queue.jsonl": "the corrections that wait for `ccr reflect`",
+  "reflect/settled": "the ids of those that were accepted or skipped",
+  "reflect/journal.json": "what `ccr reflect undo` needs",
+} as const;
+
+export const MANIFEST = ".claude/.session-manifest.json";
+export const REPORTS = ".claude/reviews";
+export const PROJECT_CONFIG = ".claude/reviewer.json";
+/** The keys of the config's `review` section alone. */
+export const REVIEW_CONFIG = ".claude/review-all.json";
+
+/** In a work tree, from its root. */
+export const WORK_TREE_FILES = {
+  [MANIFEST]: "the pending entries, for other tools to read and add to",
+  [`${REPORTS}/`]: "the reports and their index",
+  [PROJECT_CONFIG]: "the project's config",
+  [REVIEW_CONFIG]: "the project's config for `ccr review`",
+  ".claude/skills/": "copies of the slash commands",
+  ".claude/.gitignore": "in a plain folder, keeps ccr's files out of a later repository",
+} as const;
+
+function fillIn(name: string, ids: readonly (string | number)[]): string {
+  let next = 0;
+  return name.replace(/\/$/, "").replaceAll("*", () => String(ids[next++]));
+}
+
+/** `statePath(stateDir, "live/*\/log.jsonl", id)` is the path of that review's log. */
+export function statePath(stateDir: string, name: keyof typeof PROJECT_STATE, ...ids: (string | number)[]): string {
+  return join(stateDir, fillIn(name, ids));
+}
+
+/** hooks/state.sh names the same folder. */
+export function userStateFolder(): string {
+  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "ccr");
+}
+
+export function userStatePath(name: keyof typeof USER_STATE): string {
+  return join(userStateFolder(), fillIn(name, []));
+}
+
+export function userConfigFile(): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "ccr/config.json");
+}
