@@ -1,27 +1,22 @@
 import { writeSync } from "node:fs";
-import { formatHookReply, sessionFolder } from "../lib/agents/claude/session.js";
+import { currentRuntime } from "../lib/agents/current.js";
 import type { HookReply } from "../lib/agents/agent.js";
 import { isOn } from "../lib/events/switch.js";
 import { locate, type ProjectLocation } from "../lib/git/locate.js";
-import { causeOf, type Warn } from "../lib/support/errors.js";
+import { causeOf } from "../lib/support/errors.js";
 import { appendLog } from "../lib/state/log.js";
 import { redact } from "../lib/support/redact.js";
 import { escapeControls } from "../lib/support/text.js";
+import type { HookCall } from "./hooks/hook-call.js";
 
-export interface HookCall {
-  name: string;
-  args: string[];
-  place: ProjectLocation;
-  warn: Warn;
-}
+export type { HookCall };
 
-/** For a git hook or a background job, only `notice` counts. */
 type Hook = (call: HookCall) => Promise<HookReply>;
 
-const CLAUDE_HOOKS = new Set(["session-start", "subagent-start", "stop", "subagent-stop", "session-end"]);
+const AGENT_HOOKS = new Set(["session-start", "subagent-start", "stop", "subagent-stop", "session-end"]);
 
 async function load(name: string): Promise<Hook> {
-  if (CLAUDE_HOOKS.has(name)) return (await import("./hooks/claude.js")).claudeHook;
+  if (AGENT_HOOKS.has(name)) return (await import("./hooks/agent.js")).agentHook;
   if (name === "render" || name === "narrate") return (await import("./hooks/render.js")).render;
   if (name === "commit-gate") return (await import("./hooks/commit-gate.js")).commitGate;
   if (name === "share") return (await import("./hooks/share.js")).share;
@@ -30,12 +25,12 @@ async function load(name: string): Promise<Hook> {
 
 /** `ccr hook NAME`, for the scripts in hooks/. Whatever goes wrong, it exits 0, says so in one line, and logs it. */
 export async function runHook([name = "", ...args]: string[]): Promise<void> {
-  const forClaude = CLAUDE_HOOKS.has(name);
+  const isAgentHook = AGENT_HOOKS.has(name);
   const faults = new Set<string>();
   let reply: HookReply = {};
   let place: ProjectLocation | undefined;
   try {
-    place = locate(forClaude ? sessionFolder() : process.cwd());
+    place = locate(isAgentHook ? currentRuntime().sessionFolder() : process.cwd());
     if (isOn(place.stateDir))
       reply = await (await load(name))({ name, args, place, warn: (fault) => faults.add(fault) });
   } catch (error) {
@@ -47,6 +42,6 @@ export async function runHook([name = "", ...args]: string[]): Promise<void> {
   const faultLine =
     first && `ccr: ${escapeControls(redact(first))}${more.length > 0 ? " (ccr doctor lists more.)" : ""}`;
   const notice = [faultLine, reply.notice].filter(Boolean).join("\n");
-  const output = forClaude ? formatHookReply({ ...reply, notice }) : notice;
+  const output = isAgentHook ? currentRuntime().formatReply(name, { ...reply, notice }) : notice;
   if (output) writeSync(1, `${output}\n`);
 }

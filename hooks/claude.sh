@@ -8,12 +8,17 @@ event=$1 node=${2-} hooks=${3:-${0%/*}}
 . "$hooks/state.sh"
 
 # Shows the user a line, which must need no escaping in JSON. The model does not see it.
-tell() {
+notify() {
   printf '{"systemMessage":"%s"}\n' "$1"
 }
 
-# The client reports a hook that leaves a large event unread.
-leave() {
+# Runs ccr. Its stderr is dropped, unless CCR_DEBUG=1 asks for the trace.
+run_ccr() {
+  if [ "${CCR_DEBUG-}" = 1 ]; then "$node" "$hooks/../bin/ccr" "$@"; else "$node" "$hooks/../bin/ccr" "$@" 2>/dev/null; fi
+}
+
+# Reads the rest of the event and exits. The client reports a hook that leaves a large event unread.
+skip_event() {
   exec cat >/dev/null
 }
 
@@ -23,7 +28,7 @@ new_stem() {
   while [ -e "$stem.json" ] || [ -e "$stem.tmp" ]; do stem=${stem}x; done
 }
 
-# The folder is private, as events hold prompts and file contents. A fold reads STEM.tmp only once an empty STEM.json
+# The folder is private, as events hold prompts and file contents. Ingest reads STEM.tmp only once an empty STEM.json
 # says that it is whole. Unlike a rename, that takes no process.
 save_event() {
   { [ -d "$spool" ] || (umask 077 && mkdir -p "$spool"); } && new_stem && cat >"$stem.tmp" || return 1
@@ -37,12 +42,12 @@ save_event() {
     shell-start) snapshot_command && snapshot_head ;;
     shell-end) snapshot_command ;;
   esac
-  # From here on the event is on stdin, since a fold may delete its file at any moment.
+  # From here on the event is on stdin, since an ingest may delete its file at any moment.
   exec <"$stem.tmp"
   true >"$stem.json"
 }
 
-# Only while no fold works can the spool pass 1 GiB (LIMITS.spoolBytes). The mark spares other hooks the measuring.
+# The spool passes 1 GiB (LIMITS.spoolBytes) only while ingest fails. Other hooks measure it only if the marker exists.
 is_spool_full() {
   set -- "$spool"/*.json
   if [ -e "$1" ] && [ "$(du -sk "$spool" | cut -f 1)" -gt 1048576 ]; then
@@ -55,31 +60,32 @@ is_spool_full() {
 
 # A plugin cannot add an allow rule, so it approves the call here. That approves the whole command, which must
 # therefore be one of ccr's and plain words alone. The patterns are for the command as JSON escapes it.
-# The commands are those of ALLOW_RULES in lib/setup/claude-hooks.ts.
+# `npm run docs` writes $allowed from ALLOWED_COMMANDS in lib/agents/claude/hook-list.ts.
 allow_own_command() {
-  own='ccr (intent |live (reply |ask |answer |feedback)|review (wait|show) )'
   plain='[ A-Za-z0-9_./=:@+,-]'
   single="'"'([^'"'"'"\\]|\\["\\nt])*'"'"
   double='\\"[^"\\$`!]*\\"'
   apostrophe="[\\][\\]'"
-  grep -Eq "[{,]\"command\":\"(ccr live start|$own($plain|$single|$double|$apostrophe)*)\"[,}]" || return 0
+  arguments="( ($plain|$single|$double|$apostrophe)*)?"
+  allowed="ccr intent$arguments|ccr live start|ccr live reply$arguments|ccr live ask$arguments|ccr live answer$arguments|ccr live feedback$arguments|ccr review wait$arguments|ccr review show$arguments"
+  grep -Eq "[{,]\"command\":\"($allowed)\"[,}]" || return 0
   echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
 }
 
-find_state "${CLAUDE_PROJECT_DIR:-.}" || leave
+find_state "${CLAUDE_PROJECT_DIR:-.}" || skip_event
 spool=$state/spool
 
 if [ "$event" = guard ] || [ "$event" = listen ]; then
   # shellcheck source=hooks/guard.sh
   . "$hooks/guard.sh"
-  leave
+  skip_event
 fi
 
 case $event in
   prompt | edit | shell-start | shell-end)
     if [ -e "$state/spool-full" ] && is_spool_full; then
-      [ "$event" != prompt ] || tell 'ccr: 1 GiB of edits wait to be recorded, so new ones are not saved. Run ccr doctor.'
-      leave
+      [ "$event" != prompt ] || notify 'ccr: 1 GiB of edits wait to be recorded, so new ones are not saved. Run ccr doctor.'
+      skip_event
     fi
     ;;
 esac
@@ -87,9 +93,9 @@ esac
 if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
   rm -f "$stem.tmp" 2>/dev/null
   case $event in
-    session-start | stop) tell 'ccr: its state folder is full or read-only, so edits are not recorded. Run ccr doctor.' ;;
+    session-start | stop) notify 'ccr: its state folder is full or read-only, so edits are not recorded. Run ccr doctor.' ;;
   esac
-  leave
+  skip_event
 fi
 
 case $event in
@@ -98,15 +104,15 @@ case $event in
     [ "$node" != plugin ] || allow_own_command
     await_baseline
     ;;
-  shell-end) [ -z "$brought_in" ] || start_baseline ;;
+  shell-end) [ -z "$git_changed_files" ] || start_baseline ;;
   session-start | subagent-start | stop | subagent-stop | session-end)
     [ "$event" != session-start ] || start_baseline
     if ! find_node; then
-      case $event in session-start | stop) tell "$no_node" ;; esac
-    elif ! "$node" "$hooks/../bin/ccr" hook "$event" 2>/dev/null; then
-      case $event in session-start | stop) tell 'ccr: it failed to start, so edits wait to be recorded. Run ccr doctor.' ;; esac
+      case $event in session-start | stop) notify "$no_node" ;; esac
+    elif ! run_ccr hook "$event"; then
+      case $event in session-start | stop) notify 'ccr: it failed to start, so edits wait to be recorded. Run ccr doctor.' ;; esac
     fi
-    [ "$event" != subagent-start ] || leave
+    [ "$event" != subagent-start ] || skip_event
     [ "$event" != stop ] || is_spool_full
     ;;
 esac

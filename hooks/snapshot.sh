@@ -1,12 +1,12 @@
 # shellcheck shell=sh disable=SC2154,SC2034 # it shares its variables with claude.sh
-# A shell command's payload does not say what it changed. These functions keep, beside an event, what a fold needs to
-# find out; lib/events/snapshot.ts reads it. The copies go when the event is folded.
+# A shell command's payload does not say what it changed. These functions keep, beside an event, what ingest needs to
+# find out; lib/events/snapshot.ts reads it. The copies go when the event is ingested.
 
-copies=0 brought_in=
+copies=0 git_changed_files=
 
 # Notes that the file $1 is missing, or copies its first 512 KiB (LIMITS.snapshotBytes). Fails after $2 copies.
 copy_file() {
-  # The fold drops every sensitive file. The commonest are not even copied.
+  # Ingest drops every sensitive file. The commonest are not even copied.
   case $1 in */.env* | *.env | *.pem | *.key | */.ssh/* | */secrets/* | */.git/*) return 0 ;; esac
   if [ -f "$1" ] && [ ! -L "$1" ]; then
     copies=$((copies + 1))
@@ -43,7 +43,7 @@ command_words() {
 }
 
 # Copies the files that the command names, so the cost follows the command and not the size of the project.
-# Sets $brought_in if git may have changed files, which calls for a new baseline.
+# Sets $git_changed_files if git may have changed files, which calls for a new baseline.
 snapshot_command() {
   command_words >"$stem.words" || return 0
   {
@@ -53,7 +53,7 @@ snapshot_command() {
       case $word in
         'cd /'* | 'cd '?:/*) folder=${word#cd } ;;
         'cd '*) [ ! -d "$folder/${word#cd }" ] || folder=$folder/${word#cd } ;;
-        checkout | switch | restore | reset | stash | pull | merge | rebase | cherry-pick | revert | am) brought_in=yes ;;
+        checkout | switch | restore | reset | stash | pull | merge | rebase | cherry-pick | revert | am) git_changed_files=yes ;;
         /* | ?:/*) copy_file "$word" 20 || break ;;
         *' '* | *..*'*'*) copy_file "$folder/$word" 20 || break ;;
         *) for path in "$folder"/$word; do copy_file "$path" 20 || break 2; done ;;

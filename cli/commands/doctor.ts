@@ -1,5 +1,5 @@
 import { projectAt } from "../../lib/git/project.js";
-import { examine, type Check } from "../../lib/setup/doctor.js";
+import { runChecks, type DoctorCheck } from "../../lib/setup/doctor.js";
 import { clearLog, recentLog } from "../../lib/state/log.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
@@ -7,15 +7,15 @@ import type { Context } from "../context.js";
 const SHOWN_FAULTS = 10;
 
 export async function doctor({ fix = false }: { fix?: boolean }, context: Context): Promise<number> {
-  const complaints: string[] = [];
-  const project = projectAt({ cwd: context.cwd, warn: (message) => complaints.push(message) });
-  const config = complaints.map((detail): Check => ({
+  const configWarnings: string[] = [];
+  const project = projectAt({ cwd: context.cwd, warn: (message) => configWarnings.push(message) });
+  const config = configWarnings.map((detail): DoctorCheck => ({
     name: "Config",
     status: "problem",
     detail,
     fix: "Mend that setting.",
   }));
-  const checks = [...(await examine({ ...project, warn: context.warn }, fix)), ...config];
+  const checks = [...(await runChecks({ ...project, warn: context.warn }, fix)), ...config];
   const healthy = checks.every(({ status }) => status !== "problem");
   const log = recentLog(project.stateDir).slice(-SHOWN_FAULTS);
   if (fix && healthy) clearLog(project.stateDir);

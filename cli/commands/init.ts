@@ -1,7 +1,8 @@
+import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
 import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
 import { isSharing, setSharing } from "../../lib/intent/share/state.js";
-import { fetchFirstNotes, install, installGlobally, projectSettings, userSettings } from "../../lib/setup/install.js";
+import { fetchFirstNotes, install, installGlobally } from "../../lib/setup/install.js";
 import { userStateFolder } from "../../lib/state/layout.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
@@ -11,7 +12,7 @@ export async function init(
   context: Context,
 ): Promise<void> {
   const project = projectAt(context);
-  const settings = global ? userSettings() : projectSettings(project);
+  const settings = DEFAULT_INSTALLER.settingsPath(global ? "global" : project);
   if (global) installGlobally(context.warn);
   const todo = global ? null : install(project);
   if (share !== undefined) setSharing(global ? userStateFolder() : project.stateDir, share);
@@ -26,7 +27,7 @@ export async function init(
       : "There is no git repository here, so there are no notes; ccr report still works.";
   const document = {
     root: global ? null : project.root,
-    settings: settings.path,
+    settings,
     git_hooks: !global && !!project.repo && !todo,
     sharing,
     todo,
@@ -34,7 +35,7 @@ export async function init(
   await context.print(document, () =>
     [
       `ccr is set up ${global ? "for all your projects" : `in ${project.root}`}.`,
-      `Its hooks are in ${settings.path}; start a new Claude Code session to use them.`,
+      `Its hooks are in ${settings}; start a new Claude Code session to use them.`,
       ...commits.split("\n"),
       ...(sharing ? ["After each git push, the notes of the pushed commits follow."] : []),
       "Once Claude has made some edits, try /review-changes there, or ccr show uncommitted here.",

@@ -9,7 +9,7 @@ import type { Context } from "../context.js";
 
 export type IntentOptions = Partial<Omit<Statement, "cwd">> & { reason: string; replace?: string; commit?: string };
 
-/** An agent waits for this, so its path loads next to nothing: the next fold does the work. */
+/** An agent waits for this command, so it loads almost nothing and leaves the work to the next ingest. */
 export async function intent(options: IntentOptions, context: Context): Promise<void> {
   const { reason, beat, file = [], because = [], insteadOf, thread, replace, commit } = options;
   if (reason.trim() === "") throw new CcrError("USAGE", "The reason is empty. Say in a sentence why the edit is made.");

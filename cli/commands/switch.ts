@@ -11,7 +11,7 @@ interface SwitchOptions {
   global?: boolean;
 }
 
-async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
+async function switchTo(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
   const place = locate(cwd);
   const { root, stateDir } = place;
   setSwitch(global ? userStateFolder() : stateDir, to);
@@ -29,5 +29,5 @@ async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn,
   ]);
 }
 
-export const on = (options: SwitchOptions, context: Context): Promise<void> => turn(true, options, context);
-export const off = (options: SwitchOptions, context: Context): Promise<void> => turn(false, options, context);
+export const on = (options: SwitchOptions, context: Context): Promise<void> => switchTo(true, options, context);
+export const off = (options: SwitchOptions, context: Context): Promise<void> => switchTo(false, options, context);

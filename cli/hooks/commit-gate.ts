@@ -12,7 +12,7 @@ import { failureLines } from "../../lib/review/output/wording.js";
 import { causeOf } from "../../lib/support/errors.js";
 import { COMMIT_BLOCKED_STATUS } from "../../lib/setup/hook-file.js";
 import { pluralize, escapeControls } from "../../lib/support/text.js";
-import type { HookCall } from "../hook.js";
+import type { HookCall } from "./hook-call.js";
 
 const UNREVIEWED = "The commit gate let this commit through unreviewed.";
 
@@ -25,19 +25,15 @@ function refusal(blocking: readonly Finding[]): string {
   ].join("\n");
 }
 
-/** It fails open: only a verified finding sets the exit status that stops a commit. */
+/** The gate fails open: only a verified finding sets the exit status that stops a commit. */
 export async function commitGate({ place, warn }: HookCall): Promise<HookReply> {
   const remarks = new Set<string>();
   const project = openProject(place, (remark) => remarks.add(`ccr: ${escapeControls(remark)}`));
   const { repo, config } = project;
   if (!repo || !config.review.commitGate) return {};
-  if (!process.env.CCR_MAY_BLOCK) {
-    warn(`${UNREVIEWED} This repository's git hooks are older than the gate: run ccr init.`);
-    return {};
-  }
   if (resolveCommit(repo, "MERGE_HEAD")) return { notice: "ccr: the commit gate does not review merges." };
 
-  // An agent's commit must end before its Bash call does.
+  // An agent's commit must end before its shell command does.
   const deadlineMs = Math.min(config.review.commitGateSeconds * 1000, currentSession() ? shellTimeLeft() : Infinity);
   writeSync(1, `ccr: the commit gate is reviewing, for at most ${Math.round(deadlineMs / 1000)} s.\n`);
   try {

@@ -1,19 +1,16 @@
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
-import type { HookReply } from "../../lib/agents/agent.js";
-import { hasRelayed, spooledPrompts } from "../../lib/events/relay.js";
+import type { HookInput, HookReply } from "../../lib/agents/agent.js";
+import { outboxBatches } from "../../lib/events/outbox.js";
 import { isCaptureOn } from "../../lib/events/switch.js";
 import type { Project } from "../../lib/git/project.js";
 import { readRecord } from "../../lib/intent/sync.js";
-import { reviewsFolder } from "../../lib/live/store/log.js";
-import { capture } from "../../lib/reflect/capture/capture.js";
-import { projectFile } from "../../lib/reflect/home.js";
+import { capture, spooledPrompts } from "../../lib/reflect/capture/capture.js";
 import { changeQueue } from "../../lib/reflect/queue/change.js";
 import { queueFile } from "../../lib/reflect/queue/queue.js";
 import { takeStartReminder } from "../../lib/reflect/reminder.js";
+import { statePath } from "../../lib/state/layout.js";
 import { ifPresent, listFolder, readText, remove, writeAtomic } from "../../lib/support/files.js";
 import { idOf } from "../../lib/support/hash.js";
-import { fieldOf } from "./live.js";
 
 /** Optimising the detector's patterns takes V8 twice as long as compiling them, and a hook runs each about once. */
 async function captureQuickly(project: Project): Promise<void> {
@@ -27,17 +24,17 @@ async function captureQuickly(project: Project): Promise<void> {
   }
 }
 
-/** It changes with each live comment and dismissed finding. Null in a project that has had neither. */
+/** A hash that changes with each live comment and dismissed finding. Null in a project that has had neither. */
 function reviewsStamp({ stateDir }: Project): string | null {
-  const logs = listFolder(reviewsFolder(stateDir)).map((id) => join(reviewsFolder(stateDir), id, "log.jsonl"));
-  const files = [...logs, join(stateDir, "review/dismissals.json")];
+  const logs = listFolder(statePath(stateDir, "live/")).map((id) => statePath(stateDir, "live/*/log.jsonl", id));
+  const files = [...logs, statePath(stateDir, "review/dismissals.json")];
   const stats = files.flatMap((file) => ifPresent(() => statSync(file)) ?? []);
   return stats.length > 0 ? idOf(stats.map(({ size, mtimeMs }) => `${size} ${mtimeMs}`).join()) : null;
 }
 
 /** Reading reviews takes much more code than a hook has loaded, so it is done only when they have changed. */
 async function captureReviews(project: Project): Promise<void> {
-  const [path, stamp] = [projectFile(project, "reviews-read"), reviewsStamp(project)];
+  const [path, stamp] = [statePath(project.stateDir, "reflect/reviews-read"), reviewsStamp(project)];
   if (stamp === readText(path)) return;
   const { addReviews } = await import("../commands/reflect/reviews.js");
   await changeQueue(project, (queue) => addReviews(project, queue));
@@ -46,13 +43,13 @@ async function captureReviews(project: Project): Promise<void> {
 }
 
 /** Runs after ccr's own work at session-start, stop and session-end, with the record's lock released. */
-export async function reflectHook(project: Project, name: string, payload: unknown): Promise<HookReply> {
+export async function reflectHook(project: Project, name: string, input: HookInput): Promise<HookReply> {
   const isOn = isCaptureOn(project.stateDir);
-  const isStart = name === "session-start" && fieldOf(payload, "source") !== "compact";
+  const isStart = name === "session-start" && input.startCause !== "compact";
   // A session that was killed had no hook at its end.
   if (isStart && spooledPrompts(project.stateDir).length > 0) await readRecord(project);
-  // Prompts from before it was switched off may still wait.
-  if (hasRelayed(project.stateDir)) await captureQuickly(project);
+  // Prompts from before capture was switched off may still wait.
+  if (outboxBatches(project.stateDir).length > 0) await captureQuickly(project);
   else if (isOn) await capture(project);
   if (!isOn) return {};
   await captureReviews(project);

@@ -1,15 +1,96 @@
+// What ccr needs from a coding agent. It comes in three parts, each with its own registry, so that a hook loads only
+// what it uses: AgentRuntime (current.ts), Agent (index.ts) and AgentInstaller (installers.ts).
+import type { ProjectLocation } from "../git/locate.js";
+import type { Warn } from "../support/errors.js";
+import type { AgentEvent, PastSession, TranscriptItem } from "./events.js";
+import type { RowLimits, TranscriptRow } from "./rows.js";
+
 /** One running process of an agent. Its session changes at `/clear`, and moves to another process at a resume. */
 export interface AgentProcess {
   pid: number | null;
   session: string | null;
 }
 
+/** What a hook needs from its payload in order to answer. */
+export interface HookInput {
+  session?: string;
+  /** Why a session starts: "startup", "resume", "clear" or "compact". */
+  startCause?: string;
+  isSessionStart: boolean;
+  isTurnEnd: boolean;
+  /** At a session's end: the same process goes on with another session. */
+  processContinues: boolean;
+}
+
 /** What a hook of ccr's answers. For a git hook or a background job, only `notice` counts. */
 export interface HookReply {
   /** Added to the model's conversation. */
-  context?: { event: string; text: string };
+  context?: string;
   /** Keeps the agent from stopping, and tells it this. */
   insist?: string;
+  /** Refuses the tool call, and tells the agent this. */
+  deny?: string;
   /** Shown to the user, at no cost in tokens. */
   notice?: string;
+}
+
+/** How ccr talks to an agent that started it, as a hook or through its shell tool. */
+export interface AgentRuntime {
+  /** Null unless this agent started this process. A hook passes the session that its payload names. */
+  currentProcess(session?: string): AgentProcess | null;
+  /** In a hook: the folder where the session began. */
+  sessionFolder(): string;
+  /** After this long, the agent gives up on a shell command. */
+  shellTimeoutMs(): number;
+  /** Whether a turn goes on while a background hook is still running. */
+  runsHooksInBackground(): boolean;
+  /** In the hook at a session's start: adds folders to the PATH of the agent's shell. */
+  extendPath(folders: readonly string[]): void;
+  readHookInput(payload: unknown): HookInput;
+  /** What the hook prints, or "". `hook` is ccr's name for it, such as "session-start". */
+  formatReply(hook: string, reply: HookReply): string;
+}
+
+export interface Agent extends AgentRuntime {
+  /** Stored with each session. */
+  name: string;
+  /** The `tool` of an entry that a shell command made. */
+  shellTool: string;
+  /** Empty for a payload that is not this agent's, or that ccr cannot use. */
+  parsePayload(payload: unknown): AgentEvent[];
+  /** Whether the agent itself wrote this prompt, though it passes for the person's. */
+  isGeneratedPrompt(text: string): boolean;
+  /** The sessions that began in `root` or below it. */
+  pastSessions(root: string): PastSession[];
+  /** A session's transcript, and then those of its subagents. */
+  sessionFiles(transcript: string): string[];
+  /** Streams a transcript, row by row, from the byte offset `from`. */
+  readTranscript(path: string, limits: RowLimits, from?: number): Iterable<TranscriptRow & { items: TranscriptItem[] }>;
+  /** By tool call, the visible text before it in its message. A call that is not in the transcript yet is left out. */
+  readNarration(transcript: string, calls: readonly string[]): Map<string, string>;
+}
+
+/** One project, or all of the user's. */
+export type InstallScope = ProjectLocation | "global";
+export type InstallState = "absent" | "broken" | "working";
+
+export interface InstalledHooks {
+  state: InstallState;
+  /** An earlier version wrote them. They still record, and the next session updates them. */
+  outdated: boolean;
+  /** The name of a setting that turns all hooks off, if one is set. */
+  disabledBy: string | null;
+  pluginEnabled: boolean;
+}
+
+/** Puts ccr's hooks, allowed commands and skills into an agent's settings. */
+export interface AgentInstaller {
+  /** The agent's name in messages. */
+  title: string;
+  settingsPath(scope: InstallScope): string;
+  install(scope: InstallScope, warn: Warn): void;
+  /** Updates what an earlier version installed. It installs nothing where ccr is absent. */
+  refresh(scope: InstallScope): void;
+  uninstall(scope: InstallScope): void;
+  inspect(scope: InstallScope): InstalledHooks;
 }

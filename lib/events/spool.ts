@@ -1,5 +1,6 @@
 import { readFileSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import { statePath } from "../state/layout.js";
 import { compareText, groupBy, unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { ifPresent, listFolder, makePrivateFolder, writeAtomic } from "../support/files.js";
@@ -11,9 +12,9 @@ import { parseJson } from "../support/schema.js";
  * file is empty, it marks `<name>.tmp` as the whole event.
  */
 export interface SpooledEvent {
-  /** Never the same for two events, though a name can come again. */
+  /** Unique to this event, though its file name may be used again. */
   id: string;
-  /** The path of its files, without their endings. */
+  /** The path of its files, without their extensions. */
   stem: string;
   /** The file with its JSON. */
   path: string;
@@ -26,21 +27,14 @@ export interface SpooledEvent {
 /** Files with no event for this long were left by a hook that was killed. */
 const ABANDONED_MS = 60_000;
 
-function spoolFolder(stateDir: string): string {
-  return join(stateDir, "spool");
-}
-
 export function appendEvent(stateDir: string, event: object): void {
-  makePrivateFolder(spoolFolder(stateDir));
-  writeAtomic(
-    join(spoolFolder(stateDir), `${process.pid}-${process.hrtime.bigint()}.json`),
-    JSON.stringify(event),
-    0o600,
-  );
+  const folder = statePath(stateDir, "spool/");
+  makePrivateFolder(folder);
+  writeAtomic(join(folder, `${process.pid}-${process.hrtime.bigint()}.json`), JSON.stringify(event), 0o600);
 }
 
 export function countEvents(stateDir: string): number {
-  return listFolder(spoolFolder(stateDir)).filter((name) => name.endsWith(".json")).length;
+  return listFolder(statePath(stateDir, "spool/")).filter((name) => name.endsWith(".json")).length;
 }
 
 type EventFile = Pick<SpooledEvent, "path" | "timeMs" | "size">;
@@ -50,18 +44,18 @@ function fileAt(path: string): EventFile | null {
   return stats && { path, timeMs: stats.mtimeMs, size: stats.size };
 }
 
-function wholeEvent(stem: string): EventFile | null {
+function finishedEvent(stem: string): EventFile | null {
   const named = fileAt(`${stem}.json`);
   return named?.size === 0 ? fileAt(`${stem}.tmp`) : named;
 }
 
 /** The finished events, oldest first. With `tidy` it clears away what killed hooks left, so hold the folder's lock. */
 export function listEvents(stateDir: string, { tidy = true } = {}): SpooledEvent[] {
-  const folder = spoolFolder(stateDir);
+  const folder = statePath(stateDir, "spool/");
   const events: SpooledEvent[] = [];
   for (const [name, names] of groupBy(listFolder(folder), (file) => file.split(".")[0] ?? "")) {
     const stem = join(folder, name);
-    const whole = names.includes(`${name}.json`) ? wholeEvent(stem) : null;
+    const whole = names.includes(`${name}.json`) ? finishedEvent(stem) : null;
     const found = whole ?? fileAt(join(folder, names[0]));
     if (!found) continue;
     const files = unique([...names.map((file) => join(folder, file)), found.path]);
@@ -87,7 +81,7 @@ export function readEvent(event: SpooledEvent, warn: Warn): unknown {
   return json;
 }
 
-/** The event's own file goes last, so that a crash leaves nothing behind that a later fold would not find. */
+/** The event's own file goes last, so that a crash leaves nothing behind that a later ingest would not find. */
 export function removeEvent({ files }: SpooledEvent): void {
   const isMain = (file: string): number => Number(file.endsWith(".json"));
   for (const file of files.toSorted((a, b) => isMain(a) - isMain(b))) ifPresent(() => unlinkSync(file));

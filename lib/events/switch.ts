@@ -1,7 +1,9 @@
+// Two switches, each a marker file in the project's state or the user's: `ccr off` stops everything, and
+// `ccr reflect off` stops prompts from being kept.
 import { appendFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, makePrivateFolder, readText, remove, writeNew } from "../support/files.js";
-import { userStateFolder } from "../state/layout.js";
+import { statePath, userStateFolder } from "../state/layout.js";
 import { splitLines } from "../support/text.js";
 
 /** Every hook looks for this file each time it runs, so the switch also holds for a session under way. */
@@ -28,7 +30,7 @@ export function setSwitch(stateDir: string, on: boolean): void {
   }
 }
 
-function pausesIn(folders: readonly string[]): (timeMs: number) => boolean {
+function wasPausedIn(folders: readonly string[]): (timeMs: number) => boolean {
   const lines = folders.flatMap((folder) => splitLines(readText(join(folder, PAUSES)) ?? ""));
   const ended = lines.map((line) => line.split(" ").map(Number));
   const markers = folders.flatMap((folder) => ifPresent(() => statSync(join(folder, MARKER))) ?? []);
@@ -38,12 +40,12 @@ function pausesIn(folders: readonly string[]): (timeMs: number) => boolean {
 
 /** What was done while ccr was off must not be recorded afterwards either. */
 export function wasOffAt(stateDir: string): (timeMs: number) => boolean {
-  return pausesIn([stateDir, userStateFolder()]);
+  return wasPausedIn([stateDir, userStateFolder()]);
 }
 
 /** Where `ccr reflect` keeps its state, within a project's folder or the user's. It has a switch of its own. */
 export function reflectFolder(stateDir: string): string {
-  return join(stateDir, "reflect");
+  return statePath(stateDir, "reflect/");
 }
 
 function captureSwitches(stateDir: string): string[] {
@@ -55,5 +57,5 @@ export function isCaptureOn(stateDir: string): boolean {
 }
 
 export function wasCaptureOffAt(stateDir: string): (timeMs: number) => boolean {
-  return pausesIn(captureSwitches(stateDir));
+  return wasPausedIn(captureSwitches(stateDir));
 }

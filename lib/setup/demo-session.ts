@@ -1,4 +1,4 @@
-import type { Replay } from "./replay.js";
+import type { Replay } from "../agents/claude/replay.js";
 
 /** The example project before the session. */
 export const DEMO_FILES: Record<string, string> = {
@@ -34,7 +34,7 @@ export const DEMO_SUBJECT = "Send a receipt for each order";
 
 /** An interface, its implementation and its registration; then a second concern in one of the same files. */
 export function playDemoSession(agent: Replay): void {
-  agent.send("SessionStart", { source: "startup" });
+  agent.start();
   agent.prompt("Email a receipt when an order is placed. A retried request must not send two.");
 
   agent.bash(

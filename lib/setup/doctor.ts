@@ -1,5 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { AgentInstaller, InstallState } from "../agents/agent.js";
+import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
 import { isOffEverywhere, isOn } from "../events/switch.js";
 import type { Project } from "../git/project.js";
 import { settingsThatPublishNotes } from "../git/remotes.js";
@@ -9,12 +11,11 @@ import { withRecord } from "../intent/sync.js";
 import { messageOf } from "../support/errors.js";
 import { ancestors } from "../support/file-paths.js";
 import { canAccess } from "../support/files.js";
-import { REPORTS } from "../state/layout.js";
+import { REPORTS, statePath } from "../state/layout.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
-import { install, installGlobally, projectSettings, userSettings } from "./install.js";
-import { inspectSettings, type Installation } from "./settings.js";
+import { install, installGlobally } from "./install.js";
 
-export interface Check {
+export interface DoctorCheck {
   name: string;
   /** Only a problem makes `doctor` exit 1. */
   status: "ok" | "warning" | "problem";
@@ -23,56 +24,54 @@ export interface Check {
   fix: string | null;
 }
 
-/** A check, and what `--fix` does about it. That may return more for the user to do. */
-type Finding = Omit<Check, "name"> & { mend?: () => Promise<unknown> | string | null | void };
+/** A check, and what `--fix` does about it. `repair` may return more for the user to do. */
+type CheckResult = Omit<DoctorCheck, "name"> & { repair?: () => Promise<unknown> | string | null | void };
 
-const ok = (detail: string): Finding => ({ status: "ok", detail, fix: null });
-const mendable = (detail: string, mend: Finding["mend"]): Finding => ({
+const ok = (detail: string): CheckResult => ({ status: "ok", detail, fix: null });
+const repairable = (detail: string, repair: CheckResult["repair"]): CheckResult => ({
   status: "problem",
   detail,
   fix: "Run ccr doctor --fix.",
-  mend,
+  repair,
 });
 
-/** How Claude Code gets ccr's hooks here. */
-export function claudeHooksState(project: Project): {
-  state: Installation;
-  scope: "project" | "global" | "plugin" | null;
-} {
-  const [own, global] = [projectSettings(project), userSettings()].map((file) => inspectSettings(file).state);
-  if (own && own !== "absent") return { state: own, scope: "project" };
-  if (global && global !== "absent") return { state: global, scope: "global" };
-  const hasPlugin = [projectSettings(project), userSettings()].some((file) => inspectSettings(file).pluginEnabled);
+/** Whether an agent runs ccr's hooks in this project, and which settings it gets them from. */
+export function claudeHooksState(
+  project: Project,
+  installer = DEFAULT_INSTALLER,
+): { state: InstallState; scope: "project" | "global" | "plugin" | null } {
+  const [own, global] = [installer.inspect(project), installer.inspect("global")];
+  if (own.state !== "absent") return { state: own.state, scope: "project" };
+  if (global.state !== "absent") return { state: global.state, scope: "global" };
+  const hasPlugin = own.pluginEnabled || global.pluginEnabled;
   return hasPlugin ? { state: "working", scope: "plugin" } : { state: "absent", scope: null };
 }
 
-function checkClaudeHooks(project: Project): Finding {
-  const disabling = [projectSettings(project), userSettings()].find((file) => inspectSettings(file).hooksDisabled);
-  if (disabling)
-    return {
-      status: "problem",
-      detail: `${disabling.path} turns all hooks off`,
-      fix: 'Remove "disableAllHooks" from it.',
-    };
-  const { state, scope } = claudeHooksState(project);
+function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResult {
+  for (const scope of [project, "global"] as const) {
+    const { disabledBy } = installer.inspect(scope);
+    const detail = `${installer.settingsPath(scope)} turns all hooks off`;
+    if (disabledBy) return { status: "problem", detail, fix: `Remove "${disabledBy}" from it.` };
+  }
+  const { state, scope } = claudeHooksState(project, installer);
   if (state === "working") return ok(`installed (${scope})`);
-  const mend = (): string | null | void => (scope === "global" ? installGlobally(project.warn) : install(project));
-  return mendable(state === "absent" ? "not installed" : "incomplete, or Node or ccr has moved", mend);
+  const repair = (): string | null | void => (scope === "global" ? installGlobally(project.warn) : install(project));
+  return repairable(state === "absent" ? "not installed" : "incomplete, or Node or ccr has moved", repair);
 }
 
-function checkGitHooks({ repo, root }: Project): Finding {
+function checkGitHooks({ repo, root }: Project): CheckResult {
   if (!repo) {
     const cause = existsSync(join(root, ".git")) ? "git is not on PATH" : "this is not a git repository";
     return { status: "warning", detail: `${cause}, so there are no notes`, fix: null };
   }
   const { state, missing } = inspectGitHooks(repo);
   if (state === "working") return ok("installed");
-  return mendable(`not installed, overwritten, or Node or ccr has moved: ${missing.join(", ")}`, () =>
+  return repairable(`not installed, overwritten, or Node or ccr has moved: ${missing.join(", ")}`, () =>
     installGitHooks(repo),
   );
 }
 
-function checkSwitch({ stateDir }: Project): Finding {
+function checkSwitch({ stateDir }: Project): CheckResult {
   if (isOn(stateDir)) return ok("on");
   return {
     status: "warning",
@@ -81,8 +80,8 @@ function checkSwitch({ stateDir }: Project): Finding {
   };
 }
 
-function checkFolders({ root, stateDir }: Project): Finding {
-  const blocked = [join(stateDir, "spool"), join(root, REPORTS)]
+function checkFolders({ root, stateDir }: Project): CheckResult {
+  const blocked = [statePath(stateDir, "spool/"), join(root, REPORTS)]
     .flatMap((folder) => ancestors(folder).find(existsSync) ?? [])
     .find((path) => !canAccess(path, "write") || !statSync(path).isDirectory());
   return blocked
@@ -90,12 +89,12 @@ function checkFolders({ root, stateDir }: Project): Finding {
     : ok("writable");
 }
 
-function checkManifest(project: Project): Finding {
+function checkManifest(project: Project): CheckResult {
   const { fault } = readManifest(project);
-  return fault ? mendable(fault, () => withRecord(project, { repair: true }, () => {})) : ok("readable");
+  return fault ? repairable(fault, () => withRecord(project, { repair: true }, () => {})) : ok("readable");
 }
 
-function checkSharing({ repo, stateDir }: Project): Finding {
+function checkSharing({ repo, stateDir }: Project): CheckResult {
   const risky = repo ? settingsThatPublishNotes(repo) : [];
   if (risky.length > 0) {
     const detail = `with ${risky.join(" and ")}, git push publishes every note, also those that ccr would keep back`;
@@ -111,23 +110,25 @@ function checkSharing({ repo, stateDir }: Project): Finding {
     : ok(isSharing(stateDir) ? "after each git push" : "only by ccr push");
 }
 
-const CHECKS: Record<string, (project: Project) => Finding> = {
+const CHECKS: Record<string, (project: Project) => CheckResult> = {
   Recording: checkSwitch,
-  "Claude Code hooks": checkClaudeHooks,
+  ...Object.fromEntries(
+    INSTALLERS.map((one) => [`${one.title} hooks`, (project: Project) => checkAgentHooks(project, one)]),
+  ),
   "git hooks": checkGitHooks,
   Folders: checkFolders,
   Manifest: checkManifest,
   Sharing: checkSharing,
 };
 
-/** With `fix`, mends what it can and reports how things stand after that. */
-export async function examine(project: Project, fix: boolean): Promise<Check[]> {
-  const checks: Check[] = [];
+/** With `fix`, repairs what it can and reports the state after that. */
+export async function runChecks(project: Project, fix: boolean): Promise<DoctorCheck[]> {
+  const checks: DoctorCheck[] = [];
   for (const [name, check] of Object.entries(CHECKS)) {
     try {
       const found = check(project);
-      const advice = fix ? await found.mend?.() : undefined;
-      const { status, detail, fix: todo } = fix && found.mend ? check(project) : found;
+      const advice = fix ? await found.repair?.() : undefined;
+      const { status, detail, fix: todo } = fix && found.repair ? check(project) : found;
       if (status !== found.status) checks.push({ name, status, detail: `${detail} (mended)`, fix: todo });
       else checks.push({ name, status, detail, fix: typeof advice === "string" ? advice : todo });
     } catch (error) {

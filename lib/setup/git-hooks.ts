@@ -6,9 +6,11 @@ import type { Repo } from "../git/run.js";
 import { pathBelow } from "../support/file-paths.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
 import { shellQuote } from "../support/text.js";
-import { quotedPaths } from "../agents/claude/hook-list.js";
-import { addToHook, blockIn, hookCall, isOutdated, removeFromHook } from "./hook-file.js";
-import type { Installation } from "./settings.js";
+import { packagePath } from "../support/paths.js";
+import { statePath } from "../state/layout.js";
+import type { InstallState } from "../agents/agent.js";
+import { isOutdated, quotedPaths } from "../agents/hook-command.js";
+import { addToHook, blockIn, hookCall, removeFromHook } from "./hook-file.js";
 
 const GIT_HOOKS = ["pre-commit", "prepare-commit-msg", "post-commit", "post-rewrite", "pre-push"];
 
@@ -18,17 +20,17 @@ const USUAL_HOOKS =
   post-commit pre-rebase post-checkout post-merge pre-push post-rewrite pre-auto-gc sendemail-validate`.split(/\s+/);
 
 /** One way to have git call ccr. Which one fits depends on who else owns the hooks. */
-interface Method {
+interface HookMethod {
   /** Returns what the user must do by hand, if anything. */
   install: () => string | null;
   /** What git runs for a hook, or null. */
   installed: (name: string) => string | null;
 }
 
-const stateFile = (repo: Repo, name: string): string => join(repo.commonDir, "ccr", name);
+const stateFolder = (repo: Repo, name: "git-hooks/" | "entry/"): string => statePath(join(repo.commonDir, "ccr"), name);
 
-/** In the hook files themselves. */
-function inFiles(folder: string): Method {
+/** Installs into the hook files themselves. */
+function inFiles(folder: string): HookMethod {
   return {
     install() {
       for (const name of GIT_HOOKS) addToHook(join(folder, name));
@@ -38,8 +40,8 @@ function inFiles(folder: string): Method {
   };
 }
 
-/** In git's config, which git 2.54 and later run beside any folder of hooks. */
-function inConfig(repo: Repo): Method {
+/** Installs into git's config, which git 2.54 and later run beside any folder of hooks. */
+function inConfig(repo: Repo): HookMethod {
   return {
     install() {
       for (const name of GIT_HOOKS) {
@@ -53,9 +55,9 @@ function inConfig(repo: Repo): Method {
   };
 }
 
-/** In a folder of this repository's own, which passes every hook on to the user's global folder. */
-function forwarding(repo: Repo, shared: string): Method {
-  const folder = stateFile(repo, "git-hooks");
+/** Installs into a folder of this repository's own, which passes every hook on to the user's global folder. */
+function forwarding(repo: Repo, shared: string): HookMethod {
+  const folder = stateFolder(repo, "git-hooks/");
   return {
     ...inFiles(folder),
     install() {
@@ -72,9 +74,9 @@ function forwarding(repo: Repo, shared: string): Method {
   };
 }
 
-/** By a line that the user adds to files that the team shares. It does nothing for a teammate without ccr. */
-function byHand(repo: Repo, folder: string): Method {
-  const entry = (name: string): string => stateFile(repo, `entry/${name}`);
+/** Asks the user to add a line to the team's shared hooks. The line does nothing for a teammate without ccr. */
+function byHand(repo: Repo, folder: string): HookMethod {
+  const entry = (name: string): string => join(stateFolder(repo, "entry/"), name);
   const line = (name: string): string =>
     `ccr_hook="$(git rev-parse --git-common-dir)/ccr/entry/${name}"; [ ! -f "$ccr_hook" ] || sh "$ccr_hook" "$@"` +
     // The commit gate's verdict must hold when more lines follow.
@@ -84,7 +86,7 @@ function byHand(repo: Repo, folder: string): Method {
   const isCalled = (name: string): boolean => readText(hookFile(name))?.includes(`/ccr/entry/${name}`) ?? false;
   return {
     install() {
-      makePrivateFolder(stateFile(repo, "entry"));
+      makePrivateFolder(stateFolder(repo, "entry/"));
       for (const name of GIT_HOOKS) writeAtomic(entry(name), `${hookCall(name)}\n`);
       const missing = GIT_HOOKS.filter((name) => !isCalled(name)).map(
         (name) => `  ${hookFile(name)}:\n    ${line(name)}`,
@@ -98,7 +100,7 @@ function byHand(repo: Repo, folder: string): Method {
   };
 }
 
-function methodFor(repo: Repo): Method {
+function methodFor(repo: Repo): HookMethod {
   const folder = hooksFolder(repo);
   if (pathBelow(repo.commonDir, folder) !== null) return inFiles(folder);
   const { major, minor } = gitVersion(repo.root);
@@ -117,17 +119,17 @@ function methodFor(repo: Repo): Method {
 /** Returns what the user must do by hand, if anything. */
 export function installGitHooks(repo: Repo): string | null {
   // Hooks that work are written over, so that a full disk does not leave none. Forwarders are made anew.
-  const isForwarding = hooksFolder(repo) === stateFile(repo, "git-hooks");
+  const isForwarding = hooksFolder(repo) === stateFolder(repo, "git-hooks/");
   if (isForwarding || inspectGitHooks(repo).state !== "working") uninstallGitHooks(repo);
   return methodFor(repo).install();
 }
 
 /** Undoes every method, since the one that fits may have changed since. */
 export function uninstallGitHooks(repo: Repo): void {
-  // By its ending, since the repository may have been moved.
+  // Only the end of the path is compared, since the repository may have been moved.
   if (/[\\/]ccr[\\/]git-hooks$/.test(readConfig(repo, "core.hooksPath", "--local") ?? ""))
     unsetConfig(repo, "core.hooksPath");
-  for (const name of ["git-hooks", "entry"]) remove(stateFile(repo, name));
+  for (const name of ["git-hooks/", "entry/"] as const) remove(stateFolder(repo, name));
   const inUse = hooksFolder(repo);
   const folders = new Set([
     join(repo.commonDir, "hooks"),
@@ -143,7 +145,7 @@ export function uninstallGitHooks(repo: Repo): void {
 }
 
 export function inspectGitHooks(repo: Repo): {
-  state: Installation;
+  state: InstallState;
   missing: string[];
   /** An earlier version wrote them. They still record, and the next session brings them up to date. */
   outdated: boolean;
@@ -154,5 +156,7 @@ export function inspectGitHooks(repo: Repo): {
     .filter(({ call }) => call === null || !quotedPaths(call).every(existsSync))
     .map(({ name }) => name);
   const state = missing.length === 0 ? "working" : calls.every(({ call }) => call === null) ? "absent" : "broken";
-  return { state, missing, outdated: calls.some(({ name, call }) => call !== null && isOutdated(name, call)) };
+  const script = packagePath("hooks/git.sh");
+  const outdated = calls.some(({ name, call }) => call !== null && isOutdated(call, script, [hookCall(name)]));
+  return { state, missing, outdated };
 }

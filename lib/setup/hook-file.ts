@@ -1,10 +1,8 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unique } from "../support/collections.js";
 import { canAccess, ifPresent, listFolder, remove, writeAtomic } from "../support/files.js";
 import { packagePath } from "../support/paths.js";
 import { shellQuote } from "../support/text.js";
-import { quotedPaths } from "../agents/claude/hook-list.js";
 
 /** How the commit gate stops a commit. Neither Node nor a shell gives this status for a fault. */
 export const COMMIT_BLOCKED_STATUS = 86;
@@ -16,24 +14,17 @@ const REMOVED =
   "ccr: it is no longer where ccr init found it, so this commit has no note. Install it and run ccr init again.";
 
 /** Runs hooks/git.sh for the hook `name`, whose arguments are in "$@". Only the commit gate's verdict fails it. */
-export function hookCall(name: string, node = process.execPath): string {
+export function hookCall(name: string): string {
   const script = shellQuote(packagePath("hooks/git.sh"));
   const otherwise = name === "post-commit" ? `else echo ${shellQuote(REMOVED)} >&2; ` : "";
   // A rebase runs these two for each commit, and they have nothing to do until it ends.
   const unlessRebasing = /^(prepare-commit-msg|post-commit)$/.test(name)
     ? '[ -d "${GIT_DIR:-.git}/rebase-merge" ] || '
     : "";
-  const run = `sh ${script} ${name} ${shellQuote(node)} "$@"`;
-  // By the variable, the gate knows that this hook is not one from before it, which would ignore its verdict.
+  const run = `sh ${script} ${name} ${shellQuote(process.execPath)} "$@"`;
   const call =
-    name === "pre-commit" ? `CCR_MAY_BLOCK=1 ${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
+    name === "pre-commit" ? `${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
   return `${unlessRebasing}if [ -f ${script} ]; then ${call}; ${otherwise}fi`;
-}
-
-/** Whether an earlier version of this same installation wrote `installed`, a text that holds the call for a hook. */
-export function isOutdated(name: string, installed: string): boolean {
-  const [script, node] = unique(quotedPaths(installed));
-  return script === packagePath("hooks/git.sh") && !installed.includes(hookCall(name, node));
 }
 
 function blockFor(name: string): string {
@@ -52,9 +43,9 @@ function blockFor(name: string): string {
 
 /**
  * Where a hook goes that cannot take a block: a link, or a program in another language. It keeps its name and its
- * depth, since many hooks go by them.
+ * folder depth, since many hooks depend on them.
  */
-function displacedPath(path: string): string {
+function movedAsidePath(path: string): string {
   return join(`${dirname(path)}.before-ccr`, basename(path));
 }
 
@@ -67,12 +58,12 @@ function readScript(path: string): string | null {
   return lstat(path)?.isFile() ? fs.readFileSync(path, "latin1") : null;
 }
 
-function displace(path: string): void {
-  const target = displacedPath(path);
+function moveAside(path: string): void {
+  const target = movedAsidePath(path);
   fs.mkdirSync(dirname(target), { recursive: true });
   if (lstat(target) && !isSiblingLink(target)) fs.renameSync(target, `${target}.${Date.now()}`);
   fs.renameSync(path, target);
-  // It may look for files beside itself.
+  // The moved hook may look for files beside itself.
   for (const name of listFolder(dirname(path))) {
     const link = join(dirname(target), name);
     if (!/^(pre|post)(pare)?-[a-z-]+(\.sample)?$/.test(name) && !lstat(link)) fs.symlinkSync(siblingTarget(link), link);
@@ -92,7 +83,7 @@ export function addToHook(path: string): void {
   fs.mkdirSync(dirname(path), { recursive: true });
   const existing = readScript(path)?.replace(BLOCK, "");
   const takesBlock = existing !== undefined && SHELL_SCRIPT.test(existing) && canAccess(path, "run");
-  if (!takesBlock && lstat(path) && existing !== OWN_SCRIPT) displace(path);
+  if (!takesBlock && lstat(path) && existing !== OWN_SCRIPT) moveAside(path);
   const block = Buffer.from(blockFor(basename(path))).toString("latin1");
   const script = (takesBlock ? existing : OWN_SCRIPT).replace(SHELL_SCRIPT, (firstLine) => firstLine + block);
   writeAtomic(path, Buffer.from(script, "latin1"), takesBlock ? lstat(path)?.mode : 0o755);
@@ -104,9 +95,9 @@ export function removeFromHook(path: string): void {
   const rest = script.replace(BLOCK, "");
   if (rest !== OWN_SCRIPT) return writeAtomic(path, Buffer.from(rest, "latin1"), lstat(path)?.mode);
   remove(path);
-  const displaced = displacedPath(path);
-  if (lstat(displaced)) fs.renameSync(displaced, path);
-  const folder = dirname(displaced);
+  const movedAside = movedAsidePath(path);
+  if (lstat(movedAside)) fs.renameSync(movedAside, path);
+  const folder = dirname(movedAside);
   if (listFolder(folder).every((name) => isSiblingLink(join(folder, name)))) remove(folder);
 }
 

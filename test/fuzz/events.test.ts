@@ -46,13 +46,12 @@ test(
     const samples = payloadsIn(repo.root);
     const payloads = fc.oneof(...samples.map(damaged));
     const parses = (text) => {
-      const event = toTheEnd(() => parsePayload(parseJson(text)));
-      if (event) assert.type(event.session, "string");
+      for (const event of toTheEnd(() => parsePayload(parseJson(text)))) assert.type(event.session, "string");
     };
     fc.assert(fc.property(payloads, parses), runs(2000));
 
     let round = 0;
-    const foldsTheRest = async (texts) => {
+    const ingestsTheRest = async (texts) => {
       for (const [index, text] of texts.entries()) repo.write({ [`.git/ccr/spool/${index}.json`]: text });
       const session_id = `whole-${round++}`;
       appendEvent(project.stateDir, { ...samples[4], session_id });
@@ -60,7 +59,7 @@ test(
       assert.ok(entries.some(({ session }) => session === session_id));
       repo.sh("rm -r .git/ccr .claude/.session-manifest.json");
     };
-    await fc.assert(fc.asyncProperty(fc.array(payloads, { minLength: 10, maxLength: 10 }), foldsTheRest), runs(40));
+    await fc.assert(fc.asyncProperty(fc.array(payloads, { minLength: 10, maxLength: 10 }), ingestsTheRest), runs(40));
   }),
 );
 
@@ -120,7 +119,7 @@ test(
     const readsTheRest = async (text) => {
       folder.write({ [path]: text + whole.join("") });
       assert.is(toTheEnd(() => readNarration(path, ["whole"])).get("whole"), "Count on");
-      const { events } = await readPastSession({ id: "s", files: [path], bytes: 0, modifiedMs: 0 }, folder.root);
+      const { events } = await readPastSession({ agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 }, folder.root);
       assert.ok(events.some(({ event }) => event.call === "whole" && event.edit.after === "two\n"));
     };
     await fc.assert(fc.asyncProperty(damagedLines([row("user", "", "Go on"), ...edit("t")]), readsTheRest), runs(400));

@@ -4,7 +4,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { Replay } from "../../lib/setup/replay.js";
+import { Replay } from "../../lib/agents/claude/replay.js";
 import { recentLog } from "../../lib/state/log.js";
 import { inWindow } from "../support/live.js";
 import { checkout, filesBelow, lines, until, withRepo } from "../support/sandbox.js";

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { withinCaps } from "../../lib/reflect/queue/queue.js";
-import { Replay } from "../../lib/setup/replay.js";
+import { Replay } from "../../lib/agents/claude/replay.js";
 import { runAsync } from "../support/claude.js";
 import { filesBelow, NO_JOBS, withFolder, withRepo } from "../support/sandbox.js";
 import {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readRows } from "../../lib/agents/claude/rows.js";
+import { readRows } from "../../lib/agents/rows.js";
 import { withFolder } from "../support/sandbox.js";
 
 test(

@@ -64,8 +64,6 @@ test(
     assert.match(crashing.commit("Two"), "the commit gate failed to run");
     repo.write({ "a.txt": "2\n", ".claude/reviewer.json": '{"review": {"extraAgents": ["gone.md"]}}' });
     assert.match(repo.commit("Three"), /unreviewed.*gone\.md/);
-    repo.replace(".git/hooks/pre-commit", "CCR_MAY_BLOCK=1 ", "");
-    assert.match(repo.commit("Four", "--allow-empty"), "run ccr init");
     repo.ccr("review", "init", "--no-commit-gate");
     assert.not.match(repo.commit("Five", "--allow-empty"), "the commit gate");
   }),

@@ -131,9 +131,9 @@ test(
   "the first session after an upgrade brings the hooks up to date, and a hook that the user took out stays out",
   withSample(async (repo) => {
     assert.not.match(repo.read(SETTINGS), " guard ");
-    assert.not.match(repo.read(".git/hooks/pre-commit"), "CCR_MAY_BLOCK");
+    assert.not.match(repo.read(".git/hooks/pre-commit"), "-ne 86");
     repo.agent();
-    assert.match(repo.read(".git/hooks/pre-commit"), "CCR_MAY_BLOCK");
+    assert.match(repo.read(".git/hooks/pre-commit"), "-ne 86");
     const written = statSync(repo.path(".git/hooks/pre-commit")).ctimeMs;
     const settings = JSON.parse(repo.read(SETTINGS));
     assert.equal(

@@ -14,7 +14,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isPlaceholder } from "../../lib/report/folder.js";
-import { Replay } from "../../lib/setup/replay.js";
+import { Replay } from "../../lib/agents/claude/replay.js";
 import { shellQuote } from "../../lib/support/text.js";
 
 export const checkout = resolve(__dirname, "../..");

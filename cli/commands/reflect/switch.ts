@@ -1,6 +1,6 @@
-import { isCaptureOn, isOn, reflectFolder, setSwitch } from "../../../lib/events/switch.js";
+import { isCaptureOn, isOn, setSwitch } from "../../../lib/events/switch.js";
 import { locate } from "../../../lib/git/locate.js";
-import { userStateFolder } from "../../../lib/state/layout.js";
+import { statePath, userStatePath } from "../../../lib/state/layout.js";
 import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { drainPrompts } from "./drain.js";
@@ -9,10 +9,10 @@ interface SwitchOptions {
   global?: boolean;
 }
 
-async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
+async function switchTo(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
   const place = locate(cwd);
   const { root, stateDir } = place;
-  setSwitch(reflectFolder(global ? userStateFolder() : stateDir), to);
+  setSwitch(global ? userStatePath("reflect/") : statePath(stateDir, "reflect/"), to);
   if (!to) await drainPrompts(place, warn);
   const isCapturing = isCaptureOn(stateDir);
   if (to && !isOn(stateDir)) warn("All of ccr is off here, so nothing is captured. Run ccr on.");
@@ -22,5 +22,5 @@ async function turn(to: boolean, { global = false }: SwitchOptions, { cwd, warn,
   ]);
 }
 
-export const on = (options: SwitchOptions, context: Context): Promise<void> => turn(true, options, context);
-export const off = (options: SwitchOptions, context: Context): Promise<void> => turn(false, options, context);
+export const on = (options: SwitchOptions, context: Context): Promise<void> => switchTo(true, options, context);
+export const off = (options: SwitchOptions, context: Context): Promise<void> => switchTo(false, options, context);

@@ -1,7 +1,8 @@
+// The hooks and allowed commands, for `ccr init` and the plugin alike. `npm run docs` copies them to hooks/.
 import { packagePath } from "../../support/paths.js";
 import { shellQuote } from "../../support/text.js";
 
-/** It waits in the background for as long as a live review can stay open, and wakes the agent by exiting 2. */
+/** Such a hook waits in the background while a live review can stay open, and wakes the agent by exiting 2. */
 const WAKES = { asyncRewake: true, timeout: 25 * 3600 };
 
 interface ClaudeHook {
@@ -31,23 +32,34 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
 ];
 
 /** What the agent runs outside a skill's own turn. None spends tokens, runs the project's code or ends a review. */
-export const ALLOW_RULES = [
-  "Bash(ccr intent *)",
-  "Skill(ccr-why)",
-  "Bash(ccr live start)",
-  "Bash(ccr live reply *)",
-  "Bash(ccr live ask *)",
-  "Bash(ccr live answer *)",
-  "Bash(ccr live feedback *)",
-  "Bash(ccr review wait *)",
-  "Bash(ccr review show *)",
+export const ALLOWED_COMMANDS = [
+  "ccr intent *",
+  "ccr live start",
+  "ccr live reply *",
+  "ccr live ask *",
+  "ccr live answer *",
+  "ccr live feedback *",
+  "ccr review wait *",
+  "ccr review show *",
 ];
+
+export const ALLOW_RULES = [...ALLOWED_COMMANDS.map((command) => `Bash(${command})`), "Skill(ccr-why)"];
+
+type HookGroups = Record<string, { matcher?: string; hooks: { type: string; command: string }[] }[]>;
+
+/** The list as the `hooks` key of a settings file has it. */
+export function hookGroups(commandFor: (name: string) => string): HookGroups {
+  const groups: HookGroups = {};
+  for (const { event, name, options, ...matcher } of CLAUDE_HOOKS)
+    (groups[event] ??= []).push({ ...matcher, hooks: [{ type: "command", command: commandFor(name), ...options }] });
+  return groups;
+}
 
 const MARK = " # ccr";
 const REMOVED =
   "ccr: it is no longer where ccr init found it, so edits are not recorded. Install it and run ccr init again.";
 
-/** It must do no harm once ccr has been removed, and say so at a turn's end rather than at each edit. */
+/** The command must do no harm once ccr has been removed, and say so at a turn's end rather than at each edit. */
 export function hookCommand(name: string): string {
   const script = shellQuote(packagePath("hooks/claude.sh"));
   const tell = name === "stop" ? `; echo ${shellQuote(JSON.stringify({ systemMessage: REMOVED }))}` : "";
@@ -57,20 +69,4 @@ export function hookCommand(name: string): string {
 
 export function isOwnCommand(command: unknown): command is string {
   return typeof command === "string" && command.endsWith(MARK) && command.includes("claude.sh");
-}
-
-const QUOTED = /'(?:[^']|'\\'')*'/g;
-
-/** Whether an earlier version of this same installation wrote the commands. */
-export function areOutdated(commands: readonly string[]): boolean {
-  const shapeOf = (command: string): string => command.replace(QUOTED, "");
-  const current = new Set(CLAUDE_HOOKS.map(({ name }) => shapeOf(hookCommand(name))));
-  const isOurs = (command: string): boolean => quotedPaths(command).includes(packagePath("hooks/claude.sh"));
-  return commands.every(isOurs) && commands.some((command) => !current.has(shapeOf(command)));
-}
-
-/** The paths in one of ccr's commands or hook blocks: its script, and Node. */
-export function quotedPaths(text: string): string[] {
-  const words = [...text.matchAll(QUOTED)].map(([word]) => word.slice(1, -1).replaceAll("'\\''", "'"));
-  return words.filter((word) => /^(\/|[A-Za-z]:\\)/.test(word));
 }

@@ -2,15 +2,10 @@ import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sum } from "../../support/collections.js";
 import { ifPresent, listFolder } from "../../support/files.js";
+import type { PastSession } from "../events.js";
 import { claudeFolder } from "./folders.js";
 
-/** The files of one past session: the main agent's first, then its sub-agents'. */
-export interface PastSession {
-  id: string;
-  files: string[];
-  bytes: number;
-  modifiedMs: number;
-}
+export type { PastSession };
 
 /** The client names a project's folder after its path. It cuts a name short at 200 characters, and adds a hash. */
 export function projectFolderName(root: string): string {
@@ -23,7 +18,6 @@ function transcriptsIn(folder: string): string[] {
     .map((file) => join(folder, file));
 }
 
-/** A session's transcript, and then those of its sub-agents. */
 export function sessionFiles(transcript: string): string[] {
   return [transcript, ...transcriptsIn(join(transcript.replace(/\.jsonl$/, ""), "subagents"))];
 }
@@ -40,6 +34,7 @@ export function pastSessions(root: string): PastSession[] {
       const stats = files.flatMap((file) => ifPresent(() => statSync(file)) ?? []);
       const bytes = sum(stats, ({ size }) => size);
       return {
+        agent: "claude",
         id: basename(path, ".jsonl"),
         files,
         bytes,

@@ -1,18 +1,9 @@
 import * as z from "zod/mini";
 import { splitLines } from "../../support/text.js";
+import type { FileEdit, PatchedFile, PatchHunk } from "../events.js";
 
-/** A file before and after an editing tool, with `before` null for a new file; or a patch, where the client gave no more. */
-export type FileEdit = { path: string; before: string | null; after: string } | PatchedFile;
-
-/** Lines start with " ", "-" or "+". The client turns each leading tab into two spaces. */
+/** In a hunk, the client turns each leading tab into two spaces. */
 const Hunks = z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) }));
-export type PatchHunk = z.output<typeof Hunks>[number];
-
-export interface PatchedFile {
-  path: string;
-  hunks: PatchHunk[];
-}
-
 const Patch = z.catch(z.prefault(Hunks, []), []);
 const Edit = z.object({
   file_path: z.string(),
@@ -47,7 +38,7 @@ function applyHunks(before: string, hunks: readonly PatchHunk[]): string {
 }
 
 /**
- * The patch is what the client really did: it mends quotes in `old_string`, takes a newline along with a deletion, and
+ * The patch is what the client really did: it corrects quotes in `old_string`, takes a newline along with a deletion, and
  * lets the user amend the edit. Plain replacing keeps tabs, though, so it is used where the two agree.
  */
 function afterEdit(edit: z.output<typeof Edit>, before: string): string {

@@ -1,50 +1,128 @@
-import * as z from "zod/mini";
+// The one decoder of Claude Code's transcripts. A field that a later client drops or reshapes loses only that field.
 import { ifPresent, readPart } from "../../support/files.js";
-import { parseJson } from "../../support/schema.js";
+import { isRecord, parseJson } from "../../support/schema.js";
+import type { TranscriptItem } from "../events.js";
+import { readRows, type RowLimits, type TranscriptRow } from "../rows.js";
+import { isTaskNotification } from "./payload.js";
+import { textOf } from "./runtime.js";
+import { editOf } from "./tool-edits.js";
 
+type Fields = Record<string, unknown>;
+type Common = Pick<TranscriptItem, "timeMs" | "cwd" | "model">;
+
+/** Older clients have no `userFeedback`, and only quote it to the model. */
+const QUOTED_FEEDBACK = /^The user doesn't want to proceed with this tool use\.[^]{0,300}?the user said:\s*([^]+)/;
+const EDITING_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
+const MAX_REMEMBERED = 200;
 const FIRST_READ_BYTES = 1 << 20;
 const MAX_READ_BYTES = 1 << 26;
 
-/** Each block of a message is a row of its own. Thinking blocks have no `text`, so they are never read. */
-const AssistantRow = z.object({
-  type: z.literal("assistant"),
-  message: z.object({
-    id: z.string(),
-    content: z.array(z.object({ type: z.string(), id: z.optional(z.string()), text: z.optional(z.string()) })),
-  }),
-});
+const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
-function readTail(path: string, bytes: number): { text: string; whole: boolean } {
-  const tail = readPart(path, -bytes);
-  return { text: tail.bytes.toString(), whole: tail.size <= bytes };
+function blocksOf(content: unknown): Fields[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
 }
 
-function textBeforeCalls(rows: string, whole: boolean): Map<string, string> {
-  const found = new Map<string, string>();
-  const latestText = new Map<string, string>();
-  let cutMessage: string | undefined;
-  for (const line of rows.split("\n")) {
-    const message = line.includes('"assistant"') ? AssistantRow.safeParse(parseJson(line)).data?.message : undefined;
-    if (!message) continue;
-    // The first message of a tail may have lost its text.
-    if (!whole && (cutMessage ??= message.id) === message.id) continue;
-    for (const block of message.content) {
-      if (block.type === "text") latestText.set(message.id, block.text ?? "");
-      else if (block.type === "tool_use" && block.id) found.set(block.id, latestText.get(message.id) ?? "");
-    }
+const textsOf = (blocks: Fields[]): string[] => blocks.flatMap(({ text }) => textOf(text) ?? []);
+
+/** Turns the client's markup for a slash command back into what was typed. */
+function asTyped(prompt: string): string {
+  const name = prompt.startsWith("<command-") && /<command-name>([^<]*)</.exec(prompt)?.[1];
+  return name ? `${name} ${/<command-args>([^<]*)/.exec(prompt)?.[1] ?? ""}`.trim() : prompt;
+}
+
+/** What the person typed while refusing a tool call. When an editor asked them, it is the whole output. */
+function feedbackOf(row: Fields, output: string): string | undefined {
+  const byEditor = fieldsOf(row.permissionDecision).source === "user_reject" && row.holdsPersonsWords === true;
+  return textOf(row.userFeedback) ?? QUOTED_FEEDBACK.exec(output)?.[1] ?? (byEditor ? output : undefined);
+}
+
+/** Sets a key, and drops the oldest so that memory does not grow with the transcript. */
+function setRecent<T>(map: Map<string, T>, key: string, value: T): void {
+  map.set(key, value);
+  if (map.size > MAX_REMEMBERED) map.delete(map.keys().next().value ?? "");
+}
+
+/** Give it the rows of one transcript, in order. */
+class Decoder {
+  private readonly openEdits = new Map<string, { tool: string; path: string; input: Fields }>();
+  /** By message id. Each block of a message is a row of its own. */
+  private readonly latestText = new Map<string, string>();
+  /** A prompt that is typed during a turn has no id of its own. */
+  private promptId: string | null = null;
+
+  decode(row: unknown): TranscriptItem[] {
+    if (!isRecord(row) || row.isMeta || row.isCompactSummary) return [];
+    const [message, attachment] = [fieldsOf(row.message), fieldsOf(row.attachment)];
+    const isQueued = attachment.type === "queued_command" && attachment.commandMode === "prompt";
+    if (row.type !== "user" && row.type !== "assistant" && !isQueued) return [];
+    this.promptId = textOf(row.promptId) ?? this.promptId;
+    const timeMs = Date.parse(textOf(row.timestamp) ?? "") || 0;
+    const common = { timeMs, cwd: textOf(row.cwd), model: textOf(message.model) };
+    const blocks = blocksOf(isQueued ? attachment.prompt : message.content);
+    if (row.type === "assistant") return blocks.flatMap((block) => this.assistantItem(message, block, common) ?? []);
+
+    const results = blocks.filter(({ type }) => type === "tool_result");
+    if (results.length > 0) return results.map((block) => this.resultItem(row, block, common));
+    // A subagent's prompts are the main agent's words.
+    if (row.isSidechain || blocks.length === 0) return [];
+    const typed = textsOf(blocks).filter((part) => !/^<(ide_|system-reminder)/.test(part));
+    const text = asTyped(typed.join("\n"));
+    return [{ ...common, kind: "prompt", id: this.promptId, text, byPerson: !isTaskNotification(text) }];
   }
-  return found;
+
+  private assistantItem({ id, stop_reason }: Fields, block: Fields, common: Common): TranscriptItem | null {
+    const [message, text, call] = [textOf(id), textOf(block.text) ?? "", textOf(block.id)];
+    if (block.type === "text") {
+      if (message !== null) setRecent(this.latestText, message, text);
+      return { ...common, kind: "text", message, text, endsTurn: stop_reason === "end_turn" };
+    }
+    if (block.type !== "tool_use" || !call) return null;
+    const [tool, input] = [textOf(block.name) ?? "", fieldsOf(block.input)];
+    const item = { ...common, call, tool, message, narration: this.latestText.get(message ?? "") ?? "" };
+    const [command, skill] = [textOf(input.command), textOf(input.skill)];
+    if (tool === "Bash" && command) return { ...item, kind: "command", text: command };
+    if (tool === "Skill" && skill) return { ...item, kind: "skill", name: skill };
+    const path = textOf(input.file_path) ?? textOf(input.notebook_path);
+    if (path && EDITING_TOOLS.test(tool)) setRecent(this.openEdits, call, { tool, path, input });
+    return { ...item, kind: "call", path };
+  }
+
+  private resultItem(row: Fields, block: Fields, common: Common): TranscriptItem {
+    const [call, output] = [textOf(block.tool_use_id) ?? "", textsOf(blocksOf(block.content)).join("\n")];
+    const item = { ...common, call, output, failed: block.is_error === true };
+    const edit = this.openEdits.get(call);
+    this.openEdits.delete(call);
+    const feedback = item.failed && feedbackOf(row, output);
+    if (feedback) return { ...item, kind: "rejection", text: feedback, path: edit?.path ?? null };
+    if (!edit) return { ...item, kind: "result" };
+    const { tool, path, input } = edit;
+    return { ...item, kind: "edit", tool, path, readEdit: () => editOf(tool, input, fieldsOf(row.toolUseResult)) };
+  }
 }
 
-/**
- * By tool call, the visible text before it in the same message, or "". The transcript lags the hooks, so a call may
- * be missing for now. Reads from the end, and only as far back as it must.
- */
+export function* readTranscript(
+  path: string,
+  limits: RowLimits,
+  from = 0,
+): Generator<TranscriptRow & { items: TranscriptItem[] }> {
+  const decoder = new Decoder();
+  for (const row of readRows(path, limits, from)) yield { ...row, items: decoder.decode(row.json) };
+}
+
+/** A commit waits for this, so it parses only the assistant's rows, and only as far back from the end as it must. */
 export function readNarration(transcript: string, calls: readonly string[]): Map<string, string> {
-  for (let bytes = FIRST_READ_BYTES; ; bytes *= 4) {
-    const { text, whole } = ifPresent(() => readTail(transcript, bytes)) ?? { text: "", whole: true };
-    const found = textBeforeCalls(text, whole);
-    // Calls come in order: once the first is in reach, any that is missing has not been written yet.
-    if (whole || bytes >= MAX_READ_BYTES || found.has(calls[0] ?? "")) return found;
+  for (let length = FIRST_READ_BYTES; ; length *= 4) {
+    const tail = ifPresent(() => readPart(transcript, -length));
+    const isWhole = !tail || tail.size <= length;
+    const decoder = new Decoder();
+    const lines = (tail?.bytes.toString() ?? "").split("\n").filter((line) => line.includes('"assistant"'));
+    const items = lines.flatMap((line) => decoder.decode(parseJson(line))).filter((item) => "message" in item);
+    // The first message of a tail may have lost its text.
+    const complete = items.filter(({ message }) => isWhole || message !== items[0]?.message);
+    const found = new Map(complete.flatMap((item) => (item.kind === "text" ? [] : [[item.call, item.narration]])));
+    // Calls come in order: once the first is found, any that is missing has not been written yet.
+    if (isWhole || length >= MAX_READ_BYTES || found.has(calls[0] ?? "")) return found;
   }
 }

@@ -1,4 +1,5 @@
 import type { Project } from "../../git/project.js";
+import { debug } from "../../support/debug.js";
 import { pathBelow } from "../../support/file-paths.js";
 import { idOf } from "../../support/hash.js";
 import { localStamp } from "../../support/time.js";
@@ -13,24 +14,28 @@ export interface Revision {
   reason: Reason;
 }
 
-/** What a fold found for one project. */
+/** What one ingest recorded for one project. */
 export interface RecordedBatch {
   entries: Entry[];
   revisions: Revision[];
   /** A commit from before these entries, where one is known. */
   since?: string;
-  /** With no repository: what each file held before its first edit in this fold. Null is no file. */
+  /** With no repository: what each file held before its first edit in this ingest. Null is no file. */
   originals: Map<string, readonly string[] | null>;
 }
 
 /** Who made an edit, when, and with what. */
-export interface Author extends Pick<Entry, "tool" | "model" | "turn"> {
+export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn"> {
   session: string;
   call: string;
   timeMs: number;
 }
 
 type ReasonFor = (owned: OwnedFile) => Reason;
+
+function describe({ intent, source }: Reason): string {
+  return intent ? `the ${source} reason "${intent}"` : `no ${source ?? "declared"} reason`;
+}
 
 /** Gathers entries and revisions under the project that owns each file. */
 export class BatchBuilder {
@@ -45,13 +50,13 @@ export class BatchBuilder {
   /** Returns the new entry's id, or null for a file that must have none. */
   add(
     { path, body, before, movedFrom }: ShellEdit,
-    { call, timeMs, ...author }: Author,
+    { call, timeMs, ...author }: EditAuthor,
     reasonFor: ReasonFor,
   ): string | null {
     const owned = this.owners.of(path);
     if (!owned) return null;
     const { project, file } = owned;
-    const { entries, originals } = this.harvestOf(project);
+    const { entries, originals } = this.batchOf(project);
     const from = movedFrom && pathBelow(project.root, movedFrom);
     if (!project.repo && !originals.has(from || file) && (before === null || before?.kind === "text")) {
       originals.set(from || file, before && before.lines);
@@ -60,12 +65,14 @@ export class BatchBuilder {
     this.lastMs = Math.max(Math.floor(timeMs), this.lastMs + 1);
     const time = new Date(this.lastMs);
     const id = idOf(author.session, call, path, JSON.stringify(body));
+    const reason = reasonFor(owned);
+    debug("record", () => `${file}: entry ${id} by ${author.tool}, ${describe(reason)}`);
     entries.push({
       id,
       ts: localStamp(time),
       at: time.toISOString(),
       file,
-      ...reasonFor(owned),
+      ...reason,
       ...author,
       ...body,
       ...(from && { moved_from: from }),
@@ -76,17 +83,19 @@ export class BatchBuilder {
   revise({ id, path }: { id: string; path: string }, reasonFor: ReasonFor): void {
     const owned = this.owners.of(path);
     const reason = owned && reasonFor(owned);
-    if (owned && reason?.intent) this.harvestOf(owned.project).revisions.push({ id, reason });
+    if (!owned || !reason) return;
+    debug("record", () => `${owned.file}: later, entry ${id} is offered ${describe(reason)}`);
+    if (reason.intent) this.batchOf(owned.project).revisions.push({ id, reason });
   }
 
-  private harvestOf(project: Project): RecordedBatch {
-    const harvest = this.batches.get(project) ?? {
+  private batchOf(project: Project): RecordedBatch {
+    const batch = this.batches.get(project) ?? {
       entries: [],
       revisions: [],
       originals: new Map(),
       since: this.known.heads[project.root],
     };
-    this.batches.set(project, harvest);
-    return harvest;
+    this.batches.set(project, batch);
+    return batch;
   }
 }

@@ -31,7 +31,7 @@ export interface Declaration {
   used: string[];
 }
 
-/** Stands for a call whose arguments cannot be read. It gives no reason, but it does end the one before it. */
+/** The result for a call whose arguments cannot be read. It gives no reason, but ends the declaration before it. */
 export const UNREADABLE: Declaration = { intent: null, beat: null, instead_of: null, because: [], files: [], used: [] };
 
 export function declarationOf({ cwd, reason, beat, file, because, insteadOf, thread }: Statement): Declaration {
@@ -68,24 +68,24 @@ export function parseDeclaration(args: string[], cwd: string): Declaration | nul
   }
 }
 
-/** A folder's name covers what is in it. */
-export function names({ files }: Declaration, path: string): boolean {
+/** Whether `--file` names `path` or a folder above it. */
+export function namesFile({ files }: Declaration, path: string): boolean {
   return files.some((file) => file === path || pathBelow(file, path) !== null);
 }
 
-/** An agent's standing declarations after it makes another, oldest first. */
-export function withDeclaration(standing: readonly Declaration[], next: Declaration): Declaration[] {
-  if (next.files.length > 0) return [...standing, next];
-  // One for named files outranks the new one, but not for a file that it has already had its edits to.
-  const waiting = standing
+/** An agent's active declarations after it makes another, oldest first. */
+export function withDeclaration(active: readonly Declaration[], next: Declaration): Declaration[] {
+  if (next.files.length > 0) return [...active, next];
+  // An earlier `--file` declaration stays active only for the files that have not been edited under it yet.
+  const waiting = active
     .map((earlier) => ({ ...earlier, files: earlier.files.filter((file) => !earlier.used.includes(file)), used: [] }))
     .filter(({ files }) => files.length > 0);
   return [...waiting, next];
 }
 
 /** The declaration that covers an edit to `path`, if it gives a reason. */
-export function declarationFor(standing: readonly Declaration[], path: string): Declaration | null {
-  const found = standing.findLast((one) => names(one, path)) ?? standing.findLast(({ files }) => files.length === 0);
+export function declarationFor(active: readonly Declaration[], path: string): Declaration | null {
+  const found = active.findLast((one) => namesFile(one, path)) ?? active.findLast(({ files }) => files.length === 0);
   return found?.intent ? found : null;
 }
 

@@ -1,14 +1,16 @@
-import { join } from "node:path";
 import * as z from "zod/mini";
-import { parsePayload } from "../../agents/claude/payload.js";
+import { parsePayload } from "../../agents/index.js";
 import { currentSession } from "../../agents/current.js";
-import { Relay } from "../../events/relay.js";
+import { promptItems, writeOutbox, type OutboxItem } from "../../events/outbox.js";
 import { readSnapshot } from "../../events/snapshot.js";
 import { listEvents, readEvent, removeEvent, type SpooledEvent } from "../../events/spool.js";
+import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
-import { messageOf, type Warn } from "../../support/errors.js";
+import { debug } from "../../support/debug.js";
+import { causeOf, messageOf, type Warn } from "../../support/errors.js";
 import { isRecord } from "../../support/schema.js";
 import { StateFile } from "../../state/json-file.js";
+import { statePath } from "../../state/layout.js";
 import { declarationOf, Statement } from "./declaration.js";
 import type { RecordedBatch } from "./batch.js";
 import { KnownFiles, type KnownState } from "./known-files.js";
@@ -24,10 +26,10 @@ const OwnEvent = z.union([
   z.object({ ccr: z.literal("intent"), session: z.string(), statement: Statement }),
 ]);
 
-interface FoldState {
+interface IngestState {
   sessions: Session[];
   known: KnownState;
-  /** The last fold's events, in case it was killed before it had deleted them. */
+  /** The last ingest's events, in case it was killed before it had deleted them. */
   folded: string[];
   latestMs: number;
 }
@@ -36,23 +38,35 @@ export interface IngestResult {
   harvests: ReadonlyMap<Project, RecordedBatch>;
   /** The most recently active last. */
   sessions: Session[];
-  /** Call once the harvests are stored. Until then, a crash only makes the next fold do the same again. */
+  /** Call once the batches are stored. Until then, a crash only makes the next ingest do the same again. */
   finish: () => void;
   /** For changes to `sessions` after that. */
   saveSessions: () => void;
 }
 
 export function sessionsFile(stateDir: string): string {
-  return join(stateDir, "sessions.json");
+  return statePath(stateDir, "sessions.json");
 }
 
-function openState(stateDir: string, warn: Warn): StateFile<FoldState> {
-  const empty: FoldState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [], latestMs: 0 };
+function openState(stateDir: string, warn: Warn): StateFile<IngestState> {
+  const empty: IngestState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [], latestMs: 0 };
   return new StateFile(sessionsFile(stateDir), empty, warn);
 }
 
 export function readSessions({ stateDir, warn }: Project): Session[] {
   return openState(stateDir, warn).data.sessions;
+}
+
+/** Leaves out what was said while capture was off. A fault here must not lose the entries. */
+function sendToOutbox({ stateDir, warn }: Project, items: readonly OutboxItem[]): void {
+  if (items.length === 0) return;
+  try {
+    const wasOff = wasCaptureOffAt(stateDir);
+    const allowed = items.filter(({ timeMs }) => !wasOff(timeMs));
+    writeOutbox(stateDir, allowed);
+  } catch (error) {
+    warn(`The latest prompts were not searched for corrections: ${causeOf(error)}`);
+  }
 }
 
 /** Reads a spool into entries. Hold the lock of `stateDir`, which is the project's unless it had no repository before. */
@@ -62,27 +76,31 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
   const owners = new Owners(project);
   const known = new KnownFiles(state.known, owners);
   const recorder = new Recorder(state.sessions, known, owners);
-  const relay = new Relay(project.stateDir);
+  const outbox: OutboxItem[] = [];
 
-  const take = (event: SpooledEvent): void => {
-    const json = readEvent(event, project.warn);
+  const ingest = (spooled: SpooledEvent): void => {
+    const { timeMs } = spooled;
+    const json = readEvent(spooled, project.warn);
     const own = isRecord(json) && "ccr" in json ? OwnEvent.safeParse(json).data : undefined;
-    const payload = own ? null : parsePayload(json);
-    if (payload?.kind === "prompt" && payload.byPerson) relay.addPrompt(payload, json, event.timeMs);
-    if (payload) recorder.take(payload, event.timeMs, () => readSnapshot(event));
-    else if (own?.ccr === "intent") recorder.takeStatement(own.session, declarationOf(own.statement), event.timeMs);
+    if (own?.ccr === "intent") return recorder.takeStatement(own.session, declarationOf(own.statement), timeMs);
     // A baseline is taken in the background. One that later edits have overtaken is out of date.
-    else if (own && event.timeMs >= state.latestMs) known.startFrom(readSnapshot(event));
-    else if (!own && json !== undefined)
+    if (own) return timeMs >= state.latestMs ? known.setBaseline(readSnapshot(spooled)) : undefined;
+    const events = parsePayload(json);
+    if (events.length === 0 && json !== undefined)
       project.warn("Claude Code sent an event that ccr does not understand. Upgrade ccr.");
-    if (payload?.kind === "edit" || payload?.kind === "shell-end") state.latestMs = event.timeMs;
+    outbox.push(...promptItems(events, timeMs));
+    for (const event of events) {
+      debug("record", () => `event ${spooled.id}: ${event.kind} in ${event.session} ${event.subagent}`.trim());
+      recorder.take(event, timeMs, () => readSnapshot(spooled));
+      if (event.kind === "edit" || event.kind === "shell-end") state.latestMs = timeMs;
+    }
   };
 
   const events = listEvents(stateDir);
-  const folded = new Set(state.folded);
-  for (const event of events.filter(({ id }) => !folded.has(id))) {
+  const ingested = new Set(state.folded);
+  for (const event of events.filter(({ id }) => !ingested.has(id))) {
     try {
-      take(event);
+      ingest(event);
     } catch (error) {
       project.warn(`An edit may have no reason, since its event could not be read: ${messageOf(error)}`);
     }
@@ -90,11 +108,12 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
   const running = currentSession();
   if (running) recorder.takeRunningCalls(running);
   recorder.finish();
-  for (const entry of recorder.harvester.batches.get(project)?.entries ?? []) relay.addEntry(entry);
+  for (const { session, at, id, file } of recorder.harvester.batches.get(project)?.entries ?? [])
+    if (session) outbox.push({ kind: "entry", session, timeMs: Date.parse(at), id, file });
 
   state.sessions = state.sessions.sort((a, b) => a.seenMs - b.seenMs).slice(-REMEMBERED_SESSIONS);
   const finish = (): void => {
-    relay.send(project.warn);
+    sendToOutbox(project, outbox);
     Object.assign(state, { known: known.toState(), folded: events.map(({ id }) => id) });
     file.save();
     events.forEach(removeEvent);

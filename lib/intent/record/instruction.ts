@@ -3,7 +3,7 @@ import { unique } from "../../support/collections.js";
 import { truncate, escapeControls } from "../../support/text.js";
 import type { Session } from "./session.js";
 
-/** Every word here is paid for in each session and by each sub-agent. */
+/** Keep this short: every session and every subagent pays for its tokens. */
 export const INSTRUCTION =
   "In the same message as file edits, first run: ccr intent 'why, in one sentence' --beat 'short chapter title'. " +
   "Repeat only when the reason changes; reuse a beat for related edits. " +
@@ -13,7 +13,7 @@ export const INSTRUCTION =
 const MAX_NAMED_FILES = 10;
 
 /** For `intent: insist`: asks once a turn about the main agent's edits that have no declared reason. */
-export function insistence(session: Session, root: string): string | null {
+export function askForMissingReasons(session: Session, root: string): string | null {
   const edits = session.undeclared.filter(({ agent, turn }) => agent === "" && turn === session.turn);
   if (edits.length === 0 || session.insistedIn === session.turn) return null;
   session.insistedIn = session.turn;

@@ -30,7 +30,7 @@ export class KnownFiles {
     this.heads = { ...state.heads };
   }
 
-  /** Undefined when there is no telling. `committed` gives the file as its commit has it. */
+  /** The file's last known version, or undefined if that is unknown. `committed` reads it from its commit. */
   before(root: string, path: string, committed: () => FileVersion): FileVersion | undefined {
     const known = this.files.get(path);
     if (known === undefined) return this.complete.has(root) ? committed() : undefined;
@@ -42,15 +42,15 @@ export class KnownFiles {
     return [...this.files].filter(([path, version]) => version !== null && pathBelow(root, path)).map(([path]) => path);
   }
 
-  see(path: string, version: FileVersion | "changed"): void {
+  update(path: string, version: FileVersion | "changed"): void {
     if (this.owners.of(path)) this.files.set(path, version);
   }
 
-  seeSnapshot({ root, head, copies }: FileSnapshot): void {
+  addSnapshot({ root, head, copies }: FileSnapshot): void {
     if (root && head) this.heads[root] = head;
     for (const [path, bytes] of copies) {
       // Most words of a command name no file. Those that were never one are not worth remembering.
-      if (bytes || this.files.has(path)) this.see(path, bytes && contentOfBytes(bytes));
+      if (bytes || this.files.has(path)) this.update(path, bytes && contentOfBytes(bytes));
     }
   }
 
@@ -60,7 +60,7 @@ export class KnownFiles {
   }
 
   /** Starts over from a list of all the files that differ from the commit. */
-  startFrom({ root, head, dirty, copies }: FileSnapshot): void {
+  setBaseline({ root, head, dirty, copies }: FileSnapshot): void {
     if (!root) return;
     if (head) this.heads[root] = head;
     this.forget(root);
@@ -68,7 +68,7 @@ export class KnownFiles {
     this.complete.add(root);
     for (const path of dirty) {
       const bytes = copies.get(path);
-      this.see(path, bytes === undefined ? "changed" : bytes && contentOfBytes(bytes));
+      this.update(path, bytes === undefined ? "changed" : bytes && contentOfBytes(bytes));
     }
   }
 

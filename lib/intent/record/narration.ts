@@ -5,7 +5,7 @@ import { cleanProse } from "../store/entry.js";
 const MAX_CHARS = 500;
 
 /** Words that announce or wrap up a step without saying anything about it. */
-const EMPTY_WORDS = new Set(
+const FILLER_WORDS = new Set(
   `a accordingly actually add added adding again ahead all alright also an and another applied apply are as at be been begin by can
   change changed changes changing code command complete completed continue corresponding create created creating d did do done edit
   edited editing edits everything excellent file files final finally finished first fix fixed fixing for from go going good got great
@@ -22,7 +22,7 @@ export function isFiller(text: string): boolean {
   const prose = text.toLowerCase().replace(FILE_NAME, " ");
   // Scripts without spaces count two characters as a word.
   const words = prose.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}]+/gu) ?? [];
-  return words.filter((word) => !EMPTY_WORDS.has(word)).length < 2;
+  return words.filter((word) => !FILLER_WORDS.has(word)).length < 2;
 }
 
 /** Code blocks quote files, and a file's content never becomes a reason. */

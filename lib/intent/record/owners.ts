@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { isOn } from "../../events/switch.js";
 import { findWorkTree } from "../../git/locate.js";
 import { openProject, type Project } from "../../git/project.js";
+import { debug } from "../../support/debug.js";
 import { pathBelow } from "../../support/file-paths.js";
 
 export interface OwnedFile {
@@ -28,9 +29,13 @@ export class Owners {
   of(path: string): OwnedFile | null {
     const project = this.projectAt(dirname(path));
     const file = project && pathBelow(project.root, path);
-    return project && file && !project.rules.isLeftOut(file) && !project.rules.isSensitive(file)
-      ? { project, file }
-      : null;
+    const skip = (why: string): null => {
+      debug("record", () => `${path}: no entry, since ${why}`);
+      return null;
+    };
+    if (!project || !file) return skip("it is outside every project where ccr is on");
+    if (project.rules.isLeftOut(file)) return skip("it is excluded");
+    return project.rules.isSensitive(file) ? skip("it is sensitive") : { project, file };
   }
 
   isSensitive(path: string): boolean {

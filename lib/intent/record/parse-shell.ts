@@ -1,18 +1,18 @@
 /**
  * Splits a shell command into simple commands. It has to cope with whatever an agent types, here-documents and
- * nested substitutions included, on a hook's budget; the small parsers on npm know neither.
+ * nested substitutions included, quickly enough for a hook; the small parsers on npm know neither.
  */
 
-export interface Word {
+export interface ShellWord {
   text: string;
   /** False when the shell would expand a variable or a command in it. */
   literal: boolean;
 }
 
 export interface SimpleCommand {
-  words: Word[];
+  words: ShellWord[];
   /** Files that output is redirected to. */
-  outputs: Word[];
+  outputs: ShellWord[];
   /** The text of its here-documents. */
   input: string;
 }
@@ -53,7 +53,7 @@ class Parser {
     finish();
   }
 
-  /** The text up to `end` or the end of all, stepping `past` characters over it. */
+  /** Reads up to `end` or the end of the source, then skips `past` characters. */
   private until(end: string, past = end.length): string {
     const found = this.source.indexOf(end, this.at);
     const text = this.source.slice(this.at, found < 0 ? undefined : found);
@@ -79,7 +79,7 @@ class Parser {
     }
   }
 
-  private word(depth: number): Word {
+  private word(depth: number): ShellWord {
     const word = { text: "", literal: true };
     for (let quoted = false; this.at < this.source.length;) {
       const character = this.source.charAt(this.at);

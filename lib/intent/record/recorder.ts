@@ -1,22 +1,26 @@
-import type { AgentEvent, Origin } from "../../agents/claude/payload.js";
-import { readNarration } from "../../agents/claude/transcript.js";
+import type { AgentEvent, Origin } from "../../agents/events.js";
+import { agentNamed } from "../../agents/index.js";
 import type { FileSnapshot } from "../../events/snapshot.js";
 import { groupBy } from "../../support/collections.js";
+import { debug } from "../../support/debug.js";
 import { realPath } from "../../support/file-paths.js";
 import { NO_REASON, type Reason } from "../store/entry.js";
 import { effectsOf } from "./shell-effects.js";
-import { declarationFor, declaredReason, markUsed, names, withDeclaration, type Declaration } from "./declaration.js";
-import { BatchBuilder, type Author } from "./batch.js";
+import { declarationFor, declaredReason, markUsed, namesFile, withDeclaration, type Declaration } from "./declaration.js";
+import { BatchBuilder, type EditAuthor } from "./batch.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason, summaryReason } from "./narration.js";
 import type { Owners } from "./owners.js";
-import { agentOf, beginTurn, newSession, remember, type AgentState, type Session, type Undeclared } from "./session.js";
+import { agentStateOf, beginTurn, newSession, addRecent, type AgentState, type Session, type UndeclaredEdit } from "./session.js";
 import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
-import { outcomeOf } from "./versions.js";
+import { describeEdit } from "./versions.js";
 
 type EventOf<Kind> = AgentEvent & { kind: Kind };
 
-/** Turns the events of Claude Code sessions, in order, into entries. */
+/** A call that started longer ago than this is no longer taken to be running. */
+const MAX_CALL_MS = 600_000;
+
+/** Turns the events of agents' sessions, in order, into entries. */
 export class Recorder {
   readonly harvester: BatchBuilder;
   private readonly shellEdits: ShellEdits;
@@ -32,11 +36,12 @@ export class Recorder {
 
   take(event: AgentEvent, timeMs: number, snapshot: () => FileSnapshot): void {
     const session = this.session(event.session, timeMs);
-    session.model = (event.agent ? null : event.model) ?? session.model;
+    session.agent = event.agent;
+    session.model = (event.subagent ? null : event.model) ?? session.model;
     // A prompt that no hook saw, as while ccr was off, shows in the id that the next event carries.
-    const unseen = !event.agent && event.prompt !== null && remember(session.prompts, event.prompt);
+    const unseen = !event.subagent && event.promptId !== null && addRecent(session.prompts, event.promptId);
     if (event.kind === "prompt" ? event.byPerson : unseen && session.prompts.length > 1) beginTurn(session, timeMs);
-    const agent = agentOf(session, event);
+    const agent = agentStateOf(session, event);
 
     if (event.kind === "edit") this.edit(event, session, agent, timeMs);
     else if (event.kind === "shell-start") this.shellStart(event, session, agent, timeMs, snapshot());
@@ -46,19 +51,19 @@ export class Recorder {
     else if (event.kind === "session-end") for (const one of Object.values(session.agents)) one.call = null;
   }
 
-  /** `ccr intent` ran with arguments that its command line did not show. Only the hooks can tell whose call it was. */
+  /** Handles a `ccr intent` whose arguments its command line did not show. The running call tells whose it was. */
   takeStatement(sessionId: string, declaration: Declaration, timeMs: number): void {
     const session = this.session(sessionId, timeMs);
     const running = Object.entries(session.agents).filter(([, { call }]) => call);
     const isSame = ({ intent }: Declaration): boolean => intent === declaration.intent;
     if (running.length > 1 || running[0]?.[1].call?.standing.slice(1).flat().some(isSame)) return;
     const id = running[0]?.[0] ?? "";
-    const agent = agentOf(session, { agent: id, transcript: null });
+    const agent = agentStateOf(session, { subagent: id, transcript: null });
     this.declare(session, id, agent, declaration);
     agent.call?.standing.splice(-1, 1, agent.standing);
   }
 
-  /** A command that edits and then commits is still running when the commit's hook folds. */
+  /** A command that edits and then commits is still running when the commit's hook ingests. */
   takeRunningCalls(sessionId: string): void {
     const session = this.sessions.find(({ id }) => id === sessionId);
     for (const [id, agent] of Object.entries(session?.agents ?? {})) {
@@ -67,10 +72,10 @@ export class Recorder {
     }
   }
 
-  /** Adds what the transcripts say by now, and lets go of what can get no better. */
+  /** Adds narrated reasons from the transcripts, and forgets the edits whose reason can no longer change. */
   finish(): void {
     for (const session of this.sessions) {
-      this.listen(session);
+      this.addNarration(session);
       session.undeclared = session.undeclared.filter(
         ({ agent, turn }) => turn === session.turn || (agent && session.agents[agent]),
       );
@@ -85,18 +90,20 @@ export class Recorder {
   }
 
   private edit(
-    { edit, call, tool, agent: agentId, model }: EventOf<"edit">,
+    { edit, call, tool, subagent, model }: EventOf<"edit">,
     session: Session,
     agent: AgentState,
     timeMs: number,
   ): void {
     const path = realPath(edit.path);
     agent.call = null;
-    if (!remember(session.finished, call) || !this.owners.of(path)) return;
-    const { body, before, after } = outcomeOf(edit);
-    this.known.see(path, after ?? "changed");
-    const by = { agent: agentId, call, tool, timeMs, model: model ?? session.model };
+    if (!addRecent(session.finished, call)) return debug("record", () => `${path}: call ${call} was recorded before`);
+    if (!this.owners.of(path)) return;
+    const { body, before, after } = describeEdit(edit);
+    this.known.update(path, after ?? "changed");
+    const by = { subagent, call, tool, timeMs, model: model ?? session.model };
     if (body) this.record({ path, body, before }, session, by, declarationFor(agent.standing, path), null);
+    else debug("record", () => `${path}: no entry, since the edit changed nothing`);
   }
 
   private shellStart(
@@ -109,8 +116,8 @@ export class Recorder {
     if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
     const { declarations, ...effects } = effectsOf(event.command, event.cwd);
     // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
-    const standing = [agent.standing, ...declarations.map((one) => this.declare(session, event.agent, agent, one))];
-    this.known.seeSnapshot(snapshot);
+    const standing = [agent.standing, ...declarations.map((one) => this.declare(session, event.subagent, agent, one))];
+    this.known.addSnapshot(snapshot);
     const named = (path: string): boolean => targetsNaming(effects, path).length > 0;
     const watched = [...snapshot.copies].filter(([path, bytes]) => bytes || named(path));
     agent.call = {
@@ -133,40 +140,41 @@ export class Recorder {
     endMs: number,
     { copies }: FileSnapshot,
   ): void {
-    if (!remember(session.finished, event.call)) return;
+    if (!addRecent(session.finished, event.call)) return;
     if (agent.call?.id !== event.call) {
-      // With no start to go by, only the client's own diff can tell what changed.
+      // With no start event, only the agent's own diff can tell what changed.
+      if (!event.patched) return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
       const effects = effectsOf(event.command, event.cwd);
       const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
       const description = narratedReason(event.description ?? "");
-      if (event.patched) agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
-      else return;
+      agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
     }
-    this.credit(session, event.agent, agent, { endMs, durationMs: event.durationMs, copies, patched: event.patched });
+    this.credit(session, event.subagent, agent, { endMs, durationMs: event.durationMs, copies, patched: event.patched });
     agent.call = null;
   }
 
-  private credit(session: Session, agentId: string, agent: AgentState, end: Omit<CallEnd, "rivals">): void {
+  private credit(session: Session, subagent: string, agent: AgentState, end: Omit<CallEnd, "concurrent">): void {
     const { call } = agent;
     if (!call) return;
-    const rivals = this.sessions
+    const concurrent = this.sessions
       .flatMap(({ agents }) => Object.values(agents))
       .flatMap((other) =>
-        other.call && other.call !== call && end.endMs - other.call.startMs < 600_000 ? [other.call] : [],
+        other.call && other.call !== call && end.endMs - other.call.startMs < MAX_CALL_MS ? [other.call] : [],
       );
-    for (const edit of this.shellEdits.of(call, { ...end, rivals })) {
-      // It dates from the call's start, since the same call may have gone on to commit it.
-      const by = { agent: agentId, call: call.id, tool: "Bash", timeMs: call.startMs, model: session.model };
+    const tool = agentNamed(session.agent).shellTool;
+    for (const edit of this.shellEdits.of(call, { ...end, concurrent })) {
+      // The entry dates from the call's start, since the same call may have gone on to commit it.
+      const by = { subagent, call: call.id, tool, timeMs: call.startMs, model: session.model };
       this.record(edit, session, by, declarationDuring(call, agent.standing, edit.path), call.description);
       call.absent = call.absent.filter((path) => path !== edit.path);
     }
   }
 
-  private declare(session: Session, agentId: string, agent: AgentState, declaration: Declaration): Declaration[] {
+  private declare(session: Session, subagent: string, agent: AgentState, declaration: Declaration): Declaration[] {
     agent.standing = withDeclaration(agent.standing, declaration);
-    // The main agent may speak for its sub-agents; they speak only for themselves.
-    const covered = ({ path, turn, agent: author }: Undeclared): boolean =>
-      names(declaration, path) && (agentId === "" ? turn === session.turn : author === agentId);
+    // The main agent's declaration also covers its subagents' edits. A subagent's covers only its own.
+    const covered = ({ path, turn, agent: author }: UndeclaredEdit): boolean =>
+      namesFile(declaration, path) && (subagent === "" ? turn === session.turn : author === subagent);
     for (const edit of declaration.intent === null ? [] : session.undeclared.filter(covered)) {
       this.harvester.revise(edit, (owned) => declaredReason(declaration, owned));
       markUsed(declaration, edit.path);
@@ -175,31 +183,28 @@ export class Recorder {
     return agent.standing;
   }
 
-  private stop({ message, agent: agentId }: Origin & { message: string }, session: Session, agent: AgentState): void {
+  private stop({ message, subagent }: Origin & { message: string }, session: Session, agent: AgentState): void {
     agent.call = null;
-    this.listen(session);
+    this.addNarration(session);
     for (const edit of session.undeclared) {
-      if (edit.agent !== agentId || (agentId === "" && edit.turn !== session.turn)) continue;
+      if (edit.agent !== subagent || (subagent === "" && edit.turn !== session.turn)) continue;
       this.harvester.revise(edit, ({ file }) => ({
         ...NO_REASON,
         intent: summaryReason(message, file),
         source: "summary",
       }));
     }
-    // A sub-agent that is resumed has a new task.
-    if (agentId) delete session.agents[agentId];
+    // A subagent that is resumed has a new task.
+    if (subagent) delete session.agents[subagent];
   }
 
-  private listen(session: Session): void {
-    const unheard = session.undeclared.filter(({ heard }) => !heard);
-    for (const [agent, edits] of groupBy(unheard, (edit) => edit.agent)) {
-      const transcript = session.agents[agent]?.transcript;
-      const texts = transcript
-        ? readNarration(
-            transcript,
-            edits.map(({ call }) => call),
-          )
-        : new Map<string, string>();
+  private addNarration(session: Session): void {
+    const unread = session.undeclared.filter(({ heard }) => !heard);
+    for (const [subagent, edits] of groupBy(unread, (edit) => edit.agent)) {
+      const transcript = session.agents[subagent]?.transcript;
+      if (!transcript) continue;
+      const calls = edits.map(({ call }) => call);
+      const texts = agentNamed(session.agent).readNarration(transcript, calls);
       for (const edit of edits) {
         const text = texts.get(edit.call);
         edit.heard = text !== undefined;
@@ -212,28 +217,28 @@ export class Recorder {
   private record(
     edit: ShellEdit,
     session: Session,
-    by: Pick<Author, "call" | "tool" | "timeMs" | "model"> & { agent: string },
+    by: Pick<EditAuthor, "call" | "tool" | "timeMs" | "model"> & { subagent: string },
     declaration: Declaration | null,
     description: string | null,
   ): void {
-    const { agent, ...author } = by;
+    const { subagent, ...author } = by;
     const { id: sessionId, turn } = session;
     const narrated: Reason = description ? { ...NO_REASON, intent: description, source: "narrated" } : NO_REASON;
     const id = this.harvester.add(edit, { ...author, session: sessionId, turn }, (owned) =>
       declaration ? declaredReason(declaration, owned) : narrated,
     );
     if (declaration) markUsed(declaration, edit.path);
-    else if (id) session.undeclared.push({ id, path: edit.path, agent, turn, call: by.call, heard: false });
+    else if (id) session.undeclared.push({ id, path: edit.path, agent: subagent, turn, call: by.call, heard: false });
   }
 }
 
-/** In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that stood when it was named. */
-function declarationDuring(call: OpenCall, standing: readonly Declaration[], path: string): Declaration | null {
+/** In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that was active when the command named it. */
+function declarationDuring(call: OpenCall, active: readonly Declaration[], path: string): Declaration | null {
   const named = targetsNaming(call, path).map(({ declarations }) => declarations);
   const stages = named.length > 0 ? named : [...call.standing.keys()].slice(Math.min(1, call.standing.length - 1));
   const candidates = stages.map((stage) => declarationFor(call.standing[stage] ?? [], path));
   const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
-  // The call's own lists are copies once they have been stored. Only a standing declaration can be marked as used.
-  const latest = declarationFor(standing, path);
-  return latest && (latest.intent === agreed?.intent || (!agreed && names(latest, path))) ? latest : (agreed ?? null);
+  // The call's own lists are copies once they have been stored. Only the agent's own declaration can be marked as used.
+  const latest = declarationFor(active, path);
+  return latest && (latest.intent === agreed?.intent || (!agreed && namesFile(latest, path))) ? latest : (agreed ?? null);
 }

@@ -1,19 +1,22 @@
-import type { Origin } from "../../agents/claude/payload.js";
+import type { Origin } from "../../agents/events.js";
 import { idOf } from "../../support/hash.js";
 import type { Declaration } from "./declaration.js";
 import type { OpenCall } from "./shell-edits.js";
 
+/** The state of the main agent, or of one subagent. */
 export interface AgentState {
+  /** Its active declarations, oldest first. */
   standing: Declaration[];
-  /** Its latest shell command, until that ends. A denied one never ends, and lapses with the agent's next step. */
+  /** Its latest shell command, until that ends. A denied one never ends, and is dropped at the agent's next event. */
   call: OpenCall | null;
   transcript: string | null;
 }
 
 /** An entry whose reason can still arrive: from the transcript, the closing message, or `ccr intent --file`. */
-export interface Undeclared {
+export interface UndeclaredEdit {
   id: string;
   path: string;
+  /** The subagent's id, or "". */
   agent: string;
   turn: string;
   call: string;
@@ -21,9 +24,11 @@ export interface Undeclared {
   heard: boolean;
 }
 
-/** What a fold must remember about a Claude Code session for the next one. It holds no prompt and no file content. */
+/** What one ingest must tell the next about a session. It holds no prompt and no file content. */
 export interface Session {
   id: string;
+  /** The `name` of its Agent. */
+  agent?: string;
   startedMs: number;
   seenMs: number;
   model: string | null;
@@ -31,12 +36,12 @@ export interface Session {
   /** The latest prompt ids and tool calls, to know a new turn and a repeated event. */
   prompts: string[];
   finished: string[];
-  /** By agent id; "" is the main agent. */
+  /** By subagent id; "" is the main agent. */
   agents: Record<string, AgentState>;
-  undeclared: Undeclared[];
+  undeclared: UndeclaredEdit[];
   /** The last turn in which the agent was asked for missing reasons. */
   insistedIn: string | null;
-  /** The hooks saw it begin, so its transcript has nothing to add. */
+  /** The hooks saw the session start, so its transcript has nothing to add. */
   whole?: boolean;
   /** Identifies the work that its last report at a Stop showed. */
   reported?: string;
@@ -47,9 +52,9 @@ export function newSession(id: string, timeMs: number): Session {
   return { ...blank, id, startedMs: timeMs, seenMs: timeMs, turn: idOf(id) };
 }
 
-export function agentOf(session: Session, { agent, transcript }: Pick<Origin, "agent" | "transcript">): AgentState {
-  const known = Object.hasOwn(session.agents, agent) ? session.agents[agent] : undefined;
-  return (session.agents[agent] = {
+export function agentStateOf(session: Session, { subagent, transcript }: Pick<Origin, "subagent" | "transcript">): AgentState {
+  const known = Object.hasOwn(session.agents, subagent) ? session.agents[subagent] : undefined;
+  return (session.agents[subagent] = {
     standing: [],
     call: null,
     ...known,
@@ -57,15 +62,15 @@ export function agentOf(session: Session, { agent, transcript }: Pick<Origin, "a
   });
 }
 
-/** A person has spoken, which ends what the main agent declared. A sub-agent does not hear it, and carries on. */
+/** A person's prompt ends the main agent's declarations. A subagent does not see the prompt, and keeps its own. */
 export function beginTurn(session: Session, timeMs: number): void {
   session.turn = idOf(session.id, String(timeMs));
   const main = session.agents[""];
   if (main) Object.assign(main, { standing: [], call: null });
 }
 
-/** Adds to a list of the latest few. False when it was there already. */
-export function remember(latest: string[], item: string): boolean {
+/** Adds to a list of the latest 100 items. Returns false if the item was there already. */
+export function addRecent(latest: string[], item: string): boolean {
   if (latest.includes(item)) return false;
   latest.push(item);
   latest.splice(0, latest.length - 100);

@@ -1,21 +1,23 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import micromatch from "micromatch";
-import type { PatchedFile } from "../../agents/claude/tool-edits.js";
+import type { PatchedFile } from "../../agents/events.js";
 import { contentOfBytes, readBlobContents, readDiskContent, type Content } from "../../diff/content.js";
 import { changesInWorkTree } from "../../git/changes.js";
+import type { Repo } from "../../git/run.js";
+import { debug } from "../../support/debug.js";
 import { ancestors, pathBelow, realPath } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
 import type { EditBody } from "../store/entry.js";
 import type { ShellEffects, WriteTarget } from "./shell-effects.js";
-import { names, type Declaration } from "./declaration.js";
+import { namesFile, type Declaration } from "./declaration.js";
 import type { KnownFiles } from "./known-files.js";
 import type { Owners } from "./owners.js";
-import { bodyBetween, bodyOfPatch, printsOf, type FileVersion } from "./versions.js";
+import { bodyBetween, bodyOfPatch, fingerprintsOf, type FileVersion } from "./versions.js";
 
 /** A person is unlikely to save a file during a call this short. */
-const BRIEF_MS = 1500;
-/** Between a command's end and its hook. */
+const SHORT_CALL_MS = 1500;
+/** The time between a command's end and its hook. */
 const HOOK_DELAY_MS = 500;
 const MAX_MOVE_COMPARISONS = 10_000;
 
@@ -40,7 +42,7 @@ export interface CallEnd {
   copies: ReadonlyMap<string, Buffer | null> | null;
   patched: readonly PatchedFile[] | null;
   /** Commands of other agents that run at the same time. */
-  rivals: readonly OpenCall[];
+  concurrent: readonly OpenCall[];
 }
 
 /** `movedFrom` is absolute, like `path`. */
@@ -51,7 +53,7 @@ export interface ShellEdit {
   movedFrom?: string;
 }
 
-interface Transition {
+interface FileTransition {
   path: string;
   before: FileVersion;
   after: Content | null;
@@ -66,9 +68,20 @@ export function targetsNaming({ targets }: Pick<ShellEffects, "targets">, path: 
   );
 }
 
+/** The absolute paths that differ from `head`, each with its blob there, or null if it had none. */
+function dirtyFiles(repo: Repo, head: string | null): Map<string, string | null> {
+  const blobs = new Map<string, string | null>();
+  for (const { path, oldPath, oldBlob, submodule } of changesInWorkTree(repo, head)) {
+    if (submodule) continue;
+    blobs.set(join(repo.root, path), oldPath ? null : oldBlob);
+    if (oldPath) blobs.set(join(repo.root, oldPath), oldBlob);
+  }
+  return blobs;
+}
+
 /** Works out which files a shell command changed. When in doubt it leaves a gap: a person may have saved the file. */
 export class ShellEdits {
-  /** A fold looks at the work tree once, however many commands it holds. */
+  /** An ingest looks at the work tree once, however many commands it holds. */
   private readonly dirty = new Map<string, Map<string, string | null>>();
   private readonly changeTimes = new Map<string, number | null>();
 
@@ -79,35 +92,46 @@ export class ShellEdits {
 
   of(call: OpenCall, end: CallEnd): ShellEdit[] {
     if (call.bringsIn) {
+      debug("record", () => `command ${call.id}: not credited, since it has git replace files`);
       this.known.forget(call.root ?? this.owners.home.root);
       return [];
     }
     if (call.reach === "targets" && call.targets.length === 0) return [];
     // The hook before a call also fires before the user is asked to allow it.
     const startMs = Math.max(call.startMs, end.endMs - (end.durationMs ?? Infinity) - HOOK_DELAY_MS);
-    const brief = (end.durationMs ?? end.endMs - startMs) <= BRIEF_MS;
+    const isShort = (end.durationMs ?? end.endMs - startMs) <= SHORT_CALL_MS;
     const declared = call.reach === "anything" ? (call.standing.at(-1) ?? []) : [];
     // What is moved or copied from a sensitive file is as sensitive.
-    const tainted = new Set(
+    const sensitiveSteps = new Set(
       call.targets.filter(({ path, deep }) => deep && this.owners.isSensitive(path)).map(({ step }) => step),
     );
+    const decide = (path: string): [isCredited: boolean, why: string] => {
+      const targets = targetsNaming(call, path);
+      if (targets.some(({ step }) => sensitiveSteps.has(step))) return [false, "it comes from a sensitive file"];
+      if (targets.length > 0) return [true, "the command names it"];
+      if (declared.some((declaration) => namesFile(declaration, path))) return [true, "ccr intent --file names it"];
+      if (call.reach === "targets") return [false, "the command writes only to the files that it names"];
+      if (!isShort) return [false, "the command ran long enough for a person to save it"];
+      if (end.concurrent.some((other) => other.reach === "anything" || targetsNaming(other, path).length > 0))
+        return [false, "another running command may have changed it"];
+      return [true, "it changed during a short command"];
+    };
     const isCredited = (path: string): boolean => {
-      if (targetsNaming(call, path).some(({ step }) => tainted.has(step))) return false;
-      if (targetsNaming(call, path).length > 0 || declared.some((declaration) => names(declaration, path))) return true;
-      if (!brief || call.reach === "targets") return false;
-      return !end.rivals.some((rival) => rival.reach === "anything" || targetsNaming(rival, path).length > 0);
+      const [credited, why] = decide(path);
+      debug("record", () => `${path}: ${credited ? "" : "not "}credited to command ${call.id}, since ${why}`);
+      return credited;
     };
 
     const watched = this.watchedTransitions(call, end);
     const seen = new Set(watched.map(({ path }) => path));
-    const others = this.datedTransitions(call, startMs, end.endMs, seen);
-    const credited: Transition[] = [];
+    const others = this.transitionsByTime(call, startMs, end.endMs, seen);
+    const credited: FileTransition[] = [];
     for (const transition of [...watched, ...others]) {
       const { path, after } = transition;
       if (isCredited(path)) credited.push(transition);
       // What no call is credited with must not go to a later one either.
-      else if (end.rivals.some((rival) => targetsNaming(rival, path).length > 0)) continue;
-      this.known.see(path, after);
+      else if (end.concurrent.some((other) => targetsNaming(other, path).length > 0)) continue;
+      this.known.update(path, after);
     }
 
     const patched = (end.patched ?? []).flatMap(({ path: reported, hunks }): ShellEdit[] => {
@@ -115,16 +139,16 @@ export class ShellEdits {
       const body = isCredited(path) ? bodyOfPatch(hunks) : null;
       return body ? [{ path, body }] : [];
     });
-    // The client's own diff is exact where the lines of a file changed, but it does not tell a move or a deletion.
+    // The agent's own diff is exact where the lines of a file changed, but it does not tell a move or a deletion.
     const edits = withMoves(credited);
-    const isWhole = ({ body, movedFrom }: ShellEdit): boolean => movedFrom !== undefined || body.spans.length === 0;
-    const wholes = new Set(edits.filter(isWhole).flatMap(({ path, movedFrom }) => [path, movedFrom]));
-    const exact = new Map(patched.filter(({ path }) => !wholes.has(path)).map((edit) => [edit.path, edit]));
+    const isWholeFile = ({ body, movedFrom }: ShellEdit): boolean => movedFrom !== undefined || body.spans.length === 0;
+    const wholeFiles = new Set(edits.filter(isWholeFile).flatMap(({ path, movedFrom }) => [path, movedFrom]));
+    const exact = new Map(patched.filter(({ path }) => !wholeFiles.has(path)).map((edit) => [edit.path, edit]));
     return [...edits.filter(({ path }) => !exact.has(path)), ...exact.values()];
   }
 
   /** Files that the hooks saw both before and after the call. */
-  private watchedTransitions(call: OpenCall, { copies }: CallEnd): Transition[] {
+  private watchedTransitions(call: OpenCall, { copies }: CallEnd): FileTransition[] {
     return call.watched.flatMap((path) => {
       const owned = this.owners.of(path);
       const bytes = copies?.get(path);
@@ -136,37 +160,22 @@ export class ShellEdits {
   }
 
   /** Files whose last change falls within the call, so that they still hold what it left. */
-  private datedTransitions(call: OpenCall, startMs: number, endMs: number, skip: ReadonlySet<string>): Transition[] {
+  private transitionsByTime(call: OpenCall, startMs: number, endMs: number, skip: ReadonlySet<string>): FileTransition[] {
     const project = call.root ? this.owners.projectAt(call.root) : null;
     const repo = project?.repo;
     if (!project || !repo) return [];
     const key = `${project.root} ${call.head}`;
-    const dirty =
-      this.dirty.get(key) ??
-      new Map(
-        changesInWorkTree(repo, call.head).flatMap(
-          ({ path, oldPath, oldBlob, submodule }): [string, string | null][] => {
-            if (submodule) return [];
-            const here = join(repo.root, path);
-            return oldPath
-              ? [
-                  [here, null],
-                  [join(repo.root, oldPath), oldBlob],
-                ]
-              : [[here, oldBlob]];
-          },
-        ),
-      );
+    const dirty = this.dirty.get(key) ?? dirtyFiles(repo, call.head);
     this.dirty.set(key, dirty);
 
     const during = (time: number | null): boolean => time !== null && time > startMs && time <= endMs;
     const changedDuring = (path: string): boolean => {
       const own = this.changeTime(path);
       const folders = targetsNaming(call, path).filter(({ deep }) => deep);
-      // Moving a folder dates the folder, not its files.
+      // Moving a folder changes the time of the folder, not of its files.
       if (own !== null)
         return during(own) || (own <= startMs && folders.some((folder) => during(this.changeTime(folder.path))));
-      // A deletion dates the folder that held the file, as does any later change in it.
+      // A deletion changes the time of the folder that held the file, as does any later change in it.
       const parent =
         ancestors(path)
           .map((folder) => this.changeTime(folder))
@@ -188,34 +197,32 @@ export class ShellEdits {
 
   /** Unlike the modification time, this one also moves with a rename, and no program can set it back. */
   private changeTime(path: string): number | null {
-    if (!this.changeTimes.has(path))
-      this.changeTimes.set(
-        path,
-        ifPresent(() => lstatSync(path).ctimeMs),
-      );
-    return this.changeTimes.get(path) ?? null;
+    const known = this.changeTimes.get(path);
+    const time = known === undefined ? ifPresent(() => lstatSync(path).ctimeMs) : known;
+    this.changeTimes.set(path, time);
+    return time;
   }
 }
 
-/** A file that went and one that came are a move when half their lines are the same, as for git. */
-function withMoves(transitions: readonly Transition[]): ShellEdit[] {
-  const gone = transitions.flatMap(({ path, before, after }) =>
-    before && !after ? [{ path, before, prints: printsOf(before) }] : [],
+/** A deleted file and a new one are a move when half their lines are the same, as for git. */
+function withMoves(transitions: readonly FileTransition[]): ShellEdit[] {
+  const deleted = transitions.flatMap(({ path, before, after }) =>
+    before && !after ? [{ path, before, fingerprints: fingerprintsOf(before) }] : [],
   );
-  const exact = new Map(gone.map((source) => [source.prints.join(), source]));
+  const exact = new Map(deleted.map((source) => [source.fingerprints.join(), source]));
   const moved = new Set<string>();
-  const sourceOf = (after: Content): (typeof gone)[number] | undefined => {
-    const prints = printsOf(after);
-    const same = exact.get(prints.join());
+  const sourceOf = (after: Content): (typeof deleted)[number] | undefined => {
+    const fingerprints = fingerprintsOf(after);
+    const same = exact.get(fingerprints.join());
     if (same && !moved.has(same.path)) return same;
-    if (gone.length * transitions.length > MAX_MOVE_COMPARISONS) return undefined;
-    const own = new Set(prints);
+    if (deleted.length * transitions.length > MAX_MOVE_COMPARISONS) return undefined;
+    const own = new Set(fingerprints);
     const isSimilar = (other: readonly string[]): boolean =>
-      2 * other.filter((print) => own.has(print)).length >= Math.max(other.length, prints.length);
-    return gone.find((source) => !moved.has(source.path) && isSimilar(source.prints));
+      2 * other.filter((fingerprint) => own.has(fingerprint)).length >= Math.max(other.length, fingerprints.length);
+    return deleted.find((source) => !moved.has(source.path) && isSimilar(source.fingerprints));
   };
   const edits = transitions.flatMap(({ path, before, after }): ShellEdit[] => {
-    const source = !before && after && gone.length > 0 ? sourceOf(after) : undefined;
+    const source = !before && after && deleted.length > 0 ? sourceOf(after) : undefined;
     const body = bodyBetween(source?.before ?? before, after);
     if (!source) return body ? [{ path, body, before }] : [];
     moved.add(source.path);

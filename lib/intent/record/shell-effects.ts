@@ -3,12 +3,12 @@ import { fromShellPath, realPath } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
 import { redact } from "../../support/redact.js";
 import { parseDeclaration, UNREADABLE, type Declaration } from "./declaration.js";
-import { parseShell, type SimpleCommand, type Word } from "./parse-shell.js";
+import { parseShell, type SimpleCommand, type ShellWord } from "./parse-shell.js";
 
 /** A path, or a glob, that a command may write to. */
 export interface WriteTarget {
   path: string;
-  /** What is below it counts as named too. */
+  /** The files below this path count as named too. */
   deep: boolean;
   /** How many of the command's declarations come before it. */
   declarations: number;
@@ -20,32 +20,32 @@ export interface WriteTarget {
 export interface ShellEffects {
   declarations: Declaration[];
   targets: WriteTarget[];
-  /** Beyond its targets: nothing; what tests and linters leave behind; or anything. */
+  /** What it may write to: only its targets; also what tests and linters leave behind; or anything. */
   reach: "targets" | "checks" | "anything";
-  /** It has git bring in someone's changes, or take them away. */
+  /** It has git replace files with other versions, as checkout, merge and stash do. */
   bringsIn: boolean;
 }
 
-const oneOf = (words: string): ReadonlySet<string> => new Set(words.split(" "));
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 
-const READERS = oneOf(
+const READERS = wordSet(
   ": [ [[ awk basename cat ccr cd cmp column cut date df diff dirname done du echo esac exit export false fi file find for grep head jq less ls " +
     "mkdir nl od popd printf ps pushd pwd read readlink realpath rg sed seq set sleep sort stat tail test tr tree true type uniq wait wc which }",
 );
-const WRAPPERS = oneOf("! { bunx command do elif else env exec if nice nohup npx sudo then time timeout until while");
+const WRAPPERS = wordSet("! { bunx command do elif else env exec if nice nohup npx sudo then time timeout until while");
 const INTERPRETERS = /^(node|tsx|ts-node|deno|bun|python[\d.]*|ruby|php|sh|bash|zsh)$/;
-const MOVERS = oneOf("cp mv rm rsync");
+const MOVERS = wordSet("cp mv rm rsync");
 const CHECKERS =
   /^(--)?(test|tests|lint|check|typecheck|vet|clippy|pytest|jest|vitest|mocha|uvu|tsc|eslint|mypy|rspec|playwright)(:.*)?$/;
 const MAKES_IT_WRITE = /^(-[a-zA-Z]*i[a-zA-Z.]*|--in-place.*|inplace|-delete|-exec(dir)?)$/;
 const MAKES_IT_FIX = /^(--fix.*|--write|--update.*|-u|.*:fix)$/;
-const GIT_BRINGS_IN = oneOf(
+const GIT_REPLACES_FILES = wordSet(
   "am bisect checkout cherry-pick clean clone merge pull read-tree rebase reset restore revert sparse-checkout stash submodule switch worktree",
 );
 const MAX_TARGETS = 300;
 
 /** The words from the program's name on. */
-function withoutWrappers(words: readonly Word[]): Word[] {
+function withoutWrappers(words: readonly ShellWord[]): ShellWord[] {
   const start = words.findIndex(({ text }) => !WRAPPERS.has(text) && !/^(\w+=|-|\d+[smh]?$)/.test(text));
   return start < 0 ? [] : words.slice(start);
 }
@@ -56,14 +56,14 @@ function gitSubcommand(args: readonly string[]): string[] {
   return start < 0 ? [] : args.slice(start);
 }
 
-function bringsIn(program: string, args: readonly string[]): boolean {
+function replacesFiles(program: string, args: readonly string[]): boolean {
   if (program !== "git") return /^(jj|gt)$/.test(program) || (program === "gh" && args.includes("checkout"));
   const words = gitSubcommand(args).filter((word) => word !== "-q");
   const harmless = /^((checkout -b|switch -c) \S+|(stash|worktree) (list|show).*)$/.test(words.join(" "));
-  return GIT_BRINGS_IN.has(words[0] ?? "") && !harmless;
+  return GIT_REPLACES_FILES.has(words[0] ?? "") && !harmless;
 }
 
-/** How far one simple command reaches, and the text in which it may name files that it writes. */
+/** What one simple command may write to, and the text in which it may name those files. */
 function classify(
   program: string,
   args: readonly string[],
@@ -116,7 +116,7 @@ export function effectsOf(command: string, startFolder: string): ShellEffects {
       const declaration = words.every(({ literal }) => literal) ? parseDeclaration(args.slice(1), cwd) : UNREADABLE;
       if (declaration) effects.declarations.push(declaration);
     }
-    effects.bringsIn ||= bringsIn(program, args);
+    effects.bringsIn ||= replacesFiles(program, args);
     const { reach, text } = classify(program, args, input);
     if (reach !== "targets" && effects.reach !== "anything") effects.reach = reach;
     for (const target of text.flatMap(pathsIn)) add(target, MOVERS.has(program) || program === "git", step);

@@ -1,4 +1,4 @@
-import type { FileEdit, PatchHunk } from "../../agents/claude/tool-edits.js";
+import type { FileEdit, PatchHunk } from "../../agents/events.js";
 import { diffLines } from "../../diff/blocks.js";
 import { contentOfText, type Content } from "../../diff/content.js";
 import { Hasher } from "../../support/hash.js";
@@ -6,31 +6,31 @@ import { EMPTY_FILE, type EditBody, type Span } from "../store/entry.js";
 import { fingerprintOf, unpack } from "../match/fingerprint.js";
 import { spanAt } from "../match/spans.js";
 
-/** A text file as it is remembered between folds: for each line, its fingerprint and a hash of its exact text. */
-interface Marked {
+/** A text file as it is remembered between ingests: for each line, its fingerprint and a hash of its exact text. */
+interface HashedText {
   kind: "marks";
   marks: string;
 }
 
 /** A state of a file. Null is no file. */
-export type FileVersion = Content | Marked | null;
+export type FileVersion = Content | HashedText | null;
 
-const MARK_LENGTH = 12;
+const LINE_HASH_LENGTH = 12;
 
-function markOf(line: string): string {
+function lineHash(line: string): string {
   return fingerprintOf(line) + new Hasher().addText(line).short().slice(2);
 }
 
 /** The same version with none of the file's text. */
 export function withoutText(version: FileVersion): FileVersion {
-  return version?.kind === "text" ? { kind: "marks", marks: version.lines.map(markOf).join("") } : version;
+  return version?.kind === "text" ? { kind: "marks", marks: version.lines.map(lineHash).join("") } : version;
 }
 
 /** The fingerprints of its lines; for a file without lines, its digest. */
-export function printsOf(version: NonNullable<FileVersion>): string[] {
+export function fingerprintsOf(version: NonNullable<FileVersion>): string[] {
   if (version.kind === "text") return version.lines.map(fingerprintOf);
   return version.kind === "marks"
-    ? unpack(version.marks, MARK_LENGTH).map((mark) => mark.slice(0, 8))
+    ? unpack(version.marks, LINE_HASH_LENGTH).map((mark) => mark.slice(0, 8))
     : [version.digest];
 }
 
@@ -41,12 +41,12 @@ export function bodyBetween(before: FileVersion, after: Content | null): EditBod
     return before && "digest" in before && before.digest === after.digest ? null : { spans: [], digest: after.digest };
   if (before === null && after.lines.length === 0) return { spans: [], digest: EMPTY_FILE };
 
-  const marked = before?.kind === "marks";
-  const old = marked ? unpack(before.marks, MARK_LENGTH) : before?.kind === "text" ? before.lines : [];
-  const spans = diffLines(old, marked ? after.lines.map(markOf) : after.lines).map((block) => {
+  const isHashed = before?.kind === "marks";
+  const old = isHashed ? unpack(before.marks, LINE_HASH_LENGTH) : before?.kind === "text" ? before.lines : [];
+  const spans = diffLines(old, isHashed ? after.lines.map(lineHash) : after.lines).map((block) => {
     const removed = old
       .slice(block.oldStart, block.oldEnd)
-      .map((line) => (marked ? line.slice(0, 8) : fingerprintOf(line)));
+      .map((line) => (isHashed ? line.slice(0, 8) : fingerprintOf(line)));
     return spanAt(after.lines, block.newStart, block.newEnd, removed);
   });
   return spans.length > 0 ? { spans } : null;
@@ -65,8 +65,8 @@ export function bodyOfPatch(hunks: readonly PatchHunk[]): EditBody | null {
   return spans.length > 0 ? { spans } : null;
 }
 
-/** What an editing tool did, with both versions of the file where the client gave them. */
-export function outcomeOf(edit: FileEdit): { body: EditBody | null; before?: FileVersion; after?: Content } {
+/** What an editing tool did, with both versions of the file where the agent gave them. */
+export function describeEdit(edit: FileEdit): { body: EditBody | null; before?: FileVersion; after?: Content } {
   if ("hunks" in edit) return { body: bodyOfPatch(edit.hunks) };
   const [before, after] = [edit.before === null ? null : contentOfText(edit.before), contentOfText(edit.after)];
   return { body: bodyBetween(before, after), before, after };

@@ -1,6 +1,5 @@
-import { Conversation, type Step } from "../../agents/claude/conversation.js";
-import { pastSessions, type PastSession } from "../../agents/claude/past-sessions.js";
-import { readRows } from "../../agents/claude/rows.js";
+import type { PastSession, TranscriptItem } from "../../agents/events.js";
+import { agentNamed, pastSessions } from "../../agents/index.js";
 import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
 import { sum, unique } from "../../support/collections.js";
@@ -12,18 +11,18 @@ import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import type { Item } from "../queue/item.js";
 import { withinCaps } from "../queue/queue.js";
-import { follow, newTurn } from "./turn.js";
+import { advanceTurn, newTurn } from "./turn.js";
 
 export type Progress = (doneBytes: number, totalBytes: number) => void;
 
-/** A step, and the session and transcript that it is from. */
-export interface PastStep {
+/** A transcript item, and the session and transcript that it is from. */
+interface PastItem {
   session: string;
   path: string;
-  step: Step;
+  step: TranscriptItem;
 }
 
-const NAMED_DAMAGE = 5;
+const MAX_NAMED_LINES = 5;
 
 function recentSessions(roots: readonly string[], sinceMs: number): PastSession[] {
   const byFile = new Map(roots.flatMap(pastSessions).map((session) => [session.files[0], session]));
@@ -32,7 +31,7 @@ function recentSessions(roots: readonly string[], sinceMs: number): PastSession[
 }
 
 /** Streams the project's transcripts of the last `days`, the oldest first, without what was said while capture was off. */
-export function* pastSteps(project: Project, days: number, progress: Progress): Generator<PastStep> {
+export function* pastSteps(project: Project, days: number, progress: Progress): Generator<PastItem> {
   const roots = unique([project.root, projectKey(project)]);
   const sinceMs = Date.now() - days * DAY_MS;
   const wasOff = wasCaptureOffAt(project.stateDir);
@@ -43,24 +42,23 @@ export function* pastSteps(project: Project, days: number, progress: Progress): 
   const damaged: string[] = [];
   let [done, damagedLines] = [0, 0];
 
-  function* stepsIn(session: string, path: string): Generator<PastStep> {
-    const conversation = new Conversation();
+  function* itemsIn({ id: session, agent }: PastSession, path: string): Generator<PastItem> {
     const before = done;
-    let began: string | null = null;
-    for (const { json, fault, line, end } of readRows(path, REFLECT_LIMITS.transcriptRows)) {
+    let startFolder: string | null = null;
+    for (const { items, fault, line, end } of agentNamed(agent).readTranscript(path, REFLECT_LIMITS.transcriptRows)) {
       progress((done = before + end), total);
-      if (fault && ++damagedLines <= NAMED_DAMAGE) damaged.push(`${path}:${line}`);
-      for (const step of conversation.stepsOf(json)) {
-        began ??= step.cwd;
-        if (step.timeMs >= sinceMs && !wasOff(step.timeMs) && (!began || isHere(began))) yield { session, path, step };
+      if (fault && ++damagedLines <= MAX_NAMED_LINES) damaged.push(`${path}:${line}`);
+      for (const step of items) {
+        startFolder ??= step.cwd;
+        if (step.timeMs >= sinceMs && !wasOff(step.timeMs) && (!startFolder || isHere(startFolder))) yield { session, path, step };
       }
     }
   }
 
-  for (const { id, files } of sessions) {
-    for (const path of files) {
+  for (const session of sessions) {
+    for (const path of session.files) {
       try {
-        yield* stepsIn(id, path);
+        yield* itemsIn(session, path);
       } catch (error) {
         if (!codeOf(error)) throw error;
         project.warn(`${path} was not read: ${causeOf(error)}.`);
@@ -85,7 +83,7 @@ export function scanHistory(project: Project, days: number, progress: Progress):
   let [turn, current] = [newTurn(), ""];
   for (const { session, path, step } of pastSteps(project, days, progress)) {
     if (path !== current) [turn, current] = [newTurn(), path];
-    const item = follow(project, session, turn, step);
+    const item = advanceTurn(project, session, turn, step);
     // A forked session begins with a copy of its parent's rows.
     if (!item || latest.has(item.at + item.text)) continue;
     if (latest.size >= REFLECT_LIMITS.items) latest.clear();

@@ -1,5 +1,5 @@
-import type { Step } from "../../agents/claude/conversation.js";
-import type { Relayed } from "../../events/relay.js";
+import type { TranscriptItem } from "../../agents/events.js";
+import type { OutboxItem } from "../../events/outbox.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { pathBelow, realPath } from "../../support/file-paths.js";
@@ -26,33 +26,34 @@ function filesAt({ root }: Project, path: string | null): string[] {
   return file ? [file] : [];
 }
 
-/** Takes a session's next step into `turn`, and returns the item that the step is, if it is one. */
-export function follow(project: Project, session: string, turn: Turn, step: Step | Relayed): Item | null {
-  const { timeMs } = step;
-  switch (step.kind) {
+/** Updates `turn` with a session's next event. Returns a queue item if the event is a lesson. */
+export function advanceTurn(project: Project, session: string, turn: Turn, event: TranscriptItem | OutboxItem): Item | null {
+  const { timeMs } = event;
+  switch (event.kind) {
     case "prompt": {
-      const key = `${session} ${step.id ?? timeMs}`;
-      const item = itemOf(project, { ...turn, source: "prompt", key, text: step.text, timeMs, session });
-      const command = /^\/([\w:-]+)(?:\s|$)/.exec(step.text)?.[1];
+      const key = `${session} ${event.id ?? timeMs}`;
+      const item = itemOf(project, { ...turn, source: "prompt", key, text: event.text, timeMs, session });
+      const command = /^\/([\w:-]+)(?:\s|$)/.exec(event.text)?.[1];
       // One correction of a skill's work is often followed by another.
       Object.assign(turn, newTurn(command ?? (item?.type ? turn.skill : null)));
       return item;
     }
     case "rejection": {
-      const about = { session, skill: turn.skill, files: filesAt(project, step.path) };
-      return itemOf(project, { ...about, source: "rejection", key: step.id, text: step.text, timeMs });
+      const about = { session, skill: turn.skill, files: filesAt(project, event.path) };
+      return itemOf(project, { ...about, source: "rejection", key: event.call, text: event.text, timeMs });
     }
     case "entry":
-      turn.files = withLatest(turn.files, [step.file]);
-      turn.entries = withLatest(turn.entries, [step.id]);
+      turn.files = withLatest(turn.files, [event.file]);
+      turn.entries = withLatest(turn.entries, [event.id]);
       return null;
     case "edit":
-      turn.files = withLatest(turn.files, filesAt(project, step.path));
+      // This includes an edit that was refused without a word, since the next prompt is likely about it.
+      turn.files = withLatest(turn.files, filesAt(project, event.path));
       return null;
     case "skill":
-      turn.skill = step.name;
+      turn.skill = event.name;
       return null;
-    case "command":
+    default:
       return null;
   }
 }

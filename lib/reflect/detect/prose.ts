@@ -1,13 +1,11 @@
 import { distance } from "fastest-levenshtein";
-import { isTaskNotification } from "../../agents/claude/payload.js";
+import { AGENTS } from "../../agents/index.js";
 import { splitLines } from "../../support/text.js";
 
 /** Of a longer prompt only the two ends are read: people type before or after what they paste. */
 const END_CHARACTERS = 4000;
 
-/** What the client writes in a person's name, and a slash command as it was typed. */
-const NOT_TYPED =
-  /^(?:<(?:command-|local-command-|bash-|system-reminder|user-memory-input)|\/[\w:-]+(?:\s|$)|\[Request interrupted|Caveat: The messages below|This session is being continued from|Base directory for this skill:)/;
+const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 const LOG_LINES = [
   /^(?:\s{2,}|\t)(?![\s*-]|\d+[.)] )/,
@@ -23,13 +21,13 @@ const LOG_LINES = [
   /\S;\s*$|\) ?\{\s*$/,
 ];
 
-/** All that follows is the lesson, however much of it looks like code. */
+/** After "remember:", all the text is the lesson, however much of it looks like code. */
 const DICTATED = /^(?:please )?remember\b[^\n:,]{0,10}[:,]/i;
 
 /** The words that a person typed: no code blocks and no pasted output. Empty when the prompt is not a person's. */
 export function typedText(prompt: string): string {
   const whole = prompt.trim();
-  if (isTaskNotification(whole) || NOT_TYPED.test(whole)) return "";
+  if (SLASH_COMMAND.test(whole) || AGENTS.some((agent) => agent.isGeneratedPrompt(whole))) return "";
   const ends =
     whole.length > 2 * END_CHARACTERS ? `${whole.slice(0, END_CHARACTERS)}\n${whole.slice(-END_CHARACTERS)}` : whole;
   if (DICTATED.test(ends)) return splitLines(ends).join("\n");
@@ -62,27 +60,27 @@ const SPELLED_OUT: readonly (readonly [RegExp, string])[] = [
   [/\b(?:e\.g|i\.e|etc|vs)\./g, ""],
 ];
 
-/** The words that carry most weight, which a slip of the fingers should not hide. */
+/** The words that carry most weight, which are recognised even with a typo. */
 const KEY_WORDS = ["always", "never", "everywhere", "remember", "instead", "prefer", "whenever", "forward", "future"];
 
-function letters(word: string): string {
+function sortedLetters(word: string): string {
   return [...word].sort().join("");
 }
 
-function respelled(word: string): string {
-  const isSlipOf = (key: string): boolean =>
+function fixTypo(word: string): string {
+  const isTypoOf = (key: string): boolean =>
     key[0] === word[0] &&
     (key.length > 5
-      ? letters(key) === letters(word) || (key.length !== word.length && distance(key, word) === 1)
-      : key.at(-1) === word.at(-1) && letters(key) === letters(word));
-  return KEY_WORDS.find(isSlipOf) ?? word;
+      ? sortedLetters(key) === sortedLetters(word) || (key.length !== word.length && distance(key, word) === 1)
+      : key.at(-1) === word.at(-1) && sortedLetters(key) === sortedLetters(word));
+  return KEY_WORDS.find(isTypoOf) ?? word;
 }
 
 /** Sentences in lower case, with contractions and shorthand spelled out, so that a cue needs one spelling. */
 export function plainSentences(text: string): string[] {
-  const plain = SPELLED_OUT.reduce((so, [short, long]) => so.replace(short, long), text.toLowerCase());
+  const plain = SPELLED_OUT.reduce((result, [short, long]) => result.replace(short, long), text.toLowerCase());
   return plain
-    .replace(/\b[a-z]{5,11}\b/g, respelled)
+    .replace(/\b[a-z]{5,11}\b/g, fixTypo)
     .split(/(?<=[.!?])\s+|\n/)
     .map((sentence) =>
       sentence

@@ -1,11 +1,11 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { ifPresent } from "../../support/files.js";
-import { parseJson } from "../../support/schema.js";
+import { ifPresent } from "../support/files.js";
+import { parseJson } from "../support/schema.js";
 
 const CHUNK_BYTES = 1 << 18;
 const [LINE_FEED, QUOTE, BACKSLASH, LETTER_U] = [0x0a, 0x22, 0x5c, 0x75];
 
-/** One line of a transcript. Blank lines are passed over. */
+/** One line of a transcript. Blank lines are skipped. */
 export interface TranscriptRow {
   json: unknown;
   /** `unfinished` is a last line that the client may still be writing. */
@@ -18,12 +18,12 @@ export interface TranscriptRow {
 
 export interface RowLimits {
   lineBytes: number;
-  /** A longer string is cut before it is parsed. Images and tools' output are most of what a scan would hold. */
+  /** A longer string is cut before it is parsed. Images and tools' output are maxBytes of what a scan would hold. */
   stringBytes?: number;
 }
 
 /** Cuts each string of a JSON text, in place, and never within an escape. */
-function withShortStrings(json: Buffer, most: number): Buffer {
+function withShortStrings(json: Buffer, maxBytes: number): Buffer {
   let length = 0;
   let inString = false;
   let stringBytes = 0;
@@ -35,16 +35,16 @@ function withShortStrings(json: Buffer, most: number): Buffer {
       stringBytes = 0;
     }
     stringBytes += end - at;
-    if (inString && stringBytes > most) at = end;
+    if (inString && stringBytes > maxBytes) at = end;
     while (at < end) json[length++] = json[at++] ?? 0;
   }
   return json.subarray(0, length);
 }
 
 /** A line's bytes are valid until the next line is asked for. They are null when there are too many. */
-function* readLines(file: number, from: number, most: number): Generator<{ bytes: Buffer | null; end: number }> {
+function* readLines(file: number, from: number, maxBytes: number): Generator<{ bytes: Buffer | null; end: number }> {
   // Pages that no line reaches are never touched, and so take no memory.
-  const buffer = Buffer.allocUnsafeSlow(most + CHUNK_BYTES);
+  const buffer = Buffer.allocUnsafeSlow(maxBytes + CHUNK_BYTES);
   let [offset, held, isTooLong] = [from, 0, false];
   for (let read; (read = readSync(file, buffer, held, CHUNK_BYTES, offset)) > 0;) {
     offset += read;
@@ -54,7 +54,7 @@ function* readLines(file: number, from: number, most: number): Generator<{ bytes
       yield { bytes: isTooLong ? null : data.subarray(start, at + 1), end: offset - data.length + at + 1 };
       [start, isTooLong] = [at + 1, false];
     }
-    isTooLong ||= data.length - start > most;
+    isTooLong ||= data.length - start > maxBytes;
     held = isTooLong ? 0 : data.length - start;
     if (start > 0) data.copyWithin(0, start);
   }

@@ -12,8 +12,8 @@ function isOwn(folder: string): boolean {
   return readText(join(folder, ".gitignore")) === MARK;
 }
 
-function skillFolders(claudeDir: string): { name: string; folder: string }[] {
-  return listFolder(packagePath("skill")).map((name) => ({ name, folder: join(claudeDir, "skills", name) }));
+function skillFolders(parent: string): { name: string; folder: string }[] {
+  return listFolder(packagePath("skill")).map((name) => ({ name, folder: join(parent, name) }));
 }
 
 function copySkill(name: string, folder: string): void {
@@ -29,9 +29,9 @@ function copySkill(name: string, folder: string): void {
   }
 }
 
-/** Copies the slash commands into a `.claude` folder. A skill of the same name that someone else wrote stays. */
-export function installSkills(claudeDir: string, warn: Warn): void {
-  for (const { name, folder } of skillFolders(claudeDir)) {
+/** Copies the slash commands into an agent's folder of skills. A skill of the same name that someone else wrote stays. */
+export function installSkills(parent: string, warn: Warn): void {
+  for (const { name, folder } of skillFolders(parent)) {
     if (ifPresent(() => lstatSync(folder)) && !isOwn(folder)) {
       warn(`${folder} is not ccr's, so it was left alone and /${name} stays as it is.`);
       continue;
@@ -40,8 +40,8 @@ export function installSkills(claudeDir: string, warn: Warn): void {
   }
 }
 
-export function uninstallSkills(claudeDir: string): void {
-  for (const { folder } of skillFolders(claudeDir).filter(({ folder }) => isOwn(folder))) {
+export function uninstallSkills(parent: string): void {
+  for (const { folder } of skillFolders(parent).filter(({ folder }) => isOwn(folder))) {
     for (const file of ["SKILL.md", ".gitignore"]) remove(join(folder, file));
     removeIfEmpty(folder);
     removeIfEmpty(dirname(folder));

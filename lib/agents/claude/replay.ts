@@ -2,13 +2,16 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { locate } from "../git/locate.js";
-import { readJson, readText } from "../support/files.js";
-import { projectSettings } from "./install.js";
+import { locate } from "../../git/locate.js";
+import { readJson, readText } from "../../support/files.js";
+import { claudeInstaller } from "./installer.js";
 
-interface InstalledHooks {
+interface HookSettings {
   hooks?: Record<string, { matcher?: string; hooks: { command: string; asyncRewake?: boolean }[] }[]>;
 }
+
+/** Variables that cut a child process off from the session that started this one. */
+export const OUTSIDE_SESSION = { CLAUDE_CODE_SESSION_ID: "", CLAUDE_ENV_FILE: "" };
 
 /** Acts as Claude Code does, without it: makes edits, runs commands, and sends the installed hooks their events. */
 export class Replay {
@@ -23,7 +26,7 @@ export class Replay {
   ) {}
 
   send(event: string, fields: Record<string, unknown> = {}): void {
-    const settings = readJson(projectSettings(locate(this.cwd)).path) as InstalledHooks | undefined;
+    const settings = readJson(claudeInstaller.settingsPath(locate(this.cwd))) as HookSettings | undefined;
     const common = { session_id: this.session, cwd: this.cwd, prompt_id: this.promptId, hook_event_name: event };
     for (const { matcher, hooks } of settings?.hooks?.[event] ?? []) {
       if (matcher && !matcher.split("|").includes(String(fields.tool_name))) continue;
@@ -38,6 +41,10 @@ export class Replay {
         if (stdout.length > 0) this.replies.push(stdout.toString());
       }
     }
+  }
+
+  start(): void {
+    this.send("SessionStart", { source: "startup" });
   }
 
   prompt(prompt: string): void {

@@ -1,11 +1,10 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { parsePayload } from "../../lib/agents/claude/payload.js";
-import { joinReplies } from "../../lib/agents/claude/session.js";
+import { currentRuntime } from "../../lib/agents/current.js";
 import type { HookReply } from "../../lib/agents/agent.js";
-import { isFirstToHear } from "../../lib/events/once.js";
+import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
-import { insistence, INSTRUCTION } from "../../lib/intent/record/instruction.js";
+import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
 import { withRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/announce.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
@@ -14,26 +13,26 @@ import { pathBelow } from "../../lib/support/file-paths.js";
 import { canAccess } from "../../lib/support/files.js";
 import { packagePath } from "../../lib/support/paths.js";
 import { parseJson } from "../../lib/support/schema.js";
-import { shellQuote, escapeControls } from "../../lib/support/text.js";
-import type { HookCall } from "../hook.js";
+import { escapeControls } from "../../lib/support/text.js";
+import type { HookCall } from "./hook-call.js";
 import { liveHook } from "./live.js";
 import { reflectHook } from "./reflect.js";
 
-function instruction({ config }: Project, event: string): HookReply {
-  return config.intent === "passive" ? {} : { context: { event, text: INSTRUCTION } };
+function instruction({ config }: Project): HookReply {
+  return config.intent === "passive" ? {} : { context: INSTRUCTION };
 }
 
 /** The agent must be able to run `ccr` also when it was installed locally, or under another version of Node. */
 function putOnPath(): void {
-  const { CLAUDE_ENV_FILE: file, PATH = "" } = process.env;
+  const { PATH = "" } = process.env;
   const has = (program: string): boolean =>
     PATH.split(delimiter).some((folder) => canAccess(join(folder, program), "run"));
-  const folders = [!has("ccr") && packagePath("bin"), !has("node") && dirname(process.execPath)].filter(Boolean);
-  if (file && folders.length > 0) appendFileSync(file, `export PATH="$PATH":${shellQuote(folders.join(":"))}\n`);
+  const folders = [has("ccr") ? [] : packagePath("bin"), has("node") ? [] : dirname(process.execPath)].flat();
+  if (folders.length > 0) currentRuntime().extendPath(folders);
 }
 
 function sessionStart(project: Project): HookReply {
-  const reply = instruction(project, "SessionStart");
+  const reply = instruction(project);
   try {
     putOnPath();
     refreshInstallation(project);
@@ -49,7 +48,7 @@ async function stop(project: Project, sessionId: string | undefined): Promise<Ho
   return withRecord(project, {}, async ({ store, sessions, revised, others }) => {
     refreshReports(project, revised);
     const session = sessions.find(({ id }) => id === sessionId);
-    const insist = session && intent === "insist" && insistence(session, project.root);
+    const insist = session && intent === "insist" && askForMissingReasons(session, project.root);
     // Submodules and other repositories inside the project have hooks of their own.
     const nested = others.filter(({ root }) => pathBelow(project.root, root) !== null);
     const notices = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
@@ -62,19 +61,25 @@ async function stop(project: Project, sessionId: string | undefined): Promise<Ho
   });
 }
 
-export async function claudeHook({ name, place, warn }: HookCall): Promise<HookReply> {
+function joinReplies(replies: readonly HookReply[]): HookReply {
+  const joined = (part: keyof HookReply): string => replies.flatMap((reply) => reply[part] || []).join("\n");
+  return { context: joined("context"), insist: joined("insist"), notice: joined("notice") };
+}
+
+/** The hooks that run when a session, a subagent or a turn starts or ends. */
+export async function agentHook({ name, place, warn }: HookCall): Promise<HookReply> {
   const project = openProject(place, warn);
   const payload = readFileSync(0, "utf8");
-  if (name.endsWith("-start") && !isFirstToHear(project.stateDir, payload)) return {};
-  if (name === "subagent-start") return instruction(project, "SubagentStart");
+  if (name.endsWith("-start") && !claimEvent(project.stateDir, payload)) return {};
+  if (name === "subagent-start") return instruction(project);
   if (name === "subagent-stop") return stop(project, undefined);
 
-  const json = parseJson(payload);
-  const session = name === "stop" ? parsePayload(json)?.session : undefined;
+  const input = currentRuntime().readHookInput(parseJson(payload));
+  const session = name === "stop" ? input.session : undefined;
   const replies = [name === "session-start" ? sessionStart(project) : await stop(project, session)];
-  for (const hook of [liveHook, reflectHook]) {
+  for (const hook of [() => liveHook(name, input), () => reflectHook(project, name, input)]) {
     try {
-      replies.push(await hook(project, name, json));
+      replies.push(await hook());
     } catch (error) {
       warn(`Part of its ${name} hook failed: ${causeOf(error)}`);
     }

@@ -1,27 +1,25 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { causeOf, CcrError, messageOf } from "../support/errors.js";
+import { causeOf, CcrError, messageOf } from "../../support/errors.js";
 import {
   ifPresent,
   makePrivateFolder,
   readJson,
-  readUserText,
   remove,
   removeIfEmpty,
   replaceUserFile,
   writeAtomic,
-} from "../support/files.js";
-import { describeIssue } from "../support/schema.js";
-import {
-  ALLOW_RULES,
-  areOutdated,
-  CLAUDE_HOOKS,
-  hookCommand,
-  isOwnCommand,
-  quotedPaths,
-} from "../agents/claude/hook-list.js";
+} from "../../support/files.js";
+import { describeIssue } from "../../support/schema.js";
+import { packagePath } from "../../support/paths.js";
+import { statePath } from "../../state/layout.js";
+import type { InstalledHooks } from "../agent.js";
+import { editJson } from "../edit-json.js";
+import { isOutdated, quotedPaths } from "../hook-command.js";
+import { ALLOW_RULES, CLAUDE_HOOKS, hookCommand, hookGroups, isOwnCommand } from "./hook-list.js";
 
 const Group = z.looseObject({ hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))) });
 const Settings = z.looseObject({
@@ -37,7 +35,7 @@ export interface SettingsFile {
 }
 
 function backupPath({ stateDir }: SettingsFile): string {
-  return join(stateDir, "settings-before-init.json");
+  return statePath(stateDir, "settings-before-init.json");
 }
 
 function readSettings(path: string): Settings {
@@ -54,14 +52,17 @@ function readSettings(path: string): Settings {
   return json as Settings;
 }
 
-/** Through a link, with the file's own indentation, line ends and mode. */
-function writeSettings(path: string, content: Settings | Buffer): void {
+/** The file's bytes with only the changed settings rewritten. Other encodings than UTF-8 would not keep their bytes. */
+function editedBytes(path: string, settings: Settings): Buffer {
+  const bytes = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
+  if (isUtf8(bytes)) return Buffer.from(editJson(bytes.toString(), settings));
+  throw new CcrError("BAD_FILE", `${path} is not UTF-8. Nothing was changed; save it as UTF-8 and try again.`);
+}
+
+function writeSettings(path: string, bytes: Buffer): void {
   try {
-    const old = readUserText(path) ?? "";
-    const json = `${JSON.stringify(content, null, /^[ \t]+(?=")/m.exec(old)?.[0] ?? 2)}\n`;
-    const text = old.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json;
     mkdirSync(dirname(path), { recursive: true });
-    replaceUserFile(path, Buffer.isBuffer(content) ? content : text);
+    replaceUserFile(path, bytes);
   } catch (error) {
     throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${causeOf(error)}.`);
   }
@@ -98,58 +99,49 @@ export function installSettings(file: SettingsFile): void {
   const current = readSettings(file.path);
   const settings = withoutCcr(current, current);
   const hooks = (settings.hooks ??= {});
-  for (const { event, name, options, ...matcher } of CLAUDE_HOOKS) {
-    (hooks[event] ??= []).push({ ...matcher, hooks: [{ type: "command", command: hookCommand(name), ...options }] });
-  }
+  for (const [event, groups] of Object.entries(hookGroups(hookCommand))) (hooks[event] ??= []).push(...groups);
   const allow = ((settings.permissions ??= {}).allow ??= []);
   allow.push(...ALLOW_RULES.filter((rule) => !allow.includes(rule)));
   if (isDeepStrictEqual(settings, current)) return;
 
+  const edited = editedBytes(file.path, settings);
   if (ownCommands(current).length === 0) {
     const original = ifPresent(() => readFileSync(file.path));
     makePrivateFolder(file.stateDir);
     if (original) writeAtomic(backupPath(file), original, 0o600);
     else remove(backupPath(file));
   }
-  writeSettings(file.path, settings);
+  writeSettings(file.path, edited);
 }
 
 /** Puts the earlier file back byte for byte, unless the user has changed something else in it since. */
-export function uninstallSettings(file: SettingsFile): boolean {
+export function uninstallSettings(file: SettingsFile): void {
   const current = readSettings(file.path);
-  if (ownCommands(current).length === 0) return false;
+  if (ownCommands(current).length === 0) return;
   const backup = ifPresent(() => readFileSync(backupPath(file)));
   const original = readSettings(backupPath(file));
   const settings = withoutCcr(current, original);
-  if (!isDeepStrictEqual(settings, original)) writeSettings(file.path, settings);
+  if (!isDeepStrictEqual(settings, original)) writeSettings(file.path, editedBytes(file.path, settings));
   else if (backup) writeSettings(file.path, backup);
   else {
     remove(file.path);
     removeIfEmpty(dirname(file.path));
   }
   remove(backupPath(file));
-  return true;
 }
 
-export type Installation = "absent" | "broken" | "working";
-
-export function inspectSettings({ path }: SettingsFile): {
-  state: Installation;
-  /** An earlier version wrote it. It still records, and the next session brings it up to date. */
-  outdated: boolean;
-  hooksDisabled: boolean;
-  pluginEnabled: boolean;
-} {
+export function inspectSettings({ path }: SettingsFile): InstalledHooks {
   const settings = readSettings(path);
   const commands = ownCommands(settings);
-  const outdated = areOutdated(commands);
+  const current = CLAUDE_HOOKS.map(({ name }) => hookCommand(name));
+  const outdated = commands.some((command) => isOutdated(command, packagePath("hooks/claude.sh"), current));
   const complete =
     commands.length === CLAUDE_HOOKS.length && ALLOW_RULES.every((rule) => settings.permissions?.allow?.includes(rule));
-  const whole = (complete || outdated) && commands.flatMap(quotedPaths).every(existsSync);
+  const works = (complete || outdated) && commands.flatMap(quotedPaths).every(existsSync);
   return {
-    state: commands.length === 0 ? "absent" : whole ? "working" : "broken",
+    state: commands.length === 0 ? "absent" : works ? "working" : "broken",
     outdated,
-    hooksDisabled: settings.disableAllHooks === true,
+    disabledBy: settings.disableAllHooks === true ? "disableAllHooks" : null,
     pluginEnabled: Object.entries(Object(settings.enabledPlugins) as object).some(
       ([name, on]) => name.startsWith("ccr@") && on === true,
     ),

@@ -1,0 +1,43 @@
+import { dirname, join } from "node:path";
+import { isTracked } from "../../git/ignore.js";
+import { mainRoot } from "../../git/locate.js";
+import { userStateFolder } from "../../state/layout.js";
+import { CcrError } from "../../support/errors.js";
+import type { AgentInstaller, InstallScope } from "../agent.js";
+import { installSkills, uninstallSkills } from "../skills.js";
+import { claudeFolder, LOCAL_SETTINGS } from "./folders.js";
+import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
+
+function settingsOf(scope: InstallScope): SettingsFile {
+  if (scope === "global") return { path: join(claudeFolder(), "settings.json"), stateDir: userStateFolder() };
+  // Claude Code applies the main work tree's local settings in the linked ones too.
+  return { path: join(mainRoot(scope), LOCAL_SETTINGS), stateDir: scope.stateDir };
+}
+
+const skillsFolder = (scope: InstallScope): string => join(dirname(settingsOf(scope).path), "skills");
+
+export const claudeInstaller: AgentInstaller = {
+  title: "Claude Code",
+  settingsPath: (scope) => settingsOf(scope).path,
+  inspect: (scope) => inspectSettings(settingsOf(scope)),
+
+  install(scope, warn) {
+    if (scope !== "global" && scope.repo && isTracked(scope.repo, LOCAL_SETTINGS)) {
+      const fix = `Untrack it with git rm --cached ${LOCAL_SETTINGS}, or run ccr init --global.`;
+      throw new CcrError("USAGE", `${LOCAL_SETTINGS} is tracked by git, and ccr changes no tracked file. ${fix}`);
+    }
+    installSettings(settingsOf(scope));
+    installSkills(skillsFolder(scope), warn);
+  },
+
+  refresh(scope) {
+    const { state, outdated } = inspectSettings(settingsOf(scope));
+    if (outdated) installSettings(settingsOf(scope));
+    if (state !== "absent") installSkills(skillsFolder(scope), () => {});
+  },
+
+  uninstall(scope) {
+    uninstallSkills(skillsFolder(scope));
+    uninstallSettings(settingsOf(scope));
+  },
+};

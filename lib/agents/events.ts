@@ -1,0 +1,78 @@
+// What hooks and transcripts tell ccr, in a form that is the same for every agent.
+
+/** Who did something, and in which conversation. */
+export interface Origin {
+  /** The `name` of an Agent. */
+  agent: string;
+  session: string;
+  /** A subagent's id, or "" for the main agent. */
+  subagent: string;
+  promptId: string | null;
+  model: string | null;
+  cwd: string;
+  /** The file with the messages of this agent or subagent. */
+  transcript: string | null;
+}
+
+/** Lines start with " ", "-" or "+". */
+export interface PatchHunk {
+  oldStart: number;
+  newStart: number;
+  lines: string[];
+}
+
+export interface PatchedFile {
+  path: string;
+  hunks: PatchHunk[];
+}
+
+/** A file before and after an editing tool, with `before` null for a new file; or a patch, if the agent gave no more. */
+export type FileEdit = { path: string; before: string | null; after: string } | PatchedFile;
+
+interface ShellCall {
+  call: string;
+  command: string;
+  description: string | null;
+}
+
+export type AgentEvent = Origin &
+  (
+    | { kind: "session-start"; fresh: boolean }
+    | { kind: "session-end" }
+    | { kind: "prompt"; text: string; byPerson: boolean }
+    | { kind: "edit"; call: string; tool: string; edit: FileEdit }
+    | ({ kind: "shell-start" } & ShellCall)
+    | ({ kind: "shell-end"; durationMs: number | null; patched: PatchedFile[] | null } & ShellCall)
+    | { kind: "stop"; message: string }
+  );
+
+/** `narration` is the visible text before the call in its message, or "". */
+type ToolCall = { call: string; tool: string; message: string | null; narration: string } & (
+  | { kind: "command"; text: string }
+  | { kind: "skill"; name: string }
+  | { kind: "call"; path: string | null }
+);
+
+/** A rejection's `text` is what the person typed while refusing the call. */
+type ToolResult = { call: string; failed: boolean; output: string } & (
+  | { kind: "rejection"; text: string; path: string | null }
+  | { kind: "edit"; tool: string; path: string; readEdit: () => FileEdit | null }
+  | { kind: "result" }
+);
+
+/** One thing that a transcript shows. Thinking is never an item. */
+export type TranscriptItem = { timeMs: number; cwd: string | null; model: string | null } & (
+  | { kind: "prompt"; id: string | null; text: string; byPerson: boolean }
+  | { kind: "text"; message: string | null; text: string; endsTurn: boolean }
+  | ToolCall
+  | ToolResult
+);
+
+/** The transcripts of one past session: the main agent's first, then its subagents'. */
+export interface PastSession {
+  agent: string;
+  id: string;
+  files: string[];
+  bytes: number;
+  modifiedMs: number;
+}

@@ -1,0 +1,17 @@
+// The plugin's files that are generated from lib/agents/claude/hook-list.ts. Run this file to rewrite them.
+import { readFileSync, writeFileSync } from "node:fs";
+import { ALLOWED_COMMANDS, hookGroups } from "../../lib/agents/claude/hook-list.js";
+import { packagePath } from "../../lib/support/paths.js";
+
+export function pluginFiles() {
+  const hooks = hookGroups((name) => `set -- ${name} plugin "\${CLAUDE_PLUGIN_ROOT}/hooks"; . "$3/claude.sh"`);
+  const pattern = ALLOWED_COMMANDS.map((command) => command.replace(" *", "$arguments")).join("|");
+  const script = readFileSync(packagePath("hooks/claude.sh"), "utf8");
+  return {
+    "hooks/hooks.json": `${JSON.stringify({ hooks }, null, 2)}\n`,
+    "hooks/claude.sh": script.replace(/^ {2}allowed=.*/m, () => `  allowed="${pattern}"`),
+  };
+}
+
+if (process.argv[1]?.endsWith("plugin-files.ts"))
+  for (const [file, text] of Object.entries(pluginFiles())) writeFileSync(packagePath(file), text);
