@@ -4,7 +4,12 @@ import { openProject, projectAt } from "../../lib/git/project.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
 import type { Listing } from "../../lib/live/store/registry.js";
 import { retireReviews } from "../../lib/live/switch.js";
-import { hasAgentHooks, takeAutoInstalled, uninstall as uninstallFrom, uninstallGlobally } from "../../lib/setup/install.js";
+import {
+  hasAgentHooks,
+  takeAutoInstalled,
+  uninstall as uninstallFrom,
+  uninstallGlobally,
+} from "../../lib/setup/install.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { drainPrompts } from "./reflect/drain.js";
@@ -19,16 +24,16 @@ export async function uninstall({ global = false }: { global?: boolean }, contex
     await drainPrompts(project, warn);
   }
   const hasLostHooks = ({ root, folder }: Listing): boolean =>
-    global
-      ? !hasAgentHooks(locate(root))
-      : projects.some(({ stateDir }) => stateDir === stateDirOf(folder));
+    global ? !hasAgentHooks(locate(root)) : projects.some(({ stateDir }) => stateDir === stateDirOf(folder));
   const closed = await retireReviews(hasLostHooks, warn);
   if (!global && hasAgentHooks("global")) {
     warn("ccr is also set up for all projects, and will come back here. Run ccr off, or ccr uninstall --global.");
   }
   const roots = projects.map(({ root }) => root);
   await context.print({ global, roots }, () => [
-    ...(global ? [DEFAULT_INSTALLER.settingsPath("global"), ...roots] : roots).map((place) => `Removed ccr from ${escapeControls(place)}.`),
+    ...(global ? [DEFAULT_INSTALLER.settingsPath("global"), ...roots] : roots).map(
+      (place) => `Removed ccr from ${escapeControls(place)}.`,
+    ),
     ...closed.map((id) => `Closed live review ${id}.`),
     "Notes, reports and pending reasons are kept.",
   ]);

@@ -48,9 +48,7 @@ export type AgentEvent = Origin &
 
 /** `narration` is the visible text before the call in its message, or "". */
 type ToolCall = { call: string; tool: string; message: string | null; narration: string } & (
-  | { kind: "command"; text: string }
-  | { kind: "skill"; name: string }
-  | { kind: "call"; path: string | null }
+  { kind: "command"; text: string } | { kind: "skill"; name: string } | { kind: "call"; path: string | null }
 );
 
 /** A rejection's `text` is what the person typed while refusing the call. */

@@ -22,8 +22,7 @@ export function hookCall(name: string): string {
     ? '[ -d "${GIT_DIR:-.git}/rebase-merge" ] || '
     : "";
   const run = `sh ${script} ${name} ${shellQuote(process.execPath)} "$@"`;
-  const call =
-    name === "pre-commit" ? `${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
+  const call = name === "pre-commit" ? `${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
   return `${unlessRebasing}if [ -f ${script} ]; then ${call}; ${otherwise}fi`;
 }
 

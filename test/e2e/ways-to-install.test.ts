@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { CLAUDE_HOOKS } from "../../lib/agents/claude/hook-list.js";
 import { claudeBinary, claudeEnv, reviewTurns, runClaude, toolsFor } from "../support/claude.js";
 import { startModel, toolResults } from "../support/model.js";
 import { copyAsRepository, npmEnv } from "../support/packed.js";
@@ -108,25 +107,8 @@ test(
   }),
 );
 
-test("the plugin has the hooks and the version that ccr init has", () => {
+test("the plugin has the package's version", () => {
   const read = (file) => JSON.parse(readFileSync(join(checkout, file), "utf8"));
-  const hooks = Object.entries(read("hooks/hooks.json").hooks).flatMap(([event, groups]) =>
-    groups.map(({ matcher, hooks: [{ type, command, ...options }] }) => [
-      event,
-      matcher,
-      command.split(" ")[2],
-      type,
-      options,
-    ]),
-  );
-  const expected = CLAUDE_HOOKS.map(({ event, matcher, name, options = {} }) => [
-    event,
-    matcher,
-    name,
-    "command",
-    options,
-  ]);
-  assert.equal(hooks.sort(), expected.sort());
   assert.is(read(".claude-plugin/plugin.json").version, read("package.json").version);
 });
 

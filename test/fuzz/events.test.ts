@@ -119,7 +119,10 @@ test(
     const readsTheRest = async (text) => {
       folder.write({ [path]: text + whole.join("") });
       assert.is(toTheEnd(() => readNarration(path, ["whole"])).get("whole"), "Count on");
-      const { events } = await readPastSession({ agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 }, folder.root);
+      const { events } = await readPastSession(
+        { agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 },
+        folder.root,
+      );
       assert.ok(events.some(({ event }) => event.call === "whole" && event.edit.after === "two\n"));
     };
     await fc.assert(fc.asyncProperty(damagedLines([row("user", "", "Go on"), ...edit("t")]), readsTheRest), runs(400));

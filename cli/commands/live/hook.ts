@@ -43,7 +43,8 @@ async function listenFor(agentProcess: AgentProcess, input: HookInput, stateDir:
     hasNews = true;
     return print(newsLines(news).join("\n"));
   };
-  const isWanted = (): boolean => !hasNews && isOn(stateDir) && (agentProcess.pid === null || isRunning(agentProcess.pid));
+  const isWanted = (): boolean =>
+    !hasNews && isOn(stateDir) && (agentProcess.pid === null || isRunning(agentProcess.pid));
   const active = reviews.filter(({ log: { review } }) => review.ended === null || review.unheard.submit);
   const listeners = active.map(async (found) => {
     if (found.log.review.status() === "open") await ensureServer(found.listing, warn);

@@ -34,7 +34,8 @@ export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn"> {
 type ReasonFor = (owned: OwnedFile) => Reason;
 
 function describe({ intent, source }: Reason): string {
-  return intent ? `the ${source} reason "${intent}"` : `no ${source ?? "declared"} reason`;
+  if (intent) return `the ${source} reason "${intent}"`;
+  return source === "none" ? "no reason yet, as no ccr intent covers it" : `no ${source} reason`;
 }
 
 /** Gathers entries and revisions under the project that owns each file. */

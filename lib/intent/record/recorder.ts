@@ -6,12 +6,27 @@ import { debug } from "../../support/debug.js";
 import { realPath } from "../../support/file-paths.js";
 import { NO_REASON, type Reason } from "../store/entry.js";
 import { effectsOf } from "./shell-effects.js";
-import { declarationFor, declaredReason, markUsed, namesFile, withDeclaration, type Declaration } from "./declaration.js";
+import {
+  declarationFor,
+  declaredReason,
+  markUsed,
+  namesFile,
+  withDeclaration,
+  type Declaration,
+} from "./declaration.js";
 import { BatchBuilder, type EditAuthor } from "./batch.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason, summaryReason } from "./narration.js";
 import type { Owners } from "./owners.js";
-import { agentStateOf, beginTurn, newSession, addRecent, type AgentState, type Session, type UndeclaredEdit } from "./session.js";
+import {
+  agentStateOf,
+  beginTurn,
+  newSession,
+  addRecent,
+  type AgentState,
+  type Session,
+  type UndeclaredEdit,
+} from "./session.js";
 import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
 import { describeEdit } from "./versions.js";
 
@@ -143,13 +158,19 @@ export class Recorder {
     if (!addRecent(session.finished, event.call)) return;
     if (agent.call?.id !== event.call) {
       // With no start event, only the agent's own diff can tell what changed.
-      if (!event.patched) return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
+      if (!event.patched)
+        return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
       const effects = effectsOf(event.command, event.cwd);
       const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
       const description = narratedReason(event.description ?? "");
       agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
     }
-    this.credit(session, event.subagent, agent, { endMs, durationMs: event.durationMs, copies, patched: event.patched });
+    this.credit(session, event.subagent, agent, {
+      endMs,
+      durationMs: event.durationMs,
+      copies,
+      patched: event.patched,
+    });
     agent.call = null;
   }
 
@@ -240,5 +261,7 @@ function declarationDuring(call: OpenCall, active: readonly Declaration[], path:
   const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
   // The call's own lists are copies once they have been stored. Only the agent's own declaration can be marked as used.
   const latest = declarationFor(active, path);
-  return latest && (latest.intent === agreed?.intent || (!agreed && namesFile(latest, path))) ? latest : (agreed ?? null);
+  return latest && (latest.intent === agreed?.intent || (!agreed && namesFile(latest, path)))
+    ? latest
+    : (agreed ?? null);
 }

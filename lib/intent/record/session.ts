@@ -52,7 +52,10 @@ export function newSession(id: string, timeMs: number): Session {
   return { ...blank, id, startedMs: timeMs, seenMs: timeMs, turn: idOf(id) };
 }
 
-export function agentStateOf(session: Session, { subagent, transcript }: Pick<Origin, "subagent" | "transcript">): AgentState {
+export function agentStateOf(
+  session: Session,
+  { subagent, transcript }: Pick<Origin, "subagent" | "transcript">,
+): AgentState {
   const known = Object.hasOwn(session.agents, subagent) ? session.agents[subagent] : undefined;
   return (session.agents[subagent] = {
     standing: [],

@@ -160,7 +160,12 @@ export class ShellEdits {
   }
 
   /** Files whose last change falls within the call, so that they still hold what it left. */
-  private transitionsByTime(call: OpenCall, startMs: number, endMs: number, skip: ReadonlySet<string>): FileTransition[] {
+  private transitionsByTime(
+    call: OpenCall,
+    startMs: number,
+    endMs: number,
+    skip: ReadonlySet<string>,
+  ): FileTransition[] {
     const project = call.root ? this.owners.projectAt(call.root) : null;
     const repo = project?.repo;
     if (!project || !repo) return [];

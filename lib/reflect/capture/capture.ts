@@ -60,10 +60,13 @@ function itemsOf(project: Project, session: SessionCursor, fromOutbox: readonly 
 }
 
 /** The sessions that were read before and those of the new events, the most recently active last. */
-function sessionsToRead(known: readonly SessionCursor[], bySession: Map<string, [OutboxItem, ...OutboxItem[]]>): SessionCursor[] {
+function sessionsToRead(
+  known: readonly SessionCursor[],
+  bySession: Map<string, [OutboxItem, ...OutboxItem[]]>,
+): SessionCursor[] {
   const active = [...bySession].map(([id, events]): SessionCursor => {
     const fresh = { id, sinceMs: events[0].timeMs, transcript: null, offsets: {}, turn: newTurn() };
-    const session = known.find((one) => one.id === id) ?? fresh;
+    const session: SessionCursor = known.find((one) => one.id === id) ?? fresh;
     const prompt = events.findLast((event) => event.kind === "prompt");
     return { ...session, agent: prompt?.agent ?? session.agent, transcript: prompt?.transcript ?? session.transcript };
   });
@@ -71,7 +74,11 @@ function sessionsToRead(known: readonly SessionCursor[], bySession: Map<string, 
 }
 
 function openTurns(project: Project): StateFile<{ sessions: SessionCursor[] }> {
-  return new StateFile(statePath(project.stateDir, "reflect/turns.json"), { sessions: [] as SessionCursor[] }, project.warn);
+  return new StateFile(
+    statePath(project.stateDir, "reflect/turns.json"),
+    { sessions: [] as SessionCursor[] },
+    project.warn,
+  );
 }
 
 /** Reads what is new in the `known` sessions and in those of `events`. */

@@ -50,7 +50,8 @@ export function* pastSteps(project: Project, days: number, progress: Progress): 
       if (fault && ++damagedLines <= MAX_NAMED_LINES) damaged.push(`${path}:${line}`);
       for (const step of items) {
         startFolder ??= step.cwd;
-        if (step.timeMs >= sinceMs && !wasOff(step.timeMs) && (!startFolder || isHere(startFolder))) yield { session, path, step };
+        if (step.timeMs >= sinceMs && !wasOff(step.timeMs) && (!startFolder || isHere(startFolder)))
+          yield { session, path, step };
       }
     }
   }

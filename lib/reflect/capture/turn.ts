@@ -27,7 +27,12 @@ function filesAt({ root }: Project, path: string | null): string[] {
 }
 
 /** Updates `turn` with a session's next event. Returns a queue item if the event is a lesson. */
-export function advanceTurn(project: Project, session: string, turn: Turn, event: TranscriptItem | OutboxItem): Item | null {
+export function advanceTurn(
+  project: Project,
+  session: string,
+  turn: Turn,
+  event: TranscriptItem | OutboxItem,
+): Item | null {
   const { timeMs } = event;
   switch (event.kind) {
     case "prompt": {
