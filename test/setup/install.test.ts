@@ -38,7 +38,7 @@ test(
     const once = setupOf(repo);
     repo.ccr("init");
     assert.equal(setupOf(repo), once);
-    const { permissions, hooks, model } = JSON.parse(repo.read(SETTINGS));
+    const { permissions, hooks, model } = JSON.parse(repo.read(SETTINGS).replace(/^\ufeff/, ""));
     assert.equal(
       [permissions.allow.slice(0, 2), hooks.Stop[0], model],
       [["Bash(ls)", "Bash(ccr intent *)"], mine.hooks.Stop[0], "é"],
