@@ -1,33 +1,32 @@
 import * as z from "zod/mini";
 import { askModel } from "../model/ask.js";
+import { fence } from "../model/fence.js";
 import type { Project } from "../git/project.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";
 import { printableJson } from "../support/text.js";
 import { MODEL_DEADLINE_MS } from "./limits.js";
 
-/** Records for a prompt, numbered from 1. None of them can close the tag. */
-export function fenced(tag: string, records: readonly object[]): string {
-  const hidden = (_key: string, value: unknown): unknown => (typeof value === "string" ? redact(value) : value);
-  const lines = records.map((record, index) =>
-    printableJson(JSON.parse(JSON.stringify({ n: index + 1, ...record }, hidden))),
-  );
-  return [`<${tag}>`, ...lines.map((line) => line.replaceAll("<", "\\u003c")), `</${tag}>`].join("\n");
+/** Formats records for a prompt as fenced, redacted JSON Lines, numbered from 1. */
+export function fenceRecords(name: string, records: readonly object[]): string {
+  const redactText = (_key: string, value: unknown): unknown => (typeof value === "string" ? redact(value) : value);
+  const lines = records.map((record, index) => JSON.stringify({ n: index + 1, ...record }, redactText));
+  return fence(name, lines.map((line) => printableJson(JSON.parse(line))).join("\n"));
 }
 
-/** The record that the model means by `number`. Throwing has it asked again. */
-export function numbered<T>(records: readonly T[], number: number, noun: string): T {
+/** Returns the record that the model refers to by `number`. An error here makes `askModel` try again. */
+export function recordByNumber<T>(records: readonly T[], number: number, noun: string): T {
   const record = records[number - 1];
   if (record === undefined) throw new Error(`there is no ${noun} ${number}`);
   return record;
 }
 
-/** One call, and a second only if the first fails or its answer is refused. */
-export function ask<Answer, Result>(
+/** Asks the model, and retries once if the call fails or its answer is invalid. */
+export function askWithSchema<Answer, Result>(
   { config }: Project,
   prompt: string,
   schema: z.ZodMiniType<Answer>,
-  take: (answer: Answer) => Result,
+  convert: (answer: Answer) => Result,
 ): Promise<Result> {
   return askModel({
     model: config.reflect.model,
@@ -36,7 +35,7 @@ export function ask<Answer, Result>(
     accept: (answer) => {
       const parsed = schema.safeParse(answer);
       if (!parsed.success) throw new Error(describeIssue(parsed.error, "the answer"));
-      return take(parsed.data);
+      return convert(parsed.data);
     },
     deadlineMs: MODEL_DEADLINE_MS,
     attempts: 2,

@@ -1,24 +1,19 @@
 import { join } from "node:path";
-import { reflectFolder } from "../events/switch.js";
 import { mainRoot, type ProjectLocation } from "../git/locate.js";
 import { makePrivateFolder } from "../support/files.js";
 import { withLock } from "../state/lock.js";
-import { userStateFolder } from "../state/layout.js";
-
-/** The queue is the user's, not a repository's: no one else can read it, and it knows what was said elsewhere. */
-export function userFile(name: string): string {
-  return join(reflectFolder(userStateFolder()), name);
-}
+import { statePath, userStatePath } from "../state/layout.js";
 
 export function projectFile({ stateDir }: ProjectLocation, name: string): string {
-  return join(reflectFolder(stateDir), name);
+  return join(statePath(stateDir, "reflect/"), name);
 }
 
-/** What an item calls its project. All the work trees of a repository are one. */
+/** Identifies a project in the queue and the journal. All of a repository's work trees have the same key. */
 export const projectKey = mainRoot;
 
-/** It covers the queue, the journal, the offers, the reminders and the memory files. */
-export function locked<T>(place: ProjectLocation, work: () => T): Promise<T> {
-  for (const folder of [userStateFolder(), place.stateDir]) makePrivateFolder(reflectFolder(folder));
-  return withLock(userFile("lock"), work);
+/** Runs `work` under the lock for the queue, the journal, the offers, the reminders and the memory files. */
+export function withReflectLock<T>(location: ProjectLocation, work: () => T): Promise<T> {
+  makePrivateFolder(userStatePath("reflect/"));
+  makePrivateFolder(statePath(location.stateDir, "reflect/"));
+  return withLock(userStatePath("reflect/lock"), work);
 }

@@ -1,30 +1,30 @@
 import { MIB } from "../support/limits.js";
 
-/** Each of these is stated in docs/guide/reflect.md. */
+/** docs/guide/reflect.md states each of these limits. */
 export const REFLECT_LIMITS = {
   itemsPerProject: 500,
   items: 2000,
   itemChars: 1000,
-  /** Files, and entries, of the turn that an item corrects. */
+  /** An item keeps this many files, and this many entries, of the turn that it corrects. */
   itemFiles: 20,
-  /** The ids of items that were accepted or skipped, which no scan may bring back. */
+  /** This many ids of accepted or skipped items are kept, so that a scan does not queue them again. */
   settledIds: 20_000,
   /** How many accepted changes can be undone. */
   journal: 500,
   ruleChars: 400,
   memoryFileBytes: MIB,
-  /** For one call of the model. The rest wait for the next. */
+  /** One model call gets at most this much. The rest waits for the next run. */
   judgedTopics: 100,
   judgedRules: 400,
   skillPrompts: 400,
-  /** Claude Code cuts a long output short, and the agent pays for each line that it repeats. */
+  /** Claude Code truncates long output, and the agent spends tokens on each line that it repeats. */
   listedForAgent: 20,
   transcriptRows: { lineBytes: 16 * MIB, stringBytes: 64 * 1024 },
-  /** What a hook reads of one transcript, from its end. */
+  /** A hook reads this much from the end of a transcript. */
   transcriptTailBytes: 16 * MIB,
-  /** The input of `detect`, and a queue to import. */
+  /** The largest input of `ccr reflect detect` and `ccr reflect import`. */
   inputBytes: 64 * MIB,
 } as const;
 
-/** It ends before the two minutes that Claude Code gives a command. */
+/** The deadline is shorter than the two minutes that Claude Code allows a command. */
 export const MODEL_DEADLINE_MS = 100_000;

@@ -3,28 +3,29 @@ import type { Project } from "../git/project.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
 import { StateFile } from "../state/json-file.js";
+import { statePath } from "../state/layout.js";
 import { truncate } from "../support/text.js";
-import { projectFile } from "./home.js";
 import type { Lesson } from "./lessons/lesson.js";
+import type { Item } from "./queue/item.js";
 import type { SkillDraft } from "./skills/draft.js";
 
-/** What the user can accept. */
+/** A lesson or a skill draft that the user can accept. */
 export type Offer = Lesson | SkillDraft;
 
-/** What was last shown in this work tree, so that accepting it asks no model again. To change it, hold the lock. */
+export function itemsOfOffer(offer: Offer): Item[] {
+  return offer.kind === "lesson" ? offer.items : [];
+}
+
+/** Opens this work tree's latest offers, saved so that accepting needs no model. Hold the lock to change them. */
 export function openOffers(project: Project): StateFile<{ offers: Offer[] }> {
   const tree = workTreeName(project);
-  const path = projectFile(project, tree ? `offers-${idOf(tree)}.json` : "offers.json");
+  const path = statePath(project.stateDir, tree ? "reflect/offers-*.json" : "reflect/offers.json", idOf(tree ?? ""));
   return new StateFile<{ offers: Offer[] }>(path, { offers: [] }, project.warn);
 }
 
-export function replaceOffers(
-  project: Project,
-  isOutdated: (offer: Offer) => boolean,
-  fresh: readonly Offer[] = [],
-): void {
+export function replaceOffers(project: Project, isOutdated: (offer: Offer) => boolean, added: Offer[] = []): void {
   const file = openOffers(project);
-  file.data.offers = [...file.data.offers.filter((offer) => !isOutdated(offer)), ...fresh];
+  file.data.offers = [...file.data.offers.filter((offer) => !isOutdated(offer)), ...added];
   file.save();
 }
 

@@ -1,63 +1,66 @@
 import type { Project } from "../git/project.js";
+import { groupBy } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { looseName } from "../support/schema.js";
 import type { Lesson } from "./lessons/lesson.js";
-import { newFileEdit, ruleEdit, type Edit } from "./memory/edit.js";
-import { checkedRule } from "./memory/rule.js";
-import { fileOfTarget } from "./memory/target.js";
+import { planNewFile, planRuleEdit, type MemoryEdit } from "./memory/edit.js";
+import { validateRule } from "./memory/rule.js";
+import { resolveMemoryTarget } from "./memory/target.js";
 import type { Offer } from "./offers.js";
 import { draftFile, draftText, type SkillDraft } from "./skills/draft.js";
 
-/** How the user wants an offer changed. */
-export interface Choice {
+/** The user's changes to an offer, from the options of `accept` and `preview`. */
+export interface AcceptOptions {
   rule?: string;
   to?: string[];
   replace?: boolean;
   name?: string;
 }
 
-/** All that accepting an offer would do to the files as they are now. */
-export interface Plan {
-  /** Null for a skill. */
+/** The edits that accepting an offer would make to the current files. */
+export interface AcceptPlan {
+  /** The rule is null for a skill. */
   rule: string | null;
-  edits: Edit[];
+  edits: MemoryEdit[];
 }
 
-function chosenAction({ action, repeatsOwn }: Lesson, { replace, to, rule }: Choice): Lesson["action"] {
+function chosenAction({ action, repeatsOwn }: Lesson, { replace, to, rule }: AcceptOptions): Lesson["action"] {
   if (replace) return "replace";
   if (to) return "add";
-  // What a person wrote is replaced only when they ask for that.
+  // A rule that a person wrote is replaced only with --replace.
   if (rule !== undefined && action === "none") return repeatsOwn ? "replace" : "add";
   return action;
 }
 
-function planLesson(project: Project, lesson: Lesson, choice: Choice): Plan {
+function planLesson(project: Project, lesson: Lesson, choice: AcceptOptions): AcceptPlan {
   if (choice.name !== undefined) throw new CcrError("USAGE", "--name is for a skill. Use --rule to reword a lesson.");
-  const rule = choice.rule === undefined ? lesson.rule : checkedRule(choice.rule);
+  const rule = choice.rule === undefined ? lesson.rule : validateRule(choice.rule);
   const old = lesson.repeats ?? lesson.contradicts;
   if (choice.replace && !old) throw new CcrError("USAGE", `Lesson ${lesson.id} has no existing rule to replace.`);
   const action = chosenAction(lesson, choice);
   const targets = choice.to ?? (action === "add" ? [lesson.target] : []);
   const edits = [
-    ...(action === "replace" && old ? [ruleEdit(project, old, rule, old.text)] : []),
-    ...targets.map((target) => ruleEdit(project, fileOfTarget(project, target, lesson), rule)),
+    ...(action === "replace" && old ? [planRuleEdit(project, old, rule, old.text)] : []),
+    ...targets.map((target) => planRuleEdit(project, resolveMemoryTarget(project, target, lesson), rule)),
   ];
-  // Two targets may be one file, through a link.
-  return {
-    rule,
-    edits: edits.filter(({ file }, index) => edits.findIndex((one) => one.file.path === file.path) === index),
-  };
+  // A link can make two targets the same file.
+  const editsByPath = groupBy(edits, ({ file }) => file.path);
+  return { rule, edits: [...editsByPath.values()].map(([first]) => first) };
 }
 
-function planSkill(project: Project, draft: SkillDraft, { rule, replace, to = [], name = draft.name }: Choice): Plan {
+function planSkill(
+  project: Project,
+  draft: SkillDraft,
+  { rule, replace, to = [], name = draft.name }: AcceptOptions,
+): AcceptPlan {
   const [place = "project", ...more] = to.map(looseName);
   if (rule !== undefined || replace || more.length > 0 || !["project", "root", "global"].includes(place)) {
     throw new CcrError("USAGE", "A skill takes only --name, and --to project or global. Edit its file afterwards.");
   }
   const path = draftFile(project, name, place === "global");
-  return { rule: null, edits: [newFileEdit(project, path, draftText({ ...draft, name }))] };
+  return { rule: null, edits: [planNewFile(project, path, draftText({ ...draft, name }))] };
 }
 
-export function planOf(project: Project, offer: Offer, choice: Choice): Plan {
+export function planAccept(project: Project, offer: Offer, choice: AcceptOptions): AcceptPlan {
   return offer.kind === "lesson" ? planLesson(project, offer, choice) : planSkill(project, offer, choice);
 }

@@ -2,39 +2,39 @@ import type { Project } from "../git/project.js";
 import { unique } from "../support/collections.js";
 import { codeOf, messageOf } from "../support/errors.js";
 import { redact } from "../support/redact.js";
-import type { Reasons } from "./lessons/reasons.js";
+import type { ReasonsByEntry } from "./lessons/reasons.js";
 import { cautionsOf } from "./memory/cautions.js";
 import { diffOf } from "./memory/edit.js";
-import type { ExistingRule } from "./memory/existing.js";
-import { shownPath } from "./memory/places.js";
+import type { ExistingRule } from "./memory/existing-rules.js";
+import { displayPath } from "./memory/paths.js";
 import type { Offer } from "./offers.js";
-import { planOf, type Choice, type Plan } from "./plan.js";
+import { planAccept, type AcceptOptions, type AcceptPlan } from "./plan.js";
 import { timesSaid } from "./queue/topics.js";
 
-export interface Evidence {
+export interface OfferEvidence {
   text: string;
   at: string;
   source: string;
   files: string[];
-  /** Why the agent had made the edits that it corrects. */
+  /** The reasons of the edits that the remark corrects. */
   reasons: string[];
   skill: string | null;
 }
 
-export interface ShownRule {
+export interface RulePreview {
   file: string;
   line: number;
   text: string;
 }
 
-export interface ShownChange {
+export interface FileDiff {
   file: string;
-  /** Empty when the file says so already. */
+  /** The diff is empty when the file already has the content. */
   diff: string;
 }
 
 /** An offer as the user sees it, and as `--json` prints it. */
-export interface Preview {
+export interface OfferPreview {
   id: string;
   kind: Offer["kind"];
   /** A lesson has a rule, and a skill a name. */
@@ -44,32 +44,32 @@ export interface Preview {
   confidence: number | null;
   times: number;
   in_other_projects: number;
-  evidence: Evidence[];
-  repeats: ShownRule | null;
-  contradicts: ShownRule | null;
+  evidence: OfferEvidence[];
+  repeats: RulePreview | null;
+  contradicts: RulePreview | null;
   not_working: boolean;
   skill: string | null;
-  changes: ShownChange[];
+  changes: FileDiff[];
   cautions: string[];
-  /** Why it cannot be written as it is. */
+  /** The error that accepting the offer would end in, if any. */
   problem: string | null;
 }
 
-export function changesOf(project: Project, { edits }: Plan): ShownChange[] {
-  return edits.map((edit) => ({ file: shownPath(project, edit.file.path), diff: diffOf(project, edit) }));
+export function fileDiffsOf(project: Project, { edits }: AcceptPlan): FileDiff[] {
+  return edits.map((edit) => ({ file: displayPath(project, edit.file.path), diff: diffOf(project, edit) }));
 }
 
-function shownRule(project: Project, rule: ExistingRule | null): ShownRule | null {
-  return rule && { file: shownPath(project, rule.path), line: rule.line, text: redact(rule.text) };
+function previewRule(project: Project, rule: ExistingRule | null): RulePreview | null {
+  return rule && { file: displayPath(project, rule.path), line: rule.line, text: redact(rule.text) };
 }
 
-type Effects = Pick<Preview, "changes" | "cautions" | "problem"> & { rule?: string | null };
+type Effects = Pick<OfferPreview, "changes" | "cautions" | "problem"> & { rule?: string | null };
 
-function effectsOf(project: Project, offer: Offer, choice: Choice): Effects {
+function effectsOf(project: Project, offer: Offer, choice: AcceptOptions): Effects {
   try {
-    const plan = planOf(project, offer, choice);
+    const plan = planAccept(project, offer, choice);
     const cautions = plan.edits.flatMap((edit) => cautionsOf(project, edit));
-    return { rule: plan.rule, changes: changesOf(project, plan), cautions, problem: null };
+    return { rule: plan.rule, changes: fileDiffsOf(project, plan), cautions, problem: null };
   } catch (error) {
     // One file that cannot be written must not hide the other lessons.
     if (!codeOf(error)) throw error;
@@ -77,11 +77,16 @@ function effectsOf(project: Project, offer: Offer, choice: Choice): Effects {
   }
 }
 
-export function previewOf(project: Project, offer: Offer, reasons: Reasons, choice: Choice = {}): Preview {
+export function previewOf(
+  project: Project,
+  offer: Offer,
+  reasons: ReasonsByEntry,
+  choice: AcceptOptions = {},
+): OfferPreview {
   const lesson = offer.kind === "lesson" ? offer : null;
   const evidence =
     offer.kind === "skill"
-      ? offer.evidence.map((said) => ({ ...said, source: "prompt", files: [], reasons: [], skill: null }))
+      ? offer.evidence.map((prompt) => ({ ...prompt, source: "prompt", files: [], reasons: [], skill: null }))
       : offer.items.map(({ text, at, source, files, entries, skill }) => {
           return { text, at, source, files, reasons: unique(entries.flatMap((id) => reasons.get(id) ?? [])), skill };
         });
@@ -95,8 +100,8 @@ export function previewOf(project: Project, offer: Offer, reasons: Reasons, choi
     times: lesson ? timesSaid(lesson) : evidence.length,
     in_other_projects: lesson?.elsewhere.length ?? 0,
     evidence,
-    repeats: shownRule(project, lesson?.repeats ?? null),
-    contradicts: shownRule(project, lesson?.contradicts ?? null),
+    repeats: previewRule(project, lesson?.repeats ?? null),
+    contradicts: previewRule(project, lesson?.contradicts ?? null),
     not_working: lesson?.notWorking ?? false,
     skill: lesson?.skill ?? null,
     ...effectsOf(project, offer, choice),

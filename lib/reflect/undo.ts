@@ -4,30 +4,29 @@ import { CcrError } from "../support/errors.js";
 import { ancestors } from "../support/file-paths.js";
 import { remove, removeIfEmpty } from "../support/files.js";
 import { idOf } from "../support/hash.js";
-import { locked, projectKey } from "./home.js";
-import { openJournal, type Accepted, type Written } from "./journal.js";
-import { passagesOf, replacement, withoutPassage } from "./memory/markdown.js";
-import { reversed, spliced } from "./memory/splice.js";
-import { checkWritable, readTextFile, writeTextFile } from "./memory/text-file.js";
+import { withReflectLock, projectKey } from "./home.js";
+import { openJournal, type AcceptedOffer, type JournalWrite } from "./journal.js";
+import { textBlocksOf, spliceToReplaceBlock, removeBlock } from "./memory/markdown.js";
+import { invertSplice, applySplice } from "./memory/splice.js";
+import { checkWritable, readTextFile, writeTextFile, type TextFile } from "./memory/text-file.js";
 import { Queue } from "./queue/queue.js";
 import { updateReminder } from "./reminder.js";
 
-/** `restored`: the file has its earlier bytes. `removed`: it was edited since, and lost only the rule. */
-export type Outcome = "restored" | "deleted" | "removed" | "left";
+/** `restored`: the file has its earlier bytes. `removed`: it was edited since, so only the rule was removed. */
+export type UndoOutcome = "restored" | "deleted" | "removed" | "left";
 
-/** Null when the rule is no longer there as it was written. */
-function withoutRule(text: string, { splice, created }: Written, rule: string | null): string | null {
-  const passage = passagesOf(text).findLast((one) => one.text === rule);
-  if (!passage) return null;
-  if (splice.removed !== "") return spliced(text, replacement(text, passage, splice.removed));
-  // The heading goes too while nothing has come to stand under it.
+/** Returns null when the file no longer has the rule as ccr wrote it. */
+function withoutRule(text: string, { splice, created }: JournalWrite, rule: string | null): string | null {
+  const block = textBlocksOf(text).findLast((one) => one.text === rule);
+  if (!block) return null;
+  if (splice.removed !== "") return applySplice(text, spliceToReplaceBlock(text, block, splice.removed));
+  // If nothing was added below the rule, the heading that ccr added with it is removed too.
   const isStillLast = !created && text.endsWith(splice.inserted) && splice.inserted.endsWith("\n");
-  return isStillLast ? text.slice(0, -splice.inserted.length) : withoutPassage(text, passage);
+  return isStillLast ? text.slice(0, -splice.inserted.length) : removeBlock(text, block);
 }
 
-function takeBack(written: Written, rule: string | null): Outcome {
+function undoWrite(file: TextFile, written: JournalWrite, rule: string | null): UndoOutcome {
   const { path, splice, after, created, folder } = written;
-  const file = readTextFile(path);
   const isUntouched = file.exists && idOf(file.text) === after;
   if (isUntouched && created) {
     remove(path);
@@ -35,28 +34,30 @@ function takeBack(written: Written, rule: string | null): Outcome {
     folders.slice(0, folders.indexOf(folder ?? "") + 1).forEach(removeIfEmpty);
     return "deleted";
   }
-  const text = isUntouched ? spliced(file.text, reversed(splice)) : withoutRule(file.text, written, rule);
+  const text = isUntouched ? applySplice(file.text, invertSplice(splice)) : withoutRule(file.text, written, rule);
   if (text === null) return "left";
-  checkWritable(file, text);
+  checkWritable(file);
   writeTextFile(file, text);
   return isUntouched ? "restored" : "removed";
 }
 
-export interface Undone extends Pick<Accepted, "id" | "rule"> {
-  files: { path: string; outcome: Outcome }[];
+export interface UndoResult extends Pick<AcceptedOffer, "id" | "rule"> {
+  files: { path: string; outcome: UndoOutcome }[];
 }
 
-/** Takes back the project's latest accepted change, or the one with this id. Its items return to the queue. */
-export function undo(project: Project, id?: string): Promise<Undone> {
-  return locked(project, () => {
+/** Undoes the project's latest accepted change, or the one with this id. Its items return to the queue. */
+export function undo(project: Project, id?: string): Promise<UndoResult> {
+  return withReflectLock(project, () => {
     const journal = openJournal(project);
     const { accepted } = journal.data;
-    const last = accepted.findLast(
-      (one) => one.project === projectKey(project) && (!id || one.id === id.toLowerCase()),
-    );
+    const inProject = accepted.filter((one) => one.project === projectKey(project));
+    const last = inProject.findLast((one) => !id || one.id === id.toLowerCase());
     if (!last)
       throw new CcrError("NOT_FOUND", `There is nothing to undo in this project${id ? " under that id" : ""}.`);
-    const files = last.written.map((written) => ({ path: written.path, outcome: takeBack(written, last.rule) }));
+    // All files are read first, so that an unreadable one stops the undo before it changes any.
+    const files = last.written
+      .map((written) => ({ written, file: readTextFile(written.path) }))
+      .map(({ written, file }) => ({ path: file.path, outcome: undoWrite(file, written, last.rule) }));
     const queue = new Queue();
     queue.restore(last.items);
     queue.save();

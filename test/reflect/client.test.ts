@@ -152,7 +152,7 @@ test(
         [1, "model", ["違う、そっちじゃなくて下の関数を直して"]],
       );
       assert.match(requests[0].model, "sonnet");
-      assert.is(promptOf(requests[0]).split("</remarks>").length, 2);
+      assert.match(promptOf(requests[0]), /<(remarks-\w{12})>\n[^]*read-only <\/remarks>[^]*\n<\/\1>/);
       const [poetry, staging] = result.lessons;
       assert.equal(poetry.evidence.map(({ text }) => text).sort(), said);
       assert.equal(poetry.contradicts, { file: "CLAUDE.md", line: 1, text: "Install packages with pip." });

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { wordedRule } from "../../lib/reflect/lessons/by-patterns.js";
-import { compareMeanings, meaningOf } from "../../lib/reflect/queue/meaning.js";
+import { ruleFromRemark } from "../../lib/reflect/lessons/by-patterns.js";
+import { compareKeywords, keywordsOf } from "../../lib/reflect/queue/similarity.js";
 import { runAsync } from "../support/claude.js";
 import { textOf } from "../support/model.js";
 import { skipSuite } from "../support/outcome.js";
@@ -34,7 +34,8 @@ test("shared words tell the same from the opposite, and from neither", () => {
     ["never push to main", "never push to staging", null],
     ["always do it", "always do that", null],
   ];
-  for (const [a, b, relation] of cases) assert.is(compareMeanings(meaningOf(a), meaningOf(b)), relation, `${a} / ${b}`);
+  for (const [a, b, relation] of cases)
+    assert.is(compareKeywords(keywordsOf(a), keywordsOf(b)), relation, `${a} / ${b}`);
 });
 
 test("without a model, a rule is the user's words less the lead-in", () => {
@@ -45,7 +46,7 @@ test("without a model, a rule is the user's words less the lead-in", () => {
     "no semicolons in this repo!": "No semicolons in this repo!",
     "The page is blank. Fix it. And from now on, always run the tests first.": "Always run the tests first.",
   };
-  for (const [said, rule] of Object.entries(cases)) assert.is(wordedRule(said), rule);
+  for (const [said, rule] of Object.entries(cases)) assert.is(ruleFromRemark(said), rule);
 });
 
 test(

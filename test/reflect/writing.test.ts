@@ -2,11 +2,11 @@ import * as fs from "node:fs";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { addition, passagesOf } from "../../lib/reflect/memory/markdown.js";
-import { asRule } from "../../lib/reflect/memory/rule.js";
-import { reversed, spliced } from "../../lib/reflect/memory/splice.js";
+import { spliceToAddRule, textBlocksOf } from "../../lib/reflect/memory/markdown.js";
+import { sanitizeRule } from "../../lib/reflect/memory/rule.js";
+import { invertSplice, applySplice } from "../../lib/reflect/memory/splice.js";
 import { withRepo } from "../support/sandbox.js";
-import { correct, enqueue, lessons, queued } from "./support.js";
+import { correct, enqueue, lessons, queued, queueFile } from "./support.js";
 
 const RULE = "Never push to main.";
 const SECTION = `## Learned rules\n\n- ${RULE}\n`;
@@ -34,8 +34,7 @@ const SAVED_AS = {
     `\ufeff### learned Rules\r\n* One,\r\n  wrapped.\r\n* ${RULE}\r\n\r\n# Next\n`,
   ],
   "the rule in a code block": [`~~~\n${SECTION}~~~\n`, `~~~\n${SECTION}~~~\n\n${SECTION}`],
-  "Latin-1": [Buffer.from("Café\n", "latin1"), Buffer.from(`Café\n\n${SECTION}`, "latin1")],
-  "UTF-16": [utf16(crlf("Café\n")), utf16(crlf(`Café\n\n${SECTION}`))],
+  "letters outside ASCII": ["Café \ufffd 🙂\n", `Café \ufffd 🙂\n\n${SECTION}`],
 };
 
 test(
@@ -52,6 +51,46 @@ test(
     }
     assert.is(repo.run("ccr", ["reflect", "undo"]).status, 2);
   }),
+);
+
+test(
+  "a memory file that is not UTF-8 is refused untouched, and its rules are still compared",
+  withLesson({}, (repo, accept) => {
+    const text = "# Café\n\n- Always push to main.\n";
+    for (const before of [Buffer.from(text, "latin1"), utf16(text), Buffer.from("Text\n", "utf16le")]) {
+      repo.write({ "CLAUDE.md": before });
+      const { status, stderr } = accept("--to", "agents", "--to", "root");
+      assert.equal([status, bytesOf(repo, "CLAUDE.md"), fs.existsSync(repo.path("AGENTS.md"))], [2, before, false]);
+      assert.match(stderr, /CLAUDE.md is not UTF-8 text.*Save it as UTF-8/);
+    }
+    repo.write({ "CLAUDE.md": utf16(text) });
+    assert.is(lessons(repo)[0].contradicts.text, "Always push to main.");
+  }),
+);
+
+test(
+  "queue lines that are not UTF-8 keep their bytes when the queue is rewritten",
+  withRepo({}, (repo) => {
+    enqueue(repo, "never write café");
+    const line = fs.readFileSync(queueFile(repo), "utf8");
+    for (const before of [Buffer.from(line, "latin1"), utf16(crlf(line + line))]) {
+      repo.write({ [queueFile(repo)]: before });
+      enqueue(repo, "never push to main");
+      assert.equal([queued(repo).length, fs.readFileSync(queueFile(repo)).includes(before)], [1, true]);
+    }
+  }),
+);
+
+test(
+  "the rules of an imported file are compared, unless the import is in code",
+  withLesson(
+    { "docs/git.md": `- ${RULE}\n`, "CLAUDE.md": "Write `see @docs/git.md` to import.\n" },
+    (repo, _, lesson) => {
+      assert.is(lesson.repeats, null);
+      repo.write({ "CLAUDE.md": "See @docs/git.md.\n" });
+      assert.is(lessons(repo)[0].repeats.file, "docs/git.md");
+    },
+  ),
 );
 
 test("in any Markdown, a rule is only inserted, and reads as a rule of its own", () => {
@@ -73,10 +112,10 @@ test("in any Markdown, a rule is only inserted, and reads as a rule of its own",
   const line = fc.tuple(fc.constantFrom(...pieces), fc.constantFrom("\n", "\r\n")).map((parts) => parts.join(""));
   const holds = (lines, last) => {
     const text = lines.join("") + last;
-    const splice = addition(text, RULE);
-    const after = spliced(text, splice);
-    assert.equal([splice.removed, spliced(after, reversed(splice))], ["", text]);
-    assert.is(passagesOf(after).filter((passage) => passage.text === RULE).length, 1, JSON.stringify(after));
+    const splice = spliceToAddRule(text, RULE);
+    const after = applySplice(text, splice);
+    assert.equal([splice.removed, applySplice(after, invertSplice(splice))], ["", text]);
+    assert.is(textBlocksOf(after).filter((passage) => passage.text === RULE).length, 1, JSON.stringify(after));
   };
   fc.assert(fc.property(fc.array(line, { maxLength: 8 }), fc.constantFrom(...pieces), holds), {
     seed: 9,
@@ -189,7 +228,8 @@ test("a rule is one line that imports no file, runs no command and holds no secr
     "<div> needs a role": "\\<div> needs a role",
     [`Use ghp_${"a1".repeat(18)}`]: "Use [redacted]",
   };
-  for (const [said, rule] of Object.entries(cases)) assert.equal([asRule(said), asRule(rule)], [rule, rule]);
+  for (const [said, rule] of Object.entries(cases))
+    assert.equal([sanitizeRule(said), sanitizeRule(rule)], [rule, rule]);
 });
 
 test.run();

@@ -1,37 +1,37 @@
 import { projectAt } from "../../../lib/git/project.js";
-import * as decide from "../../../lib/reflect/decide.js";
+import * as decide from "../../../lib/reflect/accept-or-skip.js";
 import { reasonsOf } from "../../../lib/reflect/lessons/reasons.js";
-import { shownPath } from "../../../lib/reflect/memory/places.js";
-import { findOffer } from "../../../lib/reflect/offers.js";
-import { planOf, type Choice } from "../../../lib/reflect/plan.js";
-import { changesOf, previewOf, type ShownChange } from "../../../lib/reflect/preview.js";
-import { undo as undoAccepted, type Outcome } from "../../../lib/reflect/undo.js";
+import { displayPath } from "../../../lib/reflect/memory/paths.js";
+import { findOffer, itemsOfOffer } from "../../../lib/reflect/offers.js";
+import { planAccept, type AcceptOptions } from "../../../lib/reflect/plan.js";
+import { fileDiffsOf, previewOf, type FileDiff } from "../../../lib/reflect/preview.js";
+import { undo as undoAccepted, type UndoOutcome } from "../../../lib/reflect/undo.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { pluralize, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import { gather } from "./gather.js";
-import { acceptedLines, diffLines, previewLines } from "./lines.js";
+import { refreshQueue } from "./refresh-queue.js";
+import { acceptedLines, diffLines, previewLines } from "./format.js";
 
-export async function preview({ id, ...choice }: Choice & { id: string }, context: Context): Promise<void> {
+export async function preview({ id, ...choice }: AcceptOptions & { id: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const offer = findOffer(project, id);
-  const shown = previewOf(project, offer, reasonsOf(project, offer.kind === "lesson" ? offer.items : []), choice);
+  const shown = previewOf(project, offer, reasonsOf(project, itemsOfOffer(offer)), choice);
   if (shown.problem) throw new CcrError("USAGE", shown.problem);
   await context.print(shown, () => previewLines(shown, context.colors));
 }
 
-export async function accept({ ids, ...choice }: Choice & { ids: string[] }, context: Context): Promise<void> {
+export async function accept({ ids, ...choice }: AcceptOptions & { ids: string[] }, context: Context): Promise<void> {
   const project = projectAt(context);
   if (ids.length > 1 && (choice.rule ?? choice.name) !== undefined) {
     throw new CcrError("USAGE", "--rule and --name are for one id at a time.");
   }
-  // A fault in the last must not leave the first written.
-  for (const id of ids) planOf(project, findOffer(project, id), choice);
-  const accepted: { id: string; rule: string | null; changes: ShownChange[]; cautions: string[] }[] = [];
+  // All ids are checked first, so that an error in the last does not leave the first written.
+  for (const id of ids) planAccept(project, findOffer(project, id), choice);
+  const accepted: { id: string; rule: string | null; changes: FileDiff[]; cautions: string[] }[] = [];
   for (const id of unique(ids)) {
     const done = await decide.accept(project, id, choice);
-    accepted.push({ id, rule: done.rule, changes: changesOf(project, done), cautions: done.cautions });
+    accepted.push({ id, rule: done.rule, changes: fileDiffsOf(project, done), cautions: done.cautions });
   }
   const written = accepted.flatMap(({ changes }) => changes).filter(({ diff }) => diff !== "");
   await context.print({ accepted }, () => [
@@ -46,7 +46,7 @@ export async function accept({ ids, ...choice }: Choice & { ids: string[] }, con
 export async function skip({ ids, all }: { ids: string[]; all?: boolean }, context: Context): Promise<void> {
   if (all && ids.length > 0) throw new CcrError("USAGE", "Give either ids or --all.");
   const project = projectAt(context);
-  await gather(project);
+  await refreshQueue(project);
   const skipped = await decide.skip(project, ids, all);
   const what = ids.length > 0 ? escapeControls(ids.join(", ")) : pluralize(skipped, "queued remark");
   await context.print({ skipped }, () => [
@@ -54,7 +54,7 @@ export async function skip({ ids, all }: { ids: string[]; all?: boolean }, conte
   ]);
 }
 
-const OUTCOMES: Record<Outcome, string> = {
+const OUTCOMES: Record<UndoOutcome, string> = {
   restored: "is as it was before",
   deleted: "is deleted, since ccr had made it",
   removed: "was edited since, so only the rule was taken out",
@@ -64,7 +64,7 @@ const OUTCOMES: Record<Outcome, string> = {
 export async function undo({ id }: { id?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const { files: paths, ...undone } = await undoAccepted(project, id);
-  const files = paths.map(({ path, outcome }) => ({ file: shownPath(project, path), outcome }));
+  const files = paths.map(({ path, outcome }) => ({ file: displayPath(project, path), outcome }));
   await context.print({ ...undone, files }, () => [
     ...files.map(({ file, outcome }) => `${escapeControls(file)} ${OUTCOMES[outcome]}.`),
     ...(undone.rule ? [`Back in the queue: ${escapeControls(undone.rule)}`] : []),

@@ -3,7 +3,7 @@ import { collect, define } from "../../define.js";
 import type * as Decide from "./decide.js";
 import type * as Lessons from "./lessons.js";
 
-const TARGETS = `
+const TARGETS_HELP = `
 Targets: root (CLAUDE.md), local, dir[:FOLDER], rules[:GLOBS], global, user-rules, memory, agents, review, skill[:NAME].`;
 
 function parseDays(text: string): number {
@@ -11,7 +11,7 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
 }
 
-function withJudging(command: Command, days: string): Command {
+function withModelOptions(command: Command, days: string): Command {
   return command
     .option("--days <number>", days, parseDays)
     .option("--dry-run", "show it all, and write nothing")
@@ -20,21 +20,21 @@ function withJudging(command: Command, days: string): Command {
 
 function withQueueOptions(command: Command): Command {
   command.option("--scan-history", "also search this project's past transcripts");
-  return withJudging(command, "how far back to search them (default: 30)");
+  return withModelOptions(command, "how far back to search them (default: 30)");
 }
 
-function withChoice(command: Command): Command {
+function withChoiceOptions(command: Command): Command {
   return command
     .option("--rule <text>", "word the rule like this")
     .option("--to <target>", "write it there instead (repeatable)", collect)
     .option("--replace", "put it in the place of the rule that it repeats or contradicts")
     .option("--name <name>", "call the skill this")
-    .addHelpText("after", TARGETS);
+    .addHelpText("after", TARGETS_HELP);
 }
 
 function defineDecisions(reflect: Command): void {
   const load = (): Promise<typeof Decide> => import("./decide.js");
-  withChoice(
+  withChoiceOptions(
     define(
       reflect,
       "preview <id>",
@@ -43,7 +43,7 @@ function defineDecisions(reflect: Command): void {
       async () => (await load()).preview,
     ),
   );
-  withChoice(
+  withChoiceOptions(
     define(
       reflect,
       "accept <ids...>",
@@ -126,7 +126,7 @@ export function defineReflect(program: Command): void {
       async () => (await lessons()).propose,
     ),
   );
-  withJudging(
+  withModelOptions(
     define(
       reflect,
       "skills",
@@ -138,13 +138,13 @@ export function defineReflect(program: Command): void {
   );
   defineDecisions(reflect);
   defineQueue(reflect);
-  // The parent takes its options wherever they stand, and `accept --dry-run` must not write.
+  // Commander gives the parent its options wherever they appear, so `accept --dry-run` would otherwise write.
   reflect.hook("preSubcommand", (_reflect, command) => {
     const given = reflect.options.filter((option) => reflect.getOptionValueSource(option.attributeName()) === "cli");
     const stray = given.find(({ long }) => !command.options.some((option) => option.long === long));
     if (stray) command.error(`error: unknown option '${stray.long}'`);
   });
-  // Set last, since subcommands would inherit it.
+  // This is set last, because subcommands that are added later would inherit it.
   reflect.allowExcessArguments().hook("preAction", (_reflect, command) => {
     const [word] = command === reflect ? reflect.args : [];
     if (word) reflect.error(`error: unknown command '${word}'`);

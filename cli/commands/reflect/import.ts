@@ -12,8 +12,8 @@ export async function importQueue({ file }: { file?: string }, context: Context)
   const { items, unreadable } = readLearnings(project, file ? resolve(context.cwd, file) : learningsFile());
   const current = items.filter((item) => freshness(item, Date.now()) > 0);
   const { added, known } = await changeQueue(project, (queue) => {
-    queue.reportDamage(project.warn);
-    const known = current.filter(({ id }) => queue.knows(id)).length;
+    queue.warnAboutUnreadableLines(project.warn);
+    const known = current.filter(({ id }) => queue.hasSeen(id)).length;
     return { added: queue.add(current), known };
   });
   const result = {

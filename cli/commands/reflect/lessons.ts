@@ -1,29 +1,29 @@
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { scanHistory } from "../../../lib/reflect/capture/history.js";
-import { proposeLessons, type Proposed } from "../../../lib/reflect/lessons/propose.js";
+import { proposeLessons, type LessonProposal } from "../../../lib/reflect/lessons/propose.js";
 import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
-import { isLesson } from "../../../lib/reflect/queue/topics.js";
+import { hasDetectedRule } from "../../../lib/reflect/queue/topics.js";
 import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import { printProgress, type Context } from "../../context.js";
-import { emptyQueueAdvice, gather } from "./gather.js";
-import { BY_PATTERNS, present, type JudgingOptions } from "./present.js";
+import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
+import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";
 import { scanProgress } from "./progress.js";
 
 type ReflectOptions = JudgingOptions & { scanHistory?: boolean };
 
 const SCAN_DAYS = 30;
 
-function keep(project: Project, { lessons, notLessons }: Proposed): Promise<void> {
+function saveProposal(project: Project, { lessons, notLessons }: LessonProposal): Promise<void> {
   return changeQueue(project, (queue) => {
-    queue.settle(notLessons.flatMap(({ items }) => items.map(({ id }) => id)));
+    queue.markSettled(notLessons.flatMap(({ items }) => items));
     replaceOffers(project, ({ kind }) => kind === "lesson", lessons);
   });
 }
 
-function headingOf({ judgedBy, lessons, notLessons, waiting }: Proposed, dryRun = false): string[] {
+function headingOf({ judgedBy, lessons, notLessons, waiting }: LessonProposal, dryRun = false): string[] {
   const how =
-    judgedBy === "model" ? "A model judged the queue." : `${BY_PATTERNS}, and the rules are in your own words.`;
+    judgedBy === "model" ? "A model judged the queue." : `${NO_MODEL_NOTICE}, and the rules are in your own words.`;
   const dropped = `${pluralize(notLessons.length, "remark")} held no lesson${dryRun ? "" : ", and left the queue"}.`;
   return [
     `${pluralize(lessons.length, "lesson")}. ${how}`,
@@ -31,7 +31,9 @@ function headingOf({ judgedBy, lessons, notLessons, waiting }: Proposed, dryRun 
       ? [`${pluralize(waiting, "more remark waits", "more remarks wait")} for a model, or for the next run.`]
       : []),
     ...(notLessons.length > 0 ? [dropped] : []),
-    ...notLessons.filter(isLesson).map(({ items }) => `  “${escapeControls(truncate(oneLine(items[0].text), 100))}”`),
+    ...notLessons
+      .filter(hasDetectedRule)
+      .map(({ items }) => `  “${escapeControls(truncate(oneLine(items[0].text), 100))}”`),
   ];
 }
 
@@ -39,21 +41,20 @@ async function run(options: ReflectOptions, context: Context, mayAsk: boolean): 
   const { days, dryRun, model } = options;
   const project = projectAt(context);
   const scans = options.scanHistory === true || days !== undefined;
-  const queue = await gather(project, scans ? scanHistory(project, days ?? SCAN_DAYS, scanProgress()) : [], dryRun);
+  const queue = await refreshQueue(
+    project,
+    scans ? scanHistory(project, days ?? SCAN_DAYS, scanProgress()) : [],
+    dryRun,
+  );
   if (model && queue.items.length > 0) printProgress("ccr: judging the queue…");
   const proposed = await proposeLessons(project, queue.items, model);
-  if (!dryRun) await keep(project, proposed);
+  if (!dryRun) await saveProposal(project, proposed);
 
   const { judgedBy, lessons, notLessons, waiting } = proposed;
-  const heading =
-    lessons.length + notLessons.length + waiting > 0
-      ? headingOf(proposed, dryRun)
-      : [
-          "No lessons wait in this project.",
-          ...emptyQueueAdvice(project, queue).slice(Number(scans)).map(escapeControls),
-        ];
+  const isEmpty = lessons.length + notLessons.length + waiting === 0;
+  const heading = isEmpty ? emptyQueueLines(project, queue, scans) : headingOf(proposed, dryRun);
   const facts = { judged_by: judgedBy, waiting, not_lessons: notLessons.map(({ items }) => items[0].text) };
-  await present(project, { key: "lessons", offers: lessons, heading, facts, mayAsk }, options, context);
+  await presentOffers(project, { key: "lessons", offers: lessons, heading, facts, mayAsk }, options, context);
 }
 
 export const reflect = (options: ReflectOptions, context: Context): Promise<void> => run(options, context, true);

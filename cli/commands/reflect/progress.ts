@@ -1,10 +1,10 @@
 import type { Progress } from "../../../lib/reflect/capture/history.js";
 import { mebibytes } from "../../../lib/support/limits.js";
 
-/** Less than this is read before anyone wonders. */
+/** A smaller scan is quick enough to need no progress line. */
 const LONG_SCAN_BYTES = 32 * 1024 * 1024;
 
-/** One line that a terminal rewrites. A log, or Claude Code, gets a line for each tenth of a long scan. */
+/** A terminal gets one line that is rewritten. A log or an agent gets a line for each tenth of the scan. */
 export function scanProgress(): Progress {
   const { stderr } = process;
   const step = stderr.isTTY ? 1 : 10;

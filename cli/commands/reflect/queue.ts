@@ -5,58 +5,51 @@ import { projectKey } from "../../../lib/reflect/home.js";
 import { openJournal } from "../../../lib/reflect/journal.js";
 import { judgeByPatterns } from "../../../lib/reflect/lessons/by-patterns.js";
 import { isNotWorking } from "../../../lib/reflect/lessons/route.js";
-import { existingRules } from "../../../lib/reflect/memory/existing.js";
+import { existingRules } from "../../../lib/reflect/memory/existing-rules.js";
 import type { Item } from "../../../lib/reflect/queue/item.js";
-import { isLesson, timesSaid, topicsOf, type Topic } from "../../../lib/reflect/queue/topics.js";
+import { hasDetectedRule, timesSaid, groupIntoTopics, type Topic } from "../../../lib/reflect/queue/topics.js";
 import { groupBy, unique } from "../../../lib/support/collections.js";
 import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import { emptyQueueAdvice, gather } from "./gather.js";
-import { dayOf, fitted } from "./lines.js";
+import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
+import { dayOf, limitForAgent } from "./format.js";
 
-/** Items that say the same thing, under the fields of the clearest. */
-type Listed = Item & { times: number; not_working: boolean; evidence: Item[] };
+/** A topic as `--json` prints it, with the fields of its most confident item. */
+type ListedTopic = Item & { times: number; not_working: boolean; evidence: Item[] };
 
-function failingRules(project: Project, topics: readonly Topic[]): Set<string> {
-  const own = topics.filter((topic) => isLesson(topic) && topic.items[0].project === projectKey(project));
-  if (own.length === 0) return new Set();
-  const journal = openJournal(project).data.accepted;
-  const judged = judgeByPatterns(
-    own,
-    existingRules(
-      project,
-      own.flatMap(({ items }) => items),
-    ),
+function notWorkingTopicIds(project: Project, topics: readonly Topic[]): Set<string> {
+  const projectTopics = topics.filter(
+    (topic) => hasDetectedRule(topic) && topic.items[0].project === projectKey(project),
   );
+  if (projectTopics.length === 0) return new Set();
+  const journal = openJournal(project).data.accepted;
+  const items = projectTopics.flatMap((topic) => topic.items);
+  const judged = judgeByPatterns(projectTopics, existingRules(project, items));
   return new Set(judged.filter((one) => isNotWorking(one, journal)).map(({ id }) => id));
 }
 
-function listedLines({ id, type, times, confidence, text, evidence, not_working }: Listed, colors: Colors): string[] {
-  const latest =
-    evidence
-      .map(({ at }) => at)
-      .sort()
-      .at(-1) ?? "";
+function topicLines(
+  { id, type, times, confidence, text, evidence, not_working }: ListedTopic,
+  colors: Colors,
+): string[] {
+  const latest = evidence.reduce((time, { at }) => (at > time ? at : time), "");
   const files = unique(evidence.flatMap((item) => item.files));
   const facts = [
     type === null ? "for the model to judge" : `${type}, confidence ${confidence.toFixed(2)}`,
     times > 1 ? `said ${times} times, last on ${dayOf(latest)}` : dayOf(latest),
     ...(files.length > 0 ? [truncate(files.join(", "), 80)] : []),
   ];
-  return [
-    `${colors.yellow(escapeControls(id))}  ${escapeControls(truncate(oneLine(text), 200))}`,
-    `        ${colors.dim(escapeControls(facts.join(" · ")))}`,
-    ...(not_working
-      ? [`        ${colors.red("Not working: a rule says this already, and you had to say it again.")}`]
-      : []),
-  ];
+  const details = [colors.dim(escapeControls(facts.join(" · ")))];
+  if (not_working) details.push(colors.red("Not working: a rule says this already, and you had to say it again."));
+  const title = `${colors.yellow(escapeControls(id))}  ${escapeControls(truncate(oneLine(text), 200))}`;
+  return [title, ...details.map((line) => `        ${line}`)];
 }
 
-function projectLines(folder: string, items: readonly Listed[], colors: Colors): string[] {
-  const { shown, rest } = fitted(items);
+function projectLines(folder: string, items: readonly ListedTopic[], colors: Colors): string[] {
+  const { shown, rest } = limitForAgent(items);
   return [
     colors.bold(`${pluralize(items.length, "lesson waits", "lessons wait")} in ${escapeControls(folder)}`),
-    ...shown.flatMap((item) => listedLines(item, colors)),
+    ...shown.flatMap((item) => topicLines(item, colors)),
     ...rest,
     "",
   ];
@@ -64,23 +57,25 @@ function projectLines(folder: string, items: readonly Listed[], colors: Colors):
 
 export async function queue({ all = false }: { all?: boolean }, context: Context): Promise<void> {
   const project = projectAt(context);
-  const waiting = await gather(project);
+  const waiting = await refreshQueue(project);
   const key = projectKey(project);
   const keys = unique([key, ...(all ? waiting.items.map((item) => item.project) : [])]);
-  const topics = keys.flatMap((one) => topicsOf(one, waiting.items));
-  const failing = failingRules(project, topics);
-  const items = topics.map((topic): Listed => {
+  const topics = keys.flatMap((one) => groupIntoTopics(one, waiting.items));
+  const notWorking = notWorkingTopicIds(project, topics);
+  const items = topics.map((topic): ListedTopic => {
     const { id, confidence, items: evidence } = topic;
-    return { ...evidence[0], id, confidence, times: timesSaid(topic), not_working: failing.has(id), evidence };
+    return { ...evidence[0], id, confidence, times: timesSaid(topic), not_working: notWorking.has(id), evidence };
   });
   const elsewhere = waiting.items.filter((item) => !keys.includes(item.project)).length;
   const capture = isCaptureOn(project.stateDir);
   const { colors, warnings } = context;
   await context.print({ project: key, capture, items, in_other_projects: elsewhere, warnings }, () => [
-    ...[...groupBy(items, (item) => item.project)].flatMap(([folder, own]) => projectLines(folder, own, colors)),
+    ...[...groupBy(items, (item) => item.project)].flatMap(([folder, projectTopics]) =>
+      projectLines(folder, projectTopics, colors),
+    ),
     ...(items.length > 0
       ? ["/reflect or ccr reflect turns them into rules. /skip-reflect or ccr reflect skip discards them."]
-      : ["No lessons wait in this project.", ...emptyQueueAdvice(project, waiting).map(escapeControls)]),
+      : emptyQueueLines(project, waiting)),
     ...(elsewhere > 0 ? [`Other projects have ${pluralize(elsewhere, "item")}: ccr reflect queue --all.`] : []),
     ...(capture ? [] : ["Capture is off here. ccr reflect on resumes it."]),
   ]);

@@ -2,11 +2,15 @@ import { wasCaptureOffAt } from "../../../lib/events/switch.js";
 import type { Project } from "../../../lib/git/project.js";
 import { reviewComments } from "../../../lib/live/comments.js";
 import { projectKey } from "../../../lib/reflect/home.js";
-import { itemOfDismissal } from "../../../lib/reflect/queue/dismissal.js";
-import { itemOf, type Item } from "../../../lib/reflect/queue/item.js";
+import { itemOf, itemText, type Item } from "../../../lib/reflect/queue/item.js";
 import type { Queue } from "../../../lib/reflect/queue/queue.js";
 import { ownDismissals } from "../../../lib/review/dismissals.js";
 import { causeOf } from "../../../lib/support/errors.js";
+import { idOf } from "../../../lib/support/hash.js";
+import { oneLine } from "../../../lib/support/text.js";
+
+/** A dismissal's reason may apply to that one finding only, so it is weak evidence of a rule. */
+const DISMISSAL_CONFIDENCE = 0.5;
 
 function liveItems(project: Project): Item[] {
   return reviewComments(project.stateDir).flatMap(({ id: key, text, at, file, entries, session }) => {
@@ -15,15 +19,32 @@ function liveItems(project: Project): Item[] {
   });
 }
 
+/** Turns each dismissed finding of `ccr review` into a rule for the reviewers, not for the agent. */
 function dismissalItems(project: Project, queue: Queue): Item[] {
-  const items = ownDismissals(project).map((dismissal) => itemOfDismissal(project, dismissal));
-  const [key, standing] = [projectKey(project), new Set(items.map(({ id }) => id))];
-  // A dismissal that was taken back teaches nothing.
-  queue.withdraw((item) => item.source === "dismissal" && item.project === key && !standing.has(item.id));
+  const key = projectKey(project);
+  const items = ownDismissals(project).map(({ id, title, file, reason, at }): Item => ({
+    id: idOf("dismissal", id, reason),
+    type: "correction",
+    text: itemText(oneLine(`Do not report "${title}": ${reason}`)),
+    at,
+    project: key,
+    source: "dismissal",
+    patterns: [],
+    confidence: DISMISSAL_CONFIDENCE,
+    sentiment: "correction",
+    decay_days: project.config.reflect.decay_days,
+    session: null,
+    files: file ? [file] : [],
+    entries: [],
+    skill: null,
+  }));
+  const activeIds = new Set(items.map(({ id }) => id));
+  // The item of a dismissal that the user has undone leaves the queue.
+  queue.removeWhere((item) => item.source === "dismissal" && item.project === key && !activeIds.has(item.id));
   return items;
 }
 
-/** Adds what the user said in reviews. The queue knows which of it is new. */
+/** Queues live review comments and dismissed findings. The queue ignores those that it has seen. */
 export function addReviews(project: Project, queue: Queue): void {
   const wasOff = wasCaptureOffAt(project.stateDir);
   for (const read of [liveItems, dismissalItems]) {

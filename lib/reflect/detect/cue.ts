@@ -1,19 +1,19 @@
 export type LessonType = "explicit" | "guardrail" | "correction" | "preference" | "praise";
 
-/** A way of speaking that makes a sentence more, or less, likely to hold a lasting rule. */
+/** A phrasing that makes a sentence more, or less, likely to hold a rule. */
 export interface Cue {
   name: string;
-  /** About 1 for a cue that is enough by itself. */
+  /** A cue with a weight of about 1 is enough by itself. */
   weight: number;
   type?: LessonType;
-  /** Matched against a plain sentence. */
+  /** The pattern is matched against one sentence from `plainSentences`. */
   pattern: RegExp;
 }
 
-/** Where a clause starts, with the small words that people put before an order. */
+/** Matches the start of a clause, with the filler words that people put before an instruction. */
 const CLAUSE = String.raw`(?:^|[,;:(—–] ?| - |\b(?:and|but|so|then|btw|though|tho) )(?:(?:please|just|also|no|nope|ok|okay|oh|ugh|hey|and|but|so|actually|again|seriously|kindly|btw|fyi|yeah|dude|now),? ){0,3}`;
 
-/** A plural noun, near enough. */
+/** Matches a plural noun, approximately. */
 const PLURAL = String.raw`(?!(?:this|its|yes|always|does|has|was|thanks|looks|seems|works|sounds|lets|perhaps|sometimes|unless|less|status|plus|oops|as|is|us)\b)[\w./-]{1,40}[a-rt-z]s`;
 
 /**

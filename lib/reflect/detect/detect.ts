@@ -1,28 +1,26 @@
 import { sum, unique } from "../../support/collections.js";
 import type { Cue, LessonType } from "./cue.js";
 import { isForeign } from "./language.js";
-import { LASTING } from "./lasting.js";
-import { ONE_OFF, PASSING } from "./passing.js";
+import { RULE_CUES } from "./rule-cues.js";
+import { ONE_OFF, TASK_CUES } from "./task-cues.js";
 import { plainSentences, typedText } from "./prose.js";
 
-export type { LessonType };
-
 export interface Detection {
-  /** Whether the prompt holds a rule that outlasts its task. */
+  /** Whether the prompt holds a rule that applies beyond the current task. */
   reusable: boolean;
   type: LessonType | null;
-  /** How likely a rule is, from 0 to 1. A prompt is reusable from 0.5. It ranks; it is no measured probability. */
+  /** A score from 0 to 1 for ranking, not a measured probability. A prompt is reusable from 0.5. */
   confidence: number;
-  /** The names of the cues that spoke for a rule. */
+  /** The names of the matching cues that indicate a rule. */
   patterns: string[];
   sentiment: "correction" | "positive" | "neutral";
   /** The prompt without pasted output and code blocks. */
   text: string;
-  /** Not English, so only a model can judge it. */
+  /** True when the prompt is not in English, so that only a model can judge it. */
   foreign: boolean;
 }
 
-/** Set for recall: a missed rule is lost, while a false one is dropped when the queue is judged. */
+/** The threshold is low because a missed rule is lost, while a false one is dropped when the queue is judged. */
 const THRESHOLD = 0.75;
 /** A rule is often spread over two sentences, such as a complaint and its remedy. */
 const SHARE_OF_OTHER_SENTENCES = 0.6;
@@ -30,7 +28,7 @@ const SHARE_OF_OTHER_SENTENCES = 0.6;
 /** Among many sentences one will look like a rule by chance, so a long prompt needs a clearer one. */
 const LENGTH_COST = { freeSentences: 3, each: 0.15, most: 0.9 };
 
-const CUES = [...LASTING, ...PASSING];
+const CUES = [...RULE_CUES, ...TASK_CUES];
 const APPROVAL = /\b(?:perfect|love|great|nice|excellent|exactly|good|beautiful|awesome|brilliant|liked)\b/;
 const OBJECTION = /^(?:no|nope|nah|ugh|actually|wrong)\b|\b(?:that is (?:wrong|not)|you (?:just|did|forgot|used))\b/;
 const TYPES_BY_RANK: readonly LessonType[] = ["explicit", "praise", "guardrail", "correction", "preference"];
@@ -67,11 +65,11 @@ export function detect(prompt: string): Detection {
   const sentences = plainSentences(text);
   const cues = sentences.map((sentence) => CUES.filter((cue) => cue.pattern.test(sentence)));
   const score = scoreOf(sentences, cues);
-  // Sums of tenths are not exact.
+  // The margin allows for floating-point error.
   const reusable = score > THRESHOLD - 1e-9;
-  const lasting = reusable ? cues.flat().filter((cue) => cue.weight > 0) : [];
-  const type = reusable ? typeOf(lasting, sentences[0] ?? "") : null;
+  const ruleCues = reusable ? cues.flat().filter((cue) => cue.weight > 0) : [];
+  const type = reusable ? typeOf(ruleCues, sentences[0] ?? "") : null;
   const confidence = text === "" ? 0 : Math.round(100 / (1 + Math.exp(-2 * (score - THRESHOLD)))) / 100;
-  const patterns = unique(lasting.map((cue) => cue.name));
+  const patterns = unique(ruleCues.map((cue) => cue.name));
   return { reusable, type, confidence, patterns, sentiment: sentimentOf(type), text, foreign };
 }

@@ -2,14 +2,14 @@ import { posix } from "node:path";
 import { truncate, oneLine } from "../../support/text.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import type { ExistingRule } from "../memory/existing.js";
-import { asRule, isSameRule } from "../memory/rule.js";
+import type { ExistingRule } from "../memory/existing-rules.js";
+import { sanitizeRule, isSameRule } from "../memory/rule.js";
 import type { Item } from "../queue/item.js";
-import { compareMeanings, meaningOf } from "../queue/meaning.js";
+import { compareKeywords, keywordsOf } from "../queue/similarity.js";
 import type { Topic } from "../queue/topics.js";
-import type { Judged, Scope } from "./lesson.js";
+import type { JudgedTopic, LessonScope } from "./lesson.js";
 
-/** What people say before they come to the rule. */
+/** Matches the words that people put before a rule, such as "no," or "from now on". */
 const LEAD_IN = new RegExp(
   `^(?:${[
     String.raw`(?:no|nope|nah|ugh|wait|hey|ok|okay|again|also|actually|wrong)\s*[,.:!—–-]+`,
@@ -32,14 +32,14 @@ function withoutLeadIn(text: string): string {
   return rest === text || rest === "" ? text : withoutLeadIn(rest);
 }
 
-/** The user's own words, less the lead-in. Of a long prompt, only the sentences that hold a rule. */
-export function wordedRule(said: string): string {
-  const sentences = said.split(/(?<=[.!?])\s+|\n/);
-  const lasting = sentences.length > 2 ? sentences.filter((sentence) => detect(sentence).reusable) : [];
-  const rule = withoutLeadIn(oneLine(lasting.length > 0 ? lasting.join(" ") : said));
+/** Makes a rule of the user's own words, without the lead-in. A long prompt keeps only its sentences with a rule. */
+export function ruleFromRemark(remark: string): string {
+  const sentences = remark.split(/(?<=[.!?])\s+|\n/);
+  const ruleSentences = sentences.length > 2 ? sentences.filter((sentence) => detect(sentence).reusable) : [];
+  const rule = withoutLeadIn(oneLine(ruleSentences.length > 0 ? ruleSentences.join(" ") : remark));
   // A name such as src/api or camelCase keeps its spelling.
   const capitalised = rule.replace(/^[a-z](?=[a-z']*[ ,])/, (letter) => letter.toUpperCase());
-  return asRule(truncate(capitalised.replace(/[\p{L}\p{N}`)]$/u, "$&."), REFLECT_LIMITS.ruleChars));
+  return sanitizeRule(truncate(capitalised.replace(/[\p{L}\p{N}`)]$/u, "$&."), REFLECT_LIMITS.ruleChars));
 }
 
 function namesItsFolder({ text, files }: Item): boolean {
@@ -48,7 +48,7 @@ function namesItsFolder({ text, files }: Item): boolean {
   return folders.length > 0 && (THESE_FILES.test(text) || folders.every((folder) => words.has(folder)));
 }
 
-function scopeOf({ items, elsewhere }: Topic): Scope {
+function scopeOf({ items, elsewhere }: Topic): LessonScope {
   const says = (pattern: RegExp): boolean => items.some(({ text }) => pattern.test(text));
   if (items.every(({ source }) => source === "dismissal")) return "review";
   if (says(EVERY_PROJECT) || elsewhere.length > 0) return "global";
@@ -58,13 +58,15 @@ function scopeOf({ items, elsewhere }: Topic): Scope {
   return items.every(namesItsFolder) ? "paths" : "project";
 }
 
-/** Finds the first of `rules` that says the same as a text, and the first that says the opposite. */
-export function ruleFinder(rules: readonly ExistingRule[]): (text: string) => Pick<Judged, "repeats" | "contradicts"> {
-  const known = rules.map((rule) => ({ rule, meaning: meaningOf(rule.text) }));
+/** Returns a function that finds the first rule that a text repeats, and the first that it contradicts. */
+export function ruleFinder(
+  rules: readonly ExistingRule[],
+): (text: string) => Pick<JudgedTopic, "repeats" | "contradicts"> {
+  const known = rules.map((rule) => ({ rule, keywords: keywordsOf(rule.text) }));
   return (text) => {
-    const meaning = meaningOf(text);
+    const keywords = keywordsOf(text);
     const first = (relation: "same" | "opposite"): ExistingRule | null =>
-      known.find((one) => compareMeanings(one.meaning, meaning) === relation)?.rule ?? null;
+      known.find((one) => compareKeywords(one.keywords, keywords) === relation)?.rule ?? null;
     return {
       repeats: rules.find((rule) => isSameRule(rule.text, text)) ?? first("same"),
       contradicts: first("opposite"),
@@ -72,10 +74,10 @@ export function ruleFinder(rules: readonly ExistingRule[]): (text: string) => Pi
   };
 }
 
-export function judgeByPatterns(topics: readonly Topic[], rules: readonly ExistingRule[]): Judged[] {
+export function judgeByPatterns(topics: readonly Topic[], rules: readonly ExistingRule[]): JudgedTopic[] {
   const find = ruleFinder(rules);
   return topics.map((topic) => {
-    const rule = wordedRule(topic.items[0].text);
+    const rule = ruleFromRemark(topic.items[0].text);
     return { ...topic, rule, scope: scopeOf(topic), ...find(rule), judgedBy: "patterns" };
   });
 }

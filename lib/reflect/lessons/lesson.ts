@@ -1,29 +1,29 @@
-import type { ExistingRule } from "../memory/existing.js";
-import type { Occasion } from "../memory/target.js";
+import type { ExistingRule } from "../memory/existing-rules.js";
+import type { LessonOrigin } from "../memory/target.js";
 import type { Topic } from "../queue/topics.js";
 
-/** Where a lesson holds. Code turns that into a file. */
+/** Where a lesson applies. route.ts chooses a memory file from it. */
 export const SCOPES = ["project", "paths", "personal", "global", "skill", "review"] as const;
-export type Scope = (typeof SCOPES)[number];
+export type LessonScope = (typeof SCOPES)[number];
 
-/** What the model, or else the patterns, made of a topic. */
-export interface Judged extends Topic {
+/** A topic with the rule that the model, or else the patterns, derived from it. */
+export interface JudgedTopic extends Topic {
   rule: string;
-  scope: Scope;
+  scope: LessonScope;
   repeats: ExistingRule | null;
   contradicts: ExistingRule | null;
   judgedBy: "model" | "patterns";
 }
 
-/** A rule that waits for the user's word. */
-export interface Lesson extends Judged, Occasion {
+/** A proposed rule that the user can accept or skip. */
+export interface Lesson extends JudgedTopic, LessonOrigin {
   kind: "lesson";
-  /** The rule that it repeats was there when the user had to say it again. */
+  /** True when the user made the remark although the repeated rule already existed. */
   notWorking: boolean;
-  /** Where it goes, if it is added. */
+  /** The default for `--to`. */
   target: string;
-  /** Whether the rule that it repeats is one that ccr wrote, and so may reword. */
+  /** True when ccr wrote the repeated rule, and so may reword it. */
   repeatsOwn: boolean;
-  /** What accepting it as it stands does. */
+  /** What `accept` does when it is given no options. */
   action: "add" | "replace" | "none";
 }

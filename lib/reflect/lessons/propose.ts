@@ -1,51 +1,58 @@
 import type { Project } from "../../git/project.js";
+import { debug } from "../../support/debug.js";
 import { messageOf } from "../../support/errors.js";
 import { projectKey } from "../home.js";
 import { openJournal } from "../journal.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import { existingRules } from "../memory/existing.js";
+import { existingRules } from "../memory/existing-rules.js";
 import type { Item } from "../queue/item.js";
-import { isLesson, ranked, topicsOf, type Topic } from "../queue/topics.js";
-import { judgeByModel, type Verdict } from "./by-model.js";
+import { hasDetectedRule, rankTopics, groupIntoTopics, type Topic } from "../queue/topics.js";
+import { judgeByModel, type ModelJudgement } from "./by-model.js";
 import { judgeByPatterns } from "./by-patterns.js";
 import type { Lesson } from "./lesson.js";
 import { reasonsOf } from "./reasons.js";
-import { routed } from "./route.js";
+import { routeLesson } from "./route.js";
 
-export interface Proposed {
+export interface LessonProposal {
   judgedBy: "model" | "patterns";
   lessons: Lesson[];
-  /** What the model found to be no lesson. */
+  /** The topics in which the model found no lesson. */
   notLessons: Topic[];
   /** How many topics stay in the queue unjudged. */
   waiting: number;
 }
 
-/** Turns a project's part of the queue into lessons. It writes nothing. `items` are those of all projects. */
-export async function proposeLessons(project: Project, items: readonly Item[], useModel: boolean): Promise<Proposed> {
-  const all = topicsOf(projectKey(project), items);
+/** Turns a project's queued items into lessons, and writes nothing. `items` covers all projects. */
+export async function proposeLessons(
+  project: Project,
+  items: readonly Item[],
+  useModel: boolean,
+): Promise<LessonProposal> {
+  const all = groupIntoTopics(projectKey(project), items);
   const topics = all.slice(0, REFLECT_LIMITS.judgedTopics);
-  const own = topics.flatMap((topic) => topic.items);
+  const projectItems = topics.flatMap((topic) => topic.items);
   const journal = openJournal(project).data.accepted;
-  const rules = topics.length > 0 ? existingRules(project, own) : [];
+  const rules = topics.length > 0 ? existingRules(project, projectItems) : [];
+  debug("reflect", () => `judging ${topics.length} of ${all.length} topics against ${rules.length} existing rules`);
 
-  let verdict: Verdict | null = null;
+  let verdict: ModelJudgement | null = null;
   try {
-    if (useModel && topics.length > 0) verdict = await judgeByModel(project, topics, rules, reasonsOf(project, own));
+    if (useModel && topics.length > 0)
+      verdict = await judgeByModel(project, topics, rules, reasonsOf(project, projectItems));
   } catch (error) {
     project.warn(`No model could judge the queue: ${messageOf(error)}`);
   }
 
   const { judged = [], notLessons: refused = [] } = verdict ?? {};
-  // "Remember: …" is the user's own decision.
+  // The model may not discard a remark in which the user said "remember".
   const notLessons = refused.filter(({ items }) => !items.some(({ type }) => type === "explicit"));
   const decided = new Set([...judged, ...notLessons].flatMap((topic) => topic.items));
   const undecided = topics.filter(({ items }) => !decided.has(items[0]));
-  const lessons = ranked([...judged, ...judgeByPatterns(undecided.filter(isLesson), rules)]);
+  const lessons = rankTopics([...judged, ...judgeByPatterns(undecided.filter(hasDetectedRule), rules)]);
   return {
     judgedBy: verdict ? "model" : "patterns",
-    lessons: lessons.map((lesson) => routed(project, lesson, journal)),
+    lessons: lessons.map((lesson) => routeLesson(project, lesson, journal)),
     notLessons,
-    waiting: all.length - topics.length + undecided.filter((topic) => !isLesson(topic)).length,
+    waiting: all.length - topics.length + undecided.filter((topic) => !hasDetectedRule(topic)).length,
   };
 }

@@ -6,8 +6,8 @@ import { unique } from "../../support/collections.js";
 import { causeOf } from "../../support/errors.js";
 import type { Item } from "../queue/item.js";
 
-/** By entry id, why the agent made the edit. */
-export type Reasons = ReadonlyMap<string, string>;
+/** Maps an entry's id to its reason. */
+export type ReasonsByEntry = ReadonlyMap<string, string>;
 
 function entriesOf({ stateDir, repo, warn }: Project, ids: readonly string[]): Entry[] {
   const store = new Store(stateDir, warn);
@@ -16,8 +16,8 @@ function entriesOf({ stateDir, repo, warn }: Project, ids: readonly string[]): E
   return [...notes.flatMap(({ entries }) => entries), ...ids.flatMap((id) => store.find(id)?.entry ?? [])];
 }
 
-/** The reasons of the edits that `items` correct, whether those are pending or committed by now. */
-export function reasonsOf(project: Project, items: readonly Item[]): Reasons {
+/** Looks up the reasons of the edits that `items` correct, both pending and committed. */
+export function reasonsOf(project: Project, items: readonly Item[]): ReasonsByEntry {
   const ids = unique(items.flatMap(({ entries }) => entries));
   try {
     const entries = ids.length > 0 ? entriesOf(project, ids) : [];

@@ -5,60 +5,64 @@ import { CcrError } from "../../support/errors.js";
 import { pathBelow } from "../../support/file-paths.js";
 import { redact } from "../../support/redact.js";
 import { withoutBom } from "../../support/text.js";
-import { addition, passagesOf, replacement } from "./markdown.js";
-import { shownPath } from "./places.js";
+import { spliceToAddRule, textBlocksOf, spliceToReplaceBlock } from "./markdown.js";
+import { displayPath } from "./paths.js";
 import { isSameRule } from "./rule.js";
-import { spliced, type Splice } from "./splice.js";
-import type { TargetFile } from "./target.js";
-import { checkWritable, destinationOf, readTextFile, type TextFile } from "./text-file.js";
+import { applySplice, type Splice } from "./splice.js";
+import type { MemoryTargetFile } from "./target.js";
+import { checkWritable, resolveLinks, readTextFile, type TextFile } from "./text-file.js";
 
-/** A change to a file as it is at this moment. `splice` is null when the file says so already. */
-export interface Edit {
+/** A planned change to a file's current text. `splice` is null when the file already has the content. */
+export interface MemoryEdit {
   file: TextFile;
   splice: Splice | null;
 }
 
 const MARKDOWN = /\.(md|mdc|markdown|txt)$|\.\w+rules$/i;
 
-/** A link that came with the repository may lead only to another of its documents. The user's own lead anywhere. */
-export function openMemoryFile({ root, rules }: Project, path: string): TextFile {
-  const real = destinationOf(path);
-  const isUsers = pathBelow(root, path) === null || pathBelow(claudeFolder(), path) !== null;
+/** Follows links. A repository's link must point to one of its documents; the user's own may point anywhere. */
+export function resolveMemoryPath({ root, rules }: Project, path: string): string {
+  const real = resolveLinks(path);
+  const isUserFile = pathBelow(root, path) === null || pathBelow(claudeFolder(), path) !== null;
   const file = pathBelow(root, real);
-  if (isUsers || (file && MARKDOWN.test(file) && !rules.isSensitive(file) && !rules.isLeftOut(file))) {
-    return readTextFile(real);
-  }
+  if (isUserFile || (file && MARKDOWN.test(file) && !rules.isSensitive(file) && !rules.isLeftOut(file))) return real;
   throw new CcrError("UNWRITABLE", `${path} leads to ${real}, which is not a document of this project.`);
 }
 
-/** Adds `rule` to a file, in the place of the rule `old` if that is still there. */
-export function ruleEdit(project: Project, { path, opening }: TargetFile, rule: string, old?: string): Edit {
-  const file = openMemoryFile(project, path);
-  const holdsRule = (text: string): boolean => passagesOf(text).some((passage) => isSameRule(passage.text, rule));
-  if (holdsRule(file.text)) return { file, splice: null };
-  const replaced = passagesOf(file.text).find(({ text }) => text === old);
-  const splice = replaced ? replacement(file.text, replaced, rule) : addition(file.text, rule, opening);
-  const after = spliced(file.text, splice);
-  if (!holdsRule(after)) {
+/** Plans to add `rule` to a file, replacing the rule `old` if the file still has it. */
+export function planRuleEdit(
+  project: Project,
+  { path, frontMatter }: MemoryTargetFile,
+  rule: string,
+  old?: string,
+): MemoryEdit {
+  const file = readTextFile(resolveMemoryPath(project, path));
+  const containsRule = (text: string): boolean => textBlocksOf(text).some((block) => isSameRule(block.text, rule));
+  if (containsRule(file.text)) return { file, splice: null };
+  const replaced = textBlocksOf(file.text).find(({ text }) => text === old);
+  const splice = replaced
+    ? spliceToReplaceBlock(file.text, replaced, rule)
+    : spliceToAddRule(file.text, rule, frontMatter);
+  if (!containsRule(applySplice(file.text, splice))) {
     throw new CcrError("BAD_FILE", `${path} ends inside a code block or a comment, where no rule counts. Close it.`);
   }
-  checkWritable(file, after);
+  checkWritable(file);
   return { file, splice };
 }
 
-export function newFileEdit(project: Project, path: string, text: string): Edit {
-  const file = openMemoryFile(project, path);
+export function planNewFile(project: Project, path: string, text: string): MemoryEdit {
+  const file = readTextFile(resolveMemoryPath(project, path));
   if (file.text === text) return { file, splice: null };
   if (file.exists) throw new CcrError("CONFLICT", `${path} is there already. Choose another name with --name.`);
-  checkWritable(file, text);
+  checkWritable(file);
   return { file, splice: { at: 0, removed: "", inserted: text } };
 }
 
-/** A unified diff, without carriage returns. Empty when nothing changes. */
-export function diffOf(project: Project, { file, splice }: Edit): string {
+/** Returns a redacted unified diff without carriage returns, or "" when nothing changes. */
+export function diffOf(project: Project, { file, splice }: MemoryEdit): string {
   if (!splice) return "";
-  const name = shownPath(project, file.path);
-  const [before = "", after = ""] = [file.text, spliced(file.text, splice)].map(withoutBom);
+  const name = displayPath(project, file.path);
+  const [before = "", after = ""] = [file.text, applySplice(file.text, splice)].map(withoutBom);
   const hunks = structuredPatch(name, name, before, after, "", "", { context: 2 }).hunks.flatMap((hunk) => [
     `@@ -${hunk.oldLines > 0 ? hunk.oldStart : hunk.oldStart - 1},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...hunk.lines.map((line) => redact(line.replace(/\r$/, ""))),

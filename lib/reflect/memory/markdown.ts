@@ -6,8 +6,8 @@ import type { Splice } from "./splice.js";
 const HEADING = "Learned rules";
 const LIST_MARKER = /^\ufeff?[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?/;
 
-/** A list item or a paragraph: the places where people write a rule. Lines count from 0, and `to` is exclusive. */
-export interface Passage {
+/** A list item or a paragraph, either of which can hold a rule. Lines count from 0, and `to` is exclusive. */
+export interface TextBlock {
   text: string;
   from: number;
   to: number;
@@ -18,12 +18,12 @@ const parser = new MarkdownIt({ html: true }).disable("inline");
 
 function tokensOf(text: string): Token[] {
   const length = frontMatterOf(text).length || Number(text.startsWith("\ufeff"));
-  // Blanked, not cut, so that lines keep their numbers.
+  // The front matter is blanked rather than removed, so that lines keep their numbers.
   return parser.parse(text.slice(0, length).replace(/[^\r\n]/g, "") + text.slice(length), {});
 }
 
-/** Not what is in front matter, code blocks or comments. */
-export function passagesOf(text: string): Passage[] {
+/** Lists the list items and paragraphs outside front matter, code blocks and comments. */
+export function textBlocksOf(text: string): TextBlock[] {
   return tokensOf(text).flatMap(({ type, map }, index, tokens) =>
     type === "paragraph_open" && map
       ? { text: oneLine(tokens[index + 1]?.content ?? ""), from: map[0], to: map[1] }
@@ -40,15 +40,15 @@ function lineEndOf(text: string): string {
   return 2 * ends.filter((end) => end === "\r\n").length > ends.length ? "\r\n" : "\n";
 }
 
-/** The offset at the end of the last line with text among the first `count`, before its line end. */
+/** Returns the offset where the last non-blank line among the first `count` ends, before its line break. */
 function endOfLines(text: string, count: number): number {
   const lines = linesWithEnds(text).slice(0, count);
   const filled = lines.slice(0, lines.findLastIndex((line) => line.trim() !== "") + 1);
   return filled.join("").replace(/\r?\n$|\r$/, "").length;
 }
 
-/** The first bullet list under ccr's heading. */
-function ownList(text: string): Token | undefined {
+/** Finds the first bullet list under ccr's heading. */
+function findLearnedRulesList(text: string): Token | undefined {
   const tokens = tokensOf(text);
   const isHeading = (index: number): boolean => tokens[index]?.type === "heading_open";
   const start = tokens.findIndex(
@@ -58,31 +58,31 @@ function ownList(text: string): Token | undefined {
   return start >= 0 && next?.type === "bullet_list_open" && next.level === 0 ? next : undefined;
 }
 
-/** Adds a bullet under ccr's heading, which goes at the end if the file has none. `opening` begins an empty file. */
-export function addition(text: string, rule: string, opening = ""): Splice {
+/** Adds a bullet under ccr's heading, appending the heading if needed. `frontMatter` is used only in an empty file. */
+export function spliceToAddRule(text: string, rule: string, frontMatter = ""): Splice {
   const eol = lineEndOf(text);
-  const list = ownList(text);
+  const list = findLearnedRulesList(text);
   if (list?.map) {
     const indent = /^ */.exec(linesWithEnds(text)[list.map[0]] ?? "")?.[0] ?? "";
     const at = endOfLines(text, list.map[1]);
-    // Text straight below would read as the rest of the rule.
+    // Markdown would read text on the next line as part of the rule.
     const gap = /^\r?\n[ \t]*[^\s#]/.test(text.slice(at)) ? eol : "";
     return { at, removed: "", inserted: `${eol}${indent}${list.markup} ${rule}${gap}` };
   }
   const isEmpty = text.trim() === "";
   const endsBlank = /\n[ \t]*\r?\n$/.test(text.slice(-100));
-  const gap = isEmpty ? opening : endsBlank ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  const gap = isEmpty ? frontMatter : endsBlank ? "" : text.endsWith("\n") ? "\n" : "\n\n";
   return { at: text.length, removed: "", inserted: `${gap}## ${HEADING}\n\n- ${rule}\n`.replaceAll("\n", eol) };
 }
 
-/** Puts `rule` in the place of a passage, behind the same list marker. */
-export function replacement(text: string, { from, to }: Passage, rule: string): Splice {
+/** Replaces a block's text by `rule`, and keeps its list marker. */
+export function spliceToReplaceBlock(text: string, { from, to }: TextBlock, rule: string): Splice {
   const lines = linesWithEnds(text);
   const at = lines.slice(0, from).join("").length + (LIST_MARKER.exec(lines[from] ?? "")?.[0].length ?? 0);
   return { at, removed: text.slice(at, endOfLines(text, to)), inserted: rule };
 }
 
-export function withoutPassage(text: string, { from, to }: Passage): string {
+export function removeBlock(text: string, { from, to }: TextBlock): string {
   return linesWithEnds(text)
     .toSpliced(from, to - from)
     .join("");

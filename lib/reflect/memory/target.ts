@@ -1,16 +1,16 @@
 import { statSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { ancestors, pathBelow } from "../../support/file-paths.js";
+import { foldersAbove, pathBelow } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
 import { looseName } from "../../support/schema.js";
 import { truncate } from "../../support/text.js";
-import { autoMemoryFile, rootMemoryFile, skillFile } from "./places.js";
-import { globsAround, globsOf, rulesFileFor, scopeFrontMatter } from "./scope.js";
+import { autoMemoryFile, rootMemoryFile, skillFile } from "./paths.js";
+import { globsForFiles, parseGlobs, rulesFileFor, scopeFrontMatter } from "./rule-globs.js";
 
-export const TARGETS = {
+export const MEMORY_TARGETS = {
   root: "the project's CLAUDE.md",
   local: "CLAUDE.local.md, for you alone",
   "dir[:FOLDER]": "the CLAUDE.md of the corrected files' folder",
@@ -23,7 +23,7 @@ export const TARGETS = {
   "skill[:NAME]": "the skill that the correction followed",
 };
 
-/** People also name the file. */
+/** A user may give the file's name instead of the target's. */
 const ALIASES = new Map([
   ["project", "root"],
   ["claude.md", "root"],
@@ -33,31 +33,31 @@ const ALIASES = new Map([
   ["automemory", "memory"],
 ]);
 
-/** What a lesson knows of where it was taught. */
-export interface Occasion {
+/** The files that a lesson corrects, and the skill that ran before it. */
+export interface LessonOrigin {
   files: string[];
   skill: string | null;
 }
 
-export interface TargetFile {
+export interface MemoryTargetFile {
   path: string;
-  /** What a new file begins with. */
-  opening?: string;
+  /** The front matter for the file, if it has to be created. */
+  frontMatter?: string;
 }
 
-function folderFile({ root }: Project, written: string, { files }: Occasion): string {
+function folderFile({ root }: Project, input: string, { files }: LessonOrigin): string {
   const [first] = files;
-  const holdsAll = (folder: string): boolean => files.every((file) => file.startsWith(`${folder}/`));
-  const folder = written || (first && (ancestors(posix.dirname(first)).find(holdsAll) ?? "."));
+  const containsAllFiles = (folder: string): boolean => files.every((file) => file.startsWith(`${folder}/`));
+  const folder = input || (first && (foldersAbove(first).find(containsAllFiles) ?? "."));
   if (!folder) throw new CcrError("USAGE", "This lesson corrects no known file. Name the folder, as in dir:src/api.");
   const path = resolve(root, folder, "CLAUDE.md");
   if (pathBelow(root, path) && ifPresent(() => statSync(resolve(root, folder)))?.isDirectory()) return path;
   throw new CcrError("NOT_FOUND", `${folder} is not a folder of this project. Give its path from ${root}.`);
 }
 
-function scopedFile(project: Project, written: string, { files }: Occasion): TargetFile {
-  const globs = written ? globsOf(project, written) : globsAround(files);
-  return { path: rulesFileFor(join(project.root, ".claude/rules"), globs), opening: scopeFrontMatter(globs) };
+function scopedFile(project: Project, input: string, { files }: LessonOrigin): MemoryTargetFile {
+  const globs = input ? parseGlobs(project, input) : globsForFiles(files);
+  return { path: rulesFileFor(join(project.root, ".claude/rules"), globs), frontMatter: scopeFrontMatter(globs) };
 }
 
 function namedSkillFile(project: Project, name: string | null): string {
@@ -67,14 +67,14 @@ function namedSkillFile(project: Project, name: string | null): string {
   throw new CcrError("NOT_FOUND", `Neither you nor this project has a skill "${name}" that ccr may change.`);
 }
 
-/** The file that a target such as `root` or `dir:src/api` stands for. */
-export function fileOfTarget(project: Project, target: string, occasion: Occasion): TargetFile {
-  const [written = "", ...rest] = target.trim().split(":");
+/** Resolves a value of `--to`, such as `root` or `dir:src/api`, to a file. */
+export function resolveMemoryTarget(project: Project, target: string, origin: LessonOrigin): MemoryTargetFile {
+  const [input = "", ...rest] = target.trim().split(":");
   const detail = rest.join(":").trim();
-  const name = ALIASES.get(looseName(written)) ?? looseName(written);
-  if (name === "dir") return { path: folderFile(project, detail, occasion) };
-  if (name === "rules") return scopedFile(project, detail, occasion);
-  if (name === "skill") return { path: namedSkillFile(project, detail || occasion.skill) };
+  const name = ALIASES.get(looseName(input)) ?? looseName(input);
+  if (name === "dir") return { path: folderFile(project, detail, origin) };
+  if (name === "rules") return scopedFile(project, detail, origin);
+  if (name === "skill") return { path: namedSkillFile(project, detail || origin.skill) };
   const fixed = new Map([
     ["root", () => rootMemoryFile(project)],
     ["local", () => join(project.root, "CLAUDE.local.md")],
@@ -85,8 +85,6 @@ export function fileOfTarget(project: Project, target: string, occasion: Occasio
     ["review", () => join(project.root, "REVIEW.md")],
   ]).get(name);
   if (fixed && !detail) return { path: fixed() };
-  throw new CcrError(
-    "USAGE",
-    `"${truncate(target, 100)}" is not a target. Choose from: ${Object.keys(TARGETS).join(", ")}.`,
-  );
+  const choices = Object.keys(MEMORY_TARGETS).join(", ");
+  throw new CcrError("USAGE", `"${truncate(target, 100)}" is not a target. Choose from: ${choices}.`);
 }

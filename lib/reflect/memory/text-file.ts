@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { causeOf, CcrError } from "../../support/errors.js";
@@ -7,68 +6,57 @@ import { canAccess, ifPresent, writeAtomic } from "../../support/files.js";
 import { mebibytes } from "../../support/limits.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
-/** A file of the user's, decoded so that encoding it again gives the same bytes. A byte order mark stays in `text`. */
+/** A user's file that ccr may rewrite. A byte order mark stays in `text`, so it is written back. */
 export interface TextFile {
   path: string;
   exists: boolean;
   text: string;
-  encoding: "utf8" | "latin1" | "utf16le" | "utf16be";
 }
 
 const MAX_LINKS = 40;
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-/** Where a write to `path` lands. Unlike `realPath`, it also follows a link whose target is not there yet. */
-export function destinationOf(path: string, links = 0): string {
+/** Returns the file that a write to `path` changes. Unlike `realPath`, it also follows a dangling link. */
+export function resolveLinks(path: string, links = 0): string {
   const real = realPath(path);
   if (!ifPresent(() => fs.lstatSync(real))?.isSymbolicLink()) return real;
   if (links >= MAX_LINKS) throw new CcrError("BAD_FILE", `${path} is a link that leads back to itself.`);
-  return destinationOf(resolve(dirname(real), fs.readlinkSync(real)), links + 1);
+  return resolveLinks(resolve(dirname(real), fs.readlinkSync(real)), links + 1);
 }
 
-function encodingOf(bytes: Buffer): TextFile["encoding"] {
-  const mark = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : "";
-  if (mark === "fffe") return "utf16le";
-  if (mark === "feff") return "utf16be";
-  return isUtf8(bytes) ? "utf8" : "latin1";
-}
-
+/** Refuses a file that is not UTF-8, since writing it back would change bytes that ccr did not edit. */
 export function readTextFile(path: string): TextFile {
   const stats = ifPresent(() => fs.statSync(path));
-  if (!stats) return { path, exists: false, text: "", encoding: "utf8" };
+  if (!stats) return { path, exists: false, text: "" };
   if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file.`);
   if (stats.size > REFLECT_LIMITS.memoryFileBytes) {
     throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(REFLECT_LIMITS.memoryFileBytes)}.`);
   }
   const bytes = fs.readFileSync(path);
-  const encoding = encodingOf(bytes);
-  const text = encoding === "utf16be" ? bytes.swap16().toString("utf16le") : bytes.toString(encoding);
-  if (text.includes("\0")) throw new CcrError("BAD_FILE", `${path} is not text. Save it as UTF-8.`);
-  return { path, exists: true, text, encoding };
-}
-
-function encode({ encoding }: TextFile, text: string): Buffer {
-  return encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding);
-}
-
-/** Throws unless `text` can take the file's place. */
-export function checkWritable(file: TextFile, text: string): void {
-  if (file.encoding === "latin1" && encode(file, text).toString("latin1") !== text) {
-    throw new CcrError("BAD_FILE", `${file.path} is not UTF-8, and cannot hold this text. Save it as UTF-8.`);
+  try {
+    const text = UTF8.decode(bytes);
+    if (!text.includes("\0")) return { path, exists: true, text };
+  } catch {
+    // The decoder's own message names neither the file nor the fix.
   }
-  // Replacing a file needs only its folder's leave, but a read-only file is meant to stay as it is.
+  throw new CcrError("BAD_FILE", `${path} is not UTF-8 text, so ccr left it unchanged. Save it as UTF-8.`);
+}
+
+export function checkWritable(file: TextFile): void {
+  // A rename needs only a writable folder, so it would replace a read-only file without this check.
   const nearest = ancestors(file.path).find(fs.existsSync) ?? file.path;
   if (!canAccess(nearest, "write")) throw new CcrError("UNWRITABLE", `${nearest} is read-only.`);
 }
 
-/** Keeps the file's encoding, mode and hard links. Returns the first folder that it had to make. */
+/** Keeps the file's mode and hard links. Returns the outermost folder that it created, if any. */
 export function writeTextFile(file: TextFile, text: string): string | null {
   try {
     const stats = ifPresent(() => fs.statSync(file.path));
-    const made = fs.mkdirSync(dirname(file.path), { recursive: true });
-    if (stats && stats.nlink > 1) fs.writeFileSync(file.path, encode(file, text));
-    else writeAtomic(file.path, encode(file, text), stats?.mode);
+    const createdFolder = fs.mkdirSync(dirname(file.path), { recursive: true });
+    if (stats && stats.nlink > 1) fs.writeFileSync(file.path, text);
+    else writeAtomic(file.path, text, stats?.mode);
     if (stats && fs.statSync(file.path).mode !== stats.mode) fs.chmodSync(file.path, stats.mode);
-    return made ?? null;
+    return createdFolder ?? null;
   } catch (error) {
     throw new CcrError("UNWRITABLE", `Cannot write ${file.path}: ${causeOf(error)}.`);
   }

@@ -31,7 +31,7 @@ export function learningsFile(): string {
   return join(claudeFolder(), "learnings-queue.json");
 }
 
-/** NaN for a time that cannot be read. A small number counts seconds. */
+/** Returns NaN for an unreadable time. A small number is taken as seconds. */
 function timeOf(timestamp: Learning["timestamp"]): number {
   if (typeof timestamp !== "number") return timestamp ? Date.parse(timestamp.trim()) : Date.now();
   return new Date(timestamp < 1e11 ? timestamp * 1000 : timestamp).getTime();
@@ -40,20 +40,20 @@ function timeOf(timestamp: Learning["timestamp"]): number {
 function itemOfLearning(project: Project, learning: Learning): Item {
   const { message, timestamp, patterns } = learning;
   const folder = learning.project?.trim() ?? "";
-  const own = detect(message);
-  const names = typeof patterns === "string" ? patterns.split(/[\s,]+/) : (patterns ?? own.patterns);
+  const detected = detect(message);
+  const names = typeof patterns === "string" ? patterns.split(/[\s,]+/) : (patterns ?? detected.patterns);
   return {
     id: idOf("import", String(timestamp), folder, message),
-    type: learning.type || (own.type ?? "correction"),
+    type: learning.type || (detected.type ?? "correction"),
     text: itemText(message),
-    // An item from the future would never decay.
+    // An item dated in the future would not expire on time.
     at: new Date(Math.min(timeOf(timestamp), Date.now())).toISOString(),
-    // No one could ever run reflect in a folder that has gone.
+    // If the item's folder no longer exists, it goes to this project, where the user can still see it.
     project: projectKey(isAbsolute(folder) && existsSync(folder) ? locate(folder) : project),
     source: "import",
     patterns: names.filter(Boolean).slice(0, 20).map(itemText),
-    confidence: learning.confidence ?? Math.max(own.confidence, 0.5),
-    sentiment: learning.sentiment || own.sentiment,
+    confidence: learning.confidence ?? Math.max(detected.confidence, 0.5),
+    sentiment: learning.sentiment || detected.sentiment,
     decay_days: learning.decaydays ?? project.config.reflect.decay_days,
     session: null,
     files: [],
@@ -62,7 +62,7 @@ function itemOfLearning(project: Project, learning: Learning): Item {
   };
 }
 
-/** Reads a `learnings-queue.json`, which stays as it is. A bad element costs a warning. */
+/** Reads a `learnings-queue.json` without changing it. An invalid element is skipped with a warning. */
 export function readLearnings(project: Project, path: string): { items: Item[]; unreadable: number } {
   if (!existsSync(path)) throw new CcrError("NOT_FOUND", `There is no ${path}. Name the file: ccr reflect import FILE`);
   const json = readJson(path, REFLECT_LIMITS.inputBytes, "typed") ?? [];

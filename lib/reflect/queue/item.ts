@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
+import { debug } from "../../support/debug.js";
 import { idOf } from "../../support/hash.js";
 import { redact } from "../../support/redact.js";
 import { truncate } from "../../support/text.js";
@@ -9,12 +10,10 @@ import { detect } from "../detect/detect.js";
 import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
-export type ItemSource = "prompt" | "rejection" | "live" | "dismissal" | "import";
-
 const texts = z.prefault(z.array(z.string()), []);
 const FIELDS = {
   id: z.string(),
-  /** Null when the patterns see no rule in it, and only a model can tell. */
+  /** The type is null for an unclassified item: the detector found no rule, so a model must judge it. */
   type: z.nullable(z.string()),
   text: z.string(),
   at: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
@@ -25,39 +24,40 @@ const FIELDS = {
   sentiment: z.string(),
   decay_days: z.number(),
   session: z.prefault(z.nullable(z.string()), null),
-  /** Of the turn that it corrects. Reasons are looked up when they are shown, so that `ccr forget` holds here too. */
+  /** The files and entries of the corrected turn. Reasons are not copied here, so `ccr forget` removes them. */
   files: texts,
   entries: texts,
   skill: z.prefault(z.nullable(z.string()), null),
 };
 export const ItemSchema = z.looseObject(FIELDS);
 
-/** One thing that the user said which may hold a rule. See docs/guide/reflect.md. */
+/** A queued remark, which may hold a rule. See docs/guide/reflect.md. */
 export type Item = z.output<z.ZodMiniObject<typeof FIELDS>>;
 
-/** Something that the user said, wherever that was. */
-export interface Remark extends Partial<Pick<Item, "session" | "files" | "entries" | "skill">> {
-  source: ItemSource;
-  /** The same each time that this remark is read. */
+/** Text that the user typed: a prompt, feedback on a rejected tool call, or a live review comment. */
+export interface UserRemark extends Partial<Pick<Item, "session" | "files" | "entries" | "skill">> {
+  source: "prompt" | "rejection" | "live";
+  /** The key is the same each time that this remark is read. */
   key: string;
   text: string;
   timeMs: number;
 }
 
-/** In characters, since some scripts have no spaces. */
-const SHORTEST_UNREAD = 6;
+/** The minimum counts characters, since some scripts have no spaces between words. */
+const MIN_CHARS_FOR_MODEL = 6;
 
 export function itemText(text: string): string {
   return truncate(redact(text.trim()), REFLECT_LIMITS.itemChars);
 }
 
-/** Null for a remark that teaches nothing. A model gets what the patterns cannot read, and any objection to an edit. */
-export function itemOf(project: Project, { source, key, timeMs, ...remark }: Remark): Item | null {
+/** Returns null for a remark without a rule. Non-English prompts and all other sources are kept for the model. */
+export function itemOf(project: Project, { source, key, timeMs, ...remark }: UserRemark): Item | null {
   const { type, confidence, patterns, sentiment, text: typed, foreign } = detect(redact(remark.text));
-  const needsModel = (foreign || source !== "prompt") && typed.length >= SHORTEST_UNREAD;
+  const needsModel = (foreign || source !== "prompt") && typed.length >= MIN_CHARS_FOR_MODEL;
+  debug("reflect", () => `${source} ${key}: ${type ?? "no rule"}, confidence ${confidence}, cues: ${patterns.join()}`);
   if (type === null && !needsModel) return null;
   const text = itemText(typed);
-  const { isSensitive } = project.rules;
+  const files = unique(remark.files ?? []).filter((file) => !project.rules.isSensitive(file));
   return {
     id: idOf(source, key, text),
     type,
@@ -70,15 +70,13 @@ export function itemOf(project: Project, { source, key, timeMs, ...remark }: Rem
     sentiment: source === "prompt" || sentiment === "positive" ? sentiment : "correction",
     decay_days: project.config.reflect.decay_days,
     session: remark.session ?? null,
-    files: unique(remark.files ?? [])
-      .filter((file) => !isSensitive(file))
-      .slice(-REFLECT_LIMITS.itemFiles),
+    files: files.slice(-REFLECT_LIMITS.itemFiles),
     entries: unique(remark.entries ?? []).slice(-REFLECT_LIMITS.itemFiles),
     skill: remark.skill ?? null,
   };
 }
 
-/** 1 when it was said, and 0 once it has decayed. */
+/** Falls from 1, when the remark was made, to 0 when the item expires. */
 export function freshness({ at, decay_days }: Item, nowMs: number): number {
   return Math.min(Math.max(1 - (nowMs - Date.parse(at)) / (decay_days * DAY_MS), 0), 1);
 }

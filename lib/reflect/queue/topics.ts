@@ -1,14 +1,14 @@
 import { compareText } from "../../support/collections.js";
 import { freshness, type Item } from "./item.js";
-import { groupBySameMeaning } from "./meaning.js";
+import { groupSimilar } from "./similarity.js";
 
 /** Items that say the same thing. */
 export interface Topic {
-  /** That of its oldest item, so that it stays the same when the thing is said again. */
+  /** The short id of the oldest item, which stays the same when the user repeats the remark. */
   id: string;
-  /** In this project, the clearest first. */
+  /** The items of this project, the most confident first. */
   items: [Item, ...Item[]];
-  /** The same, said in other projects. */
+  /** The matching items of other projects. */
   elsewhere: Item[];
   confidence: number;
 }
@@ -23,50 +23,48 @@ export function timesSaid({ items, elsewhere }: Pick<Topic, "items" | "elsewhere
   return items.length + elsewhere.length;
 }
 
-/** Whether the patterns see a rule in it. */
-export function isLesson({ items }: Topic): boolean {
+/** Returns whether the detector found a rule in the topic. */
+export function hasDetectedRule({ items }: Topic): boolean {
   return items[0].type !== null;
 }
 
-function clearestFirst(a: Item, b: Item): number {
+function byConfidence(a: Item, b: Item): number {
   return Number(a.type === null) - Number(b.type === null) || b.confidence - a.confidence || compareText(b.at, a.at);
 }
 
-export function topicOf(items: readonly [Item, ...Item[]], elsewhere: Item[]): Topic {
+export function createTopic(items: readonly [Item, ...Item[]], elsewhere: Item[]): Topic {
   const oldest = items.reduce((one, other) => (other.at < one.at ? other : one));
-  // Each saying is a chance that it is a rule.
-  const doubt = [...items, ...elsewhere].reduce((product, { confidence }) => product * (1 - confidence), 1);
+  // Each item counts as independent evidence for a rule.
+  const chanceOfNoRule = [...items, ...elsewhere].reduce((product, { confidence }) => product * (1 - confidence), 1);
   const sorted: [Item, ...Item[]] = [...items];
-  const confidence = Math.min(Math.round(100 * (1 - doubt)) / 100, 0.99);
-  return { id: shortId(oldest.id), items: sorted.sort(clearestFirst), elsewhere, confidence };
+  const confidence = Math.min(Math.round(100 * (1 - chanceOfNoRule)) / 100, 0.99);
+  return { id: shortId(oldest.id), items: sorted.sort(byConfidence), elsewhere, confidence };
 }
 
-/** Recurrence is the best sign of a real rule. Among equals, confidence counts, and it fades with age. */
-export function ranked<T extends Topic>(topics: readonly T[], nowMs = Date.now()): T[] {
+/** Sorts by how often a topic was said, the best sign of a real rule, and then by confidence times freshness. */
+export function rankTopics<T extends Topic>(topics: readonly T[], nowMs = Date.now()): T[] {
   const strength = ({ confidence, items }: T): number =>
     confidence * Math.max(...items.map((item) => freshness(item, nowMs)));
   return topics.toSorted((a, b) => timesSaid(b) - timesSaid(a) || strength(b) - strength(a));
 }
 
-/** One project's topics, ranked, with those last that only a model can judge. `items` are those of all projects. */
-export function topicsOf(project: string, items: readonly Item[]): Topic[] {
+/** Returns one project's topics, ranked, with the unclassified ones last. `items` covers all projects. */
+export function groupIntoTopics(project: string, items: readonly Item[]): Topic[] {
   const isOwn = (item: Item): boolean => item.project === project;
   const others = items.filter((item) => !isOwn(item) && item.type !== null);
-  const groups = groupBySameMeaning(items.filter(isOwn).sort(clearestFirst), others);
-  const topics = ranked(
-    groups.map(([first, ...rest]) =>
-      topicOf(
-        [first, ...rest.filter(isOwn)],
-        rest.filter((item) => !isOwn(item)),
-      ),
-    ),
+  const groups = groupSimilar(items.filter(isOwn).sort(byConfidence), others);
+  const topics = rankTopics(
+    groups.map(([first, ...rest]) => {
+      const elsewhere = rest.filter((item) => !isOwn(item));
+      return createTopic([first, ...rest.filter(isOwn)], elsewhere);
+    }),
   );
-  return [...topics.filter(isLesson), ...topics.filter((topic) => !isLesson(topic))];
+  return [...topics.filter(hasDetectedRule), ...topics.filter((topic) => !hasDetectedRule(topic))];
 }
 
-/** Said once, and not clearly. */
+/** A weak topic was said only once, and has low confidence. */
 export function isWeak(topic: Topic): boolean {
   const { type } = topic.items[0];
-  const isOutright = type === "correction" || type === "guardrail";
-  return timesSaid(topic) === 1 && type !== "explicit" && topic.confidence < (isOutright ? 0.5 : 0.6);
+  const isDirect = type === "correction" || type === "guardrail";
+  return timesSaid(topic) === 1 && type !== "explicit" && topic.confidence < (isDirect ? 0.5 : 0.6);
 }

@@ -5,25 +5,25 @@ import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { packagePath } from "../../support/paths.js";
 import { truncate } from "../../support/text.js";
-import { asRule } from "../memory/rule.js";
+import { sanitizeRule } from "../memory/rule.js";
 
-/** A skill that waits for the user's word. */
+/** A proposed skill that the user can accept or skip. */
 export interface SkillDraft {
   kind: "skill";
   id: string;
   name: string;
   description: string;
   steps: string[];
-  /** What the user had to correct while the work was done. */
+  /** Rules made from the corrections that the user gave during this work. */
   guardrails: string[];
-  /** The prompts that asked for it. */
+  /** The prompts that asked for this work. */
   evidence: { text: string; at: string }[];
   judgedBy: "model" | "patterns";
 }
 
 const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 
-export function checkedName(name: string): string {
+export function validateSkillName(name: string): string {
   if (!SKILL_NAME.test(name)) {
     throw new CcrError("USAGE", `"${truncate(name, 80)}" cannot name a skill. Use up to 64 of a-z, 0-9 and hyphens.`);
   }
@@ -32,15 +32,15 @@ export function checkedName(name: string): string {
 }
 
 export function draftFile({ root }: Project, name: string, isGlobal: boolean): string {
-  return join(isGlobal ? claudeFolder() : join(root, ".claude"), "skills", checkedName(name), "SKILL.md");
+  return join(isGlobal ? claudeFolder() : join(root, ".claude"), "skills", validateSkillName(name), "SKILL.md");
 }
 
-/** Code writes the front matter, so no draft can grant itself tools or hooks. */
+/** ccr writes the front matter itself, so a model's draft cannot grant itself tools or hooks. */
 export function draftText({ name, description, steps, guardrails }: SkillDraft): string {
   const lines = [
-    ...["---", `name: ${name}`, `description: ${JSON.stringify(asRule(description))}`, "---", ""],
-    ...steps.map((step, index) => `${index + 1}. ${asRule(step)}`),
-    ...(guardrails.length > 0 ? ["", "## Guardrails", "", ...guardrails.map((rule) => `- ${asRule(rule)}`)] : []),
+    ...["---", `name: ${name}`, `description: ${JSON.stringify(sanitizeRule(description))}`, "---", ""],
+    ...steps.map((step, index) => `${index + 1}. ${sanitizeRule(step)}`),
+    ...(guardrails.length > 0 ? ["", "## Guardrails", "", ...guardrails.map((rule) => `- ${sanitizeRule(rule)}`)] : []),
   ];
   return lines.map((line) => `${line}\n`).join("");
 }

@@ -1,7 +1,7 @@
 import type { Colors } from "picocolors/types";
 import { currentSession } from "../../../lib/agents/current.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
-import type { Evidence, Preview, ShownChange, ShownRule } from "../../../lib/reflect/preview.js";
+import type { OfferEvidence, OfferPreview, FileDiff, RulePreview } from "../../../lib/reflect/preview.js";
 import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import { readableTime } from "../../../lib/support/time.js";
 
@@ -13,8 +13,8 @@ const SOURCES: Record<string, string> = {
   import: "imported",
 };
 
-/** All of `list` for a person, and its start for an agent, with a line about the rest. */
-export function fitted<T>(list: readonly T[]): { shown: readonly T[]; rest: string[] } {
+/** Shortens a long list when an agent runs the command. `rest` then says how many were left out. */
+export function limitForAgent<T>(list: readonly T[]): { shown: readonly T[]; rest: string[] } {
   const shown = currentSession() ? list.slice(0, REFLECT_LIMITS.listedForAgent) : list;
   const more = list.length - shown.length;
   return { shown, rest: more > 0 ? [`${more} more will be listed once these are dealt with.`] : [] };
@@ -24,22 +24,19 @@ export function dayOf(time: string): string {
   return readableTime(new Date(time)).slice(0, "YYYY-MM-DD".length);
 }
 
-function evidenceLines({ text, at, source, files, reasons, skill }: Evidence, { dim }: Colors): string[] {
-  const occasion = [dayOf(at), SOURCES[source], skill && `after /${skill}`].filter(Boolean).join(", ");
+function evidenceLines({ text, at, source, files, reasons, skill }: OfferEvidence, { dim }: Colors): string[] {
+  const origin = [dayOf(at), SOURCES[source], skill && `after /${skill}`].filter(Boolean).join(", ");
   const why = reasons.length > 0 ? `, made because: ${truncate(oneLine(reasons.join("; ")), 200)}` : "";
-  return [
-    `  “${escapeControls(truncate(oneLine(text), 300))}” ${dim(`(${escapeControls(occasion)})`)}`,
-    ...(files.length > 0
-      ? [dim(escapeControls(`    about the edit of ${truncate(files.join(", "), 150)}${why}`))]
-      : []),
-  ];
+  const quote = `  “${escapeControls(truncate(oneLine(text), 300))}” ${dim(`(${escapeControls(origin)})`)}`;
+  if (files.length === 0) return [quote];
+  return [quote, dim(escapeControls(`    about the edit of ${truncate(files.join(", "), 150)}${why}`))];
 }
 
-function ruleAt({ file, line, text }: ShownRule): string {
+function formatRule({ file, line, text }: RulePreview): string {
   return escapeControls(`${file}:${line}: ${truncate(text, 300)}`);
 }
 
-export function diffLines({ file, diff }: ShownChange, { green, red, dim }: Colors): string[] {
+export function diffLines({ file, diff }: FileDiff, { green, red, dim }: Colors): string[] {
   if (diff === "") return [`  ${escapeControls(file)} says so already.`];
   return diff.split("\n").map((line, index) => {
     const paint =
@@ -48,18 +45,20 @@ export function diffLines({ file, diff }: ShownChange, { green, red, dim }: Colo
   });
 }
 
-function relationLines({ repeats, contradicts, not_working, skill }: Preview, { red, yellow }: Colors): string[] {
+function relationLines({ repeats, contradicts, not_working, skill }: OfferPreview, { red, yellow }: Colors): string[] {
   return [
-    ...(repeats && not_working ? [`  ${red("Not working:")} you had to say it again despite ${ruleAt(repeats)}`] : []),
-    ...(repeats && !not_working ? [`  ${yellow("Repeats")} ${ruleAt(repeats)}`] : []),
-    ...(contradicts ? [`  ${red("Contradicts")} ${ruleAt(contradicts)}`] : []),
+    ...(repeats && not_working
+      ? [`  ${red("Not working:")} you had to say it again despite ${formatRule(repeats)}`]
+      : []),
+    ...(repeats && !not_working ? [`  ${yellow("Repeats")} ${formatRule(repeats)}`] : []),
+    ...(contradicts ? [`  ${red("Contradicts")} ${formatRule(contradicts)}`] : []),
     ...(skill
       ? [`  It followed /${escapeControls(skill)}, so it can go to the skill, to CLAUDE.md (root), or to both.`]
       : []),
   ];
 }
 
-export function previewLines(preview: Preview, colors: Colors): string[] {
+export function previewLines(preview: OfferPreview, colors: Colors): string[] {
   const { id, rule, name, times, in_other_projects, confidence, evidence, changes, cautions, problem } = preview;
   const facts = [
     `${rule ? "Said" : "Asked for"} ${times === 1 ? "once" : `${times} times`}`,
@@ -80,12 +79,8 @@ export function previewLines(preview: Preview, colors: Colors): string[] {
   ];
 }
 
-export function acceptedLines(changes: readonly ShownChange[], cautions: readonly string[]): string[] {
-  return [
-    ...changes.map(({ file, diff }) =>
-      diff ? `Wrote ${escapeControls(file)}.` : `${escapeControls(file)} says so already.`,
-    ),
-    ...(changes.length === 0 ? ["A rule says so already, so no file was changed."] : []),
-    ...cautions.map((caution) => `Note: ${escapeControls(caution)}`),
-  ];
+export function acceptedLines(changes: readonly FileDiff[], cautions: readonly string[]): string[] {
+  const lines = changes.map(({ file, diff }) => (diff ? `Wrote ${file}.` : `${file} says so already.`));
+  if (changes.length === 0) lines.push("A rule says so already, so no file was changed.");
+  return [...lines, ...cautions.map((caution) => `Note: ${caution}`)].map(escapeControls);
 }

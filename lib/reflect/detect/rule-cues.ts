@@ -1,14 +1,14 @@
 import { anyOf, type Cue } from "./cue.js";
 
 const GROUP = "(?:repo|repository|project|codebase|code base|team|company|org|monorepo|lab|shop|house|workspace|stack)";
-/** What follows is a tool or a construct, not a pointer to something on the screen. */
+/** Matches the name of a tool or a construct, but not a word such as "this" or "that". */
 const NAMED = "(?!(?:the|that|this|those|these|it|option|mine|yours)\\b)[a-z]\\S*";
 const NORM = "(?:must|should|shall|ha(?:s|ve) to|needs? to|(?:is|are) (?:supposed|meant|expected|required) to)";
 const PLACED =
   "(?:go(?:es)?|lives?|belongs?|stays?|sits?|comes? (?:from|with)|gets?|follows?|uses?|starts? with|ends? (?:in|with)|needs?|takes?|carr(?:y|ies)|requires?)";
 
-/** Signs that a sentence speaks of how to work from now on, and not of the task at hand. */
-export const LASTING: readonly Cue[] = [
+/** Cues that a sentence says how to work from now on, rather than what to do in the current task. */
+export const RULE_CUES: readonly Cue[] = [
   {
     name: "remember",
     weight: 2.5,

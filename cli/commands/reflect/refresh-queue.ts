@@ -5,13 +5,14 @@ import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { learningsFile, readLearnings } from "../../../lib/reflect/queue/import.js";
 import { freshness, type Item } from "../../../lib/reflect/queue/item.js";
 import { Queue } from "../../../lib/reflect/queue/queue.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import { foldWaiting } from "./drain.js";
 import { addReviews } from "./reviews.js";
 
-/** Brings the queue up to date with every source, and adds `more`. A dry run does so in memory alone. */
-export async function gather(project: Project, more: readonly Item[] = [], dryRun = false): Promise<Queue> {
+/** Updates the queue from every source, and adds `more`. A dry run saves nothing. */
+export async function refreshQueue(project: Project, more: readonly Item[] = [], dryRun = false): Promise<Queue> {
   const fill = (queue: Queue): Queue => {
-    queue.reportDamage(project.warn);
+    queue.warnAboutUnreadableLines(project.warn);
     addReviews(project, queue);
     queue.add(dryRun ? [...uncaptured(project), ...more] : more);
     return queue;
@@ -22,19 +23,20 @@ export async function gather(project: Project, more: readonly Item[] = [], dryRu
   return changeQueue(project, fill, { isSeen: true });
 }
 
-/** What to try when nothing waits. */
-export function emptyQueueAdvice(project: Project, queue: Queue): string[] {
-  const advice = ["ccr reflect --scan-history searches past sessions for corrections."];
-  return hasLearningsToImport(project, queue) ? [...advice, `ccr reflect import takes in ${learningsFile()}.`] : advice;
+export function emptyQueueLines(project: Project, queue: Queue, hasScanned = false): string[] {
+  const lines = ["No lessons wait in this project."];
+  if (!hasScanned) lines.push("ccr reflect --scan-history searches past sessions for corrections.");
+  if (hasLearningsToImport(project, queue)) lines.push(`ccr reflect import takes in ${learningsFile()}.`);
+  return lines.map(escapeControls);
 }
 
 function hasLearningsToImport(project: Project, queue: Queue): boolean {
   try {
     const quiet = { ...project, warn: (): void => {} };
     const items = existsSync(learningsFile()) ? readLearnings(quiet, learningsFile()).items : [];
-    return items.some((item) => !queue.knows(item.id) && freshness(item, Date.now()) > 0);
+    return items.some((item) => !queue.hasSeen(item.id) && freshness(item, Date.now()) > 0);
   } catch {
-    // The import will say what is wrong with it.
+    // `ccr reflect import` will report what is wrong with the file.
     return true;
   }
 }

@@ -6,7 +6,7 @@ import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
 /** A prompt, and what the agent ran for it. */
-export interface Request {
+export interface PastPrompt {
   session: string;
   at: string;
   text: string;
@@ -14,25 +14,25 @@ export interface Request {
   isCorrection: boolean;
 }
 
-const SHORTEST = 8;
-const PROMPT_CHARS = 300;
-const COMMANDS = 6;
-const COMMAND_CHARS = 120;
+const MIN_PROMPT_CHARS = 8;
+const MAX_PROMPT_CHARS = 300;
+const MAX_COMMANDS = 6;
+const MAX_COMMAND_CHARS = 120;
 
-/** The project's latest prompts, the oldest first. A slash command is a skill already, and is left out. */
-export function recentRequests(project: Project, days: number, progress: Progress): Request[] {
-  const requests: Request[] = [];
+/** Lists the project's latest prompts, oldest first. Slash commands are left out, since they are skills already. */
+export function recentPrompts(project: Project, days: number, progress: Progress): PastPrompt[] {
+  const requests: PastPrompt[] = [];
   let isLatestTurn = false;
   for (const { session, step } of pastSteps(project, days, progress)) {
     const current = isLatestTurn ? requests.at(-1) : undefined;
-    if (step.kind === "command" && current?.session === session && current.commands.length < COMMANDS) {
-      if (!step.text.startsWith("ccr ")) current.commands.push(truncate(oneLine(redact(step.text)), COMMAND_CHARS));
+    if (step.kind === "command" && current?.session === session && current.commands.length < MAX_COMMANDS) {
+      if (!step.text.startsWith("ccr ")) current.commands.push(truncate(oneLine(redact(step.text)), MAX_COMMAND_CHARS));
     }
     if (step.kind !== "prompt" && step.kind !== "rejection") continue;
     const { text: typed, sentiment } = detect(redact(step.text));
-    const [at, text] = [new Date(step.timeMs).toISOString(), truncate(oneLine(typed), PROMPT_CHARS)];
+    const [at, text] = [new Date(step.timeMs).toISOString(), truncate(oneLine(typed), MAX_PROMPT_CHARS)];
     // A forked session begins with a copy of its parent's rows.
-    const isNew = text.length >= SHORTEST && !requests.some((one) => one.at === at && one.text === text);
+    const isNew = text.length >= MIN_PROMPT_CHARS && !requests.some((one) => one.at === at && one.text === text);
     const isCorrection = step.kind === "rejection" || sentiment === "correction";
     if (isNew) requests.push({ session, at, text, commands: [], isCorrection });
     isLatestTurn = isNew;

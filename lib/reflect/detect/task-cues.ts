@@ -1,6 +1,6 @@
 import { anyOf, type Cue } from "./cue.js";
 
-/** Says that an order ends soon. It counts against the whole prompt, whichever sentence holds it. */
+/** Marks an instruction as temporary. It counts against the whole prompt, whichever sentence holds it. */
 export const ONE_OFF: Cue = {
   name: "one-off",
   weight: -1.6,
@@ -12,8 +12,8 @@ export const ONE_OFF: Cue = {
   ),
 };
 
-/** Signs that a sentence is about the task at hand: a fault, a feature, a question, or small talk. */
-export const PASSING: readonly Cue[] = [
+/** Cues that a sentence is about the current task: a bug, a feature, a question, or small talk. */
+export const TASK_CUES: readonly Cue[] = [
   {
     name: "question",
     weight: -2,

@@ -14,22 +14,22 @@ import { projectKey } from "../home.js";
 
 const FOLDER_NAME_CHARS = 200;
 
-/** Claude Code reads a project's AGENTS.md only while none of these is there. */
-export const HIDE_AGENTS_FILE = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+/** Claude Code reads a project's AGENTS.md only if none of these files exists. */
+export const CLAUDE_MD_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
 
 export function reliesOnAgentsFile({ root }: Project): boolean {
-  return existsSync(join(root, "AGENTS.md")) && !HIDE_AGENTS_FILE.some((file) => existsSync(join(root, file)));
+  return existsSync(join(root, "AGENTS.md")) && !CLAUDE_MD_FILES.some((file) => existsSync(join(root, file)));
 }
 
 export function rootMemoryFile({ root }: Project): string {
   return [join(root, "CLAUDE.md"), join(root, ".claude/CLAUDE.md")].find(existsSync) ?? join(root, "CLAUDE.md");
 }
 
-/** The user's own settings only: a repository must not choose where ccr writes. */
+/** Reads only the user's own settings, because a repository must not choose where ccr writes. */
 function claudeSetting(project: Project, name: string): unknown {
   const local = join(project.root, LOCAL_SETTINGS);
-  const isOwn = existsSync(local) && !(project.repo && isTracked(project.repo, LOCAL_SETTINGS));
-  const values = [...(isOwn ? [local] : []), join(claudeFolder(), "settings.json")].map((path) => {
+  const isUntracked = existsSync(local) && !(project.repo && isTracked(project.repo, LOCAL_SETTINGS));
+  const values = [...(isUntracked ? [local] : []), join(claudeFolder(), "settings.json")].map((path) => {
     try {
       const settings = readJson(path);
       return isRecord(settings) ? settings[name] : undefined;
@@ -49,11 +49,11 @@ export function isAutoMemory(path: string): boolean {
   return basename(path) === "MEMORY.md";
 }
 
-/** The one file of auto memory that every session loads. All of a repository's work trees share it. */
+/** Returns the auto memory file that every session loads. All of a repository's work trees share it. */
 export function autoMemoryFile(project: Project): string {
   const setting = claudeSetting(project, "autoMemoryDirectory");
-  const chosen = typeof setting === "string" ? setting.replace(/^~(?=\/)/, homedir) : "";
-  if (isAbsolute(chosen)) return join(chosen, "MEMORY.md");
+  const customFolder = typeof setting === "string" ? setting.replace(/^~(?=\/)/, homedir) : "";
+  if (isAbsolute(customFolder)) return join(customFolder, "MEMORY.md");
   const projects = join(claudeFolder(), "projects");
   const name = projectFolderName(projectKey(project));
   const isShortened = (folder: string): boolean => folder.startsWith(name.slice(0, FOLDER_NAME_CHARS));
@@ -61,7 +61,7 @@ export function autoMemoryFile(project: Project): string {
   return join(projects, folder, "memory/MEMORY.md");
 }
 
-/** Null for a built-in command, and for a skill of a plugin's or ccr's, which an upgrade would overwrite. */
+/** Returns null for a built-in command, and for a plugin's or ccr's skill, which an upgrade would overwrite. */
 export function skillFile({ root }: Project, name: string): string | null {
   if (!/^[\w-]+(?::[\w-]+)*$/.test(name)) return null;
   const files = [join(root, ".claude"), claudeFolder()].flatMap((folder) => {
@@ -72,8 +72,8 @@ export function skillFile({ root }: Project, name: string): string | null {
   return files.find(existsSync) ?? null;
 }
 
-/** A path as people know it. */
-export function shownPath({ root }: Project, path: string): string {
+/** Formats a path for display: relative to the project, or else to the home folder. */
+export function displayPath({ root }: Project, path: string): string {
   const inHome = pathBelow(homedir(), path);
   return pathBelow(root, path) ?? (inHome ? `~/${inHome}` : path);
 }
