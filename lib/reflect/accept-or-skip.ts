@@ -6,11 +6,11 @@ import { truncate } from "../support/text.js";
 import { projectKey } from "./home.js";
 import { openJournal, type AcceptedOffer } from "./journal.js";
 import { REFLECT_LIMITS } from "./limits.js";
-import { cautionsOf } from "./memory/cautions.js";
 import { applySplice } from "./memory/splice.js";
 import { writeTextFile } from "./memory/text-file.js";
 import { findOffer, itemsOfOffer, openOffers, replaceOffers, type Offer } from "./offers.js";
 import { planAccept, type AcceptOptions, type AcceptPlan } from "./plan.js";
+import { summarizePlan, type PlanSummary } from "./preview.js";
 import { changeQueue } from "./queue/change.js";
 import type { Item } from "./queue/item.js";
 import { shortId, groupIntoTopics } from "./queue/topics.js";
@@ -32,17 +32,13 @@ function applyPlan(project: Project, offer: Offer, { rule, edits }: AcceptPlan, 
 }
 
 /** Applies an offer to the current text of its files, which may have changed since the preview. */
-export function accept(
-  project: Project,
-  id: string,
-  choice: AcceptOptions,
-): Promise<AcceptPlan & { cautions: string[] }> {
+export function accept(project: Project, id: string, choice: AcceptOptions): Promise<PlanSummary> {
   return changeQueue(project, (queue) => {
     const offer = findOffer(project, id);
     const plan = planAccept(project, offer, choice);
-    const cautions = plan.edits.flatMap((edit) => cautionsOf(project, edit));
+    const summary = summarizePlan(project, plan);
     applyPlan(project, offer, plan, queue.markSettled(itemsOfOffer(offer)));
-    return { ...plan, cautions };
+    return summary;
   });
 }
 

@@ -55,26 +55,16 @@ export interface OfferPreview {
   problem: string | null;
 }
 
-export function fileDiffsOf(project: Project, { edits }: AcceptPlan): FileDiff[] {
-  return edits.map((edit) => ({ file: displayPath(project, edit.file.path), diff: diffOf(project, edit) }));
+export type PlanSummary = Pick<OfferPreview, "rule" | "changes" | "cautions">;
+
+/** Call this before the plan is applied, since the cautions depend on which files exist. */
+export function summarizePlan(project: Project, { rule, edits }: AcceptPlan): PlanSummary {
+  const changes = edits.map((edit) => ({ file: displayPath(project, edit.file.path), diff: diffOf(project, edit) }));
+  return { rule, changes, cautions: edits.flatMap((edit) => cautionsOf(project, edit)) };
 }
 
 function previewRule(project: Project, rule: ExistingRule | null): RulePreview | null {
   return rule && { file: displayPath(project, rule.path), line: rule.line, text: redact(rule.text) };
-}
-
-type Effects = Pick<OfferPreview, "changes" | "cautions" | "problem"> & { rule?: string | null };
-
-function effectsOf(project: Project, offer: Offer, choice: AcceptOptions): Effects {
-  try {
-    const plan = planAccept(project, offer, choice);
-    const cautions = plan.edits.flatMap((edit) => cautionsOf(project, edit));
-    return { rule: plan.rule, changes: fileDiffsOf(project, plan), cautions, problem: null };
-  } catch (error) {
-    // One file that cannot be written must not hide the other lessons.
-    if (!codeOf(error)) throw error;
-    return { changes: [], cautions: [], problem: messageOf(error) };
-  }
 }
 
 export function previewOf(
@@ -90,7 +80,7 @@ export function previewOf(
       : offer.items.map(({ text, at, source, files, entries, skill }) => {
           return { text, at, source, files, reasons: unique(entries.flatMap((id) => reasons.get(id) ?? [])), skill };
         });
-  return {
+  const preview: OfferPreview = {
     id: offer.id,
     kind: offer.kind,
     rule: lesson?.rule ?? null,
@@ -104,6 +94,15 @@ export function previewOf(
     contradicts: previewRule(project, lesson?.contradicts ?? null),
     not_working: lesson?.notWorking ?? false,
     skill: lesson?.skill ?? null,
-    ...effectsOf(project, offer, choice),
+    changes: [],
+    cautions: [],
+    problem: null,
   };
+  try {
+    return { ...preview, ...summarizePlan(project, planAccept(project, offer, choice)) };
+  } catch (error) {
+    // One file that cannot be written must not hide the other lessons.
+    if (!codeOf(error)) throw error;
+    return { ...preview, problem: messageOf(error) };
+  }
 }

@@ -4,7 +4,7 @@ import { reasonsOf } from "../../../lib/reflect/lessons/reasons.js";
 import { displayPath } from "../../../lib/reflect/memory/paths.js";
 import { findOffer, itemsOfOffer } from "../../../lib/reflect/offers.js";
 import { planAccept, type AcceptOptions } from "../../../lib/reflect/plan.js";
-import { fileDiffsOf, previewOf, type FileDiff } from "../../../lib/reflect/preview.js";
+import { previewOf, type PlanSummary } from "../../../lib/reflect/preview.js";
 import { undo as undoAccepted, type UndoOutcome } from "../../../lib/reflect/undo.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
@@ -28,11 +28,8 @@ export async function accept({ ids, ...choice }: AcceptOptions & { ids: string[]
   }
   // All ids are checked first, so that an error in the last does not leave the first written.
   for (const id of ids) planAccept(project, findOffer(project, id), choice);
-  const accepted: { id: string; rule: string | null; changes: FileDiff[]; cautions: string[] }[] = [];
-  for (const id of unique(ids)) {
-    const done = await decide.accept(project, id, choice);
-    accepted.push({ id, rule: done.rule, changes: fileDiffsOf(project, done), cautions: done.cautions });
-  }
+  const accepted: (PlanSummary & { id: string })[] = [];
+  for (const id of unique(ids)) accepted.push({ id, ...(await decide.accept(project, id, choice)) });
   const written = accepted.flatMap(({ changes }) => changes).filter(({ diff }) => diff !== "");
   await context.print({ accepted }, () => [
     ...accepted.flatMap(({ changes, cautions }) => [

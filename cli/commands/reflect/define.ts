@@ -11,47 +11,37 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
 }
 
-function withModelOptions(command: Command, days: string): Command {
-  return command
-    .option("--days <number>", days, parseDays)
+function addModelOptions(command: Command, daysHelp: string): void {
+  command
+    .option("--days <number>", daysHelp, parseDays)
     .option("--dry-run", "show it all, and write nothing")
     .option("--no-model", "let the patterns alone decide");
 }
 
-function withQueueOptions(command: Command): Command {
-  command.option("--scan-history", "also search this project's past transcripts");
-  return withModelOptions(command, "how far back to search them (default: 30)");
-}
-
-function withChoiceOptions(command: Command): Command {
-  return command
-    .option("--rule <text>", "word the rule like this")
-    .option("--to <target>", "write it there instead (repeatable)", collect)
-    .option("--replace", "put it in the place of the rule that it repeats or contradicts")
-    .option("--name <name>", "call the skill this")
-    .addHelpText("after", TARGETS_HELP);
-}
-
 function defineDecisions(reflect: Command): void {
   const load = (): Promise<typeof Decide> => import("./decide.js");
-  withChoiceOptions(
-    define(
-      reflect,
-      "preview <id>",
-      "show the diff of a lesson or a skill, with your changes",
-      "ccr reflect preview 3f9a2c --to rules",
-      async () => (await load()).preview,
-    ),
+  const preview = define(
+    reflect,
+    "preview <id>",
+    "show the diff of a lesson or a skill, with your changes",
+    "ccr reflect preview 3f9a2c --to rules",
+    async () => (await load()).preview,
   );
-  withChoiceOptions(
-    define(
-      reflect,
-      "accept <ids...>",
-      "write lessons or skills",
-      "ccr reflect accept 3f9a2c --rule 'Use pnpm.' --to local",
-      async () => (await load()).accept,
-    ),
+  const accept = define(
+    reflect,
+    "accept <ids...>",
+    "write lessons or skills",
+    "ccr reflect accept 3f9a2c --rule 'Use pnpm.' --to local",
+    async () => (await load()).accept,
   );
+  for (const command of [preview, accept]) {
+    command
+      .option("--rule <text>", "word the rule like this")
+      .option("--to <target>", "write it there instead (repeatable)", collect)
+      .option("--replace", "replace the rule that it repeats or contradicts")
+      .option("--name <name>", "give the skill this name")
+      .addHelpText("after", TARGETS_HELP);
+  }
   define(
     reflect,
     "skip [ids...]",
@@ -62,7 +52,7 @@ function defineDecisions(reflect: Command): void {
   define(
     reflect,
     "undo [id]",
-    "take back the latest accepted change, or the one with this id",
+    "undo the latest accepted change, or the one with this id",
     "ccr reflect undo",
     async () => (await load()).undo,
   );
@@ -72,7 +62,7 @@ function defineQueue(reflect: Command): void {
   define(
     reflect,
     "queue",
-    "list what waits; it asks no model",
+    "list the queued corrections, without calling a model",
     "ccr reflect queue",
     async () => (await import("./queue.js")).queue,
   ).option("--all", "in all your projects");
@@ -108,34 +98,32 @@ function defineQueue(reflect: Command): void {
 
 export function defineReflect(program: Command): void {
   const lessons = (): Promise<typeof Lessons> => import("./lessons.js");
-  const reflect = withQueueOptions(
-    define(
-      program,
-      "reflect",
-      "turn your corrections into rules, one by one",
-      "ccr reflect --scan-history --days 60",
-      async () => (await lessons()).reflect,
-    ),
+  const reflect = define(
+    program,
+    "reflect",
+    "turn your corrections into rules, one by one",
+    "ccr reflect --scan-history --days 60",
+    async () => (await lessons()).reflect,
   );
-  withQueueOptions(
-    define(
-      reflect,
-      "propose",
-      "the same, but only list the lessons and ask nothing",
-      "ccr reflect propose --json",
-      async () => (await lessons()).propose,
-    ),
+  const propose = define(
+    reflect,
+    "propose",
+    "list the lessons without asking about each",
+    "ccr reflect propose --json",
+    async () => (await lessons()).propose,
   );
-  withModelOptions(
-    define(
-      reflect,
-      "skills",
-      "draft skills for the work that you keep asking for",
-      "ccr reflect skills --days 30",
-      async () => (await import("./skills.js")).skills,
-    ),
-    "how far back to read (default: 14)",
+  for (const command of [reflect, propose]) {
+    command.option("--scan-history", "also search this project's past transcripts");
+    addModelOptions(command, "how far back to search them (default: 30)");
+  }
+  const skills = define(
+    reflect,
+    "skills",
+    "draft skills for the work that you keep asking for",
+    "ccr reflect skills --days 30",
+    async () => (await import("./skills.js")).skills,
   );
+  addModelOptions(skills, "how far back to read (default: 14)");
   defineDecisions(reflect);
   defineQueue(reflect);
   // Commander gives the parent its options wherever they appear, so `accept --dry-run` would otherwise write.

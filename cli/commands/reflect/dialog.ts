@@ -5,7 +5,7 @@ import type { ReasonsByEntry } from "../../../lib/reflect/lessons/reasons.js";
 import { MEMORY_TARGETS } from "../../../lib/reflect/memory/target.js";
 import type { Offer } from "../../../lib/reflect/offers.js";
 import type { AcceptOptions } from "../../../lib/reflect/plan.js";
-import { fileDiffsOf, previewOf, type OfferPreview } from "../../../lib/reflect/preview.js";
+import { previewOf, type OfferPreview } from "../../../lib/reflect/preview.js";
 import { codeOf, messageOf } from "../../../lib/support/errors.js";
 import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
@@ -62,8 +62,7 @@ async function askForTarget({ ask }: Dialog, offer: Offer): Promise<AcceptOption
 /** Returns false when the offer cannot be written, so that the user can choose another target. */
 async function tryAccept({ project, colors }: Dialog, offer: Offer, choice: AcceptOptions): Promise<boolean> {
   try {
-    const done = await accept(project, offer.id, choice);
-    const changes = fileDiffsOf(project, done);
+    const { changes } = await accept(project, offer.id, choice);
     const undoable = changes.some(({ diff }) => diff !== "");
     printLines([...acceptedLines(changes, []), ...(undoable ? [colors.dim("ccr reflect undo takes it back.")] : [])]);
     return true;
@@ -107,18 +106,13 @@ async function askAboutOffer(dialog: Dialog, offer: Offer): Promise<Decision> {
 }
 
 /** Asks the user about each offer at a terminal. Undecided lessons stay in the queue. */
-export async function runDialog(
-  project: Project,
-  offers: readonly Offer[],
-  reasons: ReasonsByEntry,
-  { colors }: Context,
-): Promise<void> {
+export async function runDialog(setup: Omit<Dialog, "ask">, offers: readonly Offer[]): Promise<void> {
   const { ask, close } = openTerminal();
   const counts = { accepted: 0, discarded: 0, later: 0 };
   try {
     for (const [index, offer] of offers.entries()) {
-      printLines(["", colors.dim(`${index + 1} of ${offers.length}`)]);
-      const decision = await askAboutOffer({ project, reasons, colors, ask }, offer);
+      printLines(["", setup.colors.dim(`${index + 1} of ${offers.length}`)]);
+      const decision = await askAboutOffer({ ...setup, ask }, offer);
       if (decision === "quit") break;
       counts[decision]++;
     }

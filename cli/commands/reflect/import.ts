@@ -10,7 +10,7 @@ import type { Context } from "../../context.js";
 export async function importQueue({ file }: { file?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const { items, unreadable } = readLearnings(project, file ? resolve(context.cwd, file) : learningsFile());
-  const current = items.filter((item) => freshness(item, Date.now()) > 0);
+  const current = items.filter((item) => freshness(item) > 0);
   const { added, known } = await changeQueue(project, (queue) => {
     queue.warnAboutUnreadableLines(project.warn);
     const known = current.filter(({ id }) => queue.hasSeen(id)).length;

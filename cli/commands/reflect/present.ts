@@ -58,7 +58,7 @@ export async function presentOffers(
   const reasons = reasonsOf(project, offers.flatMap(itemsOfOffer));
   if (mayAsk && offers.length > 0 && !dryRun && !json && process.stdin.isTTY && process.stdout.isTTY) {
     await print(null, () => heading);
-    return runDialog(project, offers, reasons, context);
+    return runDialog({ project, reasons, colors }, offers);
   }
   const previews = offers.map((offer) => previewOf(project, offer, reasons));
   const { shown, rest } = limitForAgent(previews);

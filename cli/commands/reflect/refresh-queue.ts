@@ -34,7 +34,7 @@ function hasLearningsToImport(project: Project, queue: Queue): boolean {
   try {
     const quiet = { ...project, warn: (): void => {} };
     const items = existsSync(learningsFile()) ? readLearnings(quiet, learningsFile()).items : [];
-    return items.some((item) => !queue.hasSeen(item.id) && freshness(item, Date.now()) > 0);
+    return items.some((item) => !queue.hasSeen(item.id) && freshness(item) > 0);
   } catch {
     // `ccr reflect import` will report what is wrong with the file.
     return true;

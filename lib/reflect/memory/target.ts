@@ -55,11 +55,6 @@ function folderFile({ root }: Project, input: string, { files }: LessonOrigin): 
   throw new CcrError("NOT_FOUND", `${folder} is not a folder of this project. Give its path from ${root}.`);
 }
 
-function scopedFile(project: Project, input: string, { files }: LessonOrigin): MemoryTargetFile {
-  const globs = input ? parseGlobs(project, input) : globsForFiles(files);
-  return { path: rulesFileFor(join(project.root, ".claude/rules"), globs), frontMatter: scopeFrontMatter(globs) };
-}
-
 function namedSkillFile(project: Project, name: string | null): string {
   if (!name) throw new CcrError("USAGE", "This lesson followed no skill. Name one, as in skill:deploy.");
   const path = skillFile(project, name.replace(/^\//, ""));
@@ -73,7 +68,10 @@ export function resolveMemoryTarget(project: Project, target: string, origin: Le
   const detail = rest.join(":").trim();
   const name = ALIASES.get(looseName(input)) ?? looseName(input);
   if (name === "dir") return { path: folderFile(project, detail, origin) };
-  if (name === "rules") return scopedFile(project, detail, origin);
+  if (name === "rules") {
+    const globs = detail ? parseGlobs(project, detail) : globsForFiles(origin.files);
+    return { path: rulesFileFor(join(project.root, ".claude/rules"), globs), frontMatter: scopeFrontMatter(globs) };
+  }
   if (name === "skill") return { path: namedSkillFile(project, detail || origin.skill) };
   const fixed = new Map([
     ["root", () => rootMemoryFile(project)],

@@ -77,6 +77,6 @@ export function itemOf(project: Project, { source, key, timeMs, ...remark }: Use
 }
 
 /** Falls from 1, when the remark was made, to 0 when the item expires. */
-export function freshness({ at, decay_days }: Item, nowMs: number): number {
+export function freshness({ at, decay_days }: Item, nowMs = Date.now()): number {
   return Math.min(Math.max(1 - (nowMs - Date.parse(at)) / (decay_days * DAY_MS), 0), 1);
 }

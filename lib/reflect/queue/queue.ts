@@ -43,27 +43,25 @@ function parseItem(line: Buffer): Item | undefined {
 
 /** The items of all the user's projects. Hold reflect's lock from the constructor until `save`. */
 export class Queue {
-  private all: Item[] = [];
+  items: readonly Item[] = [];
   /** Lines that are damaged or from a later version, by line number. `save` writes them back unchanged. */
   private readonly unreadable = new Map<number, Buffer>();
   private readonly settled = new Set(splitLines(readText(userStatePath("reflect/settled")) ?? ""));
-  private changed = false;
+  private changed: boolean;
 
-  constructor(private readonly nowMs = Date.now()) {
+  constructor() {
+    const stored: Item[] = [];
     readLines().forEach((bytes, index) => {
       const item = parseItem(bytes);
-      if (!item && bytes.toString().trim() !== "") this.unreadable.set(index + 1, bytes);
-      if (item && freshness(item, nowMs) > 0) this.all.push(item);
-      else if (item) this.changed = true;
+      if (item) stored.push(item);
+      else if (bytes.toString().trim() !== "") this.unreadable.set(index + 1, bytes);
     });
-  }
-
-  get items(): readonly Item[] {
-    return this.all;
+    this.items = stored.filter((item) => freshness(item) > 0);
+    this.changed = this.items.length < stored.length;
   }
 
   itemsOf(project: string): Item[] {
-    return this.all.filter((item) => item.project === project);
+    return this.items.filter((item) => item.project === project);
   }
 
   warnAboutUnreadableLines(warn: Warn): void {
@@ -76,20 +74,20 @@ export class Queue {
 
   /** Returns whether the item is queued, or was accepted or skipped. */
   hasSeen(id: string): boolean {
-    return this.settled.has(id) || this.all.some((item) => item.id === id);
+    return this.settled.has(id) || this.items.some((item) => item.id === id);
   }
 
   /** Adds the items that are new and have not expired, and returns them. */
   add(items: readonly Item[]): Item[] {
-    const known = new Set([...this.settled, ...this.all.map(({ id }) => id)]);
+    const known = new Set([...this.settled, ...this.items.map(({ id }) => id)]);
     // Two installations both report a prompt, and only the first report names the turn that it corrects.
     const distinct = [...groupBy(items, ({ id }) => id).values()].map(([first]) => first);
-    const fresh = distinct.filter((item) => !known.has(item.id) && freshness(item, this.nowMs) > 0);
+    const fresh = distinct.filter((item) => !known.has(item.id) && freshness(item) > 0);
     if (fresh.length === 0) return [];
-    this.all = withinCaps([...this.all, ...fresh]);
-    const kept = new Set(this.all);
+    this.items = withinCaps([...this.items, ...fresh]);
+    const kept = new Set(this.items);
     const added = fresh.filter((item) => kept.has(item));
-    debug("reflect", () => `queued ${added.length} of ${items.length} items; ${this.all.length} are in the queue`);
+    debug("reflect", () => `queued ${added.length} of ${items.length} items; ${this.items.length} are in the queue`);
     this.changed ||= added.length > 0;
     return added;
   }
@@ -97,8 +95,8 @@ export class Queue {
   /** Removes accepted or skipped items so that they are never queued again. Returns those that were queued. */
   markSettled(items: readonly Item[]): Item[] {
     const ids = new Set(items.map(({ id }) => id));
-    const removed = this.all.filter(({ id }) => ids.has(id));
-    this.all = this.all.filter(({ id }) => !ids.has(id));
+    const removed = this.items.filter(({ id }) => ids.has(id));
+    this.removeWhere(({ id }) => ids.has(id));
     for (const id of ids) this.settled.add(id);
     this.changed ||= ids.size > 0;
     return removed;
@@ -106,8 +104,8 @@ export class Queue {
 
   /** Removes items, but lets them be queued again later. */
   removeWhere(shouldRemove: (item: Item) => boolean): void {
-    this.changed ||= this.all.some(shouldRemove);
-    this.all = this.all.filter((item) => !shouldRemove(item));
+    this.changed ||= this.items.some(shouldRemove);
+    this.items = this.items.filter((item) => !shouldRemove(item));
   }
 
   restore(items: readonly Item[]): void {
@@ -118,7 +116,7 @@ export class Queue {
   save(): void {
     if (!this.changed) return;
     const joinLines = (lines: readonly string[]): Buffer => Buffer.from(lines.map((line) => `${line}\n`).join(""));
-    const items = joinLines(this.all.map((item) => JSON.stringify({ v: VERSION, ...item })));
+    const items = joinLines(this.items.map((item) => JSON.stringify({ v: VERSION, ...item })));
     const unreadable = [...this.unreadable.values()].flatMap((line) => [line, Buffer.from("\n")]);
     writeAtomic(
       userStatePath("reflect/settled"),

@@ -53,12 +53,11 @@ export function groupIntoTopics(project: string, items: readonly Item[]): Topic[
   const isOwn = (item: Item): boolean => item.project === project;
   const others = items.filter((item) => !isOwn(item) && item.type !== null);
   const groups = groupSimilar(items.filter(isOwn).sort(byConfidence), others);
-  const topics = rankTopics(
-    groups.map(([first, ...rest]) => {
-      const elsewhere = rest.filter((item) => !isOwn(item));
-      return createTopic([first, ...rest.filter(isOwn)], elsewhere);
-    }),
-  );
+  const unranked = groups.map(([first, ...rest]) => {
+    const elsewhere = rest.filter((item) => !isOwn(item));
+    return createTopic([first, ...rest.filter(isOwn)], elsewhere);
+  });
+  const topics = rankTopics(unranked);
   return [...topics.filter(hasDetectedRule), ...topics.filter((topic) => !hasDetectedRule(topic))];
 }
 
