@@ -46,7 +46,7 @@ export function parseRemoteUrl(remoteUrl: string): RemoteAddress | null {
   return { host, site, slug, ssh: url.protocol.includes("ssh") };
 }
 
-/** The URL of another repository on the same forge, reached in the same way. */
+/** Returns the URL of another repository on the same forge, with the same protocol and user. */
 export function siblingUrl(remoteUrl: string, slug: string): string {
   return remoteUrl.replace(/[\w.-]+\/[\w.-]+\/*$/, `${slug}.git`);
 }
@@ -62,14 +62,14 @@ export interface ForgeSettings {
 }
 
 export interface ForgeAddress {
-  /** `auto` means that only asking it can tell whether it is Gitea. */
+  /** `auto` means that the host must be asked whether it is Gitea or Forgejo. */
   type: ForgeSettings["type"];
   api: string;
 }
 
 /**
- * Where the API is, which is the only place that a token goes to. The settings may have been made for all of the user's
- * clones, so they never send a token to another host, and `type` alone never makes a host GitHub.
+ * Works out the API's address, which is the only place that a token goes to. The settings may be global to all of the
+ * user's clones, so they never send a token to another host, and `type` alone never makes a host GitHub.
  */
 export function forgeAddress(remote: RemoteAddress, settings: ForgeSettings): ForgeAddress {
   const named = settings.api !== "" && isOnHost(settings.api, remote.host) ? new URL(settings.api) : null;

@@ -22,7 +22,7 @@ export class ForgeDiff {
     }
   }
 
-  shows(anchor: CommentPosition): boolean {
-    return this.lines.has(keyOf(anchor));
+  shows(position: CommentPosition): boolean {
+    return this.lines.has(keyOf(position));
   }
 }

@@ -1,18 +1,19 @@
+import type { ZodMiniType } from "zod/mini";
 import { CcrError } from "../support/errors.js";
 import type { RemoteAddress } from "./address.js";
 import type { ForgeDiff } from "./diff.js";
-import { hostOf, isRefusal, noToken } from "./faults.js";
-import type { Api, ForgeRequest } from "./http.js";
+import { hostOf, hasStatus, noTokenError } from "./errors.js";
+import type { ForgeApi, ForgeRequest } from "./http.js";
 import { Account, CommentReply, IssueReply, PullReply, ReviewReply, toComment, toPull, toReview } from "./replies.js";
-import type { Comment, ForgeKind, NewReview, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, ForgeKind, NewReview, PullRequest, ForgeReview } from "./types.js";
 
-export interface Ticket {
+interface Ticket {
   number: number;
   url: string;
   body: string;
 }
 
-/** One repository on a forge. What GitHub and Gitea do alike is here. */
+/** A client for one repository on a forge. This class has the requests that GitHub and Gitea share. */
 export abstract class Forge {
   abstract readonly kind: ForgeKind;
   /** The query that asks for the longest page. */
@@ -21,31 +22,31 @@ export abstract class Forge {
   private login: Promise<string | null> | undefined;
 
   constructor(
-    protected readonly api: Api,
+    protected readonly api: ForgeApi,
     readonly address: RemoteAddress,
   ) {
     this.base = `/repos/${address.slug}`;
   }
 
-  /** The open pull requests: at least those from the branches named `branch` of `owners`. */
+  /** Lists open pull requests. The list includes at least those from `branch` in the repositories of `owners`. */
   abstract openPulls(branch: string | null, owners: readonly string[]): Promise<PullRequest[]>;
   abstract diff(number: number): Promise<ForgeDiff>;
-  abstract inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<Comment[]>;
+  abstract inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<ForgeComment[]>;
   protected abstract inlineComment(comment: NewReview["comments"][number]): object;
   /** The query that narrows issues to those by `login`. */
   protected abstract ticketQuery(login: string | null): Record<string, string>;
 
   /** `purpose` completes "A token is needed to …". */
   requireToken(purpose: string): void {
-    if (!this.api.access.token) throw noToken(this.api.access, purpose);
+    if (!this.api.access.token) throw noTokenError(this.api.access, purpose);
   }
 
-  /** The token's account. Null when the token may not ask, as that of a GitHub workflow. */
+  /** Returns the token's account, or null if the token may not ask for it, as in a GitHub workflow. */
   whoAmI(): Promise<string | null> {
     this.login ??= this.api.json({ path: "/user", action: "tell whose token it is" }, Account).then(
       ({ login }) => login,
       (error: unknown) => {
-        if (isRefusal(error, 403, 404)) return null;
+        if (hasStatus(error, 403, 404)) return null;
         throw error;
       },
     );
@@ -53,19 +54,16 @@ export abstract class Forge {
   }
 
   async pull(number: number): Promise<PullRequest> {
-    const call = { path: `${this.base}/pulls/${number}`, action: `read pull request #${number}` };
-    return toPull(await this.orNotFound(this.api.json(call, PullReply), `There is no pull request #${number} in`));
+    const request = { path: `${this.base}/pulls/${number}`, action: `read pull request #${number}` };
+    return toPull(await this.orNotFound(this.api.json(request, PullReply), `There is no pull request #${number} in`));
   }
 
-  async comments(number: number): Promise<Comment[]> {
-    const call = this.paged(`/issues/${number}/comments`, "list the comments");
-    return (await this.api.list(call, CommentReply)).map(toComment);
+  comments(number: number): Promise<ForgeComment[]> {
+    return this.listComments(`/issues/${number}/comments`, "list the comments");
   }
 
-  async addComment(number: number, body: string): Promise<Comment> {
-    const path = `${this.base}/issues/${number}/comments`;
-    const call: ForgeRequest = { method: "POST", path, body: { body }, action: "post a comment" };
-    return toComment(await this.api.json(call, CommentReply));
+  async addComment(number: number, body: string): Promise<ForgeComment> {
+    return toComment(await this.post(`/issues/${number}/comments`, "post a comment", { body }, CommentReply));
   }
 
   async editComment(id: number, body: string): Promise<void> {
@@ -77,20 +75,15 @@ export abstract class Forge {
     return (await this.api.list(this.paged(`/pulls/${number}/reviews`, "list the reviews"), ReviewReply)).map(toReview);
   }
 
-  async commentsOfReview(number: number, id: number): Promise<Comment[]> {
-    const call = this.paged(`/pulls/${number}/reviews/${id}/comments`, "list a review's comments");
-    return (await this.api.list(call, CommentReply)).map(toComment);
+  commentsOfReview(number: number, id: number): Promise<ForgeComment[]> {
+    return this.listComments(`/pulls/${number}/reviews/${id}/comments`, "list a review's comments");
   }
 
-  /** One request with all its comments: many small ones would run into GitHub's secondary rate limit. */
+  /** Sends all the comments in one request, since many small ones would hit GitHub's secondary rate limit. */
   async addReview(number: number, { commit, body, comments }: NewReview): Promise<ForgeReview> {
-    const call: ForgeRequest = {
-      method: "POST",
-      path: `${this.base}/pulls/${number}/reviews`,
-      body: { event: "COMMENT", commit_id: commit, body, comments: comments.map((one) => this.inlineComment(one)) },
-      action: "post a review",
-    };
-    const review = toReview(await this.api.json(call, ReviewReply));
+    const inline = comments.map((one) => this.inlineComment(one));
+    const fields = { event: "COMMENT", commit_id: commit, body, comments: inline };
+    const review = toReview(await this.post(`/pulls/${number}/reviews`, "post a review", fields, ReviewReply));
     if (!review.pending) return review;
     throw new CcrError("FORGE_FAILED", `${hostOf(this.api.access)} left the review pending, so nobody else sees it.`);
   }
@@ -102,20 +95,25 @@ export abstract class Forge {
 
   /** The open issues by the token's account, or all open ones where that is not known. */
   async ownTickets(): Promise<Ticket[]> {
-    const call = this.paged("/issues", "list the issues", { state: "open", ...this.ticketQuery(await this.whoAmI()) });
-    const issues = await this.orNotFound(this.api.list(call, IssueReply), "There is no issue tracker for");
+    const request = this.paged("/issues", "list the issues", {
+      state: "open",
+      ...this.ticketQuery(await this.whoAmI()),
+    });
+    const issues = await this.orNotFound(this.api.list(request, IssueReply), "There is no issue tracker for");
     return issues.map(({ number, html_url, body }) => ({ number, url: html_url, body: body ?? "" }));
   }
 
   async addTicket(title: string, body: string): Promise<Ticket> {
-    const call: ForgeRequest = {
-      method: "POST",
-      path: `${this.base}/issues`,
-      body: { title, body },
-      action: "open an issue",
-    };
-    const { number, html_url } = await this.api.json(call, IssueReply);
+    const { number, html_url } = await this.post("/issues", "open an issue", { title, body }, IssueReply);
     return { number, url: html_url, body };
+  }
+
+  private post<T>(path: string, action: string, body: object, reply: ZodMiniType<T>): Promise<T> {
+    return this.api.json({ method: "POST", path: this.base + path, body, action }, reply);
+  }
+
+  protected async listComments(path: string, action: string): Promise<ForgeComment[]> {
+    return (await this.api.list(this.paged(path, action), CommentReply)).map(toComment);
   }
 
   protected paged(path: string, action: string, query: Record<string, string> = {}): ForgeRequest {
@@ -123,8 +121,8 @@ export abstract class Forge {
   }
 
   protected async listPulls(query: Record<string, string> = {}): Promise<PullRequest[]> {
-    const call = this.paged("/pulls", "list the pull requests", { state: "open", ...query });
-    return (await this.orNotFound(this.api.list(call, PullReply), "There are no pull requests for")).map(toPull);
+    const request = this.paged("/pulls", "list the pull requests", { state: "open", ...query });
+    return (await this.orNotFound(this.api.list(request, PullReply), "There are no pull requests for")).map(toPull);
   }
 
   /** Both forges answer 404 also for a private repository that the caller may not see. */
@@ -132,7 +130,7 @@ export abstract class Forge {
     try {
       return await reply;
     } catch (error) {
-      if (!isRefusal(error, 404)) throw error;
+      if (!hasStatus(error, 404)) throw error;
       const { token, tokenAdvice } = this.api.access;
       const advice = token ? `check that the token from ${token.source} may read it` : tokenAdvice;
       const place = `${this.address.slug} on ${hostOf(this.api.access)}`;

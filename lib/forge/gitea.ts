@@ -2,7 +2,7 @@ import { parsePatch } from "diff";
 import pLimit from "p-limit";
 import { ForgeDiff } from "./diff.js";
 import { Forge } from "./forge.js";
-import type { Comment, NewReview, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, NewReview, PullRequest, ForgeReview } from "./types.js";
 
 const REQUESTS_AT_ONCE = 4;
 
@@ -11,7 +11,7 @@ export class Gitea extends Forge {
   readonly kind = "gitea";
   protected readonly fullPage = { limit: 50 };
 
-  /** It has no filter by head. */
+  /** Gitea cannot filter pull requests by their head. */
   openPulls(): Promise<PullRequest[]> {
     return this.listPulls();
   }
@@ -26,13 +26,13 @@ export class Gitea extends Forge {
     return diff;
   }
 
-  /** It lists them only by review. */
-  async inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<Comment[]> {
+  /** Gitea lists inline comments only for one review at a time. */
+  async inlineComments(number: number, reviews: readonly ForgeReview[]): Promise<ForgeComment[]> {
     const limit = pLimit(REQUESTS_AT_ONCE);
     return (await Promise.all(reviews.map(({ id }) => limit(() => this.commentsOfReview(number, id))))).flat();
   }
 
-  /** In spite of their names, these are lines of the file, not positions in the diff. */
+  /** `new_position` and `old_position` are line numbers in the file, not positions in the diff. */
   protected inlineComment({ path, side, line, body }: NewReview["comments"][number]): object {
     return { path, body, [side === "new" ? "new_position" : "old_position"]: line };
   }

@@ -2,8 +2,7 @@ import { parsePatch } from "diff";
 import * as z from "zod/mini";
 import { ForgeDiff } from "./diff.js";
 import { Forge } from "./forge.js";
-import { CommentReply, toComment } from "./replies.js";
-import type { Comment, NewReview, PullRequest } from "./types.js";
+import type { ForgeComment, NewReview, PullRequest } from "./types.js";
 
 export const GITHUB_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 
@@ -21,7 +20,7 @@ export class GitHub extends Forge {
     return pulls;
   }
 
-  /** File by file, since GitHub refuses to give a large pull request as one diff. */
+  /** Reads the diff file by file, since GitHub refuses to give a large pull request as one diff. */
   async diff(number: number): Promise<ForgeDiff> {
     const files = await this.api.list(this.paged(`/pulls/${number}/files`, "give the diff"), FileReply);
     const diff = new ForgeDiff();
@@ -29,9 +28,8 @@ export class GitHub extends Forge {
     return diff;
   }
 
-  async inlineComments(number: number): Promise<Comment[]> {
-    const call = this.paged(`/pulls/${number}/comments`, "list the review comments");
-    return (await this.api.list(call, CommentReply)).map(toComment);
+  inlineComments(number: number): Promise<ForgeComment[]> {
+    return this.listComments(`/pulls/${number}/comments`, "list the review comments");
   }
 
   protected inlineComment({ path, side, line, body }: NewReview["comments"][number]): object {

@@ -3,13 +3,13 @@ import * as z from "zod/mini";
 import { CcrError, codeOf, type Warn } from "../support/errors.js";
 import { mebibytes } from "../support/limits.js";
 import { describeIssue, parseJson } from "../support/schema.js";
-import { hostOf, rateLimited, rateLimitWait, refusal, unreachable, withoutToken } from "./faults.js";
-import type { Access, Reply } from "./faults.js";
+import { hostOf, rateLimitError, rateLimitWait, httpError, networkError, withoutToken } from "./errors.js";
+import type { ApiAccess, HttpReply } from "./errors.js";
 import { FORGE_LIMITS } from "./limits.js";
 
 export interface ForgeRequest {
   method?: "POST" | "PATCH" | "DELETE";
-  /** From the API's address. */
+  /** The path is relative to the API's address. */
   path: string;
   query?: Record<string, string | number>;
   body?: object;
@@ -19,7 +19,7 @@ export interface ForgeRequest {
 
 const RETRY_PAUSE_MS = 500;
 
-async function textOf(response: Response, access: Access): Promise<string> {
+async function readBody(response: Response, access: ApiAccess): Promise<string> {
   const parts: Uint8Array[] = [];
   let bytes = 0;
   for await (const part of (response.body ?? []) as AsyncIterable<Uint8Array>) {
@@ -32,50 +32,50 @@ async function textOf(response: Response, access: Access): Promise<string> {
 }
 
 /** A forge's HTTP API. It is the only code that sends a token, and it sends it to one origin. */
-export class Api {
+export class ForgeApi {
   constructor(
-    readonly access: Access,
+    readonly access: ApiAccess,
     private readonly headers: Record<string, string>,
     private readonly warn: Warn,
   ) {}
 
   /** Throws unless the forge did what was asked. */
-  async send(call: ForgeRequest): Promise<Reply> {
+  async send(request: ForgeRequest): Promise<HttpReply> {
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.followRedirects(call);
+      const reply = await this.followRedirects(request);
       if (reply.status < 300) return reply;
       const isLast = attempt === FORGE_LIMITS.attempts;
       const wait = rateLimitWait(reply, Date.now());
       if (wait !== null) {
-        if (isLast || wait > FORGE_LIMITS.waitMs) throw rateLimited(wait, this.access);
+        if (isLast || wait > FORGE_LIMITS.waitMs) throw rateLimitError(wait, this.access);
         this.warn(`${hostOf(this.access)} is limiting requests, so ccr waits ${Math.ceil(wait / 1000)} s.`);
-      } else if (isLast || reply.status < 500 || call.method) {
+      } else if (isLast || reply.status < 500 || request.method) {
         // A write that ends in a server's error may have happened, so it is never repeated.
-        throw refusal(reply, this.access, call.action);
+        throw httpError(reply, this.access, request.action);
       }
       await sleep(wait ?? attempt * RETRY_PAUSE_MS);
     }
   }
 
-  async json<T>(call: ForgeRequest, schema: z.ZodMiniType<T>): Promise<T> {
-    return this.parse(await this.send(call), call, schema);
+  async json<T>(request: ForgeRequest, schema: z.ZodMiniType<T>): Promise<T> {
+    return this.parse(await this.send(request), request, schema);
   }
 
-  /** All pages of a list. GitHub tells of more in `Link`, Gitea in `X-Total-Count`, and some lists come whole. */
-  async list<T>(call: ForgeRequest, item: z.ZodMiniType<T>): Promise<T[]> {
+  /** Reads all pages of a list. GitHub announces more in `Link`, Gitea in `X-Total-Count`; some lists have one page. */
+  async list<T>(request: ForgeRequest, item: z.ZodMiniType<T>): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1; page <= FORGE_LIMITS.pages; page++) {
-      const reply = await this.send({ ...call, query: { ...call.query, page } });
-      const some = this.parse(reply, call, z.nullable(z.array(item))) ?? [];
+      const reply = await this.send({ ...request, query: { ...request.query, page } });
+      const some = this.parse(reply, request, z.nullable(z.array(item))) ?? [];
       items.push(...some);
       const hasNext = /rel="next"/.test(reply.headers.get("link") ?? "");
       const isShort = some.length > 0 && items.length < Number(reply.headers.get("x-total-count"));
       if (!hasNext && !isShort) return items;
     }
-    throw new CcrError("TOO_LARGE", `Could not ${call.action}: there are more than ${FORGE_LIMITS.pages} pages.`);
+    throw new CcrError("TOO_LARGE", `Could not ${request.action}: there are more than ${FORGE_LIMITS.pages} pages.`);
   }
 
-  private parse<T>({ text }: Reply, { action }: ForgeRequest, schema: z.ZodMiniType<T>): T {
+  private parse<T>({ text }: HttpReply, { action }: ForgeRequest, schema: z.ZodMiniType<T>): T {
     const json = parseJson(text);
     const parsed = schema.safeParse(json);
     if (parsed.success) return parsed.data;
@@ -87,11 +87,11 @@ export class Api {
   }
 
   /** A repository that was renamed redirects. fetch would follow anywhere, and turn a POST into a GET. */
-  private async followRedirects(call: ForgeRequest): Promise<Reply> {
-    let url = new URL(this.access.api + call.path);
-    for (const [name, value] of Object.entries(call.query ?? {})) url.searchParams.set(name, String(value));
+  private async followRedirects(request: ForgeRequest): Promise<HttpReply> {
+    let url = new URL(this.access.api + request.path);
+    for (const [name, value] of Object.entries(request.query ?? {})) url.searchParams.set(name, String(value));
     for (let hop = 0; ; hop++) {
-      const reply = await this.request(url, call);
+      const reply = await this.request(url, request);
       const location = reply.status >= 300 && reply.status < 400 ? reply.headers.get("location") : null;
       if (location === null || hop === FORGE_LIMITS.redirects || !URL.canParse(location, url.href)) return reply;
       const next = new URL(location, url);
@@ -105,7 +105,7 @@ export class Api {
     }
   }
 
-  private async request(url: URL, { method, body }: ForgeRequest): Promise<Reply> {
+  private async request(url: URL, { method, body }: ForgeRequest): Promise<HttpReply> {
     const { token } = this.access;
     try {
       const response = await fetch(url, {
@@ -116,14 +116,14 @@ export class Api {
           ...(token && { authorization: `token ${token.value}` }),
           ...(body && { "content-type": "application/json" }),
         },
-        // Gitea's tokens have no shape by which redaction could know them.
+        // Gitea's tokens have no recognisable format, so the usual redaction would miss one.
         body: body && withoutToken(JSON.stringify(body), token),
         redirect: "manual",
         signal: AbortSignal.timeout(FORGE_LIMITS.requestMs),
       });
-      return { status: response.status, headers: response.headers, text: await textOf(response, this.access) };
+      return { status: response.status, headers: response.headers, text: await readBody(response, this.access) };
     } catch (error) {
-      throw codeOf(error) === "TOO_LARGE" ? error : unreachable(error, this.access);
+      throw codeOf(error) === "TOO_LARGE" ? error : networkError(error, this.access);
     }
   }
 }

@@ -1,9 +1,9 @@
 // The parts of the forges' replies that ccr reads. Gitea's API follows GitHub's closely enough for one set to serve both.
 import * as z from "zod/mini";
 import { isSlug, sameName } from "./address.js";
-import type { Comment, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, PullRequest, ForgeReview } from "./types.js";
 
-/** They become arguments of git. */
+/** Commit ids are validated because they become arguments of git. */
 const sha = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 const optionalSha = z.catch(z.nullish(sha), null);
 
@@ -53,7 +53,7 @@ export const CommentReply = z.object({
   html_url: z.string(),
 });
 
-export function toComment({ id, user, body, html_url }: z.output<typeof CommentReply>): Comment {
+export function toComment({ id, user, body, html_url }: z.output<typeof CommentReply>): ForgeComment {
   return { id, author: user?.login ?? null, body: body ?? "", url: html_url };
 }
 

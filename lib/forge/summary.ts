@@ -1,8 +1,8 @@
 import { sameName } from "./address.js";
-import { isRefusal } from "./faults.js";
+import { hasStatus } from "./errors.js";
 import type { Forge } from "./forge.js";
-import { marked, marksCount, marksOf } from "./marks.js";
-import type { Comment, PullRequest } from "./types.js";
+import { withMarkers, canTrustMarkers, markersOf } from "./markers.js";
+import type { ForgeComment, PullRequest } from "./types.js";
 
 const SUMMARY = "summary";
 
@@ -11,33 +11,37 @@ export interface PostedSummary {
   url: string;
 }
 
-/** The newest first. Where the token's account is not known, any summary may be its own. */
-async function ownSummaries(forge: Forge, pull: PullRequest): Promise<Comment[]> {
+/** Lists this account's summaries, the newest first. If the account is not known, any summary may be its own. */
+async function ownSummaries(forge: Forge, pull: PullRequest): Promise<ForgeComment[]> {
   const me = await forge.whoAmI();
   return (await forge.comments(pull.number))
-    .filter((comment) => marksOf(comment).includes(SUMMARY))
-    .filter((comment) => (me === null ? marksCount(comment, pull, me) : sameName(comment.author, me)))
+    .filter((comment) => markersOf(comment).includes(SUMMARY))
+    .filter((comment) => (me === null ? canTrustMarkers(comment, pull, me) : sameName(comment.author, me)))
     .reverse();
 }
 
 /** Keeps one summary on a pull request: it edits the one that is there, and otherwise posts it. */
 export async function postSummary(forge: Forge, pull: PullRequest, markdown: string): Promise<PostedSummary> {
   forge.requireToken("post");
-  const body = marked([SUMMARY], markdown.trim());
+  const body = withMarkers([SUMMARY], markdown.trim());
   for (const { id, url, body: current } of await ownSummaries(forge, pull)) {
     if (current.trim() === body) return { action: "unchanged", url };
     try {
       await forge.editComment(id, body);
       return { action: "edited", url };
     } catch (error) {
-      // It is someone else's after all, or has just been deleted.
-      if (!isRefusal(error, 403, 404)) throw error;
+      // The comment is someone else's after all, or has just been deleted.
+      if (!hasStatus(error, 403, 404)) throw error;
     }
   }
   return { action: "posted", url: (await forge.addComment(pull.number, body)).url };
 }
 
 export function summaryLine({ action, url }: PostedSummary): string {
-  const said = { posted: "Posted the summary", edited: "Edited the summary", unchanged: "The summary is up to date" };
-  return `${said[action]}: ${url}`;
+  const messages = {
+    posted: "Posted the summary",
+    edited: "Edited the summary",
+    unchanged: "The summary is up to date",
+  };
+  return `${messages[action]}: ${url}`;
 }

@@ -19,7 +19,7 @@ const TOKEN_VARIABLES = [
 
 const GH_DEADLINE_MS = 10_000;
 
-function tokenOf(text: string | null | undefined, source: string): ForgeToken | null {
+function parseToken(text: string | null | undefined, source: string): ForgeToken | null {
   const value = text?.trim();
   if (!value) return null;
   // fetch would quote such a value in its error.
@@ -30,7 +30,7 @@ function tokenOf(text: string | null | undefined, source: string): ForgeToken | 
 
 export function giteaToken(isForgejo: boolean): ForgeToken | null {
   const [first, second] = isForgejo ? ["FORGEJO_TOKEN", "GITEA_TOKEN"] : ["GITEA_TOKEN", "FORGEJO_TOKEN"];
-  return tokenOf(process.env[first], first) ?? tokenOf(process.env[second], second);
+  return parseToken(process.env[first], first) ?? parseToken(process.env[second], second);
 }
 
 function askGh(host: string): string | null {
@@ -40,10 +40,10 @@ function askGh(host: string): string | null {
 }
 
 export function githubToken(host: string): ForgeToken | null {
-  return tokenOf(process.env.GITHUB_TOKEN, "GITHUB_TOKEN") ?? tokenOf(askGh(host), "gh auth token");
+  return parseToken(process.env.GITHUB_TOKEN, "GITHUB_TOKEN") ?? parseToken(askGh(host), "gh auth token");
 }
 
-/** Keeps the forges' tokens from the programs that start before the returned function is called. */
+/** Removes the forges' tokens from the environment, to hide them from child processes. Returns the undo function. */
 export function hideTokens(): () => void {
   const hidden = Object.entries(process.env).filter(([name]) => TOKEN_VARIABLES.includes(name));
   for (const [name] of hidden) delete process.env[name];

@@ -16,19 +16,19 @@ export interface PullRequest {
 }
 
 /** A comment or a review that is on a pull request. */
-export interface Comment {
+export interface ForgeComment {
   id: number;
   author: string | null;
   body: string;
   url: string;
 }
 
-export interface ForgeReview extends Comment {
-  /** Begun, but not submitted. Only its author sees it. */
+export interface ForgeReview extends ForgeComment {
+  /** A pending review is not submitted yet, and only its author sees it. */
   pending: boolean;
 }
 
-/** A line of a file: as the pull request leaves it, or as it was. A renamed file goes by its new path on both sides. */
+/** A line before or after the pull request. A renamed file has its new path on both sides. */
 export interface CommentPosition {
   path: string;
   side: "new" | "old";

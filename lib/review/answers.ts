@@ -2,19 +2,19 @@ import * as z from "zod/mini";
 import { SEVERITIES } from "./finding.js";
 import { REVIEW_LIMITS } from "./limits.js";
 
-// What each kind of call must answer. templates/review/*.md explain the fields to the model.
+// The JSON that each kind of model call must answer with. templates/review/*.md explain the fields to the model.
 
-const text = z.string().check(z.minLength(1));
+const nonEmptyText = z.string().check(z.minLength(1));
 
 const Claim = z.object({
-  file: text,
+  file: nonEmptyText,
   line: z.int(),
   side: z.optional(z.enum(["new", "old"])),
   quote: z.string(),
   severity: z.enum(SEVERITIES),
-  title: text,
+  title: nonEmptyText,
   detail: z.string(),
-  cause: text,
+  cause: nonEmptyText,
   fix: z.optional(z.string()),
   rule: z.optional(z.string()),
   observation: z.optional(z.string()),
@@ -22,7 +22,7 @@ const Claim = z.object({
 export type Claim = z.infer<typeof Claim>;
 
 export const ReviewerAnswer = z.object({
-  /** Room for a truth table. It comes first, since a model writes in order. */
+  /** Scratch space, as for a truth table. It comes first, so that the model reasons before it lists findings. */
   workings: z.optional(z.string()),
   findings: z.array(Claim).check(z.maxLength(REVIEW_LIMITS.findingsPerCall)),
 });
@@ -36,4 +36,4 @@ export const Vote = z.object({
 });
 export type Vote = z.infer<typeof Vote>;
 
-export const Summary = z.object({ summary: text });
+export const Summary = z.object({ summary: nonEmptyText });

@@ -13,35 +13,37 @@ import { splitLines } from "../support/text.js";
 import { isAtLeast, type Finding } from "./finding.js";
 import type { Review } from "./review.js";
 import { runReview } from "./run.js";
-import { savedOf, saveReview } from "./saved.js";
-import { reviewState } from "./store.js";
-import { changeOf } from "./subject.js";
+import { toSavedReview, saveReview } from "./store/saved-reviews.js";
+import { statePath } from "../state/layout.js";
+import { buildChangeFor } from "./target/load.js";
 
-/** How many commits that got past the gate it still catches up on. */
-const MAX_UNGATED = 20;
+/** The gate looks back over at most this many commits that bypassed it. */
+const MAX_BYPASSED_COMMITS = 20;
 
 /**
- * The tree that last passed, if this commit builds on it: it was staged on this HEAD and never committed, or only this
- * clone's own unpublished commits have followed it. After a pull or a switch, the gate starts afresh from HEAD.
+ * Returns the tree that last passed the gate, if it was staged on this HEAD and never committed, or if only this
+ * clone's unpublished commits have followed it. Otherwise, as after a pull or a switch, it returns HEAD.
  */
-function startOf(repo: Repo, head: string | null, passed: Record<string, unknown> | null): string | null {
+function baseToReview(repo: Repo, head: string | null, passed: Record<string, unknown> | null): string | null {
   const tree = passed?.tree;
   if (typeof tree !== "string" || !findObjects(repo, [tree])[0]) return head;
   if (passed?.head === head) return tree;
   if (!head) return null;
   const log = (...args: string[]): string[] =>
-    splitLines(git(repo, ["log", "--no-notes", `--max-count=${MAX_UNGATED}`, "--format=%T %P", head, ...args, "--"]));
+    splitLines(
+      git(repo, ["log", "--no-notes", `--max-count=${MAX_BYPASSED_COMMITS}`, "--format=%T %P", head, ...args, "--"]),
+    );
   const unpublished = new Set(log("--first-parent", "--not", "--remotes"));
   for (const line of log("--first-parent")) {
-    const [own, ...parents] = line.split(" ");
-    if (own === tree) return tree;
+    const [commitTree, ...parents] = line.split(" ");
+    if (commitTree === tree) return tree;
     if (parents.length > 1 || !unpublished.has(line)) break;
   }
   return head;
 }
 
-/** A file that is back as HEAD has it differs from an uncommitted pass, but is no part of the commit. */
-function withoutUnstaged(repo: Repo, change: Change, head: string | null, staged: string): Change {
+/** Leaves out files that were reverted to HEAD. They differ from the tree that passed, but are not being committed. */
+function onlyCommittedFiles(repo: Repo, change: Change, head: string | null, staged: string): Change {
   const committed = new Set(changesBetween(repo, head, staged).map(({ path }) => path));
   return { ...change, files: change.files.filter(({ path }) => committed.has(path)) };
 }
@@ -54,17 +56,17 @@ export async function reviewCommit(
   deadlineMs: number,
 ): Promise<{ review: Review; blocking: Finding[] }> {
   const deadline = Date.now() + deadlineMs;
-  const record = reviewState(project, `passed-${idOf(workTreeName(project))}.json`);
-  const [passed, head, staged] = [readCacheFile(record), resolveCommit(repo, "HEAD"), freezeIndex(repo, indexFile)];
-  const base = startOf(repo, head, passed);
+  const passedFile = statePath(project.stateDir, "review/passed-*.json", idOf(workTreeName(project)));
+  const [passed, head, staged] = [readCacheFile(passedFile), resolveCommit(repo, "HEAD"), freezeIndex(repo, indexFile)];
+  const base = baseToReview(repo, head, passed);
   const since = base !== head && typeof passed?.at === "string" ? passed.at : undefined;
   const target = frozenTarget(repo, "The commit gate", { base, head: staged, since });
-  const whole = await changeOf(project, target, []);
-  const change = passed?.head === head ? withoutUnstaged(repo, whole, head, staged) : whole;
+  const whole = await buildChangeFor(project, target, []);
+  const change = passed?.head === head ? onlyCommittedFiles(repo, whole, head, staged) : whole;
   const options = { axes: ["commit"], checks: false, summary: false, deadline };
   const review = await runReview(project, change, options);
   const blocking = review.findings.filter(({ severity }) => isAtLeast(severity, "IMPORTANT"));
-  if (review.files.length > 0) saveReview(project, savedOf(review, change, "commit gate", null));
-  if (blocking.length === 0 && !review.partial) writeCacheFile(record, { head, tree: staged, at: review.at });
+  if (review.files.length > 0) saveReview(project, toSavedReview(review, change, "commit gate", null));
+  if (blocking.length === 0 && !review.partial) writeCacheFile(passedFile, { head, tree: staged, at: review.at });
   return { review, blocking };
 }

@@ -11,60 +11,62 @@ import { makePrivateFolder } from "../support/files.js";
 import { idOf } from "../support/hash.js";
 import { withLock } from "../state/lock.js";
 import { StateFile } from "../state/json-file.js";
-import { isIdOf, type Finding } from "./finding.js";
-import { tidy } from "./ground.js";
+import { matchesId, type Finding } from "./finding.js";
+import { cleanText } from "./findings/check-claim.js";
 import { REVIEW_LIMITS } from "./limits.js";
-import { reviewState } from "./store.js";
+import { statePath } from "../state/layout.js";
 
-/** By a person, or by a verifier. */
-interface Settled {
+/** The findings not to raise again: a person dismissed them, or a verifier refuted them. */
+interface StoredDismissals {
   dismissed: SharedDismissal[];
   refuted: SharedDismissal[];
 }
 
-function stateFile(project: Project): StateFile<Settled> {
-  return new StateFile(reviewState(project, "dismissals.json"), { dismissed: [], refuted: [] }, project.warn);
+function stateFile({ stateDir, warn }: Project): StateFile<StoredDismissals> {
+  return new StateFile(statePath(stateDir, "review/dismissals.json"), { dismissed: [], refuted: [] }, warn);
 }
 
-export function readSettled(project: Project): Settled {
+export function readDismissals(project: Project): StoredDismissals {
   const { dismissed, refuted } = stateFile(project).data;
   const valid = (items: unknown[]): SharedDismissal[] =>
     items.flatMap((item) => SharedDismissal.safeParse(item).data ?? []);
   return { dismissed: valid(dismissed), refuted: valid(refuted) };
 }
 
-function edit(project: Project, change: (settled: Settled) => void): Promise<void> {
-  makePrivateFolder(reviewState(project));
-  return withLock(reviewState(project, "dismissals.lock"), () => {
+function updateDismissals(project: Project, change: (stored: StoredDismissals) => void): Promise<void> {
+  makePrivateFolder(statePath(project.stateDir, "review/"));
+  return withLock(statePath(project.stateDir, "review/dismissals.lock"), () => {
     const file = stateFile(project);
     change(file.data);
     file.save();
   });
 }
 
-function recordOf(
-  { id: finding, file, side, severity, title, cause, anchor }: Finding,
-  reason: string | null,
-): SharedDismissal {
+function toDismissal(source: Finding, reason: string | null): SharedDismissal {
+  const { id: finding, file, side, severity, title, cause, anchor } = source;
   if (!anchor) throw new CcrError("USAGE", `${finding} is a failed check, which cannot be dismissed. Use --no-checks.`);
   const at = new Date().toISOString();
   return { id: idOf(finding, at), finding, at, file, side, severity, title, cause, anchor, reason };
 }
 
-function remember(project: Project, kind: keyof Settled, records: readonly SharedDismissal[]): Promise<void> {
-  return edit(project, (settled) => {
-    const others = settled[kind].filter((old) => !records.some(({ finding }) => finding === old.finding));
-    settled[kind] = [...others, ...records].slice(-REVIEW_LIMITS.dismissals);
+function addDismissals(
+  project: Project,
+  kind: keyof StoredDismissals,
+  records: readonly SharedDismissal[],
+): Promise<void> {
+  return updateDismissals(project, (stored) => {
+    const others = stored[kind].filter((old) => !records.some(({ finding }) => finding === old.finding));
+    stored[kind] = [...others, ...records].slice(-REVIEW_LIMITS.dismissals);
   });
 }
 
-export async function rememberRefuted(project: Project, findings: readonly Finding[]): Promise<void> {
-  const records = findings.map((finding) => recordOf(finding, null));
-  if (records.length > 0) await remember(project, "refuted", records);
+export async function saveRefuted(project: Project, findings: readonly Finding[]): Promise<void> {
+  const records = findings.map((finding) => toDismissal(finding, null));
+  if (records.length > 0) await addDismissals(project, "refuted", records);
 }
 
-/** Where the branch left the default branch: no amend or rebase replaces that commit, and the remote has it. */
-function share(project: Project, dismissals: SharedDismissal[]): void {
+/** Writes to the note of the merge base with the default branch: the remote has it, and no rebase replaces it. */
+function shareInNote(project: Project, dismissals: SharedDismissal[]): void {
   const repo = requireRepo(project, "sharing a dismissal");
   const head = resolveCommit(repo, "HEAD");
   if (!head) throw new CcrError("USAGE", "A shared dismissal goes in a commit's note, and there is no commit yet.");
@@ -80,37 +82,35 @@ export async function dismiss(
   findings: readonly Finding[],
   { reason, shared }: { reason?: string; shared?: boolean },
 ): Promise<void> {
-  const records = findings.map((finding) => recordOf(finding, tidy(reason, 2000)));
-  if (shared) share(project, records);
-  await remember(project, "dismissed", records);
+  const records = findings.map((finding) => toDismissal(finding, cleanText(reason, 2000)));
+  if (shared) shareInNote(project, records);
+  await addDismissals(project, "dismissed", records);
 }
 
-/** By the commit whose note holds them. */
+/** Returns the shared dismissals, keyed by the commit whose note holds them. */
 export function sharedDismissals({ repo, warn }: Project): Map<string, SharedDismissal[]> {
   const notes = repo && new NoteReader(repo, warn);
   const found = repo && notes ? [...notes.of(findNotesWith(repo, notes.tips, ['"kind":"dismissal"']))] : [];
   return new Map(found.map(([commit, { dismissals = [] }]) => [commit, dismissals]));
 }
 
-/** Takes back the dismissals of these findings, shared ones too. Returns the ids that had none. */
+/** Undoes the dismissals of these findings, shared ones too. Returns the ids that were not dismissed. */
 export async function undismiss(project: Project, ids: readonly string[]): Promise<string[]> {
-  const isNamed = ({ finding }: SharedDismissal): boolean => ids.some((id) => isIdOf(finding, id));
-  const known = readSettled(project).dismissed;
+  const isNamed = ({ finding }: SharedDismissal): boolean => ids.some((id) => matchesId(finding, id));
+  const known = readDismissals(project).dismissed;
   for (const [commit, dismissals] of sharedDismissals(project)) {
     known.push(...dismissals);
     const retracted = dismissals.filter(isNamed).map(({ id }) => id);
     if (project.repo && retracted.length > 0)
       addToNotes(project.repo, new Map([[commit, { entries: [], stories: [], retracted }]]));
   }
-  await edit(project, (settled) => (settled.dismissed = settled.dismissed.filter((one) => !isNamed(one))));
-  return ids.filter((id) => !known.some(({ finding }) => isIdOf(finding, id)));
+  await updateDismissals(project, (stored) => (stored.dismissed = stored.dismissed.filter((one) => !isNamed(one))));
+  return ids.filter((id) => !known.some(({ finding }) => matchesId(finding, id)));
 }
 
 /** The findings that this user dismissed with a reason, oldest first. `id` is the finding's. */
-export function ownDismissals(
-  project: Project,
-): { id: string; title: string; file: string; reason: string; at: string }[] {
-  return readSettled(project).dismissed.flatMap(({ finding, title, file, reason, at }) =>
+export function ownDismissals(project: Project): Record<"id" | "title" | "file" | "reason" | "at", string>[] {
+  return readDismissals(project).dismissed.flatMap(({ finding, title, file, reason, at }) =>
     reason ? [{ id: finding, title, file, reason, at }] : [],
   );
 }

@@ -1,6 +1,6 @@
 import { idOf } from "../support/hash.js";
 
-/** The most severe first. */
+/** The most severe comes first. */
 export const SEVERITIES = ["CRITICAL", "IMPORTANT", "DEBT", "SUGGESTED", "QUESTION"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
@@ -8,7 +8,7 @@ export function isAtLeast(severity: Severity, floor: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
 }
 
-/** Lines count from 1, and both ends are inside. "old" is for lines that the change removed. */
+/** Lines count from 1, and `end_line` is included. The side "old" is for lines that the change removed. */
 export interface Place {
   file: string;
   line: number;
@@ -16,9 +16,9 @@ export interface Place {
   side: "old" | "new";
 }
 
-/** Recognises a finding's code later, without holding any of it. */
-export interface Anchor {
-  /** Of `size` lines: the `length` quoted ones, which start at `offset`, and some around them. */
+/** A fingerprint of a finding's code, which finds that code again without storing it. */
+export interface CodeAnchor {
+  /** The hash covers `size` lines: the `length` quoted ones, which start at `offset`, and some around them. */
   hash: string;
   size: number;
   offset: number;
@@ -27,7 +27,7 @@ export interface Anchor {
 
 /** All its text is redacted, and none is escaped. */
 export interface Finding extends Place {
-  /** The same for the same cause in the same code, wherever in its file that code moves. */
+  /** The id depends on the file, the quote and the cause, so it survives a move within the file. */
   id: string;
   severity: Severity;
   title: string;
@@ -39,7 +39,7 @@ export interface Finding extends Place {
   cause: string;
   /** The rule that is broken, word for word. */
   rule: { file: string; quote: string } | null;
-  /** The axes that raised it. ccr's own findings have "checks" or "untested". */
+  /** The axes that raised it. A finding made by code has "checks" or "untested". */
   axes: string[];
   /** Other places with the same root cause. */
   also: Place[];
@@ -47,9 +47,9 @@ export interface Finding extends Place {
   score: number | null;
   /** What the verifier found. */
   evidence: string | null;
-  /** For an unverified finding, what would settle it. */
+  /** For an unverified finding, what to run or look at to confirm it. */
   observation: string | null;
-  anchor: Anchor | null;
+  anchor: CodeAnchor | null;
 }
 
 export type DropReason =
@@ -64,31 +64,29 @@ export type DropReason =
   | "over-quota";
 
 /** What a reviewer raised and ccr does not report. */
-export interface Dropped extends Pick<Finding, "severity" | "title" | "file" | "line" | "axes"> {
+export interface DroppedFinding extends Pick<Finding, "severity" | "title" | "file" | "line" | "axes"> {
   reason: DropReason;
 }
 
-export function findingId({ file, side, quote, cause }: Pick<Finding, "file" | "side" | "quote" | "cause">): string {
-  return idOf(file, side, quote.replace(/\s+/g, ""), cause.toLowerCase());
+type FindingFacts = Partial<Finding> &
+  Pick<Finding, "file" | "line" | "severity" | "title" | "detail" | "cause" | "quote">;
+
+/** As in git, a prefix of four or more characters matches an id. */
+export function matchesId(id: string, prefix: string): boolean {
+  return prefix.length >= 4 && id.startsWith(prefix);
 }
 
-/** As in git, the start of an id will do. */
-export function isIdOf(whole: string, typed: string): boolean {
-  return typed.length >= 4 && whole.startsWith(typed);
+/** A finding that one axis raised and no verifier has scored. */
+export function newFinding(axis: string, facts: FindingFacts): Finding {
+  const { severity, file, line, end_line = line, side = "new", title, detail, quote, cause, ...rest } = facts;
+  const id = idOf(file, side, quote.replace(/\s+/g, ""), cause.toLowerCase());
+  const defaults = { also: [], fix: null, rule: null, score: null, evidence: null, observation: null, anchor: null };
+  return { id, severity, file, line, end_line, side, title, detail, quote, cause, axes: [axis], ...defaults, ...rest };
 }
 
-/** A finding that code established, so that no model needs to verify it. */
-export function ownFinding(
-  axis: string,
-  file: string,
-  line: number,
-  facts: Pick<Finding, "severity" | "title" | "detail" | "cause" | "quote">,
-): Finding {
-  const place: Place = { file, line, end_line: line, side: "new" };
-  const blanks = { fix: null, rule: null, score: null, evidence: null, observation: null, anchor: null };
-  return { id: findingId({ ...place, ...facts }), ...place, ...facts, axes: [axis], also: [], ...blanks };
-}
-
-export function droppedAs({ severity, title, file, line, axes }: Omit<Dropped, "reason">, reason: DropReason): Dropped {
+export function dropFinding(
+  { severity, title, file, line, axes }: Omit<DroppedFinding, "reason">,
+  reason: DropReason,
+): DroppedFinding {
   return { severity, title, file, line, axes, reason };
 }

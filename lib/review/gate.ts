@@ -15,13 +15,13 @@ export interface GateVerdict {
   blocking: Pick<Finding, "id" | "severity" | "file" | "line" | "title">[];
 }
 
-export function severityNamed(name: string): Severity {
+export function parseSeverity(name: string): Severity {
   const severity = SEVERITIES.find((tier) => tier === name.trim().toUpperCase());
   if (severity) return severity;
   throw new CcrError("USAGE", `--severity must be one of ${SEVERITIES.join(", ").toLowerCase()}.`);
 }
 
-/** With no review, as while one runs, the gate is shut. */
+/** A null `review`, as while one is running, fails the gate. */
 export function gateVerdict(review: Pick<Review, "findings" | "partial"> | null, floor: Severity): GateVerdict {
   const blocking = (review?.findings ?? [])
     .filter(({ severity }) => isAtLeast(severity, floor))

@@ -1,9 +1,9 @@
 /** Each of these is stated in docs/guide/review.md. */
 export const REVIEW_LIMITS = {
-  /** The diff in one prompt. A larger change is reviewed in parts. */
+  /** The most diff that one prompt holds. A larger change is reviewed in parts. */
   partBytes: 320_000,
   parts: 8,
-  /** From one reviewer's answer. More than this is refused, and asked for again. */
+  /** An answer with more findings is refused, and the call is repeated. */
   findingsPerCall: 40,
   callsAtOnce: 6,
   /** One rule file or prompt file. */
@@ -12,14 +12,13 @@ export const REVIEW_LIMITS = {
   rulesBytes: 300_000,
   /** A larger REVIEW.md draws a warning. */
   instructionsBytes: 10_000,
-  importDepth: 5,
-  /** In the copy that reviewers read. */
+  /** The files in the copy of the project that reviewers read. */
   copiedFiles: 50_000,
   /** The end of a failed check's output that is kept. */
   checkOutputChars: 6000,
   savedAnswers: 2000,
   savedReviews: 20,
-  /** Of each kind: dismissed, and refuted. */
+  /** Dismissed and refuted findings are counted separately. */
   dismissals: 2000,
 } as const;
 

@@ -5,7 +5,7 @@ import { remove } from "../support/files.js";
 import { isRecord } from "../support/schema.js";
 import { readCacheFile } from "../state/cache-file.js";
 import { reviewPages } from "./output/folder.js";
-import { reviewState } from "./store.js";
+import { statePath } from "../state/layout.js";
 
 /**
  * A finding may repeat a reason in any words, so this removes each review whose models saw one of these entries.
@@ -14,11 +14,12 @@ import { reviewState } from "./store.js";
 export function removeReviewsWith(place: ProjectLocation, entryIds: readonly string[]): string[] {
   const sawOne = (path: string): boolean =>
     [readCacheFile(path)?.entries].flat().some((entry) => isRecord(entry) && entryIds.includes(String(entry.id)));
-  const results = newestIn(reviewState(place, "results"))
+  const results = newestIn(statePath(place.stateDir, "review/results/"))
     .flatMap((folder) => newestIn(folder))
     .filter(sawOne);
   const pages = results.flatMap((path) => reviewPages(place, basename(path, ".json")));
-  // Single answers and a job's output do not say which reasons they saw.
-  for (const path of [...results, ...pages, reviewState(place, "answers"), reviewState(place, "jobs")]) remove(path);
+  // Cached answers and a job's output do not record which reasons they used, so all of them go.
+  const caches = [statePath(place.stateDir, "review/answers/"), statePath(place.stateDir, "review/jobs/")];
+  for (const path of [...results, ...pages, ...caches]) remove(path);
   return pages;
 }

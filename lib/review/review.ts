@@ -1,6 +1,6 @@
 import type { ShownEntry, TargetInfo } from "../change/change.js";
 import type { Usage } from "../model/ask.js";
-import type { Dropped, Finding, Severity } from "./finding.js";
+import type { DroppedFinding, Finding, Severity } from "./finding.js";
 
 /** The one document that every form of a review renders, and what `--json` prints. */
 export interface Review {
@@ -9,37 +9,37 @@ export interface Review {
   /** ISO, UTC. */
   at: string;
   target: TargetInfo;
-  verdict: Verdict;
+  verdict: ReviewVerdict;
   /** Something in `failures` did not finish, so findings may be missing. */
   partial: boolean;
   summary: string | null;
   checks: CheckResult[];
-  /** Verified, and scored at or above the threshold. The most severe first. */
+  /** The verified findings that scored at or above the threshold, the most severe first. */
   findings: Finding[];
-  /** They rest on reading alone, or no verifier answered. They never block. */
+  /** Findings that reading cannot confirm, or for which no verifier answered. They never block. */
   unverified: Finding[];
-  /** Scored from 50 up to the threshold. They never block. */
+  /** Findings that scored from 50 up to the threshold. They never block. */
   appendix: Finding[];
-  dropped: Dropped[];
+  dropped: DroppedFinding[];
   tally: Tally;
   /** The paths that were reviewed. */
   files: string[];
   /** The ids of the entries whose reasons a model was given. */
   reasons: string[];
   axes: AxisResult[];
-  skipped: { files: Skipped[]; axes: Skipped[] };
+  skipped: { files: SkippedItem[]; axes: SkippedItem[] };
   failures: { step: string; message: string }[];
   /** What this run spent. `reused` counts the calls that an earlier run had finished. */
   usage: Usage & { calls: number; reused: number };
   warnings: string[];
 }
 
-/** By the worst reported finding: CRITICAL, IMPORTANT, any other, none. A partial review is never one of the last two. */
-export type Verdict = "blocked" | "needs-work" | "incomplete" | "minor" | "clean";
+/** Follows the worst finding: CRITICAL is "blocked", IMPORTANT "needs-work". Else a partial review is "incomplete". */
+export type ReviewVerdict = "blocked" | "needs-work" | "incomplete" | "minor" | "clean";
 
 export type Tally = Record<Lowercase<Severity> | "unverified" | "appendix" | "dropped", number>;
 
-export interface Skipped {
+export interface SkippedItem {
   name: string;
   reason: string;
 }
@@ -65,7 +65,7 @@ export interface CheckResult {
 }
 
 export interface ReviewOptions {
-  /** Exactly these axes. Without it, those that the files call for. */
+  /** Run exactly these axes. By default the changed files decide, and ccr also looks for untested public code. */
   axes?: readonly string[];
   /** The score from which a finding is reported. The default is 75. */
   threshold?: number;
@@ -77,21 +77,19 @@ export interface ReviewOptions {
   checks?: boolean;
   /** False asks for no summary. */
   summary?: boolean;
-  /** False leaves out ccr's own findings about public code with no test. It is false when `axes` is given. */
-  untested?: boolean;
   /** Which recorded reasons a model may see. The default is all. */
   useReason?: (entry: ShownEntry) => boolean;
-  /** Globs: only files that match `paths`, and none that match `exclude`. */
+  /** Only files that match a glob in `paths`, and none in `exclude`, are reviewed. */
   paths?: readonly string[];
   exclude?: readonly string[];
-  /** Use no saved answer, and no memory of what was refuted. */
+  /** Use no cached answer, and raise refuted findings again. */
   fresh?: boolean;
   /** For a gate: any oversized file makes the review partial, and untracked files do not hide a branch's commits. */
   strict?: boolean;
   /** Findings of an earlier review, which are verified again. */
   earlier?: readonly Finding[];
   budgetUsd?: number;
-  /** When all model calls must have ended, as `Date.now()` counts. */
+  /** The time by which all model calls must end, in milliseconds since the epoch. */
   deadline?: number;
   onProgress?: (line: string) => void;
 }

@@ -1,66 +1,207 @@
 import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
+import { range } from "../support/collections.js";
+import { debug } from "../support/debug.js";
+import { causeOf } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
-import { ReadingCopy } from "./copy.js";
-import { Pipeline, type Results } from "./pipeline.js";
-import { planReview, type Plan } from "./plan.js";
-import type { CheckResult, Review, ReviewOptions } from "./review.js";
-import { isOversized } from "./select.js";
-import { concluded, sortOut } from "./verdict.js";
+import { pluralize } from "../support/text.js";
+import { ReviewerAnswer, Summary, Vote } from "./answers.js";
+import type { Axis } from "./plan/axes.js";
+import { cacheKey, ModelCalls, type ModelCall } from "./calls/model-calls.js";
+import { checkFindings } from "./checks/findings.js";
+import { runChecks } from "./checks/run.js";
+import { ProjectCopy } from "./calls/project-copy.js";
+import { saveRefuted } from "./dismissals.js";
+import { dropFinding, isAtLeast, type DroppedFinding, type Finding } from "./finding.js";
+import { checkClaim, cleanText, type ClaimContext } from "./findings/check-claim.js";
+import { belongsToGroup, groupFindings } from "./findings/group.js";
+import { REPORT_SCORE } from "./limits.js";
+import { Suppressions } from "./findings/suppressions.js";
+import { planReview, type ReviewPlan } from "./plan/plan.js";
+import { checksContext, reviewerContext, reviewerPrompt, summaryPrompt, verifierPrompt } from "./prompts/prompts.js";
+import { anchorAt } from "./quote.js";
+import type { AxisResult, CheckResult, Review, ReviewOptions } from "./review.js";
+import { isOversized } from "./plan/select-files.js";
+import { ReviewedLines } from "./findings/reviewed-lines.js";
+import { UNTESTED, untestedFindings } from "./findings/untested.js";
+import { verdictAndTally, sortIntoSections } from "./verify/verdict.js";
+import { countVotes, type JudgedFinding } from "./verify/votes.js";
 
-/** What leaves a review partial, apart from a model that does not answer. */
-function gapsIn({ files, skipped }: Plan, checks: readonly CheckResult[], strict: boolean): Review["failures"] {
-  const late = checks.filter(({ status }) => status === "timed-out");
-  const unread = strict || files.length === 0 ? skipped.files.filter(isOversized) : [];
-  const tooLarge = "it is too large to review. Raise review.maxFileDiffBytes, or --exclude it.";
-  return [
-    ...late.map(({ command }) => ({ step: command, message: "it did not finish in time. Raise review.checkSeconds." })),
-    ...unread.map(({ name }) => ({ step: name, message: tooLarge })),
-  ];
-}
-
-function reviewOf({ config }: Project, plan: Plan, results: Results, warnings: string[], strict = false): Review {
-  const { summary, checks, axes, usage } = results;
-  const sorted = sortOut(results.judged, results.dropped, config.review);
-  const failures = [...gapsIn(plan, checks, strict), ...results.failures];
-  const partial = failures.length > 0;
-  const { verdict, tally } = concluded(sorted, partial);
-  const at = new Date().toISOString();
-  return {
-    schema: 1,
-    id: idOf(at, `${process.pid}`),
-    at,
-    target: plan.change.target,
-    verdict,
-    partial,
-    summary,
-    checks,
-    ...sorted,
-    tally,
-    files: plan.files.map(({ path }) => path),
-    reasons: plan.reasons.map(({ id }) => id),
-    axes,
-    skipped: plan.skipped,
-    failures,
-    usage,
-    warnings,
-  };
-}
-
-/** Reviews a Change. A model or a check that does not answer makes the review partial, and is no error. */
+/** Reviews a Change. A model or a check that does not answer is no error: it makes the review partial. */
 export async function runReview(project: Project, change: Change, options: ReviewOptions = {}): Promise<Review> {
   const warnings = new Set(change.warnings);
   const warn = (message: string): void => {
     warnings.add(message);
     project.warn(message);
   };
-  const listening = { ...project, warn };
-  const plan = planReview(listening, change, options);
-  const copy = new ReadingCopy(listening, change);
+  const collectingWarnings = { ...project, warn };
+  const plan = planReview(collectingWarnings, change, options);
+  const copy = new ProjectCopy(collectingWarnings, change);
   try {
-    const results = await new Pipeline(listening, plan, options, copy).run();
-    return reviewOf(project, plan, results, [...warnings], options.strict);
+    return { ...(await new Pipeline(collectingWarnings, plan, options, copy).run()), warnings: [...warnings] };
   } finally {
     copy.dispose();
+  }
+}
+
+/** Runs the checks and the summary, then a reviewer for each axis, then verifiers for each root cause. */
+class Pipeline {
+  private readonly calls: ModelCalls;
+  private readonly source: ReviewedLines;
+  private readonly suppressions: Suppressions;
+  private readonly dropped: DroppedFinding[] = [];
+
+  constructor(
+    private readonly project: Project,
+    private readonly plan: ReviewPlan,
+    private readonly options: ReviewOptions,
+    private readonly copy: ProjectCopy,
+  ) {
+    const { target, files } = plan.change;
+    const codeKey = cacheKey([target.base, files.map(({ path, hunks }) => [path, hunks.map(({ lines }) => lines)])]);
+    this.calls = new ModelCalls(project, options, copy.folder, codeKey);
+    this.source = new ReviewedLines(copy, plan.files);
+    this.suppressions = new Suppressions(project, this.source, !options.fresh);
+  }
+
+  async run(): Promise<Omit<Review, "warnings">> {
+    const { project, plan, options, calls } = this;
+    const files = plan.files.map(({ path }) => path);
+    const checking = runChecks(project, plan.checks, options.onProgress);
+    const [checks, summary] = await Promise.all([checking, this.summarise()]);
+
+    const suppressed = this.suppressions.listFor(files);
+    const shared = { context: reviewerContext(summary, checks, suppressed), suppressed };
+    if (plan.axes.length > 0) options.onProgress?.(`Reviewing on ${pluralize(plan.axes.length, "axis", "axes")}`);
+    const answers = await Promise.all(plan.axes.map((axis) => this.runReviewer(axis, shared)));
+    const raised = answers.flatMap(({ findings }) => findings);
+    const verified = await this.verifyAll(raised, checks);
+
+    // Code established these, so they need no verifier.
+    const certain = [...checkFindings(plan.checks, checks, plan.files), ...this.findUntested()];
+    const judged = [...certain.map((finding): JudgedFinding => ({ finding, outcome: "findings" })), ...verified];
+    const sections = sortIntoSections(judged, this.dropped, project.config.review);
+    for (const { file, line, title, reason } of sections.dropped)
+      debug("review", () => `dropped ${file}:${line} "${title}": ${reason}`);
+    const failures = [...this.unfinishedSteps(checks), ...calls.failures];
+    const partial = failures.length > 0;
+    const at = new Date().toISOString();
+    return {
+      schema: 1,
+      id: idOf(at, `${process.pid}`),
+      at,
+      target: plan.change.target,
+      ...verdictAndTally(sections, partial),
+      partial,
+      summary,
+      checks,
+      ...sections,
+      files,
+      reasons: plan.reasons.map(({ id }) => id),
+      axes: answers.map(({ result }) => result),
+      skipped: plan.skipped,
+      failures,
+      usage: calls.usage,
+    };
+  }
+
+  private async summarise(): Promise<string | null> {
+    if (this.options.summary === false || this.plan.files.length === 0) return null;
+    const prompt = summaryPrompt(this.plan);
+    const answer = await this.calls.ask({ step: "summary", kind: "summary", model: "haiku", prompt, answer: Summary });
+    return cleanText(answer?.summary, 1500);
+  }
+
+  private async runReviewer(
+    axis: Axis,
+    shared: Pick<ModelCall<unknown>, "context" | "suppressed">,
+  ): Promise<{ result: AxisResult; findings: (Finding | DroppedFinding)[] }> {
+    const { plan } = this;
+    const { name, model } = axis;
+    const answers = await Promise.all(
+      plan.parts.map((files, index) => {
+        const step = plan.parts.length > 1 ? `${name}, part ${index + 1}` : name;
+        const prompt = reviewerPrompt(plan, axis, files);
+        return this.calls.ask({ step, kind: "reviewer", model, prompt, ...shared, answer: ReviewerAnswer });
+      }),
+    );
+    const context: ClaimContext = {
+      source: this.source,
+      folder: this.copy.folder,
+      rules: [...(plan.instructions ? [plan.instructions] : []), ...plan.rules, ...plan.languageRules],
+      skipped: new Set(plan.skipped.files.map((file) => file.name)),
+    };
+    const findings = answers
+      .flatMap((answer) => answer?.findings ?? [])
+      .map((claim) => checkClaim(claim, name, context));
+    return { result: { name, model, answered: !answers.includes(null), raised: findings.length }, findings };
+  }
+
+  /** Moves what is already dropped, and what was dismissed or refuted before, to `dropped`. Returns the rest. */
+  private dropSuppressed(raised: readonly (Finding | DroppedFinding)[]): Finding[] {
+    return raised.flatMap((item) => {
+      const reason = "reason" in item ? item.reason : this.suppressions.reasonFor(item);
+      if (reason) this.dropped.push(dropFinding(item, reason));
+      return reason || "reason" in item ? [] : [item];
+    });
+  }
+
+  /** Returns the findings of an earlier review, moved to where their code is now. */
+  private relocateEarlier(): (Finding | DroppedFinding)[] {
+    const earlier = (this.options.earlier ?? []).filter(({ anchor, axes }) => anchor && !axes.includes(UNTESTED));
+    return earlier.map((finding) => {
+      // A removed line is in no later diff, so only a verifier can tell whether it was restored.
+      if (finding.side === "old") return finding;
+      const place = this.source.locate(finding, finding.quote);
+      if (place?.side !== "new") return dropFinding(finding, "fixed");
+      return { ...finding, ...place, also: [], anchor: anchorAt(this.source.lines(place), place) };
+    });
+  }
+
+  private async verifyAll(
+    raised: readonly (Finding | DroppedFinding)[],
+    checks: readonly CheckResult[],
+  ): Promise<JudgedFinding[]> {
+    const earlier = this.dropSuppressed(this.relocateEarlier());
+    const groups = groupFindings([...earlier, ...this.dropSuppressed(raised)]);
+    if (groups.length > 0) this.options.onProgress?.(`Verifying ${pluralize(groups.length, "finding")}`);
+    const isEarlier = (finding: Finding): boolean => earlier.some((old) => belongsToGroup(old, finding));
+    const judged = await Promise.all(groups.map((finding) => this.verify(finding, isEarlier(finding), checks)));
+    const refuted = judged.filter(({ outcome }) => outcome === "refuted").map(({ finding }) => finding);
+    await saveRefuted(this.project, refuted).catch((error) =>
+      this.project.warn(`What was refuted cannot be saved: ${causeOf(error)}.`),
+    );
+    return judged;
+  }
+
+  /** Each vote is a separate call, which sees neither the reviewer's reasoning nor the other votes. */
+  private async verify(finding: Finding, isEarlier: boolean, checks: readonly CheckResult[]): Promise<JudgedFinding> {
+    const { verifierVotes, verifierModel: model } = this.project.config.review;
+    const [step, context] = [`verify ${finding.file}:${finding.line}`, checksContext(checks)];
+    const voters = isAtLeast(finding.severity, "IMPORTANT") ? verifierVotes : 1;
+    const votes = range(1, voters + 1).map((vote) => {
+      const prompt = verifierPrompt(this.plan, finding, vote, isEarlier);
+      return this.calls.ask({ step, kind: "verifier", model, prompt, context, answer: Vote });
+    });
+    return countVotes(finding, await Promise.all(votes), this.options.threshold ?? REPORT_SCORE, isEarlier);
+  }
+
+  private findUntested(): Finding[] {
+    if (this.options.axes || this.project.config.review.skipAgents.includes(UNTESTED)) return [];
+    const findings = untestedFindings(this.plan.files, this.copy);
+    return this.dropSuppressed(findings.map((one) => ({ ...one, anchor: anchorAt(this.source.lines(one), one) })));
+  }
+
+  /** Lists the checks that timed out and the files that were too large. Both make a review partial. */
+  private unfinishedSteps(checks: readonly CheckResult[]): Review["failures"] {
+    const { files, skipped } = this.plan;
+    const timedOut = checks.filter(({ status }) => status === "timed-out");
+    const unread = this.options.strict || files.length === 0 ? skipped.files.filter(isOversized) : [];
+    const tooSlow = "it did not finish in time. Raise review.checkSeconds.";
+    const tooLarge = "it is too large to review. Raise review.maxFileDiffBytes, or --exclude it.";
+    return [
+      ...timedOut.map(({ command }) => ({ step: command, message: tooSlow })),
+      ...unread.map(({ name }) => ({ step: name, message: tooLarge })),
+    ];
   }
 }

@@ -1,4 +1,4 @@
-// Reads the files in cases/. docs/evaluation.md describes their format.
+// Reads the files in cases/. docs/internals/evaluation.md describes their format.
 import { readdirSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { parse } from "yaml";

@@ -1,7 +1,7 @@
 // Scores reviews by file and line. Pure: no model, disk or clock.
 import { isAtLeast, type Finding, type Place, type Severity } from "../../lib/review/finding.js";
 import type { Review } from "../../lib/review/review.js";
-import { UNTESTED } from "../../lib/review/untested.js";
+import { UNTESTED } from "../../lib/review/findings/untested.js";
 import { sum } from "../../lib/support/collections.js";
 import type { Case, Kind } from "./case.js";
 

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { joinPullWords } from "../../cli/pull-words.js";
 import { parsePullName } from "../../lib/change/pull-name.js";
 import { forgeAddress, parseRemoteUrl, siblingUrl } from "../../lib/forge/address.js";
-import { rateLimitWait } from "../../lib/forge/faults.js";
+import { rateLimitWait } from "../../lib/forge/errors.js";
 import { mergeConfig } from "../../lib/config/config.js";
 
 const addressOf = (url, settings = {}) => forgeAddress(parseRemoteUrl(url), { type: "auto", api: "", ...settings });

@@ -4,10 +4,10 @@ import MarkdownIt from "markdown-it";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ForgeDiff } from "../../lib/forge/diff.js";
-import { marked, marksCount, marksOf } from "../../lib/forge/marks.js";
+import { withMarkers, canTrustMarkers, markersOf } from "../../lib/forge/markers.js";
 import { toPull } from "../../lib/forge/replies.js";
-import { anchorIn } from "../../lib/review/pull/place.js";
-import { findPosted, markOf } from "../../lib/review/pull/posted.js";
+import { commentPosition } from "../../lib/review/pull/positions.js";
+import { findPosted, findingMarker } from "../../lib/review/pull/posted.js";
 import { skipByContent, skipByState } from "../../lib/review/pull/skip.js";
 import { findingText } from "../../lib/review/pull/wording.js";
 import { mergeConfig } from "../../lib/config/config.js";
@@ -36,7 +36,7 @@ const finding = (fields = {}) => ({
   ...{ axes: ["bugs"], also: [], score: 90, observation: null },
   ...fields,
 });
-const commentOn = (...findings) => ({ body: marked(findings.map(markOf), "Text") });
+const commentOn = (...findings) => ({ body: withMarkers(findings.map(findingMarker), "Text") });
 const postedOf = (findings, comments) => [...findPosted(findings, comments).keys()].map(({ id }) => id);
 
 test("a finding is known again in other words, but another fault on its line is new", () => {
@@ -53,10 +53,10 @@ test("one comment stands for one finding, so the same fault in a second place is
 });
 
 test("a mark counts only on the first line, and not from the author of a fork's pull request", () => {
-  assert.equal(marksOf({ body: `> ${marked(["summary"], "Quoted")}` }), []);
-  assert.equal(marksOf({ body: marked(["review"], "```\n<!-- ccr:summary -->\n```") }), ["review"]);
+  assert.equal(markersOf({ body: `> ${withMarkers(["summary"], "Quoted")}` }), []);
+  assert.equal(markersOf({ body: withMarkers(["review"], "```\n<!-- ccr:summary -->\n```") }), ["review"]);
   assert.equal(postedOf([finding()], [{ body: "<!-- ccr:finding1-AAAA finding2-later -->" }]), []);
-  const counts = (author, fromFork, me) => marksCount({ author }, { author: "ann", fromFork }, me);
+  const counts = (author, fromFork, me) => canTrustMarkers({ author }, { author: "ann", fromFork }, me);
   assert.equal(
     [
       counts("ann", true, "bob"),
@@ -86,13 +86,14 @@ test("only a line that the forge shows takes a comment", () => {
     "\\ No newline at end of file",
   );
   diff.add("a.js", parsePatch(patch)[0].hunks);
-  const lineOf = (side, line, end_line = line) => anchorIn(diff, finding({ side, line, end_line }))?.line ?? null;
+  const lineOf = (side, line, end_line = line) =>
+    commentPosition(diff, finding({ side, line, end_line }))?.line ?? null;
   assert.equal(
     [19, 20, 21, 22, 23].map((line) => lineOf("new", line)),
     [null, 20, 21, 22, null],
   );
   assert.equal([lineOf("new", 15, 21), lineOf("old", 10, 12), lineOf("old", 21)], [20, 11, null]);
-  assert.is(anchorIn(diff, finding({ line: 20, end_line: 20, quote: "" })), null);
+  assert.is(commentPosition(diff, finding({ line: 20, end_line: 20, quote: "" })), null);
 });
 
 test("whatever a model writes, no name is mentioned and no markup gets through", () => {

@@ -2,8 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ReviewerAnswer } from "../../lib/review/answers.js";
-import { Calls } from "../../lib/review/calls.js";
-import { digestOf, reviewState } from "../../lib/review/store.js";
+import { cacheKey, ModelCalls } from "../../lib/review/calls/model-calls.js";
 import { writeCacheFile } from "../../lib/state/cache-file.js";
 import { claim, withReviewers } from "../support/reviewers.js";
 import { filesBelow, withFolder } from "../support/sandbox.js";
@@ -59,9 +58,9 @@ test(
     const project = { stateDir: repo.path(".git/ccr"), config: { review: { budgetUsd: 0 } } };
     const call = { step: "bugs", kind: "reviewer", model: "opus", prompt: "Review.", answer: ReviewerAnswer };
     const saved = { answer: { findings: [] }, settled: ["a.js:1 A fault"] };
-    writeCacheFile(reviewState(project, "answers", `${digestOf(["code", "opus", "Review."])}.json`), saved);
+    writeCacheFile(repo.path(`.git/ccr/review/answers/${cacheKey(["code", "opus", "Review."])}.json`), saved);
     // Past its deadline, it has only what is saved.
-    const ask = (settled) => new Calls(project, { deadline: 0 }, "", "code").ask({ ...call, settled });
+    const ask = (settled) => new ModelCalls(project, { deadline: 0 }, "", "code").ask({ ...call, suppressed: settled });
     assert.equal([await ask([...saved.settled, "More"]), await ask([])], [saved.answer, null]);
   }),
 );

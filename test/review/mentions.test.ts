@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { mentionsOf } from "../../lib/review/mentions.js";
+import { findMentions } from "../../lib/review/plan/mentions.js";
 import { pathRules } from "../../lib/config/path-rules.js";
 import { withFolder } from "../support/sandbox.js";
 
@@ -29,7 +29,11 @@ test(
       ),
       changed("a.ts", null, "-export const LIMIT = 1;", "+export const LIMIT = 2;", "-  maxAge: 60,", "+  maxAge: 6,"),
     ];
-    const found = mentionsOf({ root: folder.root, repo: null, rules: pathRules() }, { target: { head: null } }, files);
+    const found = findMentions(
+      { root: folder.root, repo: null, rules: pathRules() },
+      { target: { head: null } },
+      files,
+    );
     assert.equal(
       found.map(({ name, files }) => `${name}: ${files}`),
       ["first: page.tsx", "second: page.tsx", "LIMIT: page.tsx", "maxAge: page.tsx"],

@@ -71,7 +71,7 @@ test("each form of a review is known again, and a text about reviews is not", ()
     reviewHtml(review, files),
   ];
   assert.equal([...documents, ...texts].map(isBlankOrReview), Array(6).fill(true));
-  assert.not.ok(isBlankOrReview(readFileSync(require.resolve("../../docs/review.md"), "utf8")));
+  assert.not.ok(isBlankOrReview(readFileSync(require.resolve("../../docs/guide/review.md"), "utf8")));
 });
 
 async function checkPage(dark) {

@@ -3,19 +3,19 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { gateVerdict } from "../../lib/review/gate.js";
-import { ground } from "../../lib/review/ground.js";
-import { groupFindings } from "../../lib/review/group.js";
-import { anchorAt, findQuote, placesOfAnchor } from "../../lib/review/quote.js";
-import { Source } from "../../lib/review/source.js";
-import { concluded, sortOut } from "../../lib/review/verdict.js";
-import { judge } from "../../lib/review/verify.js";
+import { checkClaim } from "../../lib/review/findings/check-claim.js";
+import { groupFindings } from "../../lib/review/findings/group.js";
+import { anchorAt, nearestSpan, placesOfAnchor, findQuote } from "../../lib/review/quote.js";
+import { ReviewedLines } from "../../lib/review/findings/reviewed-lines.js";
+import { verdictAndTally, sortIntoSections } from "../../lib/review/verify/verdict.js";
+import { countVotes } from "../../lib/review/verify/votes.js";
 import { claim, vote } from "../support/reviewers.js";
 import { finding } from "./findings.js";
 
 const CODE = ["try {", "  send(a,", "       b);", "", "} finally {", "  send(a, b);", "}"];
 
 test("a quote is found however it is spaced or numbered, nearest to the line that was claimed", () => {
-  const found = (quote, near = 1) => Object.values(findQuote(CODE, quote, near) ?? {}).join("-");
+  const found = (quote, near = 1) => Object.values(nearestSpan(findQuote(CODE, quote), near) ?? {}).join("-");
   assert.equal([found("send(a, b)"), found("send(a, b)", 99)], ["2-3", "6-6"]);
   for (const quote of [
     "5 + } finally {\n6 +   send(a, b);",
@@ -32,7 +32,7 @@ test("any run of lines is found where it is, and its anchor follows it", () => {
   const property = fc.property(file, fc.integer({ min: 4, max: 7 }), fc.nat(2), (texts, line, more) => {
     const lines = texts.map((text, index) => `v${index}=${text};`);
     const span = { line, end_line: line + more };
-    assert.equal(findQuote(lines, lines.slice(line - 1, line + more).join("\r\n"), 0), span);
+    assert.equal(nearestSpan(findQuote(lines, lines.slice(line - 1, line + more).join("\r\n")), 0), span);
     const anchor = anchorAt(lines, span);
     assert.equal(placesOfAnchor(["new", ...lines], anchor), [{ line: line + 1, end_line: line + more + 1 }]);
     assert.equal(placesOfAnchor(lines.with(line - 1, "changed"), anchor), []);
@@ -43,9 +43,9 @@ test("any run of lines is found where it is, and its anchor follows it", () => {
 test("a claim may be about a removed line or an unchanged file, but not about what is out of reach", () => {
   const lines = [{ kind: "removed", old: 7, new: null, text: "requireAdmin(user);" }];
   const copy = { text: (path) => ({ "new.js": "deleteAll();\n", "user.js": "callIt();\n" })[path] ?? null };
-  const source = new Source(copy, [{ path: "new.js", old_path: "old.js", hunks: [{ lines }] }]);
+  const source = new ReviewedLines(copy, [{ path: "new.js", old_path: "old.js", hunks: [{ lines }] }]);
   const place = (file, quote) => {
-    const result = ground(claim(file, 1, quote), "bugs", {
+    const result = checkClaim(claim(file, 1, quote), "bugs", {
       source,
       folder: "/copy",
       rules: [],
@@ -60,12 +60,12 @@ test("a claim may be about a removed line or an unchanged file, but not about wh
 
 test("a misquoted rule drops a finding about that rule, but not a bug, and N/A is no rule or observation", () => {
   const grounds = {
-    source: new Source({ text: () => "callIt();\n" }, []),
+    source: new ReviewedLines({ text: () => "callIt();\n" }, []),
     folder: "/copy",
     rules: [],
     skipped: new Set(),
   };
-  const grounded = (axis, more) => ground(claim("a.js", 1, "callIt()", more), axis, grounds);
+  const grounded = (axis, more) => checkClaim(claim("a.js", 1, "callIt()", more), axis, grounds);
   const rule = "Await all promises.";
   assert.equal(
     [
@@ -86,7 +86,7 @@ test("a misquoted rule drops a finding about that rule, but not a bug, and N/A i
     observations.map((observation) => grounded("bugs", { observation }).observation),
     [null, null, null, observations[3]],
   );
-  assert.is(judge(finding(), [vote(90, { observation: "None" })], 75).outcome, "findings");
+  assert.is(countVotes(finding(), [vote(90, { observation: "None" })], 75).outcome, "findings");
 });
 
 test("findings merge by root cause, and two faults on one line do not", () => {
@@ -115,7 +115,7 @@ test("findings merge by root cause, and two faults on one line do not", () => {
 });
 
 test("scores, votes and observations decide where a finding goes", () => {
-  const outcome = (votes, more = {}, threshold = 75) => judge(finding(more), votes, threshold).outcome;
+  const outcome = (votes, more = {}, threshold = 75) => countVotes(finding(more), votes, threshold).outcome;
   assert.equal(
     [49, 50, 74, 75].map((score) => outcome([vote(score)])),
     ["refuted", "appendix", "appendix", "findings"],
@@ -137,10 +137,13 @@ test("quotas cap the lower tiers only, keep the surest, and 0 lifts them", () =>
       })),
     ),
   );
-  const capped = sortOut(judged, [], { quotaDebt: 5, quotaSuggested: 3, suggestedGlobalCap: 10 });
-  const { critical, debt, suggested, dropped } = concluded(capped, false).tally;
+  const capped = sortIntoSections(judged, [], { quotaDebt: 5, quotaSuggested: 3, suggestedGlobalCap: 10 });
+  const { critical, debt, suggested, dropped } = verdictAndTally(capped, false).tally;
   assert.equal([critical, debt, suggested, dropped, capped.findings.at(-1).score], [28, 20, 10, 26, 84]);
-  assert.is(sortOut(judged, [], { quotaDebt: 0, quotaSuggested: 0, suggestedGlobalCap: 0 }).findings.length, 84);
+  assert.is(
+    sortIntoSections(judged, [], { quotaDebt: 0, quotaSuggested: 0, suggestedGlobalCap: 0 }).findings.length,
+    84,
+  );
 });
 
 test("the gate blocks from its floor up, and never on the appendix or the unverified", () => {

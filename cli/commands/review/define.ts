@@ -1,6 +1,5 @@
 import { Option, type Command } from "commander";
 import { collect, define } from "../../define.js";
-import { definePull } from "./pull-define.js";
 
 const TARGETS = `
 With no target, it is the uncommitted work, else the branch against the default branch, else the last commit.
@@ -17,7 +16,7 @@ const severity = (): Option =>
     "the lowest tier that blocks: critical (default), important, debt, suggested, question",
   );
 
-function withScope(command: Command): Command {
+function addReviewOptions(command: Command): Command {
   return command
     .addOption(new Option("--staged", "review what is staged").conflicts("unstaged"))
     .option("--unstaged", "review what is not staged, and untracked files")
@@ -32,7 +31,7 @@ function withScope(command: Command): Command {
     .addHelpText("after", TARGETS);
 }
 
-function defineAfterwards(review: Command): void {
+function defineFollowUpCommands(review: Command): void {
   define(
     review,
     "show",
@@ -50,7 +49,7 @@ function defineAfterwards(review: Command): void {
   define(
     review,
     "dismiss <ids...>",
-    "do not raise these findings again while their code stands",
+    "do not raise these findings again until their code changes",
     "ccr review dismiss 8d7b3a9d54fa --reason 'The caller holds the lock' --share",
     async () => (await import("./dismiss.js")).dismiss,
   )
@@ -73,6 +72,37 @@ function defineAfterwards(review: Command): void {
   );
 }
 
+const SHARE_REASONS = ["--share-reasons", "also when the review read reasons that ccr push would not share"] as const;
+
+function definePull(review: Command): void {
+  review
+    .option("--comment", "post the findings and the summary to the pull request")
+    .option("--force", "also review a pull request that is a draft, closed, trivial or large")
+    .option("--all", "review a pull request on every axis, and skip none")
+    .option("--run-checks", "run the checks of a pull request that you have checked out and trust");
+  define(
+    review,
+    "post [pull...]",
+    "post the latest review to its pull request; calls no model",
+    "ccr review post '#12'",
+    async () => (await import("./pull-post.js")).post,
+  ).option(...SHARE_REASONS);
+  define(
+    review,
+    "ticket <ids...>",
+    "open an issue on the forge for each of these findings",
+    "ccr review ticket 8d7b3a9d54fa",
+    async () => (await import("./pull-ticket.js")).ticket,
+  ).option(...SHARE_REASONS);
+  define(
+    review,
+    "workflow <forge>",
+    "write the CI workflow for github, gitea or forgejo",
+    "ccr review workflow github",
+    async () => (await import("./pull-workflow.js")).workflow,
+  ).option("--force", "replace one that differs");
+}
+
 export function defineReview(program: Command): void {
   const review = define(
     program,
@@ -81,22 +111,23 @@ export function defineReview(program: Command): void {
     "ccr review last 3 commits src/ --exclude '*.md'",
     async () => (await import("./review.js")).review,
   );
-  // Its subcommands inherit this. A mistyped flag ends the run before the gate's own code can shut it.
+  // Subcommands inherit this. A mistyped flag ends the run before `gate` can write its failing verdict.
   review.exitOverride((error) => {
-    if (error.exitCode !== 0) void import("./gate.js").then(({ shutIfAsked }) => shutIfAsked(program.args));
+    if (error.exitCode !== 0)
+      void import("./gate.js").then(({ failGateIfRequested }) => failGateIfRequested(program.args));
     throw error;
   });
-  withScope(review)
+  addReviewOptions(review)
     .addOption(
       new Option("--delta", "review what changed since the last review").conflicts(["staged", "unstaged", "ci"]),
     )
     .option("--dry-run", "show the plan, and run nothing")
     .addOption(format())
     .option("--open", "open the HTML page in the browser")
-    .option("--background", "go on if this command is ended; ccr review wait gets the result")
+    .option("--background", "run in the background; ccr review wait gets the result")
     .option("--ci", "the same as ccr review gate")
     .addOption(severity());
-  withScope(
+  addReviewOptions(
     define(
       review,
       "gate [target...]",
@@ -114,6 +145,6 @@ export function defineReview(program: Command): void {
   )
     .option("--commit-gate", "instead, review each of your commits in this repository first")
     .option("--no-commit-gate", "stop doing so");
-  defineAfterwards(review);
+  defineFollowUpCommands(review);
   definePull(review);
 }

@@ -1,6 +1,6 @@
 import { projectAt } from "../../../lib/git/project.js";
 import * as dismissals from "../../../lib/review/dismissals.js";
-import { savedFinding } from "../../../lib/review/saved.js";
+import { findSavedFinding } from "../../../lib/review/store/saved-reviews.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { pluralize, escapeControls } from "../../../lib/support/text.js";
@@ -21,7 +21,7 @@ export async function dismiss({ reason, share, undo, ...options }: DismissOption
     if (unknown) throw new CcrError("NOT_FOUND", `"${unknown}" was not dismissed.`);
     return context.print({ restored: ids }, () => [`${pluralize(ids.length, "finding")} may be raised again.`]);
   }
-  const findings = ids.map((id) => savedFinding(project, id).finding);
+  const findings = ids.map((id) => findSavedFinding(project, id).finding);
   await dismissals.dismiss(project, findings, { reason, shared: share });
   await context.print({ dismissed: findings.map(({ id }) => id), shared: share === true }, () => [
     ...findings.map(({ title }) => escapeControls(`Dismissed while its code stands: ${title}`)),

@@ -2,10 +2,10 @@ import type { ReviewOptions } from "../../../lib/review/review.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { listedGlobs } from "../../../lib/support/front-matter.js";
 
-export type Format = "text" | "markdown" | "json" | "sarif" | "html";
+export type ReviewFormat = "text" | "markdown" | "json" | "sarif" | "html";
 
 /** The options of `ccr review`. Its subcommands get them all too. */
-export interface Flags {
+export interface ReviewFlags {
   target?: string[];
   staged?: boolean;
   unstaged?: boolean;
@@ -19,7 +19,7 @@ export interface Flags {
   budget?: string;
   dryRun?: boolean;
   json?: boolean;
-  format?: Format;
+  format?: ReviewFormat;
   out?: string;
   open?: boolean;
   background?: boolean;
@@ -31,25 +31,25 @@ export interface Flags {
   runChecks?: boolean;
 }
 
-/** A subcommand must not seem to obey a flag of its parent's that means nothing to it. */
-export function refuseFlags(flags: Flags, command: string, names: readonly (keyof Flags)[]): void {
+/** Throws if one of these flags is given. Subcommands inherit every flag, and must not silently ignore one. */
+export function refuseFlags(flags: ReviewFlags, command: string, names: readonly (keyof ReviewFlags)[]): void {
   const name = names.find((one) => flags[one] !== undefined);
   if (name) throw new CcrError("USAGE", `--${name.replace("dryRun", "dry-run")} does not go with ${command}.`);
 }
 
-/** For words that were not parsed, or not by this process. */
+/** Looks at raw arguments, for when parsing failed or happened in another process. */
 export function asksForGate(args: readonly unknown[]): boolean {
   return args.includes("gate") || args.includes("--ci");
 }
 
-function budgetOf(text: string): number {
+function parseBudget(text: string): number {
   const dollars = /^\$?\d*\.?\d+$/.test(text.trim()) ? Number(text.replace("$", "")) : 0;
   if (dollars > 0) return dollars;
   throw new CcrError("USAGE", "--budget takes an amount in dollars above 0, such as 2.50.");
 }
 
-/** Only what the user typed, so that it can be laid over a target's own defaults. */
-export function optionsOf({ exclude, axes, checks, reasons, fresh, budget, ci }: Flags): ReviewOptions {
+/** Returns only the options that the user typed, so that they can override a target's defaults. */
+export function optionsFromFlags({ exclude, axes, checks, reasons, fresh, budget, ci }: ReviewFlags): ReviewOptions {
   return {
     ...(exclude && { exclude: listedGlobs(exclude) }),
     ...(axes && { axes: listedGlobs(axes) }),
@@ -57,6 +57,6 @@ export function optionsOf({ exclude, axes, checks, reasons, fresh, budget, ci }:
     ...(reasons === false && { useReason: () => false }),
     ...(fresh && { fresh }),
     ...(ci && { strict: true }),
-    ...(budget !== undefined && { budgetUsd: budgetOf(budget) }),
+    ...(budget !== undefined && { budgetUsd: parseBudget(budget) }),
   };
 }

@@ -9,15 +9,15 @@ import { reviewMarkdown } from "../../../lib/review/output/markdown.js";
 import { isBlankOrReview } from "../../../lib/review/output/recognise.js";
 import { reviewSarif } from "../../../lib/review/output/sarif.js";
 import { reviewLines } from "../../../lib/review/output/terminal.js";
-import type { Saved } from "../../../lib/review/saved.js";
+import type { SavedReview } from "../../../lib/review/store/saved-reviews.js";
 import { causeOf, CcrError } from "../../../lib/support/errors.js";
 import { pathBelow, realPath } from "../../../lib/support/file-paths.js";
 import { ifPresent, readText } from "../../../lib/support/files.js";
 import { printableJson, escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import type { Flags, Format } from "./flags.js";
+import type { ReviewFlags, ReviewFormat } from "./flags.js";
 
-const ENDINGS: Record<string, Format> = {
+const FORMAT_BY_EXTENSION: Record<string, ReviewFormat> = {
   ".md": "markdown",
   ".html": "html",
   ".sarif": "sarif",
@@ -25,7 +25,7 @@ const ENDINGS: Record<string, Format> = {
   ".txt": "text",
 };
 
-async function rendered({ review, files }: Saved, format: Format): Promise<string> {
+async function render({ review, files }: SavedReview, format: ReviewFormat): Promise<string> {
   if (format === "html") return (await import("../../../lib/review/output/html.js")).reviewHtml(review, files);
   if (format === "markdown") return reviewMarkdown(review);
   if (format === "text") return `${reviewLines(review, createColors(false)).join("\n")}\n`;
@@ -33,17 +33,20 @@ async function rendered({ review, files }: Saved, format: Format): Promise<strin
 }
 
 /** The format of `--out`, or else of stdout. */
-function formatOf({ format, out, json }: Flags): Format {
+function formatOf({ format, out, json }: ReviewFlags): ReviewFormat {
   if (out === undefined && json && format && format !== "json")
     throw new CcrError("USAGE", `--json and --format ${format} cannot share stdout. Add --out FILE.`);
   if (out === undefined) return format ?? "text";
-  const chosen = format ?? (/\.sarif\.json$/i.test(out) ? "sarif" : ENDINGS[extname(out).toLowerCase()]);
+  const chosen = format ?? (/\.sarif\.json$/i.test(out) ? "sarif" : FORMAT_BY_EXTENSION[extname(out).toLowerCase()]);
   if (chosen) return chosen;
-  throw new CcrError("USAGE", `End the file's name in one of ${Object.keys(ENDINGS).join(", ")}, or add --format.`);
+  throw new CcrError(
+    "USAGE",
+    `End the file's name in one of ${Object.keys(FORMAT_BY_EXTENSION).join(", ")}, or add --format.`,
+  );
 }
 
-/** A review is no source file, so a tracked one in its place is a slip, and so is any other but an earlier review. */
-function outPath({ out }: Flags, { cwd }: Context): string | null {
+/** Resolves --out. It refuses to overwrite a tracked file, or any file that is not an earlier review. */
+function outPath({ out }: ReviewFlags, { cwd }: Context): string | null {
   if (out === undefined) return null;
   const path = resolve(cwd, out);
   const { root, repo } = locate(cwd);
@@ -55,25 +58,25 @@ function outPath({ out }: Flags, { cwd }: Context): string | null {
   return path;
 }
 
-/** For before a review, so that a mistake costs no tokens. */
-export function checkOutput(flags: Flags, context: Context): void {
+/** Validates the output flags before a review, so that a mistake costs no tokens. */
+export function checkOutput(flags: ReviewFlags, context: Context): void {
   formatOf(flags);
   outPath(flags, context);
 }
 
-/** Returns the path that `--out` names, if any. */
-export async function writeOut(saved: Saved, flags: Flags, context: Context): Promise<string | null> {
+/** Writes the file that --out names, if any, and returns its path. */
+export async function writeOutFile(saved: SavedReview, flags: ReviewFlags, context: Context): Promise<string | null> {
   const path = outPath(flags, context);
   if (path === null) return null;
-  (await import("../../../lib/report/write.js")).saveOutput(path, await rendered(saved, formatOf(flags)));
+  (await import("../../../lib/report/write.js")).saveOutput(path, await render(saved, formatOf(flags)));
   return path;
 }
 
-/** Returns its path, or null if there is none. */
-export async function writePage(project: Project, saved: Saved): Promise<string | null> {
+/** Writes the HTML page, and returns its path, or null if none was written. */
+export async function writePage(project: Project, saved: SavedReview): Promise<string | null> {
   if (saved.review.files.length === 0) return null;
   try {
-    return writeReviewPage(project, saved.review, await rendered(saved, "html"));
+    return writeReviewPage(project, saved.review, await render(saved, "html"));
   } catch (error) {
     project.warn(`The review's page could not be written: ${causeOf(error)}.`);
     return null;
@@ -82,14 +85,14 @@ export async function writePage(project: Project, saved: Saved): Promise<string 
 
 /** `more` adds fields to the JSON document, and lines to the text. */
 export async function printReview(
-  saved: Saved,
-  flags: Flags,
+  saved: SavedReview,
+  flags: ReviewFlags,
   context: Context,
   more: { fields?: object; lines?: readonly string[] } = {},
 ): Promise<void> {
   const format = flags.out === undefined ? formatOf(flags) : "text";
   const document = { ...saved.review, ...more.fields };
-  const text = format === "json" ? printableJson(document, 2) : format !== "text" && (await rendered(saved, format));
+  const text = format === "json" ? printableJson(document, 2) : format !== "text" && (await render(saved, format));
   await context.print(document, () =>
     text ? [text.trimEnd()] : [...reviewLines(saved.review, context.colors), ...(more.lines ?? []).map(escapeControls)],
   );

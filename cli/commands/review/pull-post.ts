@@ -7,20 +7,20 @@ import { currentBranch } from "../../../lib/git/refs.js";
 import { readRecord } from "../../../lib/intent/sync.js";
 import { refuseLocalReasons } from "../../../lib/review/pull/private.js";
 import { publish, publishedLines } from "../../../lib/review/pull/publish.js";
-import { savedReviews, type Saved } from "../../../lib/review/saved.js";
+import { savedReviews, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import type { Context } from "../../context.js";
-import { refuseFlags, type Flags } from "./flags.js";
+import { refuseFlags, type ReviewFlags } from "./flags.js";
 
-interface PostOptions extends Flags {
+interface PostOptions extends ReviewFlags {
   pull: string[];
   shareReasons?: boolean;
 }
 
-const isOfPull = ({ review }: Saved): boolean => review.target.kind === "pull";
+const isOfPull = ({ review }: SavedReview): boolean => review.target.kind === "pull";
 
-/** The latest review of that pull request or, on its branch, of local work. */
-function reviewFor(project: Project, { repo }: Hosting, { number, head }: PullRequest): Saved {
+/** Finds the latest review of that pull request. On its branch, a review of local work counts too. */
+function reviewFor(project: Project, { repo }: Hosting, { number, head }: PullRequest): SavedReview {
   const isOnBranch = currentBranch(repo) === head.branch;
   for (const saved of savedReviews(project))
     if (isOfPull(saved) ? saved.name === `#${number}` : isOnBranch) return saved;

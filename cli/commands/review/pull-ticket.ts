@@ -2,13 +2,13 @@ import { hostingOf } from "../../../lib/change/pull/find.js";
 import { projectAt } from "../../../lib/git/project.js";
 import { refuseLocalReasons, withoutOwnRules } from "../../../lib/review/pull/private.js";
 import { openTickets } from "../../../lib/review/pull/ticket.js";
-import { savedFinding } from "../../../lib/review/saved.js";
+import { findSavedFinding } from "../../../lib/review/store/saved-reviews.js";
 import { unique } from "../../../lib/support/collections.js";
 import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import { refuseFlags, type Flags } from "./flags.js";
+import { refuseFlags, type ReviewFlags } from "./flags.js";
 
-interface TicketOptions extends Flags {
+interface TicketOptions extends ReviewFlags {
   ids: string[];
   shareReasons?: boolean;
 }
@@ -17,7 +17,7 @@ interface TicketOptions extends Flags {
 export async function ticket(options: TicketOptions, context: Context): Promise<void> {
   refuseFlags(options, "ccr review ticket", ["dryRun"]);
   const project = projectAt(context);
-  const chosen = unique(options.ids.map((id) => id.trim().toLowerCase())).map((id) => savedFinding(project, id));
+  const chosen = unique(options.ids.map((id) => id.trim().toLowerCase())).map((id) => findSavedFinding(project, id));
   const hosting = await hostingOf(project);
   if (!options.shareReasons) for (const { saved } of chosen) refuseLocalReasons(project, hosting, saved);
   const findings = chosen.map(({ finding }) => finding);

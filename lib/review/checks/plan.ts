@@ -7,19 +7,19 @@ import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
 import { canAccess, listFolder } from "../../support/files.js";
 import { shellQuote } from "../../support/text.js";
-import { treeAt } from "../copy.js";
+import { treeAt } from "../calls/project-copy.js";
 import { foldersAbove } from "../../support/file-paths.js";
 import { isProse } from "../../diff/file-kinds.js";
 import type { CheckResult } from "../review.js";
-import type { Folder } from "./folder.js";
+import type { PackageFolder } from "./folder.js";
 import { MAKE, TOOLCHAINS, type Toolchain } from "./toolchains.js";
 
-export interface Check extends Pick<CheckResult, "kind" | "command" | "folder"> {
-  words: string[];
+export interface PlannedCheck extends Pick<CheckResult, "kind" | "command" | "folder"> {
+  argv: string[];
   env?: NodeJS.ProcessEnv;
-  /** The file by which it was found, from the project's root. */
+  /** The path of the file that identified its toolchain, such as package.json. */
   marker: string;
-  /** Checks in one queue take turns. */
+  /** Checks with the same queue run one at a time. */
   queue: string;
   /** Why it will not run. */
   skip: string | null;
@@ -30,9 +30,9 @@ function canRun({ root }: Project, folder: string, program: string): boolean {
   return places.some((place) => canAccess(join(place, program), "run"));
 }
 
-function folderAt(project: Project, folder: string, files: readonly ChangedFile[]): Folder {
+function folderAt(project: Project, folder: string, files: readonly ChangedFile[]): PackageFolder {
   const tree = treeAt(project, null);
-  const prefix = folder && `${folder}/`;
+  const prefix = folder === "." ? "" : `${folder}/`;
   const within = (paths: string[]): string[] =>
     paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   const isScoped = files.every(({ status }) => status === "added" || status === "modified");
@@ -45,21 +45,21 @@ function folderAt(project: Project, folder: string, files: readonly ChangedFile[
   };
 }
 
-/** For each changed file, the checks of the outermost folder above it that has any: a workspace's cover its packages. */
-function checksOf(project: Project, toolchain: Toolchain, files: readonly ChangedFile[], depth = 0): Check[] {
+/** Finds the checks of the outermost folder above each file that has any, as a workspace's cover its packages. */
+function findChecks(project: Project, toolchain: Toolchain, files: readonly ChangedFile[], depth = 0): PlannedCheck[] {
   return [...groupBy(files, ({ path }) => foldersAbove(path).at(-1 - depth))].flatMap(([folder, below]) => {
     if (folder === undefined) return [];
     const name = listFolder(join(project.root, folder)).find((file) => toolchain.marker.test(file));
     const commands = name ? toolchain.commands(folderAt(project, folder, below)) : {};
-    const checks = (["typecheck", "lint", "test"] as const).flatMap((kind): Check[] => {
+    const checks = (["typecheck", "lint", "test"] as const).flatMap((kind): PlannedCheck[] => {
       const words = commands[kind];
       if (!words) return [];
       const command = words.map((word) => (/^[\w./:=@-]+$/.test(word) ? word : shellQuote(word))).join(" ");
       const marker = posix.join(folder, name ?? "");
       const queue = toolchain.serial ? marker : `${marker} ${kind}`;
-      return [{ kind, command, folder: folder || ".", words, env: toolchain.env?.(), marker, queue, skip: null }];
+      return [{ kind, command, folder, argv: words, env: toolchain.env?.(), marker, queue, skip: null }];
     });
-    return checks.length > 0 ? checks : checksOf(project, toolchain, below, depth + 1);
+    return checks.length > 0 ? checks : findChecks(project, toolchain, below, depth + 1);
   });
 }
 
@@ -71,22 +71,27 @@ function isInWorkTree({ repo, rules }: Project, { head, commits }: TargetInfo, f
   return readDiff(repo, { base: head, head: null }, rules, paths).every(({ path }) => !paths.includes(path));
 }
 
-function hasLike(checks: readonly Check[], { kind, folder }: Check): boolean {
+function hasEquivalent(checks: readonly PlannedCheck[], { kind, folder }: PlannedCheck): boolean {
   return checks.some((one) => one.kind === kind && one.folder === folder);
 }
 
-/** The project's own type check, lint and tests, as far as the changed files lie in their reach. */
-export function planChecks(project: Project, target: TargetInfo, files: readonly ChangedFile[]): Check[] {
+/** Finds the project's type check, lint and test commands that cover the changed files. */
+export function planChecks(project: Project, target: TargetInfo, files: readonly ChangedFile[]): PlannedCheck[] {
   const code = files.filter(({ path }) => !isProse(path));
-  const reach = code.length > 0 ? code : files;
-  const native = TOOLCHAINS.flatMap((toolchain) => checksOf(project, toolchain, reach));
-  const installed = native.filter(({ folder, words: [program = ""] }) => canRun(project, folder, program));
-  const made = checksOf(project, MAKE, reach).filter((check) => !hasLike(installed, check));
-  const checks = [...native.filter((check) => installed.includes(check) || !hasLike(made, check)), ...made];
+  const relevant = code.length > 0 ? code : files;
+  const native = TOOLCHAINS.flatMap((toolchain) => findChecks(project, toolchain, relevant));
+  const installed = native.filter(({ folder, argv: [program = ""] }) => canRun(project, folder, program));
+  const fromMake = findChecks(project, MAKE, relevant).filter((check) => !hasEquivalent(installed, check));
+  const checks = [
+    ...native.filter((check) => installed.includes(check) || !hasEquivalent(fromMake, check)),
+    ...fromMake,
+  ];
   if (checks.length === 0) return [];
-  const elsewhere = isInWorkTree(project, target, files) ? null : "the work tree does not hold the code under review";
+  const notCheckedOut = isInWorkTree(project, target, files)
+    ? null
+    : "the work tree does not hold the code under review";
   return checks.map((check) => ({
     ...check,
-    skip: elsewhere ?? (code.length === 0 && check.kind !== "lint" ? "only prose changed" : null),
+    skip: notCheckedOut ?? (code.length === 0 && check.kind !== "lint" ? "only prose changed" : null),
   }));
 }

@@ -2,25 +2,25 @@ import { devNull } from "node:os";
 import { posix } from "node:path";
 import { unique } from "../../support/collections.js";
 import { isRecord, parseJson } from "../../support/schema.js";
-import { sourcesIn, type Commands, type Folder } from "./folder.js";
+import { changedSources, type CheckCommands, type PackageFolder } from "./folder.js";
 import { python, pythonEnv } from "./python.js";
 
 export interface Toolchain {
   /** The name of a file that marks a project of this kind. */
   marker: RegExp;
-  /** Its commands write to one build folder, so they take turns. */
+  /** Its commands share a build folder, so they run one at a time. */
   serial?: boolean;
-  commands: (folder: Folder) => Commands;
+  commands: (folder: PackageFolder) => CheckCommands;
   env?: () => NodeJS.ProcessEnv;
 }
 
 const LOCK_FILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 
-function npm(folder: Folder): Commands {
+function npm(folder: PackageFolder): CheckCommands {
   const manifest = parseJson(folder.text("package.json"));
   const scripts = isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {};
   const manager = Object.entries(LOCK_FILES).find(([file]) => folder.has(file))?.[1] ?? "npm";
-  // A review changes no file, and waits for no watcher.
+  // A script that fixes files or starts a watcher is not run.
   const isCheck = (script: unknown): boolean =>
     typeof script === "string" && !/--(fix|write|watch(All)?)(?![\w=-])|no test specified/.test(script);
   const run = (...names: string[]): string[] | false => {
@@ -29,7 +29,7 @@ function npm(folder: Folder): Commands {
   };
   const installed = (name: string, ...args: string[]): string[] | false =>
     folder.has(`node_modules/.bin/${name}`) && [`node_modules/.bin/${name}`, ...args];
-  const sources = sourcesIn(folder, /(?<!\.config)\.([cm]?[jt]sx?|vue|svelte)$/);
+  const sources = changedSources(folder, /(?<!\.config)\.([cm]?[jt]sx?|vue|svelte)$/);
   const runner = /^(jest|vitest)( run)?$/.exec(String(scripts.test))?.[1];
   const related = runner === "jest" ? ["--findRelatedTests"] : ["related", "--run"];
   return {
@@ -41,8 +41,8 @@ function npm(folder: Folder): Commands {
   };
 }
 
-function go(folder: Folder): Commands {
-  const packages = unique(sourcesIn(folder, /\.go$/)?.map((path) => posix.dirname(path)) ?? ["./..."]);
+function go(folder: PackageFolder): CheckCommands {
+  const packages = unique(changedSources(folder, /\.go$/)?.map((path) => posix.dirname(path)) ?? ["./..."]);
   return {
     typecheck: ["go", "build", "-o", devNull, "./..."],
     lint: ["go", "vet", "./..."],
@@ -50,17 +50,17 @@ function go(folder: Folder): Commands {
   };
 }
 
-function maven({ has }: Folder): Commands {
+function maven({ has }: PackageFolder): CheckCommands {
   const mvn = [has("mvnw") ? "./mvnw" : "mvn", "--batch-mode", "--quiet"];
   return { typecheck: [...mvn, "compile"], test: [...mvn, "test"] };
 }
 
-function gradle({ has }: Folder): Commands {
+function gradle({ has }: PackageFolder): CheckCommands {
   const run = [has("gradlew") ? "./gradlew" : "gradle", "--quiet", "--no-daemon"];
   return { typecheck: [...run, "classes"], test: [...run, "test"] };
 }
 
-function make({ text }: Folder): Commands {
+function make({ text }: PackageFolder): CheckCommands {
   const rules = ["GNUmakefile", "makefile", "Makefile"].map(text).join("\n");
   const target = (...names: string[]): string[] | false => {
     const name = names.find((one) => new RegExp(`^${one} *:(?!=)`, "m").test(rules));
@@ -69,8 +69,8 @@ function make({ text }: Folder): Commands {
   return { typecheck: target("typecheck", "type-check"), lint: target("lint"), test: target("test", "check") };
 }
 
-const RUST: Commands = { typecheck: ["cargo", "check"], lint: ["cargo", "clippy"], test: ["cargo", "test"] };
-const DOTNET: Commands = { typecheck: ["dotnet", "build", "--nologo"], test: ["dotnet", "test", "--nologo"] };
+const RUST: CheckCommands = { typecheck: ["cargo", "check"], lint: ["cargo", "clippy"], test: ["cargo", "test"] };
+const DOTNET: CheckCommands = { typecheck: ["dotnet", "build", "--nologo"], test: ["dotnet", "test", "--nologo"] };
 
 export const TOOLCHAINS: Toolchain[] = [
   { marker: /^package\.json$/, commands: npm },
@@ -86,5 +86,5 @@ export const TOOLCHAINS: Toolchain[] = [
   { marker: /\.(slnx?|csproj|fsproj)$/, commands: () => DOTNET, serial: true },
 ];
 
-/** Its targets mostly call the tools above, so it supplies only the checks that they lack or cannot run. */
+/** Make targets mostly call the tools above, so make supplies only the checks that those lack or cannot run. */
 export const MAKE: Toolchain = { marker: /^(GNUmakefile|[Mm]akefile)$/, commands: make, serial: true };

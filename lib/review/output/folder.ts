@@ -12,7 +12,7 @@ export const REVIEW_FOLDER = ".claude/review-all";
 
 const PAGE_NAME = /^\d{8}-\d{6}-\w{4}-findings\.html$/;
 
-/** By name, so that the project may keep its prompt files in the same folder. */
+/** Files are ignored by name, so that the project can commit its prompt files in the same folder. */
 const IGNORED = "# Written by ccr.\n/.gitignore\n/gate-verdict.json*\n/*-findings.html*\n";
 
 /** Writes a file that `git status` does not show, and returns its path. */
@@ -29,7 +29,7 @@ export function writeReviewPage(place: ProjectLocation, { at, id }: Review, html
   return path;
 }
 
-/** Those of the review with this id. */
+/** Returns the paths of the HTML pages of the review with this id. */
 export function reviewPages(place: ProjectLocation, id: string): string[] {
   const folder = join(place.root, REVIEW_FOLDER);
   const pages = pathBelow(place.root, realPath(folder)) === null ? [] : newestIn(folder, PAGE_NAME);

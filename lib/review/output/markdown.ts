@@ -20,25 +20,25 @@ function findingBlocks(finding: Finding): string[] {
   const { severity, title, quote, detail, id } = finding;
   return [
     `### ${inline(title)}`,
-    `${severity} · ${code(words.placeOf(finding))} · ${text(words.supportOf(finding))} · id ${code(id)}`,
+    `${severity} · ${code(words.formatPlace(finding))} · ${text(words.formatSupport(finding))} · id ${code(id)}`,
     quote && codeBlock(splitLines(quote)),
     ...paragraphsOf(detail).map(inline),
-    list(words.notesOf(finding).map((note) => `**${note.label}:** ${inline(note.text)}`)),
+    list(words.detailRows(finding).map((note) => `**${note.label}:** ${inline(note.text)}`)),
   ];
 }
 
 export function reviewMarkdown(review: Review): string {
-  const coverage = words.coverageOf(review).map((row) => `**${row.label}:** ${text(row.text)}`);
+  const coverage = words.coverageRows(review).map((row) => `**${row.label}:** ${text(row.text)}`);
   const blocks = [
-    `# Review: ${text(words.titleOf(review.target))}`,
-    `**${words.verdictOf(review)}**`,
+    `# Review: ${text(words.targetTitle(review.target))}`,
+    `**${words.verdictSentence(review)}**`,
     list([...words.failureLines(review), ...review.warnings].map(text)),
     inline(review.summary ?? ""),
     ...section("Checks", review.checks.flatMap(checkBlocks)),
-    ...words.tiersOf(review.findings).flatMap(([tier, some]) => section(tier, some.flatMap(findingBlocks))),
+    ...words.groupBySeverity(review.findings).flatMap(([tier, some]) => section(tier, some.flatMap(findingBlocks))),
     ...section("Unverified", review.unverified.flatMap(findingBlocks), words.UNVERIFIED),
     ...section("Appendix", review.appendix.flatMap(findingBlocks), words.APPENDIX),
-    ...section("Coverage", [list([...coverage, `**Spent:** ${text(words.usageOf(review))}`])]),
+    ...section("Coverage", [list([...coverage, `**Spent:** ${text(words.formatUsage(review))}`])]),
     `<!-- ${words.tallyLine(review)} -->`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;

@@ -1,5 +1,5 @@
-/** What each form of a review holds: text and Markdown, JSON and SARIF, the gate's verdict, and HTML. */
-const MARKS = [
+/** These patterns recognise a review as text or Markdown, as JSON or SARIF, as the gate's verdict, and as HTML. */
+const REVIEW_PATTERNS = [
   /^(<!-- )?ccr-tally: \{"verdict"/m,
   /^\{\n[^]*\n +"tally": \{\n +"critical": \d/,
   /^\{\s*"pass": \w+,\s*"severityFloor"/,
@@ -8,5 +8,5 @@ const MARKS = [
 
 /** Whether a file holds nothing that a person wrote. */
 export function isBlankOrReview(text: string): boolean {
-  return text.trim() === "" || MARKS.some((mark) => mark.test(text));
+  return text.trim() === "" || REVIEW_PATTERNS.some((mark) => mark.test(text));
 }

@@ -2,7 +2,7 @@ import { version } from "../../../package.json";
 import { unique } from "../../support/collections.js";
 import type { Finding, Place, Severity } from "../finding.js";
 import type { Review } from "../review.js";
-import { failureLines, notesOf } from "./wording.js";
+import { failureLines, detailRows } from "./wording.js";
 
 const LEVELS: Record<Severity, string> = {
   CRITICAL: "error",
@@ -12,12 +12,12 @@ const LEVELS: Record<Severity, string> = {
   QUESTION: "note",
 };
 
-/** In a message, braces mark a placeholder and brackets a link. */
-function messageOf(text: string): { text: string } {
+/** Escapes a SARIF message, in which braces mark a placeholder and brackets a link. */
+function sarifMessage(text: string): { text: string } {
   return { text: text.replace(/[{}]/g, "$&$&").replace(/[[\]]/g, "\\$&") };
 }
 
-/** A removed line has no place in the file as it is now, so it gets the file alone. */
+/** A removed line is not in the current file, so its location has no region. */
 function locationOf({ file, line, end_line, side }: Place): object {
   const artifactLocation = { uri: file.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
   return {
@@ -27,11 +27,11 @@ function locationOf({ file, line, end_line, side }: Place): object {
 
 function resultOf(finding: Finding, standing: "reported" | "unverified" | "appendix"): object {
   const { id, severity, title, detail, axes, score, also } = finding;
-  const notes = notesOf(finding).map(({ label, text }) => `${label}: ${text}`);
+  const notes = detailRows(finding).map(({ label, text }) => `${label}: ${text}`);
   return {
     ruleId: axes[0],
     ...(standing === "reported" ? { kind: "fail", level: LEVELS[severity] } : { kind: "review", level: "none" }),
-    message: messageOf([title, detail, ...notes].filter(Boolean).join("\n\n")),
+    message: sarifMessage([title, detail, ...notes].filter(Boolean).join("\n\n")),
     locations: [locationOf(finding)],
     ...(also.length > 0 && { relatedLocations: also.map((place, index) => ({ id: index, ...locationOf(place) })) }),
     partialFingerprints: { "ccrFinding/v1": id },
@@ -44,9 +44,9 @@ export function reviewSarif(review: Review): object {
   const { findings, unverified, appendix, partial, verdict, tally } = review;
   const rules = unique([...findings, ...unverified, ...appendix].flatMap(({ axes }) => axes.slice(0, 1))).map((id) => ({
     id,
-    shortDescription: messageOf(`Findings of ccr's ${id} axis`),
+    shortDescription: sarifMessage(`Findings of ccr's ${id} axis`),
   }));
-  const notifications = failureLines(review).map((line) => ({ level: "error", message: messageOf(line) }));
+  const notifications = failureLines(review).map((line) => ({ level: "error", message: sarifMessage(line) }));
   const run = {
     tool: { driver: { name: "ccr", version, rules } },
     invocations: [{ executionSuccessful: !partial, endTimeUtc: review.at, toolExecutionNotifications: notifications }],

@@ -9,7 +9,7 @@ const SHOWN_OUTPUT_LINES = 20;
 const NOISE = /^\s*(at .*)?$/;
 const SHOWN_QUOTE_LINES = 5;
 
-function toneOf(word: string, { red, yellow, green, cyan }: Colors): (text: string) => string {
+function colorFor(word: string, { red, yellow, green, cyan }: Colors): (text: string) => string {
   if (["CRITICAL", "blocked", "failed"].includes(word)) return red;
   if (["IMPORTANT", "needs-work", "incomplete", "timed-out"].includes(word)) return yellow;
   return ["clean", "passed"].includes(word) ? green : cyan;
@@ -21,14 +21,10 @@ const indented = (lines: readonly string[], indent: string): string[] =>
 function checkLines(check: CheckResult, colors: Colors): string[] {
   const { status, command, output } = check;
   const facts = colors.dim(escapeControls(`(${words.checkFacts(check)})`));
-  const printed =
-    status === "skipped"
-      ? []
-      : splitLines(output)
-          .filter((line) => !NOISE.test(line))
-          .slice(-SHOWN_OUTPUT_LINES);
+  const lines = status === "skipped" ? [] : splitLines(output);
+  const printed = lines.filter((line) => !NOISE.test(line)).slice(-SHOWN_OUTPUT_LINES);
   return [
-    `  ${toneOf(status, colors)(status.padEnd(9))} ${escapeControls(truncate(command, 200))} ${facts}`,
+    `  ${colorFor(status, colors)(status.padEnd(9))} ${escapeControls(truncate(command, 200))} ${facts}`,
     ...indented(printed, "      ").map(colors.dim),
   ];
 }
@@ -36,11 +32,11 @@ function checkLines(check: CheckResult, colors: Colors): string[] {
 export function findingLines(finding: Finding, colors: Colors): string[] {
   const { severity, title, quote, detail, id } = finding;
   const quoted = splitLines(quote).slice(0, SHOWN_QUOTE_LINES);
-  const notes = words.notesOf(finding).map(({ label, text }) => `${label}: ${oneLine(text)}`);
+  const notes = words.detailRows(finding).map(({ label, text }) => `${label}: ${oneLine(text)}`);
   return [
     "",
-    `${toneOf(severity, colors)(colors.bold(severity))} ${colors.bold(escapeControls(title))}`,
-    `  ${escapeControls(words.placeOf(finding))} ${colors.dim(escapeControls(`· ${words.supportOf(finding)} · id ${id}`))}`,
+    `${colorFor(severity, colors)(colors.bold(severity))} ${colors.bold(escapeControls(title))}`,
+    `  ${escapeControls(words.formatPlace(finding))} ${colors.dim(escapeControls(`· ${words.formatSupport(finding)} · id ${id}`))}`,
     ...indented(quoted, "  │ ").map((line) => colors.dim(truncate(line, 200))),
     ...indented([...splitLines(detail).filter((line) => line.trim()), ...notes], "  "),
   ];
@@ -51,23 +47,21 @@ export function reviewLines(review: Review, colors: Colors): string[] {
   const part = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? ["", bold(title), ...lines] : [];
   const full = (findings: readonly Finding[]): string[] => findings.flatMap((one) => findingLines(one, colors));
+  const checks = review.checks.flatMap((check) => checkLines(check, colors));
   const brief = (one: Finding): string =>
-    `  ${one.severity} ${words.placeOf(one)} ${one.title} (score ${one.score}, id ${one.id})`;
+    `  ${one.severity} ${words.formatPlace(one)} ${one.title} (score ${one.score}, id ${one.id})`;
   return [
-    bold(escapeControls(`Review: ${words.titleOf(review.target)}`)),
-    toneOf(review.verdict, colors)(words.verdictOf(review)),
+    bold(escapeControls(`Review: ${words.targetTitle(review.target)}`)),
+    colorFor(review.verdict, colors)(words.verdictSentence(review)),
     ...words.failureLines(review).map((line) => yellow(escapeControls(line))),
     ...(review.summary ? ["", escapeControls(oneLine(review.summary))] : []),
-    ...part(
-      "Checks",
-      review.checks.flatMap((check) => checkLines(check, colors)),
-    ),
+    ...part("Checks", checks),
     ...full(review.findings),
     ...part(`Unverified. ${words.UNVERIFIED}`, full(review.unverified)),
     ...part(`Appendix. ${words.APPENDIX}`, review.appendix.map(brief).map(escapeControls)),
     "",
-    ...words.coverageOf(review).map(({ label, text }) => dim(escapeControls(`${label}: ${text}`))),
-    dim(`Spent: ${words.usageOf(review)}`),
+    ...words.coverageRows(review).map(({ label, text }) => dim(escapeControls(`${label}: ${text}`))),
+    dim(`Spent: ${words.formatUsage(review)}`),
     dim(words.tallyLine(review)),
   ];
 }

@@ -3,20 +3,21 @@ import { shortId } from "../../git/commits.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { thousands } from "../../support/limits.js";
 import { pluralize } from "../../support/text.js";
-import { SEVERITIES, type DropReason, type Finding, type Place } from "../finding.js";
-import type { CheckResult, Review, Skipped, Verdict } from "../review.js";
+import type { DropReason, Finding, Place } from "../finding.js";
+import { bySeverity } from "../findings/group.js";
+import type { CheckResult, Review, SkippedItem, ReviewVerdict } from "../review.js";
 
 // The sentences that all forms of a review share. None is escaped.
 
 export const UNVERIFIED = "Reading the code could not settle these. They never block.";
 export const APPENDIX = "The verifier was less sure of these. They never block.";
 
-export interface Labelled {
+export interface LabelledText {
   label: string;
   text: string;
 }
 
-const VERDICTS: Record<Verdict, string> = {
+const VERDICTS: Record<ReviewVerdict, string> = {
   blocked: "Blocked",
   "needs-work": "Needs work",
   incomplete: "Incomplete",
@@ -24,7 +25,7 @@ const VERDICTS: Record<Verdict, string> = {
   clean: "Clean",
 };
 
-const DROPS: Record<DropReason, string> = {
+const DROP_REASONS: Record<DropReason, string> = {
   "quote-not-found": "quoted code that is not there",
   "rule-not-found": "cited no rule that exists",
   "out-of-scope": "in a skipped file",
@@ -37,39 +38,36 @@ const DROPS: Record<DropReason, string> = {
 };
 
 /** A commit's subject alone would not say that a commit is what was reviewed. */
-export function titleOf({ kind, head, title }: TargetInfo): string {
+export function targetTitle({ kind, head, title }: TargetInfo): string {
   return kind === "commit" && head ? `Commit ${shortId(head)}: ${title}` : title;
 }
 
-export function verdictOf({ verdict, findings, unverified, partial, files }: Review): string {
+export function verdictSentence({ verdict, findings, unverified, partial, files }: Review): string {
   if (files.length === 0 && verdict === "clean") return "Nothing to review.";
-  const tiers = tiersOf(findings).map(([tier, some]) => `${some.length} ${tier}`);
+  const tiers = groupBySeverity(findings).map(([tier, group]) => `${group.length} ${tier}`);
   const found = tiers.join(", ") || "no verified finding";
   const open = unverified.length > 0 ? `, and ${unverified.length} unverified` : "";
   const gap = partial ? " Part of the review did not finish, so findings may be missing." : "";
   return `${VERDICTS[verdict]}: ${found} in ${pluralize(files.length, "file")}${open}.${gap}`;
 }
 
-export function tiersOf(findings: readonly Finding[]): [string, Finding[]][] {
-  return SEVERITIES.map((tier): [string, Finding[]] => [
-    tier,
-    findings.filter(({ severity }) => severity === tier),
-  ]).filter(([, some]) => some.length > 0);
+export function groupBySeverity(findings: readonly Finding[]): [string, Finding[]][] {
+  return [...groupBy(findings.toSorted(bySeverity), ({ severity }) => severity)];
 }
 
-export function placeOf({ file, line, side }: Place): string {
+export function formatPlace({ file, line, side }: Place): string {
   return `${file}:${line}${side === "old" ? " (removed)" : ""}`;
 }
 
-export function supportOf({ axes, score }: Finding): string {
+export function formatSupport({ axes, score }: Finding): string {
   const who = axes.length > 1 ? `${axes.length} axes agree: ${axes.join(", ")}` : axes.join();
   return score === null ? who : `${who} · score ${score}`;
 }
 
-export function notesOf({ rule, also, evidence, observation, fix }: Finding): Labelled[] {
+export function detailRows({ rule, also, evidence, observation, fix }: Finding): LabelledText[] {
   return [
     { label: "Rule", text: rule && `"${rule.quote}" (${rule.file})` },
-    { label: "Also at", text: also.map(placeOf).join(", ") },
+    { label: "Also at", text: also.map(formatPlace).join(", ") },
     { label: "Verifier", text: evidence },
     { label: "To settle it", text: observation },
     { label: "Fix", text: fix },
@@ -85,24 +83,24 @@ export function checkFacts({ status, folder, exit_code, ms, output }: CheckResul
 /** Steps that failed in the same way share a line. */
 export function failureLines({ failures }: Pick<Review, "failures">): string[] {
   return [...groupBy(failures, ({ message }) => message)].map(
-    ([message, some]) => `No result from ${unique(some.map(({ step }) => step)).join(", ")}: ${message}`,
+    ([message, group]) => `No result from ${unique(group.map(({ step }) => step)).join(", ")}: ${message}`,
   );
 }
 
-function skippedText(skipped: readonly Skipped[]): string {
+function skippedText(skipped: readonly SkippedItem[]): string {
   return [...groupBy(skipped, ({ reason }) => reason)]
-    .map(([reason, some]) => `${some.map(({ name }) => name).join(", ")} (${reason})`)
+    .map(([reason, group]) => `${group.map(({ name }) => name).join(", ")} (${reason})`)
     .join("; ");
 }
 
-export function skippedOf({ files, axes }: Review["skipped"]): Labelled[] {
+export function skippedRows({ files, axes }: Review["skipped"]): LabelledText[] {
   return [
     { label: "Skipped axes", text: skippedText(axes) },
     { label: "Skipped files", text: skippedText(files) },
   ].filter(({ text }) => text !== "");
 }
 
-/** For the output that shows neither the checks nor the coverage. */
+/** Lists what was skipped, for output that shows neither the checks nor the coverage. */
 export function omissionLines({ files, checks, skipped }: Review): string[] {
   return [
     ...(files.length === 0 ? ["No file was reviewed."] : []),
@@ -114,19 +112,19 @@ export function omissionLines({ files, checks, skipped }: Review): string[] {
 }
 
 /** What was looked at, and what was not. */
-export function coverageOf({ axes, skipped, dropped }: Review): Labelled[] {
+export function coverageRows({ axes, skipped, dropped }: Review): LabelledText[] {
   const answered = axes.filter((axis) => axis.answered).map(({ name, model }) => `${name} (${model})`);
-  const drops = [...groupBy(dropped, ({ reason }) => reason)].map(
-    ([reason, some]) => `${some.length} ${DROPS[reason]}`,
+  const drops = [...groupBy(dropped, ({ reason }) => DROP_REASONS[reason])].map(
+    ([why, group]) => `${group.length} ${why}`,
   );
   return [
     { label: "Axes", text: answered.join(", ") },
-    ...skippedOf(skipped),
+    ...skippedRows(skipped),
     { label: "Dropped", text: drops.join(", ") },
   ].filter(({ text }) => text !== "");
 }
 
-export function usageOf({ usage }: Review): string {
+export function formatUsage({ usage }: Review): string {
   const { calls, reused, input_tokens, output_tokens, cost_usd } = usage;
   const saved = reused > 0 ? ` and ${pluralize(reused, "saved answer")}` : "";
   const tokens = `${thousands(input_tokens)} tokens in, ${thousands(output_tokens)} out`;

@@ -3,53 +3,53 @@ import type { OpenPull } from "../../change/pull/open.js";
 import { sameName } from "../../forge/address.js";
 import type { ForgeDiff } from "../../forge/diff.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
-import { marked, marksCount, marksOf } from "../../forge/marks.js";
-import type { Comment, ForgeReview as ForgeReview } from "../../forge/types.js";
+import { withMarkers, canTrustMarkers, markersOf } from "../../forge/markers.js";
+import type { ForgeComment, ForgeReview } from "../../forge/types.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
 import type { Finding } from "../finding.js";
 import type { Review } from "../review.js";
-import { anchorIn, followCode } from "./place.js";
-import { findPosted, markOf } from "./posted.js";
+import { commentPosition, relocateFindings } from "./positions.js";
+import { findPosted, findingMarker } from "./posted.js";
 import { findingText, reviewOpening } from "./wording.js";
 
-const REVIEW_MARK = "review";
+const REVIEW_MARKER = "review";
 
 /** What became of each finding, by id. */
-export interface Posted {
-  /** Null when there was nothing new to say. */
+export interface PostedFindings {
+  /** The URL of the posted review. Null when there was nothing new to post. */
   url: string | null;
   inline: string[];
-  /** In the review's own text, since the forge's diff does not have their lines. */
+  /** These are in the review's body, because the forge's diff does not have their lines. */
   in_body: string[];
   already: string[];
   /** Their code is not in the pull request, or no longer. */
   outdated: string[];
-  /** The review's text had no room for them. The next post takes them. */
+  /** These did not fit in the review's body. The next post includes them. */
   left: string[];
 }
 
 const idsOf = (findings: Iterable<Finding>): string[] => [...findings].map(({ id }) => id);
 
-/** An account has one pending review at most. Gitea would publish it along with ccr's, and GitHub would refuse. */
+/** Deletes ccr's leftover pending review. Throws on the user's own, which Gitea would publish and GitHub rejects. */
 async function clearPending({ forge, pull }: OpenPull, reviews: readonly ForgeReview[]): Promise<void> {
   const me = await forge.whoAmI();
   for (const review of reviews.filter(({ pending, author }) => pending && (me === null || sameName(author, me)))) {
     const comments = await forge.commentsOfReview(pull.number, review.id);
-    if ([review, ...comments].some((comment) => comment.body !== "" && marksOf(comment).length === 0))
+    if ([review, ...comments].some((comment) => comment.body !== "" && markersOf(comment).length === 0))
       throw new CcrError("CONFLICT", `You have a pending review of #${pull.number}. Submit or discard it: ${pull.url}`);
     await forge.deletePendingReview(pull.number, review.id);
   }
 }
 
-async function earlierPosts({ forge, pull }: OpenPull, reviews: readonly ForgeReview[]): Promise<Comment[]> {
+async function earlierPosts({ forge, pull }: OpenPull, reviews: readonly ForgeReview[]): Promise<ForgeComment[]> {
   const me = await forge.whoAmI();
   const submitted = reviews.filter(({ pending }) => !pending);
   const all = [...submitted, ...(await forge.inlineComments(pull.number, submitted))];
-  return all.filter((comment) => marksCount(comment, pull, me));
+  return all.filter((comment) => canTrustMarkers(comment, pull, me));
 }
 
-/** A forge gives only the diff of its present head. */
+/** A forge gives only the diff of the current head, so this throws if the head has moved. */
 async function diffOfHead({ forge, pull }: OpenPull): Promise<ForgeDiff> {
   const diff = await forge.diff(pull.number);
   const now = await forge.pull(pull.number);
@@ -57,46 +57,50 @@ async function diffOfHead({ forge, pull }: OpenPull): Promise<ForgeDiff> {
   throw new CcrError("CONFLICT", `Someone pushed to #${pull.number} just now, so the lines may have moved.`);
 }
 
-/** The review's text, and those of `findings` that fit in it. */
-function bodyWith(opening: string, findings: readonly Finding[]): { body: string; held: Finding[] } {
-  const build = (held: readonly Finding[]): string => {
-    const texts = held.map((finding) => findingText(finding, { withPlace: true }));
-    // Not a heading: Gitea lists the inline comments right below, and they would seem to be under it.
-    const lead = held.length > 0 ? [`_${pluralize(held.length, "finding is", "findings are")} outside the diff:_`] : [];
-    return marked([REVIEW_MARK, ...held.map(markOf)], [opening, ...lead, ...texts].join("\n\n"));
+/** Builds the review's body from as many of `findings` as fit, and returns those too. */
+function buildBody(opening: string, findings: readonly Finding[]): { body: string; included: Finding[] } {
+  const build = (included: readonly Finding[]): string => {
+    const texts = included.map((finding) => findingText(finding, { withPlace: true }));
+    // This is not a heading, because Gitea lists the inline comments right below, and they would seem part of it.
+    const lead =
+      included.length > 0 ? [`_${pluralize(included.length, "finding is", "findings are")} outside the diff:_`] : [];
+    return withMarkers([REVIEW_MARKER, ...included.map(findingMarker)], [opening, ...lead, ...texts].join("\n\n"));
   };
-  const held: Finding[] = [];
-  for (const finding of findings) if (build([...held, finding]).length <= FORGE_LIMITS.commentChars) held.push(finding);
-  return { body: build(held), held };
+  const included: Finding[] = [];
+  for (const finding of findings)
+    if (build([...included, finding]).length <= FORGE_LIMITS.commentChars) included.push(finding);
+  return { body: build(included), included };
 }
 
 /** Posts the findings that are not on the pull request yet, as one review. `change` is that of its present head. */
-export async function postFindings(open: OpenPull, change: Change, review: Review): Promise<Posted> {
+export async function postFindings(open: OpenPull, change: Change, review: Review): Promise<PostedFindings> {
   const { forge, pull, repo } = open;
   const hasMoved = review.target.head !== change.target.head || review.target.base !== change.target.base;
-  const standing = hasMoved ? followCode(repo, pull.head.sha, change, review.findings) : review.findings;
-  const outdated = idsOf(review.findings).filter((id) => !idsOf(standing).includes(id));
+  const current = hasMoved ? relocateFindings(repo, pull.head.sha, change, review.findings) : review.findings;
+  const outdated = idsOf(review.findings).filter((id) => !idsOf(current).includes(id));
   const reviews = await forge.reviews(pull.number);
   const earlier = await earlierPosts(open, reviews);
-  const already = findPosted(standing, earlier);
-  const fresh = standing.filter((finding) => !already.has(finding));
+  const already = findPosted(current, earlier);
+  const fresh = current.filter((finding) => !already.has(finding));
   const nothing = { url: null, inline: [], in_body: [], already: idsOf(already.keys()), outdated, left: [] };
-  // That a pull request is clean is worth saying once, and only when it is known.
-  const isFirst = !earlier.some((comment) => marksOf(comment).includes(REVIEW_MARK));
+  // A review with no findings is posted only once, and only if it is complete and of the current head.
+  const isFirst = !earlier.some((comment) => markersOf(comment).includes(REVIEW_MARKER));
   const isClean = review.verdict === "clean" && review.files.length > 0 && !hasMoved;
   if (fresh.length === 0 && !(isFirst && isClean)) return nothing;
 
   await clearPending(open, reviews);
   const diff = await diffOfHead(open);
-  const inline = fresh.filter((finding) => anchorIn(diff, finding));
+  const inline = fresh.filter((finding) => commentPosition(diff, finding));
   const comments = inline.flatMap((finding) => {
-    const anchor = anchorIn(diff, finding);
-    return anchor ? [{ ...anchor, body: marked([markOf(finding)], findingText(finding, { withPlace: false })) }] : [];
+    const position = commentPosition(diff, finding);
+    return position
+      ? [{ ...position, body: withMarkers([findingMarker(finding)], findingText(finding, { withPlace: false })) }]
+      : [];
   });
   const outside = fresh.filter((finding) => !inline.includes(finding));
   const opening = reviewOpening(review, pull.head.sha, { fresh: fresh.length, before: already.size, hasMoved });
-  const { body, held } = bodyWith(opening, outside);
+  const { body, included } = buildBody(opening, outside);
   const { url } = await forge.addReview(pull.number, { commit: pull.head.sha, body, comments });
-  const left = idsOf(outside.filter((finding) => !held.includes(finding)));
-  return { ...nothing, url, inline: idsOf(inline), in_body: idsOf(held), left };
+  const left = idsOf(outside.filter((finding) => !included.includes(finding)));
+  return { ...nothing, url, inline: idsOf(inline), in_body: idsOf(included), left };
 }

@@ -1,20 +1,20 @@
-// How a later run, on any machine, knows which findings are on the forge already.
+// Each posted finding carries a hidden fingerprint, by which a later run on any machine avoids posting it again.
 import * as z from "zod/mini";
-import { marksOf } from "../../forge/marks.js";
-import type { Comment } from "../../forge/types.js";
+import { markersOf } from "../../forge/markers.js";
+import type { ForgeComment } from "../../forge/types.js";
 import { idOf } from "../../support/hash.js";
 import { parseJson } from "../../support/schema.js";
 import { splitLines } from "../../support/text.js";
 import type { Finding } from "../finding.js";
-import { isSameCause } from "../group.js";
-import { squeezed } from "../quote.js";
+import { isSameCause } from "../findings/group.js";
+import { withoutWhitespace } from "../quote.js";
 
 const PREFIX = "finding1-";
-const MARKED_LINES = 8;
+const HASHED_LINES = 8;
 /** A shorter line, such as a brace, is in every quote. */
 const MIN_LINE_CHARS = 4;
 
-const Trace = z.object({
+const Fingerprint = z.object({
   id: z.string(),
   file: z.string(),
   /** Hashes of the quoted lines. */
@@ -22,44 +22,44 @@ const Trace = z.object({
   cause: z.string(),
   title: z.string(),
 });
-type Trace = z.output<typeof Trace>;
+type Fingerprint = z.output<typeof Fingerprint>;
 
-function traceOf({ id, file, quote, cause, title }: Finding): Trace {
+function fingerprintOf({ id, file, quote, cause, title }: Finding): Fingerprint {
   const lines = splitLines(quote)
-    .map(squeezed)
+    .map(withoutWhitespace)
     .filter(({ length }) => length >= MIN_LINE_CHARS);
-  return { id, file, lines: lines.slice(0, MARKED_LINES).map((line) => idOf(line)), cause, title };
+  return { id, file, lines: lines.slice(0, HASHED_LINES).map((line) => idOf(line)), cause, title };
 }
 
-export function markOf(finding: Finding): string {
-  return PREFIX + Buffer.from(JSON.stringify(traceOf(finding))).toString("base64url");
+export function findingMarker(finding: Finding): string {
+  return PREFIX + Buffer.from(JSON.stringify(fingerprintOf(finding))).toString("base64url");
 }
 
-function tracesIn(comment: Pick<Comment, "body">): Trace[] {
-  return marksOf(comment)
-    .filter((mark) => mark.startsWith(PREFIX))
-    .map((mark) => Buffer.from(mark.slice(PREFIX.length), "base64url").toString())
-    .flatMap((json) => Trace.safeParse(parseJson(json)).data ?? []);
+function fingerprintsIn(comment: Pick<ForgeComment, "body">): Fingerprint[] {
+  return markersOf(comment)
+    .filter((marker) => marker.startsWith(PREFIX))
+    .map((marker) => Buffer.from(marker.slice(PREFIX.length), "base64url").toString())
+    .flatMap((json) => Fingerprint.safeParse(parseJson(json)).data ?? []);
 }
 
 /** A model words the same finding differently in each run, and may quote more or less of the code. */
-function isRetold(a: Trace, b: Trace): boolean {
+function isReworded(a: Fingerprint, b: Fingerprint): boolean {
   return a.file === b.file && a.lines.some((line) => b.lines.includes(line)) && isSameCause(a, b);
 }
 
-/** Which of `places` holds each finding that was posted before. One posted finding stands for one, never for two. */
-export function findPosted<Place extends Pick<Comment, "body">>(
+/** Maps each finding that was posted before to the post that holds it. A fingerprint matches at most one finding. */
+export function findPosted<Post extends Pick<ForgeComment, "body">>(
   findings: readonly Finding[],
-  places: readonly Place[],
-): Map<Finding, Place> {
-  const unclaimed = places.flatMap((place) => tracesIn(place).map((trace) => ({ place, trace })));
-  const found = new Map<Finding, Place>();
-  for (const fits of [(a: Trace, b: Trace): boolean => a.id === b.id, isRetold]) {
+  posts: readonly Post[],
+): Map<Finding, Post> {
+  const unclaimed = posts.flatMap((post) => fingerprintsIn(post).map((fingerprint) => ({ post, fingerprint })));
+  const found = new Map<Finding, Post>();
+  for (const fits of [(a: Fingerprint, b: Fingerprint): boolean => a.id === b.id, isReworded]) {
     for (const finding of findings.filter((one) => !found.has(one))) {
-      const own = traceOf(finding);
-      const index = unclaimed.findIndex(({ trace }) => fits(own, trace));
+      const own = fingerprintOf(finding);
+      const index = unclaimed.findIndex(({ fingerprint }) => fits(own, fingerprint));
       const [claimed] = index < 0 ? [] : unclaimed.splice(index, 1);
-      if (claimed) found.set(finding, claimed.place);
+      if (claimed) found.set(finding, claimed.post);
     }
   }
   return found;

@@ -6,10 +6,10 @@ import type { Repo } from "../../git/run.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
 import type { Finding } from "../finding.js";
-import type { Saved } from "../saved.js";
+import type { SavedReview } from "../store/saved-reviews.js";
 
 /** A finding may retell any reason that its reviewer saw, and no code can tell whether it does. */
-export function refuseLocalReasons(project: Project, hosting: Hosting, { entries }: Saved): void {
+export function refuseLocalReasons(project: Project, hosting: Hosting, { entries }: SavedReview): void {
   const local = localReasons(project, hosting, entries);
   if (local.length === 0) return;
   throw new CcrError(

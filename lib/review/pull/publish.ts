@@ -1,19 +1,19 @@
-import { join } from "node:path";
 import type { Change } from "../../change/change.js";
 import type { OpenPull } from "../../change/pull/open.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { postSummary, summaryLine, type PostedSummary } from "../../forge/summary.js";
 import { makePrivateFolder } from "../../support/files.js";
+import { statePath } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
 import { pluralize, escapeControls } from "../../support/text.js";
 import { renderComment } from "../../view/markdown.js";
-import { readSettled } from "../dismissals.js";
+import { readDismissals } from "../dismissals.js";
 import type { Review } from "../review.js";
-import { postFindings, type Posted } from "./post.js";
+import { postFindings, type PostedFindings } from "./post.js";
 import { withoutOwnRules } from "./private.js";
 
 /** What `--json` prints as `posted`. */
-export interface Published extends Posted {
+export interface PublishResult extends PostedFindings {
   pull: number;
   summary: PostedSummary;
   /** The findings that the user has dismissed since the review. */
@@ -21,20 +21,20 @@ export interface Published extends Posted {
 }
 
 /** Puts the summary and a review's findings on a pull request. It can be repeated, also after it failed halfway. */
-export function publish(open: OpenPull, change: Change, review: Review): Promise<Published> {
+export function publish(open: OpenPull, change: Change, review: Review): Promise<PublishResult> {
   const { project, repo, forge, pull, baseTip } = open;
-  const settled = new Set(readSettled(project).dismissed.map(({ finding }) => finding));
-  const dismissed = review.findings.map(({ id }) => id).filter((id) => settled.has(id));
-  const wanted = review.findings.filter(({ id }) => !settled.has(id));
+  const dismissedIds = new Set(readDismissals(project).dismissed.map(({ finding }) => finding));
+  const dismissed = review.findings.map(({ id }) => id).filter((id) => dismissedIds.has(id));
+  const wanted = review.findings.filter(({ id }) => !dismissedIds.has(id));
   const findings = withoutOwnRules(repo, [baseTip, pull.head.sha], wanted);
   makePrivateFolder(project.stateDir);
-  return withLock(join(project.stateDir, "post.lock"), async () => {
+  return withLock(statePath(project.stateDir, "post.lock"), async () => {
     const summary = await postSummary(forge, pull, renderComment(change, FORGE_LIMITS.commentChars));
     return { pull: pull.number, summary, ...(await postFindings(open, change, { ...review, findings })), dismissed };
   });
 }
 
-export function publishedLines(published: Published): string[] {
+export function publishedLines(published: PublishResult): string[] {
   const { pull, summary, url, inline, in_body, already, dismissed, outdated, left } = published;
   const outside = in_body.length > 0 ? `, and ${pluralize(in_body.length, "finding")} outside the diff` : "";
   return [

@@ -5,15 +5,15 @@ import { sum, unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
 import { isProse } from "../../diff/file-kinds.js";
 import type { ReviewOptions } from "../review.js";
-import { isOversized, selectFiles } from "../select.js";
+import { isOversized, selectFiles } from "../plan/select-files.js";
 
-export interface Skip {
+export interface PullSkip {
   kind: "draft" | "closed" | "trivial" | "large";
   /** Completes "Skipped #12: …". */
   reason: string;
 }
 
-type Scope = Pick<ReviewOptions, "paths" | "exclude">;
+type PathFilters = Pick<ReviewOptions, "paths" | "exclude">;
 
 const TRIVIAL_PROSE_LINES = 10;
 /** Prose that steers an agent or a reviewer. */
@@ -21,7 +21,7 @@ const INSTRUCTIONS = /(^|\/)((CLAUDE(\.local)?|AGENTS|REVIEW|SKILL)\.md$|\.claud
 
 const changedLines = ({ additions, deletions }: ChangedFile): number => additions + deletions;
 
-/** Indentation counts, since it is syntax in some languages. So does a rename, which can break an import. */
+/** A change of indentation is not trivial, as it is syntax in some languages. Nor is a rename. */
 function changesOnlyBlanks({ status, hunks }: ChangedFile): boolean {
   const side = (other: "added" | "removed"): string =>
     hunks
@@ -31,39 +31,42 @@ function changesOnlyBlanks({ status, hunks }: ChangedFile): boolean {
   return status === "modified" && side("added") === side("removed");
 }
 
-function triviality(files: readonly ChangedFile[]): string | null {
+function whyTrivial(files: readonly ChangedFile[]): string | null {
   const real = files.filter((file) => !changesOnlyBlanks(file));
   if (real.length === 0) return "it is trivial, as it changes only blank lines and line ends";
   const isDocs = real.every(({ path }) => isProse(path) && !INSTRUCTIONS.test(path));
-  return isDocs && sum(real, changedLines) <= TRIVIAL_PROSE_LINES
-    ? "it is trivial, as it changes only a few lines of prose"
-    : null;
+  const isTrivial = isDocs && sum(real, changedLines) <= TRIVIAL_PROSE_LINES;
+  return isTrivial ? "it is trivial, as it changes only a few lines of prose" : null;
 }
 
-export function skipByState({ state, draft }: PullRequest): Skip | null {
+export function skipByState({ state, draft }: PullRequest): PullSkip | null {
   if (state !== "open") return { kind: "closed", reason: `it is ${state}` };
   return draft ? { kind: "draft", reason: "it is a draft" } : null;
 }
 
-/** Why reviewers would get no file at all. Null when they would get one. */
-export function whyUnread(change: Pick<Change, "files">, { review }: Config, scope: Scope): string | null {
-  const { files, skipped } = selectFiles(change.files, scope, review.maxFileDiffBytes);
+/** Returns why no file would be reviewed, or null if one would. */
+export function whyNothingToReview(
+  change: Pick<Change, "files">,
+  { review }: Config,
+  filters: PathFilters,
+): string | null {
+  const { files, skipped } = selectFiles(change.files, filters, review.maxFileDiffBytes);
   if (files.length > 0) return null;
   const reasons = unique(skipped.map(({ reason }) => reason)).join("; ");
   return reasons ? `it changes no file that a reviewer would read (${reasons})` : "it changes no file";
 }
 
 /** Only the files that would be reviewed count, so a lock file does not make a pull request large. */
-export function skipByContent(change: Pick<Change, "files">, config: Config, scope: Scope): Skip | null {
-  const { files, skipped } = selectFiles(change.files, scope, config.review.maxFileDiffBytes);
+export function skipByContent(change: Pick<Change, "files">, config: Config, filters: PathFilters): PullSkip | null {
+  const { files, skipped } = selectFiles(change.files, filters, config.review.maxFileDiffBytes);
   const oversized = new Set(skipped.filter(isOversized).map(({ name }) => name));
   const lines = sum([...files, ...change.files.filter(({ path }) => oversized.has(path))], changedLines);
   const limit = config.forge.maxChangedLines;
   if (limit > 0 && lines > limit)
     return { kind: "large", reason: `it changes ${lines} lines, and the limit is ${limit}` };
-  const reason = whyUnread(change, config, scope) ?? triviality(files);
+  const reason = whyNothingToReview(change, config, filters) ?? whyTrivial(files);
   if (reason === null) return null;
-  // What is too large to read may be the whole point of the pull request.
+  // A file that is too large to read may be the main change, so the pull request is not trivial.
   if (oversized.size > 0)
     return { kind: "large", reason: `${pluralize(oversized.size, "file is", "files are")} too large to read` };
   return { kind: "trivial", reason };

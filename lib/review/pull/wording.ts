@@ -1,15 +1,15 @@
-// What is posted. A model wrote most of it after reading a stranger's code, so all of it is escaped.
+// The Markdown that is posted. A model wrote most of it after reading a stranger's code, so all of it is escaped.
 import { shortId } from "../../git/commits.js";
 import { pluralize, splitLines } from "../../support/text.js";
 import { code, codeBlock, inline, text } from "../../view/markdown-text.js";
 import { paragraphsOf } from "../../view/markup.js";
 import type { Finding } from "../finding.js";
-import { placeOf, supportOf } from "../output/wording.js";
+import { formatPlace, formatSupport } from "../output/wording.js";
 import type { Review } from "../review.js";
 
 const LISTED_PLACES = 10;
 
-/** Paragraphs and fenced code. The code never keeps its language: a forge would act on `suggestion` or `mermaid`. */
+/** Splits text into paragraphs and code blocks. A block loses its language, as a forge acts on `suggestion`. */
 function proseBlocks(prose: string): string[] {
   return prose
     .split(/^[ \t]*```[^`\n]*\n([^]*?)^[ \t]*```[ \t]*$/m)
@@ -22,39 +22,39 @@ function labelled(label: string, prose: string | null): string[] {
   return [`**${label}:**${first.startsWith("```") ? "\n\n" : " "}${first}`, ...rest];
 }
 
-/** With `withPlace`, for where the forge does not show the code beside it. */
+/** `withPlace` adds the file, line and quote, for posts that the forge does not show beside the code. */
 export function findingText(finding: Finding, { withPlace }: { withPlace: boolean }): string {
   const { severity, title, detail, fix, rule, also, quote, observation } = finding;
-  const others = also.slice(0, LISTED_PLACES).map((place) => code(placeOf(place)));
+  const others = also.slice(0, LISTED_PLACES).map((place) => code(formatPlace(place)));
   return [
     `**${severity}:** ${inline(title)}`,
-    ...(withPlace && finding.file ? [`In ${code(placeOf(finding))}`] : []),
+    ...(withPlace && finding.file ? [`In ${code(formatPlace(finding))}`] : []),
     ...(withPlace && quote ? [codeBlock(splitLines(quote))] : []),
     ...proseBlocks(detail),
     ...(rule ? [`> ${inline(rule.quote)} (${code(rule.file)})`] : []),
     ...labelled("Fix", fix),
     ...labelled("To confirm", observation),
     ...(others.length > 0 ? [`Also in ${others.join(", ")}.`] : []),
-    `<sub>ccr · ${text(supportOf(finding))}</sub>`,
+    `<sub>ccr · ${text(formatSupport(finding))}</sub>`,
   ].join("\n\n");
 }
 
-export interface Counts {
+export interface PostCounts {
   fresh: number;
   before: number;
   /** The review was of other code than the pull request's head. */
   hasMoved: boolean;
 }
 
-/** How a review opens. Why a step failed is about the reviewer's machine, so only its name is told. */
-export function reviewOpening(review: Review, head: string, { fresh, before, hasMoved }: Counts): string {
+/** Builds a review's first paragraphs. A failed step is only named, as its error is about the user's machine. */
+export function reviewOpening(review: Review, head: string, { fresh, before, hasMoved }: PostCounts): string {
   const found = fresh === 0 ? "no findings" : pluralize(fresh, before > 0 ? "new finding" : "finding");
-  const weak = review.unverified.length + review.appendix.length;
+  const unconfirmed = review.unverified.length + review.appendix.length;
   const unread = review.skipped.files.length;
   const steps = review.failures.map(({ step }) => step).join(", ");
   const notes = [
     before > 0 && `${pluralize(before, "other was", "others were")} posted before.`,
-    weak > 0 && `${pluralize(weak, "unconfirmed finding")} not posted.`,
+    unconfirmed > 0 && `${pluralize(unconfirmed, "unconfirmed finding")} not posted.`,
     unread > 0 && `${pluralize(unread, "changed file was", "changed files were")} not read.`,
     hasMoved && "The review was of another version; only findings whose code is unchanged are posted.",
     review.partial && `**It is incomplete**, since these did not finish: ${text(steps)}.`,

@@ -1,0 +1,116 @@
+import { CcrError, codeOf, messageOf, type ErrorCode } from "../support/errors.js";
+import { isRecord, parseJson } from "../support/schema.js";
+import { truncate, oneLine } from "../support/text.js";
+import { FORGE_LIMITS } from "./limits.js";
+import type { ForgeToken } from "./token.js";
+
+export interface HttpReply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** An API's address, and the token for it. */
+export interface ApiAccess {
+  api: string;
+  token: ForgeToken | null;
+  /** How to get a token, as the end of a sentence. */
+  tokenAdvice: string;
+}
+
+/** The forge answered with an error status. */
+class HttpError extends CcrError {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    readonly status: number,
+  ) {
+    super(code, message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof Error && "status" in error && statuses.includes(Number(error.status));
+}
+
+export function hostOf({ api }: Pick<ApiAccess, "api">): string {
+  return new URL(api).host;
+}
+
+export function withoutToken(text: string, token: ForgeToken | null): string {
+  // A short placeholder token such as "x" would match in any text.
+  return token && token.value.length >= 16 ? text.replaceAll(token.value, "[redacted]") : text;
+}
+
+/** Formats the status and the forge's own message, as in "(404: Not Found)". */
+function describeReply({ status, text }: HttpReply, { token }: ApiAccess): string {
+  const body = parseJson(text);
+  const parts: unknown[] = isRecord(body) ? [body.message, body.errors].flat() : [];
+  const words = parts.map((part) => (isRecord(part) ? part.message : part)).filter((part) => typeof part === "string");
+  return `(${[status, truncate(oneLine(withoutToken(words.join("; "), token)), 200)].filter(Boolean).join(": ")})`;
+}
+
+/** How long a rate limit asks to wait, by the rules in GitHub's documentation. Null when the reply is not about one. */
+export function rateLimitWait({ status, headers, text }: HttpReply, now: number): number | null {
+  if (status !== 429 && status !== 403) return null;
+  const retryAfter = headers.get("retry-after");
+  const reset = headers.get("x-ratelimit-remaining") === "0" ? headers.get("x-ratelimit-reset") : null;
+  const asked = [
+    Number(retryAfter ?? NaN) * 1000,
+    Date.parse(retryAfter ?? "") - now,
+    Number(reset ?? NaN) * 1000 - now,
+  ];
+  const wait = asked.find(Number.isFinite);
+  if (wait !== undefined) return Math.max(wait, 0);
+  return status === 429 || /rate limit/i.test(text) ? FORGE_LIMITS.waitMs : null;
+}
+
+export function rateLimitError(waitMs: number, access: ApiAccess): CcrError {
+  const higher = access.token ? "" : ` A token has a higher limit: ${access.tokenAdvice}.`;
+  const minutes = Math.max(Math.ceil(waitMs / 60_000), 1);
+  return new CcrError("FORGE_FAILED", `${hostOf(access)} is limiting requests. Try again in ${minutes} min.${higher}`);
+}
+
+export function noTokenError(access: ApiAccess, purpose: string): CcrError {
+  return new CcrError("NO_TOKEN", `A token for ${hostOf(access)} is needed to ${purpose}: ${access.tokenAdvice}.`);
+}
+
+/** `action` completes "could not …". */
+export function httpError(reply: HttpReply, access: ApiAccess, action: string): HttpError {
+  const { status } = reply;
+  const { token } = access;
+  const [host, cause] = [hostOf(access), describeReply(reply, access)];
+  const refused = (code: ErrorCode, message: string): HttpError => new HttpError(code, message, status);
+  if (status !== 401 && status !== 403) {
+    const advice = status >= 500 ? " It may be down; try again later." : "";
+    return refused("FORGE_FAILED", `${host} could not ${action} ${cause}.${advice}`);
+  }
+  if (!token) return refused("NO_TOKEN", noTokenError(access, action).message);
+  return status === 401
+    ? refused("NO_TOKEN", `${host} did not accept the token from ${token.source} (401). It is wrong or has expired.`)
+    : refused(
+        "NO_TOKEN",
+        `The token from ${token.source} may not ${action} on ${host} ${cause}. Reading needs read access to the repository, and posting needs write access to its pull requests and issues.`,
+      );
+}
+
+const NETWORK_CAUSES: Record<string, string> = {
+  ECONNREFUSED: "it refused the connection",
+  ECONNRESET: "the connection broke",
+  UND_ERR_SOCKET: "the connection broke",
+  ENOTFOUND: "its name is not known",
+  EAI_AGAIN: "its name could not be looked up",
+};
+
+/** fetch says only "fetch failed", and keeps the reason in `cause`. */
+export function networkError(error: unknown, access: ApiAccess): CcrError {
+  const inner = error instanceof Error && error.cause ? error.cause : error;
+  const cause =
+    error instanceof Error && error.name === "TimeoutError"
+      ? `no answer in ${FORGE_LIMITS.requestMs / 1000} s`
+      : (NETWORK_CAUSES[codeOf(inner) ?? ""] ?? oneLine(messageOf(inner)));
+  return new CcrError(
+    "FORGE_FAILED",
+    `Cannot reach ${hostOf(access)}: ${cause}. Check that the forge is up, and that the remote's URL is right.`,
+  );
+}

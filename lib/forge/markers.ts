@@ -1,0 +1,17 @@
+import { sameName } from "./address.js";
+import type { ForgeComment, PullRequest } from "./types.js";
+
+/** Puts hidden markers in front of a comment, by which a later run recognises what ccr has posted. */
+export function withMarkers(markers: readonly string[], body: string): string {
+  return `<!-- ccr:${markers.join(" ")} -->\n\n${body}`;
+}
+
+/** Reads markers from the first line only, because further down a comment may quote code or another comment. */
+export function markersOf({ body }: Pick<ForgeComment, "body">): string[] {
+  return /^<!-- ccr:([\w -]+) -->/.exec(body)?.[1]?.split(" ") ?? [];
+}
+
+/** Markers by the author of a pull request from a fork are ignored: they could be forged to suppress findings. */
+export function canTrustMarkers({ author }: ForgeComment, pull: PullRequest, me: string | null): boolean {
+  return !pull.fromFork || !sameName(author, pull.author) || sameName(author, me);
+}

@@ -1,0 +1,95 @@
+import { posix } from "node:path";
+import type { ChangedFile } from "../../change/change.js";
+import type { Project } from "../../git/project.js";
+import { unique } from "../../support/collections.js";
+import { debug } from "../../support/debug.js";
+import { CcrError } from "../../support/errors.js";
+import { frontMatterOf, listedGlobs } from "../../support/front-matter.js";
+import { globMatcher } from "../../config/path-rules.js";
+import { model as ModelName } from "../../config/settings/setting.js";
+import type { RuleFiles } from "./rule-files.js";
+import type { SkippedItem } from "../review.js";
+import { readPrompt } from "../prompts/read-prompt.js";
+import { TRIGGERS, type Trigger } from "./triggers.js";
+
+export interface Axis {
+  name: string;
+  model: string;
+  prompt: string;
+  trigger: Trigger | undefined;
+}
+
+const DEFAULT_AXES = [
+  ...["bugs", "security", "intent", "standards", "duplication", "consistency"],
+  ...["simplification", "performance", "tests", "api", "accessibility"],
+];
+
+/** These axes cover the default ones in fewer calls, so they run only when named. */
+const OPT_IN_AXES = ["logic", "commit"];
+
+/** These model aliases are lower-cased. Any other name, such as a cloud provider's, keeps its letter case. */
+const MODEL_ALIAS = /^(opus|sonnet|haiku)$/i;
+
+function parseAxis(file: string, text: string): Axis {
+  const name = posix.parse(file).name.toLowerCase();
+  const { fields, body } = frontMatterOf(text);
+  const model = ModelName.safeParse(fields?.model ?? "sonnet").data;
+  if (!fields) throw new CcrError("BAD_FILE", `The front matter of ${file} is not valid YAML.`);
+  if (!model) throw new CcrError("BAD_FILE", `"model" in ${file} must be a model's name, such as opus or sonnet.`);
+  if (!body) throw new CcrError("BAD_FILE", `${file} has no prompt. Write what the reviewer should look for.`);
+  const globs = listedGlobs(fields.paths);
+  const matches = globMatcher(globs);
+  const byPath: Trigger = {
+    skipReason: `no file matches ${globs.join(", ")}`,
+    matches: (files) => files.some(({ path }) => matches(path)),
+  };
+  const builtIn = Object.hasOwn(TRIGGERS, name) ? TRIGGERS[name] : undefined;
+  const trigger = globs.length > 0 ? byPath : builtIn;
+  return { name, model: MODEL_ALIAS.test(model) ? model.toLowerCase() : model, prompt: body, trigger };
+}
+
+/** Reads a project's own axis. An unreadable file is an error, or else a gate would pass without that axis. */
+function readProjectAxis(files: RuleFiles, configuredPath: string): Axis {
+  const path = posix.normalize(configuredPath.trim().replaceAll("\\", "/"));
+  const text = files.read(path);
+  if (text !== null) return parseAxis(path, text);
+  throw new CcrError("BAD_FILE", `extraAgents names ${configuredPath}, which is not a readable file in the project.`);
+}
+
+const normaliseNames = (names: readonly string[]): string[] => unique(names.map((name) => name.trim().toLowerCase()));
+
+/** Chooses the axes to run, with a reason for each skipped one. A project's axis replaces ccr's of that name. */
+export function chooseAxes(
+  { config, warn }: Project,
+  ruleFiles: RuleFiles,
+  change: { files: readonly ChangedFile[]; hasReasons: boolean },
+  asked: readonly string[] | undefined,
+): { axes: Axis[]; skipped: SkippedItem[] } {
+  const builtInAxes = [...DEFAULT_AXES, ...OPT_IN_AXES].map((name) =>
+    parseAxis(`${name}.md`, readPrompt(`axes/${name}`)),
+  );
+  const extra = config.review.extraAgents.map((path) => readProjectAxis(ruleFiles, path));
+  const known = new Map([...builtInAxes, ...extra].map((axis) => [axis.name, axis]));
+  const [named, unwanted] = [asked && normaliseNames(asked), normaliseNames(config.review.skipAgents)];
+  const unknown = (name: string): string => `"${name}" is not an axis. These are: ${[...known.keys()].join(", ")}.`;
+  for (const name of named ?? []) if (!known.has(name)) throw new CcrError("USAGE", unknown(name));
+  for (const name of unwanted) if (!known.has(name)) warn(`skipAgents: ${unknown(name)}`);
+
+  const skipReason = ({ name, trigger }: Axis): string | null => {
+    if (named && !named.includes(name)) return "not asked for";
+    if (!named && unwanted.includes(name)) return "in skipAgents";
+    if (name === "intent" && !change.hasReasons) return "no reasons were recorded";
+    return named || !trigger || trigger.matches(change.files) ? null : trigger.skipReason;
+  };
+  const whyItRuns = ({ trigger }: Axis): string =>
+    named ? "asked for" : trigger ? "its trigger matches" : "always on";
+  const [axes, skipped]: [Axis[], SkippedItem[]] = [[], []];
+  for (const axis of known.values()) {
+    if (OPT_IN_AXES.includes(axis.name) && !named?.includes(axis.name)) continue;
+    const reason = skipReason(axis);
+    debug("review", () => `axis ${axis.name} ${reason ? `is skipped: ${reason}` : `runs: ${whyItRuns(axis)}`}`);
+    if (reason) skipped.push({ name: axis.name, reason });
+    else axes.push(axis);
+  }
+  return { axes, skipped };
+}

@@ -1,0 +1,64 @@
+import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
+import type { Project } from "../../git/project.js";
+import { CcrError } from "../../support/errors.js";
+import { chooseAxes, type Axis } from "./axes.js";
+import { planChecks, type PlannedCheck } from "../checks/plan.js";
+import { REVIEW_LIMITS } from "../limits.js";
+import { findMentions, type NameMention } from "./mentions.js";
+import type { Review, ReviewOptions } from "../review.js";
+import { openRuleFiles } from "./rule-files.js";
+import { WHOLE_PROJECT, loadProjectRules, loadInstructions, loadLanguageRules, type ReviewRule } from "./rules.js";
+import { splitIntoParts, selectFiles } from "./select-files.js";
+
+/** Everything that is decided before a review runs. */
+export interface ReviewPlan {
+  change: Change;
+  files: ChangedFile[];
+  /** `files`, split into groups that each fit one prompt. */
+  parts: ChangedFile[][];
+  /** The entries whose reasons a model may see. */
+  reasons: ShownEntry[];
+  mentions: NameMention[];
+  instructions: ReviewRule | null;
+  rules: ReviewRule[];
+  languageRules: ReviewRule[];
+  checks: PlannedCheck[];
+  axes: Axis[];
+  skipped: Review["skipped"];
+}
+
+/** Planning runs no check and calls no model. */
+export function planReview(project: Project, change: Change, options: ReviewOptions): ReviewPlan {
+  const { files, skipped } = selectFiles(change.files, options, project.config.review.maxFileDiffBytes);
+  const paths = files.map(({ path }) => path);
+  const entryIds = new Set(files.flatMap(({ entries }) => entries));
+  const reasons = change.entries.filter(
+    (entry) => entry.intent !== null && entryIds.has(entry.id) && (options.useReason?.(entry) ?? true),
+  );
+  const ruleFiles = openRuleFiles(project, options.rulesFrom);
+  const chosen = chooseAxes(project, ruleFiles, { files, hasReasons: reasons.length > 0 }, options.axes);
+  if (files.length > 0 && chosen.axes.length === 0)
+    throw new CcrError("USAGE", "No axis is left to review this change. See skipAgents and --axes.");
+  const parts = splitIntoParts(files);
+  const most = `${REVIEW_LIMITS.parts} parts of ${REVIEW_LIMITS.partBytes / 1000} kB`;
+  if (parts.length > REVIEW_LIMITS.parts)
+    throw new CcrError(
+      "TOO_LARGE",
+      `The diff is too large for one review (${most}). Narrow it with paths or --exclude.`,
+    );
+  const approved = (options.extraRules ?? []).map(({ file, rule }) => ({ file, text: rule, ...WHOLE_PROJECT }));
+  const changed = change.files.flatMap(({ path, old_path }) => [path, old_path ?? path]);
+  return {
+    change,
+    files,
+    parts,
+    reasons,
+    mentions: findMentions(project, change, files),
+    instructions: loadInstructions(project, ruleFiles, changed),
+    rules: [...loadProjectRules(project, ruleFiles, paths), ...approved],
+    languageRules: loadLanguageRules(project, ruleFiles, paths),
+    checks: options.checks === false ? [] : planChecks(project, change.target, files),
+    axes: files.length > 0 ? chosen.axes : [],
+    skipped: { files: skipped, axes: files.length > 0 ? chosen.skipped : [] },
+  };
+}

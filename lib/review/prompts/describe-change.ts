@@ -1,0 +1,82 @@
+import type { Change, ChangedFile, Hunk, ShownEntry } from "../../change/change.js";
+import { groupBy, unique } from "../../support/collections.js";
+import { oneLine, escapeControls } from "../../support/text.js";
+import { impactBySymbol, provenance, symbolsOf } from "../../view/wording.js";
+import { diffText } from "./diff-text.js";
+import type { NameMention } from "../plan/mentions.js";
+import type { ReviewPlan } from "../plan/plan.js";
+import { fence } from "../../model/fence.js";
+
+const MAX_CONNECTIONS = 200;
+const MAX_USES = 20;
+
+function reasonText(entry: ShownEntry): string {
+  const rejected = entry.instead_of ? ` Instead of: ${entry.instead_of}` : "";
+  return oneLine(`(${provenance(entry)}) ${entry.intent}${rejected}`);
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [title, ...lines.map((line) => `- ${escapeControls(line)}`), ""] : [];
+}
+
+function connectionLines(
+  { connections }: Change,
+  paths: ReadonlySet<string>,
+  filesWithReasons: ReadonlySet<string>,
+): string[] {
+  return connections
+    .filter(
+      ({ from, to, basis }) =>
+        (paths.has(from) || paths.has(to)) && (basis !== "recorded" || filesWithReasons.has(from)),
+    )
+    .slice(0, MAX_CONNECTIONS)
+    .map((connection) => {
+      const symbols = symbolsOf([connection]).slice(0, 5).join(", ");
+      return `${connection.from} ${connection.label} ${connection.to}${symbols && `: ${symbols}`} (${connection.basis})`;
+    });
+}
+
+function impactLines(change: Change, paths: ReadonlySet<string>): string[] {
+  return impactBySymbol(change)
+    .filter((uses) => uses.some(({ file, declared_in }) => paths.has(declared_in) || paths.has(file)))
+    .slice(0, MAX_CONNECTIONS)
+    .map((uses) => {
+      const places = uses.slice(0, MAX_USES).map(({ file, line }) => `${file}:${line}`);
+      const more = uses.length > MAX_USES ? ` and ${uses.length - MAX_USES} more` : "";
+      return `${uses[0].symbol} of ${uses[0].declared_in}: ${places.join(", ")}${more}`;
+    });
+}
+
+function mentionLine({ name, declaredIn, files }: NameMention): string {
+  return `${name} of ${declaredIn}: ${files.length > MAX_USES ? `${files.length} files, too many to list` : files.join(", ")}`;
+}
+
+/** Describes `files` for a prompt: their recorded reasons, their connections, and their diffs in the order given. */
+export function describeChange(
+  { change, reasons, mentions }: ReviewPlan,
+  files: readonly ChangedFile[],
+  paths: ReadonlySet<string> = new Set(files.map(({ path }) => path)),
+): string {
+  const entryIds = new Set(files.flatMap(({ entries }) => entries));
+  const shownReasons = [...groupBy(reasons, reasonText)].filter(([, entries]) =>
+    entries.some(({ id }) => entryIds.has(id)),
+  );
+  const labels = new Map(shownReasons.flatMap(([, entries], index) => entries.map(({ id }) => [id, `R${index + 1}`])));
+  const labelOf = ({ entries }: Hunk): string => {
+    const hunkLabels = unique(entries.flatMap((id) => labels.get(id) ?? []));
+    return reasons.length === 0 ? "" : `[${hunkLabels.join(", ") || "no reason"}]`;
+  };
+  const reasonLines = shownReasons.map(([text], index) => `R${index + 1} ${text}`);
+  const filesWithReasons = new Set(reasons.map(({ file }) => file));
+  const lines = [
+    ...section("Recorded reasons. Each hunk's heading names its own.", reasonLines),
+    ...section("How the changed files are connected:", connectionLines(change, paths, filesWithReasons)),
+    ...section("Unchanged code that uses what was removed, or whose signature changed:", impactLines(change, paths)),
+    ...section(
+      "Other files that name something whose body or value changed. These go by name alone:",
+      mentions.filter(({ declaredIn }) => files.some(({ path }) => path === declaredIn)).map(mentionLine),
+    ),
+    ...files.map((file) => diffText(file, labelOf)),
+  ];
+  return fence("data", lines.join("\n"));
+}

@@ -1,9 +1,0 @@
-import { readFileSync } from "node:fs";
-import { packagePath } from "../support/paths.js";
-
-/** A prompt file that comes with ccr, by its name below templates/review. */
-export function shippedText(name: string): string {
-  return readFileSync(packagePath("templates/review", `${name}.md`), "utf8")
-    .replaceAll("\r\n", "\n")
-    .trim();
-}

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
+import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { keepNewest, newestIn } from "../../support/age.js";
+import { CcrError } from "../../support/errors.js";
+import { idOf } from "../../support/hash.js";
+import { isRecord } from "../../support/schema.js";
+import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { matchesId, type Finding } from "../finding.js";
+import { REVIEW_LIMITS } from "../limits.js";
+import type { Review } from "../review.js";
+import { statePath } from "../../state/layout.js";
+
+/** A finished review, with everything needed to show or post it later without a model. */
+export interface SavedReview {
+  review: Review;
+  /** How its target was named, such as "#12". */
+  name: string;
+  /** The diff. */
+  files: ChangedFile[];
+  /** The entries whose reasons a model saw. A finding may repeat a reason that must not be shared. */
+  entries: Pick<ShownEntry, "id" | "source" | "via">[];
+  /** The git tree or commit that was reviewed, from which a later delta starts. */
+  tree: string | null;
+}
+
+/** Each work tree has its own reviews. */
+function resultsFolder(place: ProjectLocation): string {
+  return join(statePath(place.stateDir, "review/results/"), idOf(workTreeName(place)));
+}
+
+/** `earlier` is the review whose findings this one verified again. */
+export function toSavedReview(
+  review: Review,
+  change: Change,
+  name: string,
+  tree: string | null,
+  earlier?: SavedReview,
+): SavedReview {
+  const [paths, reasons] = [new Set(review.files), new Set(review.reasons)];
+  const seen = change.entries.filter(({ id }) => reasons.has(id)).map(({ id, source, via }) => ({ id, source, via }));
+  const entries = [...(earlier?.entries ?? []).filter(({ id }) => !reasons.has(id)), ...seen];
+  return { review, name, files: change.files.filter(({ path }) => paths.has(path)), entries, tree };
+}
+
+export function saveReview(place: ProjectLocation, saved: SavedReview): void {
+  writeCacheFile(join(resultsFolder(place), `${saved.review.id}.json`), saved);
+  keepNewest(resultsFolder(place), REVIEW_LIMITS.savedReviews);
+}
+
+/** Yields the saved reviews, the newest first. */
+export function* savedReviews(place: ProjectLocation): Generator<SavedReview> {
+  for (const path of newestIn(resultsFolder(place), /\.json$/)) {
+    const stored = readCacheFile(path);
+    if (isRecord(stored?.review) && stored.review.schema === 1) yield stored as unknown as SavedReview;
+  }
+}
+
+/** Looks up a finding by a prefix of its id, in the latest review that has it. */
+export function findSavedFinding(place: ProjectLocation, id: string): { saved: SavedReview; finding: Finding } {
+  for (const saved of savedReviews(place)) {
+    const { findings, unverified, appendix } = saved.review;
+    const [finding, another] = [...findings, ...unverified, ...appendix].filter((one) => matchesId(one.id, id));
+    if (another) throw new CcrError("USAGE", `More than one finding's id starts with "${id}". Give more of it.`);
+    if (finding) return { saved, finding };
+  }
+  throw new CcrError("NOT_FOUND", `No saved review has a finding "${id}". ccr review show prints the ids.`);
+}
