@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { askModel } from "../model/ask.js";
 import { fence } from "../model/fence.js";
 import type { Project } from "../git/project.js";
+import { messageOf } from "../support/errors.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";
 import { printableJson } from "../support/text.js";
@@ -21,13 +22,13 @@ export function recordByNumber<T>(records: readonly T[], number: number, noun: s
   return record;
 }
 
-/** Asks the model, and retries once if the call fails or its answer is invalid. */
+/** Asks the model, with one retry. If that fails too, it warns with `failure` and the cause, and returns null. */
 export function askWithSchema<Answer, Result>(
-  { config }: Project,
-  prompt: string,
+  { config, warn }: Project,
+  { prompt, failure }: { prompt: string; failure: string },
   schema: z.ZodMiniType<Answer>,
   convert: (answer: Answer) => Result,
-): Promise<Result> {
+): Promise<Result | null> {
   return askModel({
     model: config.reflect.model,
     prompt,
@@ -39,5 +40,8 @@ export function askWithSchema<Answer, Result>(
     },
     deadlineMs: MODEL_DEADLINE_MS,
     attempts: 2,
+  }).catch((error: unknown) => {
+    warn(`${failure}: ${messageOf(error)}`);
+    return null;
   });
 }

@@ -1,12 +1,7 @@
-import { join } from "node:path";
 import { mainRoot, type ProjectLocation } from "../git/locate.js";
 import { makePrivateFolder } from "../support/files.js";
 import { withLock } from "../state/lock.js";
 import { statePath, userStatePath } from "../state/layout.js";
-
-export function projectFile({ stateDir }: ProjectLocation, name: string): string {
-  return join(statePath(stateDir, "reflect/"), name);
-}
 
 /** Identifies a project in the queue and the journal. All of a repository's work trees have the same key. */
 export const projectKey = mainRoot;

@@ -48,11 +48,8 @@ function planLesson(project: Project, lesson: Lesson, choice: AcceptOptions): Ac
   return { rule, edits: [...editsByPath.values()].map(([first]) => first) };
 }
 
-function planSkill(
-  project: Project,
-  draft: SkillDraft,
-  { rule, replace, to = [], name = draft.name }: AcceptOptions,
-): AcceptPlan {
+function planSkill(project: Project, draft: SkillDraft, choice: AcceptOptions): AcceptPlan {
+  const { rule, replace, to = [], name = draft.name } = choice;
   const [place = "project", ...more] = to.map(looseName);
   if (rule !== undefined || replace || more.length > 0 || !["project", "root", "global"].includes(place)) {
     throw new CcrError("USAGE", "A skill takes only --name, and --to project or global. Edit its file afterwards.");

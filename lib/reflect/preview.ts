@@ -9,36 +9,33 @@ import type { ExistingRule } from "./memory/existing-rules.js";
 import { displayPath } from "./memory/paths.js";
 import type { Offer } from "./offers.js";
 import { planAccept, type AcceptOptions, type AcceptPlan } from "./plan.js";
+import type { Item } from "./queue/item.js";
 import { timesSaid } from "./queue/topics.js";
 
-export interface OfferEvidence {
-  text: string;
-  at: string;
-  source: string;
-  files: string[];
+export interface OfferEvidence extends Pick<Item, "text" | "at" | "source" | "files" | "skill"> {
   /** The reasons of the edits that the remark corrects. */
   reasons: string[];
-  skill: string | null;
 }
 
-export interface RulePreview {
-  file: string;
-  line: number;
-  text: string;
-}
+export type RulePreview = Pick<ExistingRule, "line" | "text"> & { file: string };
 
-export interface FileDiff {
+export interface EditPreview {
   file: string;
   /** The diff is empty when the file already has the content. */
   diff: string;
 }
 
+export interface PlanSummary {
+  rule: string | null;
+  changes: EditPreview[];
+  cautions: string[];
+}
+
 /** An offer as the user sees it, and as `--json` prints it. */
-export interface OfferPreview {
+export interface OfferPreview extends PlanSummary {
   id: string;
   kind: Offer["kind"];
-  /** A lesson has a rule, and a skill a name. */
-  rule: string | null;
+  /** A skill has a name, where a lesson has a rule. */
   name: string | null;
   judged_by: Offer["judgedBy"];
   confidence: number | null;
@@ -49,13 +46,9 @@ export interface OfferPreview {
   contradicts: RulePreview | null;
   not_working: boolean;
   skill: string | null;
-  changes: FileDiff[];
-  cautions: string[];
   /** The error that accepting the offer would end in, if any. */
   problem: string | null;
 }
-
-export type PlanSummary = Pick<OfferPreview, "rule" | "changes" | "cautions">;
 
 /** Call this before the plan is applied, since the cautions depend on which files exist. */
 export function summarizePlan(project: Project, { rule, edits }: AcceptPlan): PlanSummary {

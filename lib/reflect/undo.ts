@@ -4,7 +4,7 @@ import { CcrError } from "../support/errors.js";
 import { ancestors } from "../support/file-paths.js";
 import { remove, removeIfEmpty } from "../support/files.js";
 import { idOf } from "../support/hash.js";
-import { withReflectLock, projectKey } from "./home.js";
+import { projectKey, withReflectLock } from "./home.js";
 import { openJournal, type AcceptedOffer, type JournalWrite } from "./journal.js";
 import { textBlocksOf, spliceToReplaceBlock, removeBlock } from "./memory/markdown.js";
 import { invertSplice, applySplice } from "./memory/splice.js";

@@ -1,7 +1,7 @@
 import type { Colors } from "picocolors/types";
 import { currentSession } from "../../../lib/agents/current.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
-import type { OfferEvidence, OfferPreview, FileDiff, RulePreview } from "../../../lib/reflect/preview.js";
+import type { OfferEvidence, OfferPreview, EditPreview, RulePreview } from "../../../lib/reflect/preview.js";
 import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
 import { readableTime } from "../../../lib/support/time.js";
 
@@ -36,7 +36,7 @@ function formatRule({ file, line, text }: RulePreview): string {
   return escapeControls(`${file}:${line}: ${truncate(text, 300)}`);
 }
 
-export function diffLines({ file, diff }: FileDiff, { green, red, dim }: Colors): string[] {
+export function diffLines({ file, diff }: EditPreview, { green, red, dim }: Colors): string[] {
   if (diff === "") return [`  ${escapeControls(file)} says so already.`];
   return diff.split("\n").map((line, index) => {
     const paint =
@@ -79,7 +79,7 @@ export function previewLines(preview: OfferPreview, colors: Colors): string[] {
   ];
 }
 
-export function acceptedLines(changes: readonly FileDiff[], cautions: readonly string[]): string[] {
+export function acceptedLines(changes: readonly EditPreview[], cautions: readonly string[]): string[] {
   const lines = changes.map(({ file, diff }) => (diff ? `Wrote ${file}.` : `${file} says so already.`));
   if (changes.length === 0) lines.push("A rule says so already, so no file was changed.");
   return [...lines, ...cautions.map((caution) => `Note: ${caution}`)].map(escapeControls);

@@ -1,4 +1,4 @@
-import { projectAt, type Project } from "../../../lib/git/project.js";
+import { projectAt } from "../../../lib/git/project.js";
 import { scanHistory } from "../../../lib/reflect/capture/history.js";
 import { proposeLessons, type LessonProposal } from "../../../lib/reflect/lessons/propose.js";
 import { replaceOffers } from "../../../lib/reflect/offers.js";
@@ -13,13 +13,6 @@ import { scanProgress } from "./progress.js";
 type ReflectOptions = JudgingOptions & { scanHistory?: boolean };
 
 const SCAN_DAYS = 30;
-
-function saveProposal(project: Project, { lessons, notLessons }: LessonProposal): Promise<void> {
-  return changeQueue(project, (queue) => {
-    queue.markSettled(notLessons.flatMap(({ items }) => items));
-    replaceOffers(project, ({ kind }) => kind === "lesson", lessons);
-  });
-}
 
 function headingOf({ judgedBy, lessons, notLessons, waiting }: LessonProposal, dryRun = false): string[] {
   const how =
@@ -48,9 +41,14 @@ async function run(options: ReflectOptions, context: Context, mayAsk: boolean): 
   );
   if (model && queue.items.length > 0) printProgress("ccr: judging the queue…");
   const proposed = await proposeLessons(project, queue.items, model);
-  if (!dryRun) await saveProposal(project, proposed);
-
   const { judgedBy, lessons, notLessons, waiting } = proposed;
+  if (!dryRun) {
+    await changeQueue(project, (saved) => {
+      saved.markSettled(notLessons.flatMap(({ items }) => items));
+      replaceOffers(project, ({ kind }) => kind === "lesson", lessons);
+    });
+  }
+
   const isEmpty = lessons.length + notLessons.length + waiting === 0;
   const heading = isEmpty ? emptyQueueLines(project, queue, scans) : headingOf(proposed, dryRun);
   const facts = { judged_by: judgedBy, waiting, not_lessons: notLessons.map(({ items }) => items[0].text) };

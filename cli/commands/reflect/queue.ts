@@ -28,10 +28,8 @@ function notWorkingTopicIds(project: Project, topics: readonly Topic[]): Set<str
   return new Set(judged.filter((one) => isNotWorking(one, journal)).map(({ id }) => id));
 }
 
-function topicLines(
-  { id, type, times, confidence, text, evidence, not_working }: ListedTopic,
-  colors: Colors,
-): string[] {
+function topicLines(topic: ListedTopic, colors: Colors): string[] {
+  const { id, type, times, confidence, text, evidence, not_working } = topic;
   const latest = evidence.reduce((time, { at }) => (at > time ? at : time), "");
   const files = unique(evidence.flatMap((item) => item.files));
   const facts = [

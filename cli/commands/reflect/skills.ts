@@ -8,23 +8,23 @@ import { printProgress, type Context } from "../../context.js";
 import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";
 import { scanProgress } from "./progress.js";
 
-const DAYS = 14;
+const DEFAULT_DAYS = 14;
 
 export async function skills(options: JudgingOptions, context: Context): Promise<void> {
-  const { days = DAYS, dryRun, model } = options;
+  const { days = DEFAULT_DAYS, dryRun, model } = options;
   const project = projectAt(context);
-  const requests = recentPrompts(project, days, scanProgress());
-  if (model && requests.length > 1) printProgress("ccr: looking for what repeats…");
-  const { judgedBy, drafts } = await discoverSkills(project, requests, model);
+  const prompts = recentPrompts(project, days, scanProgress());
+  if (model && prompts.length > 1) printProgress("ccr: looking for what repeats…");
+  const { judgedBy, drafts } = await discoverSkills(project, prompts, model);
   if (!dryRun) await withReflectLock(project, () => replaceOffers(project, ({ kind }) => kind === "skill", drafts));
 
   const found = drafts.length > 0 ? `${pluralize(drafts.length, "skill")} drafted from` : "Nothing repeats enough in";
   const heading = [
-    `${found} ${pluralize(requests.length, "prompt")} of the last ${pluralize(days, "day")}.`,
-    ...(judgedBy === "patterns" && requests.length > 1
+    `${found} ${pluralize(prompts.length, "prompt")} of the last ${pluralize(days, "day")}.`,
+    ...(judgedBy === "patterns" && prompts.length > 1
       ? [`${NO_MODEL_NOTICE}. They see only what shares its words.`]
       : []),
   ];
-  const facts = { judged_by: judgedBy, days, prompts: requests.length };
+  const facts = { judged_by: judgedBy, days, prompts: prompts.length };
   await presentOffers(project, { key: "skills", offers: drafts, heading, facts, mayAsk: true }, options, context);
 }

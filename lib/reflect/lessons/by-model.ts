@@ -106,10 +106,11 @@ export function judgeByModel(
   topics: readonly Topic[],
   existing: readonly ExistingRule[],
   reasons: ReasonsByEntry,
-): Promise<ModelJudgement> {
+): Promise<ModelJudgement | null> {
   const rules = mostRelevantRules(existing, topics);
   const remarks = topics.map((topic) => promptRecord(topic, reasons));
   const known = rules.map(({ path, text }) => ({ file: displayPath(project, path), rule: truncate(text, 300) }));
   const prompt = [TASK, fenceRecords("remarks", remarks), fenceRecords("rules", known)].join("\n");
-  return askWithSchema(project, prompt, Answer, (answer) => parseJudgement(answer, topics, rules));
+  const question = { prompt, failure: "No model could judge the queue" };
+  return askWithSchema(project, question, Answer, (answer) => parseJudgement(answer, topics, rules));
 }

@@ -7,7 +7,7 @@ import { sanitizeRule, isSameRule } from "../memory/rule.js";
 import type { Item } from "../queue/item.js";
 import { compareKeywords, keywordsOf } from "../queue/similarity.js";
 import type { Topic } from "../queue/topics.js";
-import type { JudgedTopic, LessonScope } from "./lesson.js";
+import type { JudgedTopic, LessonScope, RelatedRules } from "./lesson.js";
 
 /** Matches the words that people put before a rule, such as "no," or "from now on". */
 const LEAD_IN = new RegExp(
@@ -59,9 +59,7 @@ function scopeOf({ items, elsewhere }: Topic): LessonScope {
 }
 
 /** Returns a function that finds the first rule that a text repeats, and the first that it contradicts. */
-export function ruleFinder(
-  rules: readonly ExistingRule[],
-): (text: string) => Pick<JudgedTopic, "repeats" | "contradicts"> {
+export function ruleFinder(rules: readonly ExistingRule[]): (text: string) => RelatedRules {
   const known = rules.map((rule) => ({ rule, keywords: keywordsOf(rule.text) }));
   return (text) => {
     const keywords = keywordsOf(text);

@@ -6,12 +6,12 @@ import type { Topic } from "../queue/topics.js";
 export const SCOPES = ["project", "paths", "personal", "global", "skill", "review"] as const;
 export type LessonScope = (typeof SCOPES)[number];
 
+export type RelatedRules = Record<"repeats" | "contradicts", ExistingRule | null>;
+
 /** A topic with the rule that the model, or else the patterns, derived from it. */
-export interface JudgedTopic extends Topic {
+export interface JudgedTopic extends Topic, RelatedRules {
   rule: string;
   scope: LessonScope;
-  repeats: ExistingRule | null;
-  contradicts: ExistingRule | null;
   judgedBy: "model" | "patterns";
 }
 

@@ -1,13 +1,12 @@
 import type { Project } from "../../git/project.js";
 import { debug } from "../../support/debug.js";
-import { messageOf } from "../../support/errors.js";
 import { projectKey } from "../home.js";
 import { openJournal } from "../journal.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { existingRules } from "../memory/existing-rules.js";
 import type { Item } from "../queue/item.js";
 import { hasDetectedRule, rankTopics, groupIntoTopics, type Topic } from "../queue/topics.js";
-import { judgeByModel, type ModelJudgement } from "./by-model.js";
+import { judgeByModel } from "./by-model.js";
 import { judgeByPatterns } from "./by-patterns.js";
 import type { Lesson } from "./lesson.js";
 import { reasonsOf } from "./reasons.js";
@@ -35,22 +34,16 @@ export async function proposeLessons(
   const rules = topics.length > 0 ? existingRules(project, projectItems) : [];
   debug("reflect", () => `judging ${topics.length} of ${all.length} topics against ${rules.length} existing rules`);
 
-  let verdict: ModelJudgement | null = null;
-  try {
-    if (useModel && topics.length > 0)
-      verdict = await judgeByModel(project, topics, rules, reasonsOf(project, projectItems));
-  } catch (error) {
-    project.warn(`No model could judge the queue: ${messageOf(error)}`);
-  }
-
-  const { judged = [], notLessons: refused = [] } = verdict ?? {};
+  const asksModel = useModel && topics.length > 0;
+  const judgement = asksModel ? await judgeByModel(project, topics, rules, reasonsOf(project, projectItems)) : null;
+  const { judged = [], notLessons: refused = [] } = judgement ?? {};
   // The model may not discard a remark in which the user said "remember".
   const notLessons = refused.filter(({ items }) => !items.some(({ type }) => type === "explicit"));
   const decided = new Set([...judged, ...notLessons].flatMap((topic) => topic.items));
   const undecided = topics.filter(({ items }) => !decided.has(items[0]));
   const lessons = rankTopics([...judged, ...judgeByPatterns(undecided.filter(hasDetectedRule), rules)]);
   return {
-    judgedBy: verdict ? "model" : "patterns",
+    judgedBy: judgement ? "model" : "patterns",
     lessons: lessons.map((lesson) => routeLesson(project, lesson, journal)),
     notLessons,
     waiting: all.length - topics.length + undecided.filter((topic) => !hasDetectedRule(topic)).length,

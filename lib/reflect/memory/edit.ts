@@ -30,12 +30,8 @@ export function resolveMemoryPath({ root, rules }: Project, path: string): strin
 }
 
 /** Plans to add `rule` to a file, replacing the rule `old` if the file still has it. */
-export function planRuleEdit(
-  project: Project,
-  { path, frontMatter }: MemoryTargetFile,
-  rule: string,
-  old?: string,
-): MemoryEdit {
+export function planRuleEdit(project: Project, target: MemoryTargetFile, rule: string, old?: string): MemoryEdit {
+  const { path, frontMatter } = target;
   const file = readTextFile(resolveMemoryPath(project, path));
   const containsRule = (text: string): boolean => textBlocksOf(text).some((block) => isSameRule(block.text, rule));
   if (containsRule(file.text)) return { file, splice: null };

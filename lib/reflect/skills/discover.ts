@@ -3,7 +3,6 @@ import * as z from "zod/mini";
 import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
-import { messageOf } from "../../support/errors.js";
 import { listFolder } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
 import { packagePath } from "../../support/paths.js";
@@ -47,7 +46,7 @@ function skillNames({ root }: Project): string[] {
   return unique([...folders, packagePath("skill")].flatMap(listFolder).map((name) => name.replace(/\.md$/, "")));
 }
 
-function draftByModel(project: Project, requests: readonly PastPrompt[], existing: string[]): Promise<Candidate[]> {
+function draftByModel(project: Project, requests: PastPrompt[], existing: string[]): Promise<Candidate[] | null> {
   const sessions = unique(requests.map(({ session }) => session));
   const prompts = requests.map(({ session, text, commands }) => ({
     session: sessions.indexOf(session) + 1,
@@ -56,7 +55,7 @@ function draftByModel(project: Project, requests: readonly PastPrompt[], existin
   }));
   const names = existing.map((name) => ({ name }));
   const prompt = [TASK, fenceRecords("prompts", prompts), fenceRecords("skills", names)].join("\n");
-  return askWithSchema(project, prompt, Answer, ({ skills }) =>
+  return askWithSchema(project, { prompt, failure: "No model could read the prompts" }, Answer, ({ skills }) =>
     skills
       .filter(({ name }) => !existing.includes(name))
       .map(({ name, prompts, ...skill }) => ({
@@ -109,16 +108,12 @@ function toSkillDraft(candidate: Candidate, judgedBy: SkillDraft["judgedBy"]): S
 /** Drafts a skill for what repeats in `requests`, the most repeated first. It writes nothing. */
 export async function discoverSkills(
   project: Project,
-  requests: readonly PastPrompt[],
+  requests: PastPrompt[],
   useModel: boolean,
 ): Promise<{ judgedBy: SkillDraft["judgedBy"]; drafts: SkillDraft[] }> {
   const existing = skillNames(project);
-  let byModel: Candidate[] | null = null;
-  try {
-    if (useModel && requests.length >= MIN_REPEATS.model) byModel = await draftByModel(project, requests, existing);
-  } catch (error) {
-    project.warn(`No model could read the prompts: ${messageOf(error)}`);
-  }
+  const asksModel = useModel && requests.length >= MIN_REPEATS.model;
+  const byModel = asksModel ? await draftByModel(project, requests, existing) : null;
   const judgedBy = byModel ? "model" : "patterns";
   const repeated = (byModel ?? draftByPatterns(requests))
     .filter(({ name, requests }) => requests.length >= MIN_REPEATS[judgedBy] && !existing.includes(name))
