@@ -1,6 +1,6 @@
 import { MIB } from "../support/limits.js";
 
-/** docs/guide/reflect.md states each of these limits. */
+/** docs/reference/limits.md states each of these limits. */
 export const REFLECT_LIMITS = {
   itemsPerProject: 500,
   items: 2000,

@@ -31,7 +31,7 @@ const FIELDS = {
 };
 export const ItemSchema = z.looseObject(FIELDS);
 
-/** A queued remark, which may hold a rule. See docs/guide/reflect.md. */
+/** A queued remark, which may hold a rule. See docs/reference/formats.md. */
 export type Item = z.output<z.ZodMiniObject<typeof FIELDS>>;
 
 /** Text that the user typed: a prompt, feedback on a rejected tool call, or a live review comment. */
