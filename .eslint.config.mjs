@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-/** A folder of lib/ may import only from the rows below its own. */
+/** A folder of lib/ may import only from the rows below its own, so no feature in the first row imports another. */
 const LAYERS = [
   ["report", "live", "review", "reflect", "setup"],
   ["view"],
@@ -39,7 +39,7 @@ export default ts.config(
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ["cli/**/*.ts", "lib/**/*.ts"],
+    files: ["cli/**/*.ts", "lib/**/*.ts", "templates/**/*.ts"],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -55,6 +55,6 @@ export default ts.config(
     languageOptions: { sourceType: "commonjs" },
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },
-  { files: ["templates/**/*.js", "test/**"], languageOptions: { globals: globals.browser } },
+  { files: ["test/**"], languageOptions: { globals: globals.browser } },
   layerRules,
 );

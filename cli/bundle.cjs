@@ -1,7 +1,8 @@
-// Plain JavaScript, since it is what makes the TypeScript runnable.
+// This file is plain JavaScript because it is what compiles the TypeScript.
 "use strict";
 const fs = require("node:fs");
 const path = require("node:path");
+const { compileScripts } = require("../templates/compile.cjs");
 
 function bundleName(root, source) {
   return path
@@ -28,9 +29,9 @@ function splitAtImports(root, found) {
   };
 }
 
-/** commander loads this for a feature that ccr does not use, and it is most of what `ccr intent` would wait for. */
-const spareChildProcess = {
-  name: "spare-child-process",
+/** commander loads child_process for a feature that ccr does not use. That would be most of `ccr intent`'s time. */
+const stubChildProcess = {
+  name: "stub-child-process",
   setup(build) {
     build.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
       /node_modules[\\/]commander[\\/]/.test(importer) ? { path: name, namespace: "empty" } : undefined,
@@ -49,28 +50,30 @@ function hasDependencies() {
 
 /** A Claude Code plugin is a copy of the repository, which may have come without node_modules. */
 function installDependencies(root) {
-  const draft = path.join(root, "dist", `install.${process.pid}`);
+  const temporary = path.join(root, "dist", `install.${process.pid}`);
   try {
-    fs.mkdirSync(draft, { recursive: true });
+    fs.mkdirSync(temporary, { recursive: true });
     for (const file of ["package.json", "package-lock.json"])
-      fs.copyFileSync(path.join(root, file), path.join(draft, file));
+      fs.copyFileSync(path.join(root, file), path.join(temporary, file));
     require("node:child_process").execSync("npm ci --omit=dev --ignore-scripts --prefer-offline --no-audit", {
-      cwd: draft,
+      cwd: temporary,
       stdio: "ignore",
     });
-    fs.renameSync(path.join(draft, "node_modules"), path.join(root, "node_modules"));
+    fs.renameSync(path.join(temporary, "node_modules"), path.join(root, "node_modules"));
   } catch {
     if (!fs.existsSync(path.join(root, "node_modules")))
       throw new Error("its dependencies are missing; run npm ci there");
   } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
+    fs.rmSync(temporary, { recursive: true, force: true });
   }
-  // Node remembers that it found no such package, but only by name.
+  // Node has cached the failed lookup of "esbuild", so it is loaded by path.
   return require(path.join(root, "node_modules/esbuild/lib/main.js"));
 }
 
 async function buildInto(root, outdir) {
   const esbuild = hasDependencies() ? require("esbuild") : installDependencies(root);
+  // lib/view/browser-scripts.ts reads this.
+  const define = { BUNDLED_SCRIPTS: JSON.stringify(compileScripts(esbuild)) };
   const found = new Set([path.join(root, "cli/main.ts")]);
   for (let done = 0; done < found.size;) {
     const sources = [...found].slice(done);
@@ -79,6 +82,7 @@ async function buildInto(root, outdir) {
       absWorkingDir: root,
       entryPoints: Object.fromEntries(sources.map((source) => [bundleName(root, source), source])),
       outdir,
+      define,
       bundle: true,
       platform: "node",
       target: "node20",
@@ -90,7 +94,7 @@ async function buildInto(root, outdir) {
       external: ["chokidar"],
       minify: true,
       logLevel: "silent",
-      plugins: [splitAtImports(root, found), spareChildProcess],
+      plugins: [splitAtImports(root, found), stubChildProcess],
     });
   }
 }
@@ -106,22 +110,22 @@ function removeOldBuilds(folder) {
 
 /** Builds into the first of `folders` that can be written, and returns it. */
 exports.bundle = async function bundle(root, [folder, ...fallbacks]) {
-  // Hooks may start together, so each builds apart and renames the result when it is whole.
-  const draft = `${folder}.${process.pid}`;
+  // Hooks may start together, so each builds in its own folder and renames it when it is complete.
+  const temporary = `${folder}.${process.pid}`;
   try {
-    fs.mkdirSync(draft, { recursive: true });
+    fs.mkdirSync(temporary, { recursive: true });
   } catch (error) {
     if (fallbacks.length === 0) throw error;
     return bundle(root, fallbacks);
   }
   try {
-    await buildInto(root, draft);
-    fs.writeFileSync(path.join(draft, "package.json"), '{"type":"commonjs"}\n');
-    fs.renameSync(draft, folder);
+    await buildInto(root, temporary);
+    fs.writeFileSync(path.join(temporary, "package.json"), '{"type":"commonjs"}\n');
+    fs.renameSync(temporary, folder);
   } catch (error) {
     if (!fs.existsSync(path.join(folder, "main.js"))) throw error;
   } finally {
-    fs.rmSync(draft, { recursive: true, force: true });
+    fs.rmSync(temporary, { recursive: true, force: true });
   }
   removeOldBuilds(folder);
   return folder;

@@ -1,11 +1,13 @@
-import type { Change } from "../change/change.js";
+import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../change/change.js";
 import { groupBy, sum } from "../support/collections.js";
 import type { Level, Mode } from "../config/levels.js";
-import { articleOf } from "./page/article.js";
+import { browserScript } from "./browser-scripts.js";
+import { Excerpts, type Excerpt } from "./page/excerpts.js";
+import { ConnectionIndex } from "./page/connection-index.js";
 import { graphsOf } from "./page/graphs.js";
-import { Places } from "./page/places.js";
+import { ChangeIndex, type FileLink } from "./change-index.js";
 import { encodeSummary } from "./summary.js";
-import { renderDocument, type Assets } from "./templates.js";
+import { renderDocument, REPORT_STYLES } from "./templates.js";
 import * as words from "./wording.js";
 
 export interface PageOptions {
@@ -22,19 +24,71 @@ export interface ListedReport {
   files: number | null;
 }
 
-const REPORT_ASSETS: Assets = {
-  styles: ["base.css", "diff.css", "report/frame.css", "report/article.css", "report/excerpt.css", "report/graph.css"],
-  scripts: ["diff.js", "report/report.js"],
-};
+interface PassageReason {
+  reason: ShownEntry | undefined;
+  /** The chapter's title says the same, so the reason is not shown again. */
+  isTitle: boolean;
+}
 
-/** One file that needs no network and no script. Text from the change is only ever a template's data. */
+interface ChapterView extends Pick<Chapter, "title" | "explained"> {
+  number: number;
+  story: Story["chapters"][number] | undefined;
+  /** The agent had a part in none of its files. */
+  untouched: boolean;
+  files: FileLink[];
+  passages: (PassageReason & { excerpts: Excerpt[] })[];
+}
+
+type Appearance = PassageReason & { chapter: ChapterView; excerpt: Excerpt };
+
+function chapterViews({ chapters, story }: Change, lookup: ChangeIndex, excerpts: Excerpts): ChapterView[] {
+  return chapters.map(({ title, explained, files, passages }, index) => ({
+    title,
+    explained,
+    number: index + 1,
+    story: story?.chapters.find(({ chapter }) => chapter === index),
+    untouched: files.every((path) => lookup.file(path)?.untouched),
+    files: files.map((path) => lookup.fileLink(path)),
+    passages: passages.map((passage) => ({
+      reason: explained ? lookup.reason(passage) : undefined,
+      isTitle: words.readsTheSame(title, lookup.reason(passage)?.intent ?? ""),
+      excerpts: excerpts.of(passage.pieces),
+    })),
+  }));
+}
+
+/** For each file, its first excerpt in each passage that shows it. */
+function appearancesByFile(chapters: readonly ChapterView[]): Map<ChangedFile, Appearance[]> {
+  const appearances = chapters.flatMap((chapter) =>
+    chapter.passages.flatMap(({ excerpts, ...reason }) =>
+      [...groupBy(excerpts, ({ file }) => file).values()].map(([excerpt]) => ({ ...reason, chapter, excerpt })),
+    ),
+  );
+  return groupBy(appearances, ({ excerpt }) => excerpt.file);
+}
+
+/** Renders the report as one file that can be read offline and without JavaScript. */
 export function renderPage(change: Change, { mode, level, now }: PageOptions): string {
   const { target, story, warnings, reanalysed } = change;
-  const places = new Places(change);
-  const { chapters, links, files } = articleOf(change, places);
+  const lookup = new ChangeIndex(change);
+  const connections = new ConnectionIndex(change.connections, lookup);
+  const annotations = words.annotationsOf(change);
+  const excerpts = new Excerpts(lookup, connections, annotations);
+  const chapters = chapterViews(change, lookup, excerpts);
+  const appearances = appearancesByFile(chapters);
+  const files = change.files.map((file) => ({
+    file,
+    link: lookup.fileLink(file.path),
+    annotations: annotations.filter((annotation) => annotation.file === file.path),
+    appearances: appearances.get(file) ?? [],
+    relations: connections.ofFile(file.path),
+    excerpts: excerpts.remaining(file),
+  }));
   const listed = files.filter(({ file }) => !file.excluded);
-  return renderDocument("report/report.njk", REPORT_ASSETS, {
-    ...{ target, story, warnings, reanalysed, mode, level, now, words, chapters, links, files },
+  const assets = { styles: REPORT_STYLES, scripts: [browserScript("report")] };
+  return renderDocument("report/report.njk", assets, {
+    ...{ target, story, warnings, reanalysed, mode, level, now, words, chapters, files },
+    connections: connections.rows,
     summary: encodeSummary(change),
     commit: target.kind === "commit" ? target.commits.at(-1) : undefined,
     additions: sum(change.files, (file) => file.additions),
@@ -46,8 +100,8 @@ export function renderPage(change: Change, { mode, level, now }: PageOptions): s
     excluded: change.files.filter((file) => file.excluded),
     untouched: files.filter(({ file }) => file.untouched),
     folders: [...groupBy(listed, ({ link }) => link.folder).values()],
-    graphs: graphsOf(change.connections, places),
-    impact: words.impactBySymbol(change).map((uses) => ({ uses, declared: places.fileLink(uses[0].declared_in) })),
+    graphs: graphsOf(change.connections, lookup),
+    impact: words.impactBySymbol(change).map((uses) => ({ uses, declared: lookup.fileLink(uses[0].declared_in) })),
   });
 }
 

@@ -1,10 +1,10 @@
-// Text for a forge's Markdown, in which it must stay text: no markup, no link to an issue, and nobody notified.
+// Escapes text for a forge's Markdown, so that it makes no markup, links no issue and notifies nobody.
 import { escapeControls } from "../support/text.js";
 import { escapeHtml, inlineLines } from "./markup.js";
 
 const CUT_SHORT = "_The rest is too long for a comment._";
 
-/** A backslash does not stop a forge from acting on @name or #12. A space of no width does. */
+/** A backslash does not stop a forge from acting on @name or #12. A zero-width space does. */
 export function text(raw: string): string {
   return escapeHtml(escapeControls(raw))
     .replace(/[\\`*[\]|~$#]|(?<![^\W_])_|_(?![^\W_])/g, "\\$&")
@@ -40,7 +40,7 @@ export function inline(prose: string): string {
     .join(" ");
 }
 
-/** As many of the first `blocks` as fit in `maxChars`. None is cut, so no code or fold is left open. */
+/** As many of the first `blocks` as fit in `maxChars`. None is cut, so no code block or <details> is left open. */
 export function fitBlocks(blocks: readonly string[], maxChars: number): string {
   const whole = blocks.join("\n\n");
   if (whole.length <= maxChars) return whole;

@@ -1,13 +1,14 @@
-import type { Change, ChangedFile, Chapter, Passage, Prose, ShownEntry } from "../change/change.js";
+import type { Change, ChangedFile, Chapter, Passage, Prose } from "../change/change.js";
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
 import { pluralize } from "../support/text.js";
+import { ChangeIndex } from "./change-index.js";
 import { code, fitBlocks, inline, text } from "./markdown-text.js";
 import { paragraphsOf } from "./markup.js";
 import * as words from "./wording.js";
 
-/** A longer list is folded. */
+/** A longer list is collapsed. */
 const MAX_OPEN_ITEMS = 12;
 /** Forges limit the length of a description, and connections are what grows fastest. */
 const MAX_CONNECTIONS = 100;
@@ -29,18 +30,16 @@ function connectionItem(connection: Connection): string {
   return `${code(from)} ${text(label)} ${code(to)}${symbols && `: ${symbols}`} _(${basis})_`;
 }
 
-class Description {
-  private readonly files: Map<string, ChangedFile>;
-  private readonly entries: Map<string, ShownEntry>;
+class MarkdownView {
+  private readonly lookup: ChangeIndex;
   private readonly listed = new Set<string>();
 
   constructor(private readonly change: Change) {
-    this.files = new Map(change.files.map((file) => [file.path, file]));
-    this.entries = new Map(change.entries.map((entry) => [entry.id, entry]));
+    this.lookup = new ChangeIndex(change);
   }
 
-  /** What it is about, chapter by chapter. */
-  story(): string[] {
+  /** The opening and the chapters. */
+  chapters(): string[] {
     const { change } = this;
     const opening = words.openingOf(change).map((part) => (typeof part === "string" ? part : code(part.file)));
     return [
@@ -51,8 +50,8 @@ class Description {
     ];
   }
 
-  /** How the files connect. */
-  picture(): string[] {
+  /** The connections, the impact and the footer. */
+  crossFileSections(): string[] {
     const { change } = this;
     return [
       ...this.connections(),
@@ -76,37 +75,41 @@ class Description {
   }
 
   private reason(passage: Passage): string[] {
-    const entry = words.reasonOf(passage, this.entries);
+    const entry = this.lookup.reason(passage);
     if (!entry?.intent) return [];
     const reason = `${inline(entry.intent)} _(${text(words.provenance(entry))})_`;
     return [`> ${reason}${entry.instead_of ? `\n>\n> **Instead of:** ${inline(entry.instead_of)}` : ""}`];
   }
 
   private fileList(paths: readonly string[]): string[] {
-    const files = unique(paths).flatMap((path) => this.files.get(path) ?? []);
+    const items = unique(paths).flatMap((path) => this.lookup.file(path) ?? []);
     return list(
-      files.map((file) => this.fileItem(file)),
+      items.map((file) => this.fileItem(file)),
       "file",
     );
   }
 
-  /** The story's notes go with a file's first mention. */
+  /** The story's annotations are shown where a file is first listed. */
   private fileItem(file: ChangedFile): string {
     const { path, notice, status } = file;
     if (file.excluded || status === "deleted") return text(notice ?? "");
     const facts = [status !== "modified" && words.statusOf(file), file.generated && "generated", notice];
-    const said = [...facts, file.untouched && words.UNTOUCHED].filter(Boolean).join(" · ");
-    const notes = this.listed.has(path) ? [] : words.notesOf(this.change).filter((note) => note.file === path);
+    const details = [...facts, file.untouched && words.UNTOUCHED].filter(Boolean).join(" · ");
+    const annotations = this.listed.has(path)
+      ? []
+      : words.annotationsOf(this.change).filter((annotation) => annotation.file === path);
     this.listed.add(path);
     return [
-      code(path) + (said && ` (${text(said)})`),
-      ...notes.map((note) => (note.name ? `${code(note.name)}: ` : "") + storyBlocks(note).join(" ")),
+      code(path) + (details && ` (${text(details)})`),
+      ...annotations.map(
+        (annotation) => (annotation.name ? `${code(annotation.name)}: ` : "") + storyBlocks(annotation).join(" "),
+      ),
     ].join("\n  - ");
   }
 
   private otherFiles(): string[] {
     const inChapters = new Set(this.change.chapters.flatMap(({ files }) => files));
-    const rest = [...this.files.keys()].filter((path) => !inChapters.has(path));
+    const rest = this.change.files.map(({ path }) => path).filter((path) => !inChapters.has(path));
     return rest.length > 0 ? ["## Other files", ...this.fileList(rest)] : [];
   }
 
@@ -123,8 +126,8 @@ class Description {
 
   private impact(): string[] {
     const items = words.impactBySymbol(this.change).map((uses) => {
-      const places = uses.map(({ file, line }) => code(`${file}:${line}`)).join(", ");
-      return `${code(uses[0].symbol)} from ${code(uses[0].declared_in)} is used in ${places}`;
+      const locations = uses.map(({ file, line }) => code(`${file}:${line}`)).join(", ");
+      return `${code(uses[0].symbol)} from ${code(uses[0].declared_in)} is used in ${locations}`;
     });
     return items.length > 0 ? ["## Impact", words.IMPACT, ...list(items, "symbol")] : [];
   }
@@ -132,14 +135,14 @@ class Description {
 
 /** A pull request's description. It has no diffs, since the forge shows those. */
 export function renderMarkdown(change: Change): string {
-  const description = new Description(change);
-  return `${[...description.story(), ...description.picture()].join("\n\n")}\n`;
+  const description = new MarkdownView(change);
+  return `${[...description.chapters(), ...description.crossFileSections()].join("\n\n")}\n`;
 }
 
-/** The same as a comment of at most `maxChars`. Long chapters do not crowd out the connections. */
+/** The same text as a comment of at most `maxChars`. Up to half of that is reserved for the connections. */
 export function renderComment(change: Change, maxChars: number): string {
-  const description = new Description(change);
-  const picture = fitBlocks(description.picture(), maxChars / 2);
+  const description = new MarkdownView(change);
+  const crossFile = fitBlocks(description.crossFileSections(), maxChars / 2);
   const head = change.target.head ? [`**Summary** as of ${shortId(change.target.head)}`] : [];
-  return `${fitBlocks([...head, ...description.story()], maxChars - picture.length - 2)}\n\n${picture}`;
+  return `${fitBlocks([...head, ...description.chapters()], maxChars - crossFile.length - 2)}\n\n${crossFile}`;
 }

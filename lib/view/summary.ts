@@ -2,7 +2,7 @@ import type { Change } from "../change/change.js";
 import { parseJson } from "../support/schema.js";
 import { truncate } from "../support/text.js";
 
-/** What a report says about itself near its start, so that it can be listed without being read whole. */
+/** Metadata near the start of a report's HTML, so that reports can be listed without being read whole. */
 export interface Summary {
   title: string;
   /** Set when it is the report of one commit. */

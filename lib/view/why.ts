@@ -6,13 +6,13 @@ import { escapeControls } from "../support/text.js";
 import { connectionLine, proseLines, reasonLines } from "./terminal.js";
 
 /** Lines that follow each other and have the same history. */
-export interface LineRange extends Omit<LineReason, "line"> {
+interface ReasonRange extends Omit<LineReason, "line"> {
   from: number;
   to: number;
 }
 
-export function inRanges(reasons: readonly LineReason[]): LineRange[] {
-  const ranges: LineRange[] = [];
+export function inRanges(reasons: readonly LineReason[]): ReasonRange[] {
+  const ranges: ReasonRange[] = [];
   const keyOf = ({ commit, entries, earlier }: Omit<LineReason, "line">): string =>
     JSON.stringify([commit, entries.map(({ id }) => id), earlier.map(({ id }) => id)]);
   for (const { line, ...reason } of reasons) {
@@ -23,7 +23,7 @@ export function inRanges(reasons: readonly LineReason[]): LineRange[] {
   return ranges;
 }
 
-export function renderWhy(file: string, ranges: readonly LineRange[], colors: Colors): string[] {
+export function renderWhy(file: string, ranges: readonly ReasonRange[], colors: Colors): string[] {
   const { bold, dim, yellow } = colors;
   return ranges.flatMap(({ from, to, commit, subject, entries, earlier }, index) => [
     ...(index > 0 ? [""] : []),

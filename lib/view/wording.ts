@@ -1,4 +1,4 @@
-import type { Change, ChangedFile, DiffLine, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
+import type { Change, ChangedFile, DiffLine, Hunk, Prose, ShownEntry } from "../change/change.js";
 import type { Connection, Evidence, Impact } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import type { ReasonSource } from "../intent/store/entry.js";
@@ -30,7 +30,7 @@ const SUBJECTS = {
 
 const LARGE_FILES = 30;
 
-const SOURCE_WORDS: Record<ReasonSource, string> = {
+const SOURCE_LABELS: Record<ReasonSource, string> = {
   declared: "declared by the agent",
   user: "given by the user",
   manifest: "from the manifest",
@@ -45,7 +45,7 @@ export function isLarge({ files }: Change): boolean {
 
 /** Where a reason came from. */
 export function provenance({ source, file_level, via }: ShownEntry): string {
-  return [SOURCE_WORDS[source], file_level && "file-level", via && `via ${shortId(via)}`].filter(Boolean).join(", ");
+  return [SOURCE_LABELS[source], file_level && "file-level", via && `via ${shortId(via)}`].filter(Boolean).join(", ");
 }
 
 export function statusOf({ status, old_path }: ChangedFile): string {
@@ -58,11 +58,6 @@ export function sizeOfHunks(hunks: readonly Pick<Hunk, "lines">[]): { additions:
   return { additions: total("added"), deletions: total("removed") };
 }
 
-/** The entries of a passage all read the same, so the first speaks for them. */
-export function reasonOf({ entries }: Passage, byId: ReadonlyMap<string, ShownEntry>): ShownEntry | undefined {
-  return byId.get(entries[0] ?? "");
-}
-
 /** Whether a title and a reason differ only in case, spacing or a closing mark. */
 export function readsTheSame(title: string, reason: string): boolean {
   const plain = (text: string): string =>
@@ -73,40 +68,40 @@ export function readsTheSame(title: string, reason: string): boolean {
 }
 
 /** The story's text about a file, or about the method `name` in it. */
-export type Remark = Prose & { file: string; name?: string };
+export type StoryAnnotation = Prose & { file: string; name?: string };
 
-export function notesOf({ story }: Change): Remark[] {
+export function annotationsOf({ story }: Change): StoryAnnotation[] {
   return [...(story?.files ?? []), ...(story?.methods ?? [])];
 }
 
 /** A connection's evidence, as each use with its declaration. */
-export function pairsOf({ evidence }: Connection): [Evidence, Evidence][] {
+export function evidencePairs({ evidence }: Connection): [Evidence, Evidence][] {
   return evidence.flatMap((use, index): [Evidence, Evidence][] => {
     const declaration = evidence[index + 1];
     return index % 2 === 0 && declaration ? [[use, declaration]] : [];
   });
 }
 
-/** Each name once, from uses and declarations alike. */
+/** The distinct symbol names, from both uses and declarations. */
 export function namesIn(evidence: readonly Pick<Evidence, "symbol">[]): string[] {
   return unique(evidence.map(({ symbol }) => symbol).filter(Boolean));
 }
 
 export function symbolsOf(connections: readonly Connection[]): string[] {
-  return unique(connections.flatMap(pairsOf).map(([use, { symbol }]) => use.symbol || symbol)).filter(Boolean);
+  return unique(connections.flatMap(evidencePairs).map(([use, { symbol }]) => use.symbol || symbol)).filter(Boolean);
 }
 
 export function impactBySymbol({ impact }: Change): [Impact, ...Impact[]][] {
   return [...groupBy(impact, ({ symbol, declared_in }) => `${symbol}\0${declared_in}`).values()];
 }
 
-/** Text, and the files that it names, so that a view can set them apart. */
-export type Sentence = (string | { file: string })[];
+/** Text, and the files that it names, so that a view can format those as code. */
+type Sentence = (string | { file: string })[];
 
-/** The file that the most others depend on, if that is more than one. */
-function centreOf({ connections, files }: Change): Sentence {
-  const gone = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
-  const known = connections.filter(({ basis, to }) => basis !== "naming" && !gone.has(to));
+/** Names the file that the most other files depend on, if there are at least two of those and no tie. */
+function describeCentralFile({ connections, files }: Change): Sentence {
+  const deleted = new Set(files.filter(({ status }) => status === "deleted").map(({ path }) => path));
+  const known = connections.filter(({ basis, to }) => basis !== "naming" && !deleted.has(to));
   const [first, second] = [...groupBy(known, ({ to }) => to)]
     .map(([file, links]) => ({ file, users: unique(links.map(({ from }) => from)).length }))
     .sort((a, b) => b.users - a.users);
@@ -114,15 +109,15 @@ function centreOf({ connections, files }: Change): Sentence {
   return [" At its centre is ", { file: first.file }, `, which ${first.users} of the others depend on.`];
 }
 
-/** How a change with no story opens. Views follow it with the chapters and their files. */
+/** The opening sentences for a change that has no story. */
 export function openingOf(change: Change): Sentence {
   const { target, files, chapters } = change;
   if (files.length === 0) return ["No files changed."];
-  const told = chapters.length > 1 ? `, in ${pluralize(chapters.length, "chapter")}` : "";
+  const inChapters = chapters.length > 1 ? `, in ${pluralize(chapters.length, "chapter")}` : "";
   const unexplained = chapters.length > 1 && !chapters.some(({ explained }) => explained);
   return [
-    `${SUBJECTS[target.kind]} changes ${pluralize(files.length, "file")}${told}.`,
-    ...centreOf(change),
+    `${SUBJECTS[target.kind]} changes ${pluralize(files.length, "file")}${inChapters}.`,
+    ...describeCentralFile(change),
     unexplained ? " No reasons were recorded, so the chapters follow how the changes are connected." : "",
   ];
 }

@@ -14,7 +14,7 @@ const index = renderIndex("importer", [{ href: "a.html", title: "Retry", date: "
 const shown = (page, selector) =>
   page.$$eval(selector, (all) => all.filter((one) => one.checkVisibility()).map((one) => one.dataset.path ?? one.id));
 const focused = (page) => page.evaluate(() => document.activeElement.id);
-const unfold = (page) => page.$$eval("details", (all) => all.forEach((one) => (one.open = true)));
+const expandAll = (page) => page.$$eval("details", (all) => all.forEach((one) => (one.open = true)));
 
 /** Follows each link, and returns those after which its target is not in view. */
 function brokenLinks(page) {
@@ -71,7 +71,7 @@ for (const name of BROWSERS) {
       for (const each of [browser, dark]) {
         assert.equal(await seriousViolations((await each.open(index)).page), []);
         const { page } = await each.open(report);
-        await unfold(page);
+        await expandAll(page);
         assert.equal(await seriousViolations(page), []);
         papers.push(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
       }
@@ -81,7 +81,7 @@ for (const name of BROWSERS) {
     }
   });
 
-  test("every link lands, also in a folded diff or a folded graph", async () => {
+  test("every link lands, also in a collapsed diff or a merged graph", async () => {
     for (const html of [report, render(large(36))]) {
       assert.equal(await brokenLinks((await browser.open(html)).page), []);
     }
@@ -90,7 +90,7 @@ for (const name of BROWSERS) {
   test("with scripts off, all content is there and no dead control is", async () => {
     const { page } = await browser.open(report, { scripts: false });
     assert.equal(await shown(page, "input, button"), []);
-    await unfold(page);
+    await expandAll(page);
     const text = await page.$eval("main", (main) => main.innerText);
     const lines = change.files.flatMap(({ hunks }) => hunks.flatMap((hunk) => hunk.lines.map((line) => line.text)));
     for (const part of [...lines, "Say when the client stops", "A failure shows later.", "src/cron.ts:8"]) {
@@ -124,7 +124,7 @@ for (const name of BROWSERS) {
     assert.equal(await shown(page, ".chapter"), ["chapter-1", "chapter-2", "chapter-3"]);
   });
 
-  test("keys step through diffs and chapters, unfold a diff, and list themselves", async () => {
+  test("keys step through diffs and chapters, expand a diff, and list themselves", async () => {
     const { page } = await browser.open(report);
     await page.keyboard.type("jjj");
     assert.is(await focused(page), "diff-3");
@@ -142,7 +142,7 @@ for (const name of BROWSERS) {
   test("at a phone's width nothing but a graph scrolls sideways", async () => {
     for (const html of [report, render(hostile())]) {
       const { page } = await browser.open(html, { width: 375 });
-      await unfold(page);
+      await expandAll(page);
       assert.ok(await page.$eval("html", (root) => root.scrollWidth <= root.clientWidth));
     }
   });

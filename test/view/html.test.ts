@@ -56,7 +56,7 @@ test("special files get their sentences, and a sensitive name appears in no othe
   assert.not.match(html.replaceAll(sentence, ""), "prod.env");
 });
 
-test("generated, untouched and long changes are folded", () => {
+test("generated, untouched and long changes are collapsed", () => {
   assert.match(render(sample()), /<details><summary>Generated file.*<details><summary>Not touched by the agent/s);
   const long = (lines) => render(change([file("a.txt", [hunk(1, Array(lines).fill("+a"))])]));
   assert.match(long(401), "<details><summary>Long change · 401 lines");

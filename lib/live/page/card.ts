@@ -2,37 +2,31 @@ import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "../../c
 import { sum } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
 import { RowPainter, type Row } from "../../view/diff/rows.js";
-import type { Relation } from "../../view/page/links.js";
+import type { FileRelation } from "../../view/page/connection-index.js";
 import type { Card } from "./outline.js";
-
-/** Unchanged lines that are not shown, by their numbers on the new side. `shift` leads to those on the old. */
-export interface Gap {
-  from: number;
-  to: number;
-  shift: number;
-}
+import type { ContextGap } from "./protocol.js";
 
 interface Block {
-  gap: Gap | null;
-  /** Null where they are those of the block above. */
+  gap: ContextGap | null;
+  /** Null if the same reasons are already shown above. */
   reasons: ShownEntry[] | null;
   earlier: ShownEntry[];
   scope: string | null;
   rows: Row[];
-  relations: Relation[];
+  relations: FileRelation[];
 }
 
-export interface CardBody {
+interface CardBody {
   blocks: Block[];
-  lastGap: Gap | null;
+  lastGap: ContextGap | null;
   /** For a file with no lines to show, such as one that was only moved. */
   fileReasons: ShownEntry[];
 }
 
 const MAX_OPEN_LINES = 1500;
 
-/** What stands for a card's lines until they are asked for. */
-export function foldOf({ file, hunks }: Card): string | null {
+/** The label of the button that loads a collapsed card's lines. Null for a card that starts open. */
+export function collapsedLabelOf({ file, hunks }: Card): string | null {
   const lines = sum(hunks, (hunk) => hunk.lines.length);
   const kind = file.status === "deleted" ? "Deleted" : file.generated ? "Generated" : lines > MAX_OPEN_LINES && "Long";
   return kind && lines > 0 ? `${kind} · show ${pluralize(lines, "line")}` : null;
@@ -42,7 +36,7 @@ export function foldOf({ file, hunks }: Card): string | null {
 const firstLine = (start: number, lines: number): number => (lines === 0 ? start + 1 : start);
 
 /** The gap above the hunk at `index`. One past the last hunk, it is the end of the file. */
-function gapAbove({ hunks }: ChangedFile, index: number, length: number): Gap | null {
+function gapAbove({ hunks }: ChangedFile, index: number, length: number): ContextGap | null {
   const [above, below] = [hunks[index - 1], hunks[index]];
   const from = above ? firstLine(above.new_start, above.new_lines) + above.new_lines : 1;
   const oldFrom = above ? firstLine(above.old_start, above.old_lines) + above.old_lines : 1;
@@ -51,33 +45,33 @@ function gapAbove({ hunks }: ChangedFile, index: number, length: number): Gap | 
 }
 
 function distinctReasons({ part }: Card, ids: readonly string[]): Map<string, ShownEntry> {
-  const entries = ids.flatMap((id) => part.entries.get(id) ?? []).filter(({ intent }) => intent !== null);
+  const entries = part.lookup.entries(ids).filter(({ intent }) => intent !== null);
   return new Map(entries.map((entry) => [reasonKey(entry), entry]));
 }
 
-/** For a card that shows no lines: its file has none, or they are folded away. */
+/** For a card that shows no lines: its file has none, or they are collapsed. */
 export function fileReasonsOf(card: Card): ShownEntry[] {
-  return card.told ? [] : [...distinctReasons(card, card.file.entries).values()];
+  return card.reasonAbove ? [] : [...distinctReasons(card, card.file.entries).values()];
 }
 
 export function bodyOf(card: Card): CardBody {
-  const { part, file, hunks, length, told } = card;
+  const { part, file, hunks, length, reasonAbove } = card;
   const painter = new RowPainter();
   const distinct = (ids: readonly string[]): Map<string, ShownEntry> => distinctReasons(card, ids);
   const keysOf = (hunk: Hunk): string => [...distinct(hunk.entries).keys()].join();
   const blocks = hunks.map((hunk, index) => {
     const reasons = distinct(hunk.entries);
-    if (told) reasons.delete(reasonKey(told));
+    if (reasonAbove) reasons.delete(reasonKey(reasonAbove));
     const above = hunks[index - 1];
-    const isTold =
-      (above !== undefined && keysOf(above) === keysOf(hunk)) || (told !== undefined && reasons.size === 0);
+    const isRepeated =
+      (above !== undefined && keysOf(above) === keysOf(hunk)) || (reasonAbove !== undefined && reasons.size === 0);
     return {
       gap: gapAbove(file, file.hunks.indexOf(hunk), length),
-      reasons: isTold ? null : [...reasons.values()],
+      reasons: isRepeated ? null : [...reasons.values()],
       earlier: [...distinct(hunk.earlier).values()],
       scope: hunk.scope,
       rows: painter.rows(file.path, hunk.lines, file.generated),
-      relations: part.links.ofLines(hunk.readable ?? hunk.lines),
+      relations: part.connections.ofLines(hunk.readable ?? hunk.lines),
     };
   });
   const last = hunks.at(-1);

@@ -2,15 +2,11 @@ import MarkdownIt from "markdown-it";
 import { splitLines, escapeControls } from "../../support/text.js";
 import { RowPainter } from "../../view/diff/rows.js";
 
-/** `language` is a file's name, its ending, or a name such as "python". */
-function coloured(code: string, language: string): string {
+/** `language` is a file's name, its extension, or a name such as "python". */
+export function snippetHtml(code: string, language: string): string {
   const lines = splitLines(code).map((text) => ({ kind: "context" as const, old: null, new: null, text }));
   const rows = new RowPainter().rows(language, lines);
-  return rows.map(({ html }) => html).join("\n");
-}
-
-export function snippetHtml(code: string, language: string): string {
-  return `<pre class="snippet"><code>${coloured(code, language)}</code></pre>`;
+  return `<pre class="snippet"><code>${rows.map(({ html }) => html).join("\n")}</code></pre>`;
 }
 
 // Raw HTML stays text. An image would be a request to wherever its author chose, so it stays a link.

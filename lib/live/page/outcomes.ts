@@ -11,21 +11,21 @@ interface Edit {
 }
 
 /** What was done about a comment on an earlier version. */
-export interface Outcome {
+interface ThreadOutcome {
   thread: Thread;
-  place: string;
+  location: string;
   comment: string;
   /** What the user picked, and said in the terminal. */
   decisions: string[];
-  /** Those that name the thread. */
+  /** The edits that name the thread. */
   edits: Edit[];
-  /** Where none does: what the diff itself shows. It does not say that the comment was the cause. */
-  seen: (Edit["files"][number] & { changed: "lines" | "file"; intents: string[] }) | null;
+  /** If no edit names the thread: what changed in its file. The comment need not have been the cause. */
+  nearbyChange: (Edit["files"][number] & { changed: "lines" | "file"; intents: string[] }) | null;
 }
 
-type PlacedEntry = ShownEntry & { section: number };
+type SectionEntry = ShownEntry & { section: number };
 
-function editsOf(entries: readonly PlacedEntry[]): Edit[] {
+function editsOf(entries: readonly SectionEntry[]): Edit[] {
   return [...groupBy(entries, ({ intent }) => intent)].map(([intent, same]) => ({
     intent,
     files: [...groupBy(same, ({ file }) => file)].map(([path, [{ section }]]) => ({ path, section })),
@@ -42,11 +42,11 @@ function alters({ old_start, old_lines, lines }: Hunk, { from, to }: LineRange):
 }
 
 /** The new side that a thread was written on is the old side of what has changed since. */
-function seenAt({ branch, file: path, lines }: Thread, { sections }: Version): Outcome["seen"] {
-  const isIt = (file: ChangedFile): boolean => (file.old_path ?? file.path) === path;
+function changeNear({ branch, file: path, lines }: Thread, { sections }: Version): ThreadOutcome["nearbyChange"] {
+  const isThreadFile = (file: ChangedFile): boolean => (file.old_path ?? file.path) === path;
   const section = sections.findIndex((one) => one.branch === branch);
   const change = sections[section]?.since?.change;
-  const file = change?.files.find(isIt);
+  const file = change?.files.find(isThreadFile);
   if (!change || !file) return null;
   const atLines = lines?.side === "new" ? file.hunks.filter((hunk) => alters(hunk, lines)) : [];
   const ids = new Set(atLines.length > 0 ? atLines.flatMap(({ entries }) => entries) : file.entries);
@@ -54,10 +54,10 @@ function seenAt({ branch, file: path, lines }: Thread, { sections }: Version): O
   return { section, path: file.path, changed: atLines.length > 0 ? "lines" : "file", intents };
 }
 
-/** For each thread of the version before, and for any older one that an edit since then names. */
-export function outcomesOf(review: Review, version: Version): Outcome[] {
+/** Returns an outcome for each thread of the version before, and for any older one that an edit since then names. */
+export function outcomesOf(review: Review, version: Version): ThreadOutcome[] {
   const entries = version.sections.flatMap(({ since }, section) =>
-    (since?.change.entries ?? []).map((entry): PlacedEntry => ({ ...entry, section })),
+    (since?.change.entries ?? []).map((entry): SectionEntry => ({ ...entry, section })),
   );
   const byThread = groupBy(entries, ({ thread }) => thread);
   const answers = review.submissions.flatMap((submission) => [...submission.answers]);
@@ -66,13 +66,13 @@ export function outcomesOf(review: Review, version: Version): Outcome[] {
   );
   return threads.map((thread) => ({
     thread,
-    place: placeOf(thread),
+    location: placeOf(thread),
     comment: markdownHtml(thread.messages[0]?.text ?? ""),
     decisions: [
       ...thread.messages.flatMap((message) => (message.kind === "pick" ? `You picked: ${message.label}` : [])),
       ...answers.flatMap(([id, text]) => (id.startsWith(`${thread.id}.`) ? `Your answer: ${text}` : [])),
     ],
     edits: editsOf(byThread.get(thread.id) ?? []),
-    seen: byThread.has(thread.id) ? null : seenAt(thread, version),
+    nearbyChange: byThread.has(thread.id) ? null : changeNear(thread, version),
   }));
 }

@@ -3,20 +3,25 @@ import { CcrError } from "../../support/errors.js";
 import { RowPainter } from "../../view/diff/rows.js";
 import { createRenderer } from "../../view/templates.js";
 import { readsTheSame, sizeOfHunks } from "../../view/wording.js";
-import type { Review, Thread } from "../store/review.js";
+import type { AskOption } from "../store/events.js";
+import { awaitsReply, pickFor, type Review, type Thread } from "../store/review.js";
 import type { Versions } from "../version/reader.js";
 import type { Version } from "../version/version.js";
-import { pageModules } from "./assets.js";
-import { bodyOf, fileReasonsOf, foldOf, type Gap } from "./card.js";
-import { markdownHtml } from "./markdown.js";
+import { bodyOf, fileReasonsOf, collapsedLabelOf } from "./card.js";
+import { markdownHtml, snippetHtml } from "./markdown.js";
 import { outcomesOf } from "./outcomes.js";
-import { outlineOf, type Card, type Part, type View } from "./outline.js";
-import { showThread, type ShownThread } from "./threads.js";
+import { outlineOf, type Card, type SectionView, type View } from "./outline.js";
+import type { ContextGap, PageResponses, PageSettings, ShownThread } from "./protocol.js";
 
-/** Renders a review's page and its parts. The page has only each card's caption, so its size barely slows it. */
+/** Code with no language is highlighted as the language of the thread's file. */
+function previewOf({ code, language, markdown }: AskOption, file: string): string {
+  return code ? snippetHtml(code, language ?? file) : markdownHtml(markdown ?? "");
+}
+
+/** Renders a review's page and its parts. The page holds only each card's caption, so a large review loads quickly. */
 export class Pages {
   private readonly render = createRenderer();
-  private readonly outlines = new WeakMap<Version, Partial<Record<View, Part[]>>>();
+  private readonly outlines = new WeakMap<Version, Partial<Record<View, SectionView[]>>>();
 
   constructor(
     private readonly review: Review,
@@ -28,12 +33,29 @@ export class Pages {
     const parts = this.outline(number, view);
     const changes = version.sections.map(({ change }) => change);
     const files = parts.flatMap(({ shown }) => shown.change.files);
-    const prints = unique(version.sections.flatMap(({ facts }) => facts.map(({ print }) => print)));
-    const firstCards = (part: Part): Card[] =>
+    const fingerprints = unique(version.sections.flatMap(({ facts }) => facts.map(({ print }) => print)));
+    const firstCards = (part: SectionView): Card[] =>
       [...groupBy(part.cards, ({ file }) => file).values()].map(([one]) => one);
-    const treeOf = (part: Part): Card[][] => [...groupBy(firstCards(part), ({ link }) => link.folder).values()];
+    const treeOf = (part: SectionView): Card[][] => [...groupBy(firstCards(part), ({ link }) => link.folder).values()];
+    const settings: PageSettings = {
+      review: this.review.id,
+      version: number,
+      view,
+      fingerprints,
+      connected: version.connected,
+    };
     return this.render("live/page.njk", {
-      ...{ review: this.review, version, view, parts, fileReasonsOf, foldOf, sizeOfHunks, treeOf, readsTheSame },
+      ...{
+        review: this.review,
+        version,
+        view,
+        parts,
+        fileReasonsOf,
+        collapsedLabelOf,
+        sizeOfHunks,
+        treeOf,
+        readsTheSame,
+      },
       project: changes[0]?.target.project,
       isStack: version.sections.length > 1,
       totals: { additions: sum(files, (file) => file.additions), deletions: sum(files, (file) => file.deletions) },
@@ -41,20 +63,18 @@ export class Pages {
       warnings: unique(changes.flatMap(({ warnings }) => warnings)),
       outcomes: outcomesOf(this.review, version),
       summary: markdownHtml(this.review.submissions.findLast((one) => one.version === number - 1)?.summary ?? ""),
-      modules: pageModules(),
-      settings: JSON.stringify({ review: this.review.id, version: number, view, prints, connected: version.connected }),
+      settings: JSON.stringify(settings),
     });
   }
 
-  cards(version: number, view: View, numbers: readonly number[]): string[] {
+  cards(version: number, view: View, numbers: readonly number[]): PageResponses["cards"] {
     return numbers.map((number) => {
       const card = this.card(version, view, number);
       return this.render("live/card.njk", { ...bodyOf(card), file: card.file });
     });
   }
 
-  /** It may give fewer lines than were asked for: `to` is the last. */
-  context(version: number, view: View, number: number, { from, to, shift }: Gap): { html: string; to: number } {
+  context(version: number, view: View, number: number, { from, to, shift }: ContextGap): PageResponses["context"] {
     const { part, file } = this.card(version, view, number);
     const address = { version, section: part.index, file: file.path, since: view === "since" };
     const lines = this.versions.context(address, from, to, shift);
@@ -63,10 +83,18 @@ export class Pages {
   }
 
   thread(thread: Thread): ShownThread {
-    return showThread(thread, (data) => this.render("live/message.njk", data));
+    const { id, section, file, lines } = thread;
+    const messages = thread.messages.map((message): ShownThread["messages"][number] => {
+      const pick = pickFor(thread, message.id);
+      const asked = message.kind === "ask" ? message.options : [];
+      const options = asked.map((option) => ({ ...option, preview: previewOf(option, file) }));
+      const html = this.render("live/message.njk", { message, body: markdownHtml(message.text), options, pick });
+      return { id: message.id, state: pick ? "answered" : "", html };
+    });
+    return { id, section, file, lines, awaitsReply: awaitsReply(thread), messages };
   }
 
-  private outline(number: number, view: View): Part[] {
+  private outline(number: number, view: View): SectionView[] {
     const version = this.versions.get(number);
     const views = this.outlines.get(version) ?? {};
     this.outlines.set(version, views);

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type * as Prism from "prismjs";
 import { packagePath } from "../../support/paths.js";
 
-/** Part of a line, and the class that colours it. */
+/** SectionView of a line, and the class that colours it. */
 export interface Token {
   text: string;
   style: string | null;
@@ -40,7 +40,7 @@ function startsInComment(lines: readonly string[], grammar: string): boolean {
 /** The tokens of each line. */
 export function highlight(lines: readonly string[], grammar: string): Token[][] {
   const prism = prismWith(grammar);
-  const lead = startsInComment(lines, grammar) ? ["/*"] : [];
+  const opener = startsInComment(lines, grammar) ? ["/*"] : [];
   const tokens: Token[][] = [[]];
   const add = (stream: Prism.TokenStream, style: string | null): void => {
     if (Array.isArray(stream)) for (const part of stream) add(part, style);
@@ -56,6 +56,6 @@ export function highlight(lines: readonly string[], grammar: string): Token[][] 
       }
     }
   };
-  add(prism.tokenize([...lead, ...lines].join("\n"), prism.languages[grammar] ?? {}), null);
-  return tokens.slice(lead.length);
+  add(prism.tokenize([...opener, ...lines].join("\n"), prism.languages[grammar] ?? {}), null);
+  return tokens.slice(opener.length);
 }

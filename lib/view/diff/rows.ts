@@ -4,7 +4,7 @@ import { escapeControls } from "../../support/text.js";
 import { escapeHtml } from "../markup.js";
 import { highlight, type Token } from "./highlight.js";
 import { grammarOf } from "./languages.js";
-import { changedWords, type Span } from "./words.js";
+import { changedWords, type ColumnRange } from "./changed-words.js";
 
 /** A line as templates/diff.njk takes it. */
 export interface Row extends Omit<DiffLine, "text"> {
@@ -12,14 +12,14 @@ export interface Row extends Omit<DiffLine, "text"> {
   id: string | undefined;
 }
 
-interface Draft {
+interface StyledLine {
   line: DiffLine;
   text: string;
   tokens?: Token[];
-  marks?: Span[];
+  marks?: ColumnRange[];
 }
 
-/** How many characters of one page are coloured. */
+/** How many characters of one page get syntax highlighting. */
 const BUDGET_CHARS = 600_000;
 /** On odd text some grammars take quadratic time. So they get it in batches, and the clock is checked between. */
 const BUDGET_MS = 3000;
@@ -27,15 +27,15 @@ const BATCH_CHARS = 16_000;
 const MAX_LINE_CHARS = 500;
 
 /** Each run of removed lines, with the added lines that follow it. */
-function replacements(drafts: readonly Draft[]): { removed: Draft[]; added: Draft[] }[] {
-  const kinds = drafts.map(({ line }) => line.kind[0]).join("");
+function replacements(styledLines: readonly StyledLine[]): { removed: StyledLine[]; added: StyledLine[] }[] {
+  const kinds = styledLines.map(({ line }) => line.kind[0]).join("");
   return Array.from(kinds.matchAll(/(r+)a*/g), ({ 0: all, 1: removed = "", index }) => ({
-    removed: drafts.slice(index, index + removed.length),
-    added: drafts.slice(index + removed.length, index + all.length),
+    removed: styledLines.slice(index, index + removed.length),
+    added: styledLines.slice(index + removed.length, index + all.length),
   }));
 }
 
-function htmlOf({ text, tokens = [{ text, style: null }], marks = [] }: Draft): string {
+function htmlOf({ text, tokens = [{ text, style: null }], marks = [] }: StyledLine): string {
   const between = (from: number, to: number): string => {
     let [html, at] = ["", 0];
     for (const token of tokens) {
@@ -51,21 +51,21 @@ function htmlOf({ text, tokens = [{ text, style: null }], marks = [] }: Draft): 
   return marked.join("") + between(marks.at(-1)?.[1] ?? 0, text.length);
 }
 
-function textsOf(drafts: readonly Draft[]): string[] {
-  return drafts.map(({ text }) => text);
+function textsOf(styledLines: readonly StyledLine[]): string[] {
+  return styledLines.map(({ text }) => text);
 }
 
 /** A batch ends at a blank line if one comes soon, since little syntax reaches across those. */
-function batchesOf(drafts: readonly Draft[]): Draft[][] {
-  const batches: Draft[][] = [[]];
+function batchesOf(styledLines: readonly StyledLine[]): StyledLine[][] {
+  const batches: StyledLine[][] = [[]];
   let size = 0;
-  for (const draft of drafts.filter(({ text }) => text.length <= MAX_LINE_CHARS)) {
-    if (size > (draft.text === "" ? BATCH_CHARS / 2 : BATCH_CHARS)) {
+  for (const styled of styledLines.filter(({ text }) => text.length <= MAX_LINE_CHARS)) {
+    if (size > (styled.text === "" ? BATCH_CHARS / 2 : BATCH_CHARS)) {
       batches.push([]);
       size = 0;
     }
-    batches.at(-1)?.push(draft);
-    size += draft.text.length + 1;
+    batches.at(-1)?.push(styled);
+    size += styled.text.length + 1;
   }
   return batches;
 }
@@ -78,33 +78,33 @@ export class RowPainter {
   constructor(private readonly idOf: (line: DiffLine) => string | undefined = () => undefined) {}
 
   rows(path: string, lines: readonly DiffLine[], plain = false): Row[] {
-    const drafts = lines.map((line): Draft => ({ line, text: escapeControls(line.text) }));
-    const cost = sum(drafts, ({ text }) => text.length);
+    const styledLines = lines.map((line): StyledLine => ({ line, text: escapeControls(line.text) }));
+    const cost = sum(styledLines, ({ text }) => text.length);
     if (!plain && cost <= this.budget) {
       this.budget -= cost;
-      this.paint(drafts, grammarOf(path));
+      this.addStyles(styledLines, grammarOf(path));
     }
-    return drafts.map((draft) => {
-      const { line } = draft;
-      return { kind: line.kind, old: line.old, new: line.new, html: htmlOf(draft), id: this.idOf(line) };
+    return styledLines.map((styled) => {
+      const { line } = styled;
+      return { kind: line.kind, old: line.old, new: line.new, html: htmlOf(styled), id: this.idOf(line) };
     });
   }
 
-  private paint(drafts: readonly Draft[], grammar: string | undefined): void {
-    const after = drafts.filter(({ line }) => line.kind !== "removed");
-    this.colour(after, grammar);
-    for (const { removed, added } of replacements(drafts)) {
-      this.colour(removed, grammar);
+  private addStyles(styledLines: readonly StyledLine[], grammar: string | undefined): void {
+    const after = styledLines.filter(({ line }) => line.kind !== "removed");
+    this.addTokens(after, grammar);
+    for (const { removed, added } of replacements(styledLines)) {
+      this.addTokens(removed, grammar);
       const marks = added.length > 0 ? changedWords(textsOf(removed), textsOf(added)) : [];
-      for (const [index, draft] of [...removed, ...added].entries()) draft.marks = marks[index];
+      for (const [index, styled] of [...removed, ...added].entries()) styled.marks = marks[index];
     }
   }
 
-  private colour(drafts: readonly Draft[], grammar: string | undefined): void {
-    for (const batch of batchesOf(drafts)) {
+  private addTokens(styledLines: readonly StyledLine[], grammar: string | undefined): void {
+    for (const batch of batchesOf(styledLines)) {
       if (!grammar || performance.now() > this.deadline) return;
       const tokens = highlight(textsOf(batch), grammar);
-      for (const [index, draft] of batch.entries()) draft.tokens = tokens[index];
+      for (const [index, styled] of batch.entries()) styled.tokens = tokens[index];
     }
   }
 }

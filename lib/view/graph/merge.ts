@@ -2,7 +2,7 @@ import type { Connection } from "../../connections/types.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
 
 /** One file, or several of one folder. */
-export interface Group {
+export interface FileGroup {
   /** The file's path, or the folder's with its last slash. The root folder is "". */
   path: string;
   files: string[];
@@ -11,7 +11,7 @@ export interface Group {
 }
 
 /** All the connections from one group to another. `from` and `to` are positions among the groups. */
-export interface Bundle {
+export interface MergedEdge {
   from: number;
   to: number;
   connections: Connection[];
@@ -22,7 +22,7 @@ function prefixesOf(path: string): string[] {
   return Array.from(path.matchAll(/\/|$/g), ({ index }) => path.slice(0, index + 1));
 }
 
-function groupOf(files: [string, ...string[]], all: readonly string[]): Group {
+function groupOf(files: [string, ...string[]], all: readonly string[]): FileGroup {
   const path = prefixesOf(files[0]).findLast((prefix) => files.every((file) => isBelow(file, prefix))) ?? "";
   return { path, files, partial: all.filter((file) => isBelow(file, path)).length > files.length };
 }
@@ -31,15 +31,15 @@ function isBelow(file: string, prefix: string): boolean {
   return prefix === "" || prefix.endsWith("/") ? file.startsWith(prefix) : file === prefix;
 }
 
-/** Tests use much and explain little, so they count only where nothing else does. */
-export function mostTelling(connections: readonly Connection[]): readonly Connection[] {
+/** Leaves out connections from tests and from shared names, which explain little, unless there are no others. */
+export function preferCode(connections: readonly Connection[]): readonly Connection[] {
   const ofCode = connections.filter(({ kind, basis }) => kind !== "tests" && basis !== "naming");
   return ofCode.length > 0 ? ofCode : connections;
 }
 
-/** Files and folders, first those that hold the most files and have the most connections with the outside. */
+/** Sorts files and folders by how many files they hold plus how many connections cross their boundary. */
 function byWeight(files: readonly string[], connections: readonly Connection[]): string[] {
-  const ends = mostTelling(connections).flatMap(({ from, to }) => [
+  const ends = preferCode(connections).flatMap(({ from, to }) => [
     ...prefixesOf(from).filter((prefix) => !isBelow(to, prefix)),
     ...prefixesOf(to).filter((prefix) => !isBelow(from, prefix)),
   ]);
@@ -47,21 +47,22 @@ function byWeight(files: readonly string[], connections: readonly Connection[]):
   return [...votes.values()].sort((a, b) => b.length - a.length).map(([prefix]) => prefix);
 }
 
-/** A group for each connected file, up to `room`. Past that, `folded` groups for the weightiest files and folders. */
-export function fold(connections: readonly Connection[], room: number, folded: number): Group[] {
+/** Makes a group for each connected file. With over `limit` files, merges them by folder into `mergedCount` groups. */
+export function mergeNodes(connections: readonly Connection[], limit: number, mergedCount: number): FileGroup[] {
   const files = unique(connections.flatMap(({ from, to }) => [from, to]));
-  if (files.length <= room) return files.map((path) => ({ path, files: [path], partial: false }));
+  if (files.length <= limit) return files.map((path) => ({ path, files: [path], partial: false }));
 
   // Each file goes to the deepest of the chosen paths that holds it.
-  const homes = new Map(files.map((file) => [file, ""]));
+  const groupPaths = new Map(files.map((file) => [file, ""]));
   for (const path of byWeight(files, connections)) {
-    for (const [file, home] of homes) if (path.length > home.length && isBelow(file, path)) homes.set(file, path);
-    if (new Set(homes.values()).size >= folded) break;
+    for (const [file, current] of groupPaths)
+      if (path.length > current.length && isBelow(file, path)) groupPaths.set(file, path);
+    if (new Set(groupPaths.values()).size >= mergedCount) break;
   }
-  return [...groupBy(files, (file) => homes.get(file)).values()].map((members) => groupOf(members, files));
+  return [...groupBy(files, (file) => groupPaths.get(file)).values()].map((members) => groupOf(members, files));
 }
 
-export function bundlesOf(connections: readonly Connection[], groups: readonly Group[]): Bundle[] {
+export function mergeEdges(connections: readonly Connection[], groups: readonly FileGroup[]): MergedEdge[] {
   const positions = new Map(groups.flatMap((group, index) => group.files.map((file) => [file, index])));
   const at = (file: string): number => positions.get(file) ?? 0;
   const crossing = connections.filter(({ from, to }) => at(from) !== at(to));
@@ -69,20 +70,20 @@ export function bundlesOf(connections: readonly Connection[], groups: readonly G
   return [...pairs.values()].map((same) => ({ from: at(same[0].from), to: at(same[0].to), connections: same }));
 }
 
-/** Up to `room` bundles: first the heaviest that keep joined what is joined, then the heaviest of the rest. */
-export function strongest(bundles: readonly Bundle[], room: number): Bundle[] {
-  const weight = ({ connections }: Bundle): number =>
+/** Keeps up to `limit` edges: first a maximum spanning forest, so that no node is cut off, then the heaviest others. */
+export function strongestEdges(edges: readonly MergedEdge[], limit: number): MergedEdge[] {
+  const weight = ({ connections }: MergedEdge): number =>
     sum(connections, ({ basis, kind, evidence }) =>
       basis === "naming" ? 1 : kind === "tests" ? 3 : 10 + evidence.length,
     );
-  const heaviest = bundles.toSorted((a, b) => weight(b) - weight(a));
+  const heaviest = edges.toSorted((a, b) => weight(b) - weight(a));
   const parents = new Map<number, number>();
   const rootOf = (group: number): number => (parents.has(group) ? rootOf(parents.get(group) ?? group) : group);
-  const joining = heaviest.filter(({ from, to }) => {
+  const spanning = heaviest.filter(({ from, to }) => {
     const joins = rootOf(from) !== rootOf(to);
     if (joins) parents.set(rootOf(from), rootOf(to));
     return joins;
   });
-  const kept = new Set(unique([...joining, ...heaviest]).slice(0, room));
-  return bundles.filter((bundle) => kept.has(bundle));
+  const kept = new Set(unique([...spanning, ...heaviest]).slice(0, limit));
+  return edges.filter((edge) => kept.has(edge));
 }

@@ -1,11 +1,11 @@
 import type { DiffLine } from "../../change/change.js";
 import type { Connection } from "../../connections/types.js";
 import { groupBy } from "../../support/collections.js";
-import { namesIn, pairsOf } from "../wording.js";
-import type { FileLink, LineLink, Places } from "./places.js";
+import { namesIn, evidencePairs } from "../wording.js";
+import type { FileLink, LineLink, ChangeIndex } from "../change-index.js";
 
 /** A row of the connection table. */
-export interface LinkRow {
+export interface ConnectionRow {
   from: FileLink;
   to: FileLink;
   label: string;
@@ -15,7 +15,7 @@ export interface LinkRow {
 }
 
 /** A connection as seen from one of its files. */
-export interface Relation {
+export interface FileRelation {
   outgoing: boolean;
   label: string;
   weak: boolean;
@@ -23,41 +23,42 @@ export interface Relation {
   other: FileLink;
 }
 
+/** One end of a connection: `here` is in the file from which it is seen. */
 interface End {
-  link: LinkRow;
+  link: ConnectionRow;
   outgoing: boolean;
   symbol: string;
   here: LineLink;
   there: LineLink;
 }
 
-function relationsOf(ends: readonly End[]): Relation[] {
+function relationsOf(ends: readonly End[]): FileRelation[] {
   const relations = [...groupBy(ends, ({ link }) => link).values()].map((same) => {
     const { link, outgoing, there } = same[0];
     const symbols = namesIn(same);
     return { outgoing, label: link.label, weak: link.weak, symbols, other: there };
   });
-  const rank = ({ weak, symbols }: Relation): number => (weak ? 2 : Number(symbols.length === 0));
+  const rank = ({ weak, symbols }: FileRelation): number => (weak ? 2 : Number(symbols.length === 0));
   return relations.sort((a, b) => Number(b.outgoing) - Number(a.outgoing) || rank(a) - rank(b));
 }
 
 /** The connections of a change, by table row, by file and by line. */
-export class Links {
-  readonly rows: LinkRow[];
+export class ConnectionIndex {
+  readonly rows: ConnectionRow[];
   private readonly byFile: Map<string, End[]>;
   private readonly byLine: Map<DiffLine | undefined, End[]>;
 
-  constructor(connections: readonly Connection[], places: Places) {
+  constructor(connections: readonly Connection[], lookup: ChangeIndex) {
     this.rows = connections.map((connection) => ({
-      from: places.fileLink(connection.from),
-      to: places.fileLink(connection.to),
+      from: lookup.fileLink(connection.from),
+      to: lookup.fileLink(connection.to),
       label: connection.label,
       weak: connection.basis === "naming",
       basis: connection.basis,
-      pairs: pairsOf(connection).map(([use, declaration]) => ({
+      pairs: evidencePairs(connection).map(([use, declaration]) => ({
         symbol: use.symbol || declaration.symbol,
-        use: places.lineLink(use),
-        declaration: places.lineLink(declaration),
+        use: lookup.lineLink(use),
+        declaration: lookup.lineLink(declaration),
       })),
     }));
     const ends = this.rows.flatMap((link) =>
@@ -70,11 +71,11 @@ export class Links {
     this.byLine = groupBy(ends, ({ here }) => here.row);
   }
 
-  ofFile(path: string): Relation[] {
+  ofFile(path: string): FileRelation[] {
     return relationsOf(this.byFile.get(path) ?? []);
   }
 
-  ofLines(lines: readonly DiffLine[]): Relation[] {
+  ofLines(lines: readonly DiffLine[]): FileRelation[] {
     return relationsOf(lines.flatMap((line) => this.byLine.get(line) ?? []));
   }
 }

@@ -1,8 +1,8 @@
 import { changedLines, diffLines } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
 
-/** Columns of a line, from 0, without the end. */
-export type Span = [start: number, end: number];
+/** Columns count from 0, and the end is exclusive. */
+export type ColumnRange = [start: number, end: number];
 
 interface Word {
   text: string;
@@ -12,7 +12,7 @@ interface Word {
 
 /** Comparing is quadratic, and a longer rewrite has few words in common that mean anything. */
 const MAX_WORDS = 600;
-/** When more of a line than this changed, its colour says so already. */
+/** If more than this share of a line changed, no words are marked: the line's colour is enough. */
 const MAX_SHARE = 0.7;
 
 function wordsOf(lines: readonly string[]): Word[] {
@@ -21,23 +21,23 @@ function wordsOf(lines: readonly string[]): Word[] {
   );
 }
 
-function spansOf(lines: readonly string[], words: readonly Word[], changed: readonly number[]): Span[][] {
-  const spans = lines.map((): Span[] => []);
+function rangesOf(lines: readonly string[], words: readonly Word[], changed: readonly number[]): ColumnRange[][] {
+  const ranges = lines.map((): ColumnRange[] => []);
   for (const [at, index] of changed.entries()) {
     const word = words[index];
     if (!word) continue;
-    const last = spans[word.line]?.at(-1);
+    const last = ranges[word.line]?.at(-1);
     const end = word.start + word.text.length;
     if (last && changed[at - 1] === index - 1) last[1] = end;
-    else spans[word.line]?.push([word.start, end]);
+    else ranges[word.line]?.push([word.start, end]);
   }
-  return spans.map((ofLine, line) =>
+  return ranges.map((ofLine, line) =>
     sum(ofLine, ([start, end]) => end - start) > MAX_SHARE * (lines[line]?.trim().length ?? 0) ? [] : ofLine,
   );
 }
 
-/** What differs, for each of the removed lines and then for each of the added lines that replace them. */
-export function changedWords(removed: readonly string[], added: readonly string[]): Span[][] {
+/** Returns the changed words, for each of the removed lines and then for each of the added lines that replace them. */
+export function changedWords(removed: readonly string[], added: readonly string[]): ColumnRange[][] {
   const [before, after] = [wordsOf(removed), wordsOf(added)];
   if (Math.max(before.length, after.length) > MAX_WORDS) return [];
   const blocks = diffLines(
@@ -45,7 +45,7 @@ export function changedWords(removed: readonly string[], added: readonly string[
     after.map(({ text }) => text),
   );
   return [
-    ...spansOf(removed, before, changedLines(blocks, "old")),
-    ...spansOf(added, after, changedLines(blocks, "new")),
+    ...rangesOf(removed, before, changedLines(blocks, "old")),
+    ...rangesOf(added, after, changedLines(blocks, "new")),
   ];
 }

@@ -1,5 +1,5 @@
-import type { Change, ChangedFile, DiffLine } from "../../change/change.js";
-import type { Evidence } from "../../connections/types.js";
+import type { Change, ChangedFile, DiffLine, Passage, ShownEntry } from "../change/change.js";
+import type { Evidence } from "../connections/types.js";
 
 export interface FileLink {
   path: string;
@@ -17,12 +17,14 @@ export interface LineLink extends FileLink {
   row: DiffLine | undefined;
 }
 
-/** What can be linked to in a page. Ids are positions, so that no path ever becomes part of a URL. */
-export class Places {
+/** Looks up a change's files, entries and HTML ids. An id is a position, so no path ever becomes part of a URL. */
+export class ChangeIndex {
   private readonly files: Map<string, { file: ChangedFile; id: string }>;
+  private readonly entriesById: Map<string, ShownEntry>;
   private readonly rows = new Map<DiffLine, string>();
 
-  constructor({ files }: Change) {
+  constructor({ files, entries }: Change) {
+    this.entriesById = new Map(entries.map((entry) => [entry.id, entry]));
     this.files = new Map(files.map((file, index) => [file.path, { file, id: `file-${index + 1}` }]));
   }
 
@@ -30,12 +32,21 @@ export class Places {
     return this.files.get(path)?.file;
   }
 
+  entries(ids: readonly string[]): ShownEntry[] {
+    return ids.flatMap((id) => this.entriesById.get(id) ?? []);
+  }
+
+  /** All entries of a passage have the same reason, so the first one stands for them. */
+  reason({ entries }: Passage): ShownEntry | undefined {
+    return this.entriesById.get(entries[0] ?? "");
+  }
+
   fileLink(path: string): FileLink {
     const cut = path.lastIndexOf("/") + 1;
     return { path, folder: path.slice(0, cut), name: path.slice(cut), id: this.files.get(path)?.id ?? null };
   }
 
-  /** Only rows that are linked to get an id, so all links must be made before the rows are. */
+  /** Only rows that are linked to get an id, so call this for every link before the rows are rendered. */
   lineLink({ file: path, line, side }: Evidence): LineLink {
     const link = this.fileLink(path);
     let [row, distance]: [DiffLine | undefined, number] = [undefined, Infinity];
