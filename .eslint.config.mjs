@@ -18,18 +18,39 @@ const LAYERS = [
   ["support"],
 ];
 
+/** Code outside lib/agents goes through the Agent interface. folders.ts is allowed, since it locates memory files. */
+const AGENT_INTERNALS = {
+  regex: "/agents/claude/(?!folders\\.js$)",
+  message: "Only lib/agents may import from lib/agents/claude. Use lib/agents/agent.ts.",
+};
+
+/** These files need parts of Claude Code that the Agent interface lacks: past sessions and the demo's replay. */
+const CLAUDE_ONLY_FILES = [
+  "lib/intent/record/from-transcripts.ts",
+  "lib/reflect/memory/paths.ts",
+  "lib/setup/demo.ts",
+  "lib/setup/demo-session.ts",
+];
+
+/** Rules that ban static and dynamic imports whose paths match one of the patterns. */
+function banImports(...patterns) {
+  const dynamic = patterns.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll("/", "\\u002F")}/]`,
+    message,
+  }));
+  return { "no-restricted-imports": ["error", { patterns }], "no-restricted-syntax": ["error", ...dynamic] };
+}
+
 const layerRules = LAYERS.flatMap((row, depth) =>
-  row.map((folder) => {
+  row.flatMap((folder) => {
     const banned = ["cli", ...LAYERS.slice(0, depth + 1).flat()].filter((other) => other !== folder).join("|");
     const message = `lib/${folder} may import only from the layers below it (docs/internals/architecture.md).`;
-    const selector = `ImportExpression[source.value=/^(\\.\\.\\u002F)+(${banned})\\u002F/]`;
-    return {
-      files: [`lib/${folder}/**`],
-      rules: {
-        "no-restricted-imports": ["error", { patterns: [{ regex: `^(\\.\\./)+(${banned})/`, message }] }],
-        "no-restricted-syntax": ["error", { selector, message }],
-      },
-    };
+    const upward = { regex: `^(\\.\\./)+(${banned})/`, message };
+    const files = [`lib/${folder}/**`];
+    return [
+      { files, rules: banImports(upward) },
+      { files, ignores: ["lib/agents/**", ...CLAUDE_ONLY_FILES], rules: banImports(upward, AGENT_INTERNALS) },
+    ];
   }),
 );
 
@@ -56,5 +77,6 @@ export default ts.config(
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },
   { files: ["test/**"], languageOptions: { globals: globals.browser } },
+  { files: ["cli/**"], rules: banImports(AGENT_INTERNALS) },
   layerRules,
 );

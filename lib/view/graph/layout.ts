@@ -57,7 +57,13 @@ function layOutOneWay<N extends BoxSize, E extends Edge>(
   horizontal: boolean,
 ): GraphLayout<N, E> {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  const spacing = { nodesep: 14, edgesep: 10, ranksep: horizontal ? GAP.horizontal : GAP.vertical, marginx: 4, marginy: 4 };
+  const spacing = {
+    nodesep: 14,
+    edgesep: 10,
+    ranksep: horizontal ? GAP.horizontal : GAP.vertical,
+    marginx: 4,
+    marginy: 4,
+  };
   graph.setGraph({ rankdir: horizontal ? "LR" : "TB", ...spacing });
   for (const [index, { width, height }] of nodes.entries()) graph.setNode(`${index}`, { width, height });
   for (const { from, to, width, height } of edges) graph.setEdge(`${from}`, `${to}`, { width, height, labelpos: "c" });
