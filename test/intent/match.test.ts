@@ -33,6 +33,15 @@ test("fingerprints never change, since notes store them", () => {
   assert.is(fingerprintOf(`  | call('a', "b");`), fingerprintOf("call(`a`, `b`)"));
 });
 
+test("the example that opens match.ts", () => {
+  const before = ["connect();", "close();"];
+  const [afterA, afterB] = [3, 5].map((n) => ["connect();", `retries = ${n};`, "send(retries);", "close();"]);
+  const [a, b] = [edit("a", before, afterA), edit("b", afterA, afterB)];
+  const committed = [...afterB, 'log("done");'];
+  assert.equal(owners([a, b], before, committed).added, ["", "b<a", "a", "", ""]);
+  assert.equal(owners([a], before, committed).added, ["", "", "", "", ""], "a is not found without undoing b");
+});
+
 test("a line that a person rewrote is unexplained, and its neighbours are not", () => {
   const entries = [edit("a", [TOP, END], [TOP, A, B, C, END])];
   assert.equal(owners(entries, [TOP, END], [TOP, A, MINE, C, END]).added, ["", "a", "", "a", ""]);

@@ -1,10 +1,32 @@
+// The matcher says which recorded entry explains each line of a diff. It compares content, never line numbers.
+//
+// An entry stores fingerprints of the lines that it added, of those that it removed, and of one neighbour on each
+// side. Suppose that the agent makes two edits, and a person then adds a line:
+//
+//   before        entry a           entry b           committed
+//   connect();    connect();        connect();        connect();
+//   close();      retries = 3;      retries = 5;      retries = 5;
+//                 send(retries);    send(retries);    send(retries);
+//                 close();          close();          close();
+//                                                     log("done");
+//
+// Entry a cannot be found in the committed file, since its first line is gone. So the matcher goes back in time:
+//
+// 1. It looks for the newest entry, b, and finds `retries = 5` between its two neighbours (find-entry.ts, runs.ts).
+// 2. It undoes b, which puts the fingerprint of `retries = 3` back in that place (rewindable-file.ts).
+// 3. Now it finds all of a. The restored line leads to the line that replaced it (line-matcher.ts).
+//
+// The result: b explains `retries = 5`, with a as an earlier entry; a explains `send(retries)`; and no entry explains
+// `log("done")`. test/intent/match.test.ts runs this example. CCR_DEBUG=1 prints the decision about each entry.
+
 import { changedLines } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, unique } from "../../support/collections.js";
+import { debug } from "../../support/debug.js";
 import { EMPTY_FILE, newerOf, type Entry } from "../store/entry.js";
-import { matchLines, type Candidate, type LineMatch } from "./lines.js";
+import { matchLines, type Candidate, type LineMatch } from "./line-matcher.js";
 
-export type { Candidate } from "./lines.js";
+export type { Candidate };
 export type { Attribution } from "./rewindable-file.js";
 
 export interface FileMatch extends LineMatch {
@@ -51,12 +73,14 @@ function matchFile(file: FileDiff, candidates: readonly Candidate[]): FileMatch 
   const fitting = candidates.filter(({ entry }) => explainsWhole(entry, file));
   const latest = fitting.filter(({ layer }) => layer === fitting.at(-1)?.layer).map(({ entry }) => entry);
   const whole = latest.map(({ id }) => id);
-  // Once a file is deleted, or written anew as a whole, what was done to it before is used up too.
+  if (whole.length > 0) debug("match", () => `${file.path}: ${whole.join(", ")} found for the file as a whole`);
+  // When a file is deleted or wholly replaced, its earlier entries count as found too, so they do not stay pending.
   const used = !hasLines && whole.length > 0 ? candidates : fitting;
   for (const { entry } of used) lines.found.add(entry.id);
   if (file.status === "deleted" ? whole.length > 0 : latest.some((entry) => entry.deleted)) {
-    const claim = { ids: whole, earlier: [] };
-    for (const line of changedLines(file.blocks, "old")) if (!lines.removed.has(line)) lines.removed.set(line, claim);
+    const attribution = { ids: whole, earlier: [] };
+    for (const line of changedLines(file.blocks, "old"))
+      if (!lines.removed.has(line)) lines.removed.set(line, attribution);
   }
   return { ...lines, file, whole };
 }
@@ -68,10 +92,8 @@ export function match(candidates: readonly Candidate[], files: readonly FileDiff
   return files.map((file) => {
     const own =
       file.opaque === "sensitive" ? [] : [file.path, file.oldPath].flatMap((path) => byPath.get(path ?? "") ?? []);
-    return matchFile(
-      file,
-      unique(own).sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0)),
-    );
+    const oldestFirst = unique(own).sort((a, b) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
+    return matchFile(file, oldestFirst);
   });
 }
 
@@ -80,12 +102,12 @@ export function pathsOf(entries: readonly Entry[]): string[] {
   return unique(entries.flatMap(({ file, moved_from }) => (moved_from === undefined ? [file] : [file, moved_from])));
 }
 
-/** The ids of the entries that explain something in a file; and of those that they replaced. */
+/** The ids of the entries that explain something in a file, and of the earlier entries whose lines they replaced. */
 export function idsIn({ added, removed, whole }: FileMatch): { explaining: string[]; earlier: string[] } {
-  const claims = [...added.values(), ...removed.values()];
+  const attributions = [...added.values(), ...removed.values()];
   return {
-    explaining: unique([...whole, ...claims.flatMap((claim) => claim.ids)]),
-    earlier: unique(claims.flatMap((claim) => claim.earlier)),
+    explaining: unique([...whole, ...attributions.flatMap((attribution) => attribution.ids)]),
+    earlier: unique(attributions.flatMap((attribution) => attribution.earlier)),
   };
 }
 
@@ -101,9 +123,6 @@ export function asCandidates(entries: readonly Entry[], note?: string, doubtful 
 
 /** The newest version of each entry, by id. */
 export function entriesById(candidates: readonly Candidate[]): Map<string, Entry> {
-  const versions = groupBy(
-    candidates.map(({ entry }) => entry),
-    (entry) => entry.id,
-  );
-  return new Map([...versions].map(([id, entries]) => [id, entries.reduce(newerOf)]));
+  const versions = groupBy(candidates, ({ entry }) => entry.id);
+  return new Map([...versions].map(([id, same]) => [id, same.map(({ entry }) => entry).reduce(newerOf)]));
 }

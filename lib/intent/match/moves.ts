@@ -1,25 +1,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { FileDiff } from "../../diff/files.js";
-import { groupBy } from "../../support/collections.js";
+import { groupBy, unique } from "../../support/collections.js";
+import { debug } from "../../support/debug.js";
 import type { Entry } from "../store/entry.js";
 import { fingerprintOf, totalWeight, unpack } from "./fingerprint.js";
-import type { Candidate } from "./match.js";
+import type { Candidate } from "./line-matcher.js";
 
+/** A new file is a moved one when entries of a vanished file wrote this share of it, and at least this weight. */
 const MIN_SHARE = 0.8;
 const MIN_WEIGHT = 40;
 
 /** The files that entries wrote and that are gone from the work tree, though no entry deleted or moved them. */
 export function vanishedFiles(root: string, entries: readonly Entry[]): Set<string> {
   const accounted = new Set(entries.map(({ deleted, file, moved_from }) => (deleted ? file : moved_from)));
-  return new Set(
-    [...new Set(entries.map(({ file }) => file))].filter(
-      (file) => !accounted.has(file) && !existsSync(join(root, file)),
-    ),
-  );
+  const files = unique(entries.map(({ file }) => file));
+  return new Set(files.filter((file) => !accounted.has(file) && !existsSync(join(root, file))));
 }
 
-/** git sees no rename when a person moves a file that is not committed yet. Its entries go to the new file with its lines. */
+/**
+ * git sees no rename when a person moves an uncommitted file. This gives its entries to the new file that has its
+ * lines.
+ */
 export function followMoves(
   candidates: readonly Candidate[],
   files: readonly FileDiff[],
@@ -31,16 +33,20 @@ export function followMoves(
     .filter(([file]) => vanished.has(file) && !inDiff.has(file))
     .map(([file, own]) => ({
       file,
-      prints: new Set(own.flatMap(({ entry }) => entry.spans.flatMap(({ added }) => unpack(added)))),
+      fingerprints: new Set(own.flatMap(({ entry }) => entry.spans.flatMap(({ added }) => unpack(added)))),
     }));
   const newNames = new Map<string, string>();
   for (const { path, status, newLines } of lost.length > 0 ? files : []) {
-    const prints = status === "added" && !byFile.has(path) ? newLines.map(fingerprintOf) : [];
-    const needed = Math.max(MIN_WEIGHT, MIN_SHARE * totalWeight(prints));
+    const fingerprints = status === "added" && !byFile.has(path) ? newLines.map(fingerprintOf) : [];
+    const needed = Math.max(MIN_WEIGHT, MIN_SHARE * totalWeight(fingerprints));
     const source = lost.find(
-      (old) => !newNames.has(old.file) && totalWeight(prints.filter((print) => old.prints.has(print))) >= needed,
+      (old) =>
+        !newNames.has(old.file) &&
+        totalWeight(fingerprints.filter((fingerprint) => old.fingerprints.has(fingerprint))) >= needed,
     );
-    if (source) newNames.set(source.file, path);
+    if (!source) continue;
+    newNames.set(source.file, path);
+    debug("match", () => `${path}: takes the entries of ${source.file}, which is gone and had the same lines`);
   }
   return candidates.map((candidate) => {
     const file = newNames.get(candidate.entry.file);

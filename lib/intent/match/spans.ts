@@ -5,7 +5,7 @@ import { EMPTY_FILE, type EditBody, type Entry, type Span } from "../store/entry
 import { EDGE, isSameText, fingerprintOf } from "./fingerprint.js";
 import { idsIn, type Attribution, type FileMatch } from "./match.js";
 
-/** The span in which `removed` gave way to the lines from `start` up to `end` of `lines`. */
+/** The span that replaces `removed` with the lines from `start` up to `end` of `lines`. */
 export function spanAt(lines: readonly string[], start: number, end: number, removed: readonly string[]): Span {
   const neighbour = (line: string | undefined): string => (line === undefined ? EDGE : fingerprintOf(line));
   const added = lines.slice(start, end);
@@ -19,49 +19,55 @@ export function spanAt(lines: readonly string[], start: number, end: number, rem
   };
 }
 
-/** Says who a line of a diff belongs to. */
-type Owner = (side: "added" | "removed", line: number) => Attribution | undefined;
+/** Gives the entries that explain a line of a diff. */
+type AttributionLookup = (side: "added" | "removed", line: number) => Attribution | undefined;
 
-function blockSpans(file: FileDiff, block: Block, ownerOf: Owner): { claim: Attribution; span: Span }[] {
+function blockSpans(
+  file: FileDiff,
+  block: Block,
+  attributionOf: AttributionLookup,
+): { attribution: Attribution; span: Span }[] {
   const removed = groupBy(
     range(block.oldStart, block.oldEnd).flatMap((line) => {
-      const claim = ownerOf("removed", line);
-      return claim ? [{ claim, print: fingerprintOf(file.oldLines[line] ?? "") }] : [];
+      const attribution = attributionOf("removed", line);
+      return attribution ? [{ attribution, fingerprint: fingerprintOf(file.oldLines[line] ?? "") }] : [];
     }),
-    ({ claim }) => claim.ids.join(),
+    ({ attribution }) => attribution.ids.join(),
   );
-  const spanFor = (claim: Attribution, start: number, end: number): { claim: Attribution; span: Span } => {
-    const prints = removed.get(claim.ids.join())?.map(({ print }) => print) ?? [];
-    removed.delete(claim.ids.join());
-    const span = spanAt(file.newLines, start, end, prints);
-    return { claim, span: claim.earlier.length > 0 ? { ...span, earlier: claim.earlier } : span };
+  const spanFor = (attribution: Attribution, start: number, end: number): { attribution: Attribution; span: Span } => {
+    const fingerprints = removed.get(attribution.ids.join())?.map(({ fingerprint }) => fingerprint) ?? [];
+    removed.delete(attribution.ids.join());
+    const span = spanAt(file.newLines, start, end, fingerprints);
+    return { attribution, span: attribution.earlier.length > 0 ? { ...span, earlier: attribution.earlier } : span };
   };
   const spans = [];
   for (let start = block.newStart, end; start < block.newEnd; start = end) {
-    const claim = ownerOf("added", start);
-    const key = JSON.stringify(claim);
+    const attribution = attributionOf("added", start);
+    const key = JSON.stringify(attribution);
     end = start + 1;
-    while (end < block.newEnd && JSON.stringify(ownerOf("added", end)) === key) end++;
-    if (claim) spans.push(spanFor(claim, start, end));
+    while (end < block.newEnd && JSON.stringify(attributionOf("added", end)) === key) end++;
+    if (attribution) spans.push(spanFor(attribution, start, end));
   }
-  return spans.concat([...removed.values()].map(([{ claim }]) => spanFor(claim, block.newStart, block.newStart)));
+  return spans.concat(
+    [...removed.values()].map(([{ attribution }]) => spanFor(attribution, block.newStart, block.newStart)),
+  );
 }
 
-function spansById(file: FileDiff, ownerOf: Owner): Map<string, Span[]> {
+function spansById(file: FileDiff, attributionOf: AttributionLookup): Map<string, Span[]> {
   if (file.status === "deleted") return new Map();
-  const owned = file.blocks
-    .flatMap((block) => blockSpans(file, block, ownerOf))
-    .flatMap(({ claim, span }) => claim.ids.map((id) => ({ id, span })));
-  return new Map([...groupBy(owned, ({ id }) => id)].map(([id, items]) => [id, items.map(({ span }) => span)]));
+  const attributed = file.blocks
+    .flatMap((block) => blockSpans(file, block, attributionOf))
+    .flatMap(({ attribution, span }) => attribution.ids.map((id) => ({ id, span })));
+  return new Map([...groupBy(attributed, ({ id }) => id)].map(([id, items]) => [id, items.map(({ span }) => span)]));
 }
 
 /**
- * The entries that a diff holds, cut down to the lines that they explain there and described as that diff has them.
- * This is what goes into a note, so that it has no trace of a line that was never committed.
+ * The entries that were found in a diff, with their spans rewritten to the lines that they explain there. This is what
+ * goes into a note, so a note has no trace of a line that was never committed.
  */
 export function entriesAsMatched(matches: readonly FileMatch[], entries: ReadonlyMap<string, Entry>): Entry[] {
   const matched = new Map<string, Entry>();
-  // A move that git shows as two files is told under its new name.
+  // When git shows a move as a deletion and an addition, the entry goes under the new name.
   for (const fileMatch of matches.toSorted(
     (a, b) => Number(a.file.status === "deleted") - Number(b.file.status === "deleted"),
   )) {
@@ -80,7 +86,7 @@ export function entriesAsMatched(matches: readonly FileMatch[], entries: Readonl
   return [...matched.values()];
 }
 
-/** All that no entry explains in a file, for a reason that is given for the file as a whole. Null when nothing is left. */
+/** The changes in a file that no entry explains, or null. A reason that is given for a whole file applies to these. */
 export function unexplainedBody(fileMatch: FileMatch): EditBody | null {
   const { file, whole } = fileMatch;
   const rest: Attribution = { ids: [""], earlier: [] };
