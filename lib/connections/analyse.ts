@@ -1,22 +1,27 @@
+// The stages, a folder each: parse/ turns a file into an outline of its declarations, using the tables in languages/.
+// load/ reads the two sides of the diff. resolve/ finds what a name refers to. link/ joins the changed files, and
+// impact/ finds the unchanged files that the change may break.
+
 import type { FileDiff } from "../diff/files.js";
 import type { Tree } from "../diff/tree.js";
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import type { PathRules } from "../config/path-rules.js";
-import { SideLinks } from "./code-links.js";
-import { findFates } from "./fates.js";
-import { findImpact, listImpact, type ImpactSearch } from "./impact.js";
-import { toConnections } from "./links.js";
-import { findMoves } from "./moves.js";
-import { findNamingLinks } from "./naming.js";
-import { tuneFor } from "./parser.js";
-import { partsOf } from "./parts.js";
-import { Project } from "./project.js";
-import { Resolver } from "./resolver.js";
-import { changedScopes } from "./scopes.js";
-import type { Analysis } from "./types.js";
+import { touches } from "./load/changed-version.js";
+import { LinkFinder } from "./link/code-links.js";
+import { findBreakingChanges } from "./impact/breaking-changes.js";
+import { findImpact, listImpact, type ImpactSearch } from "./impact/impact.js";
+import { toConnections } from "./link/connections.js";
+import { findMoves } from "./link/moved-code.js";
+import { findNamingLinks } from "./link/naming-links.js";
+import { tuneV8For } from "./parse/parser.js";
+import { splitIntoParts } from "./load/parts.js";
+import { FileLoader } from "./load/file-loader.js";
+import { Resolver } from "./resolve/resolver.js";
+import { Snapshot, type Snapshots } from "./load/snapshot.js";
+import type { Analysis, Scope } from "./types.js";
 
-export interface AnalysisInput {
+interface AnalysisInput {
   files: readonly FileDiff[];
   /** The new side. Only the files that the diff leaves alone are read from it. */
   tree: Tree;
@@ -26,55 +31,68 @@ export interface AnalysisInput {
 
 type PartResult = Omit<Analysis, "impact"> & { search: ImpactSearch };
 
-/** How the changed files of a diff belong together. The same input always gives the same result. */
+/** Finds how the changed files of a diff depend on each other. The same input always gives the same result. */
 export async function analyse({ files, tree, rules, warn }: AnalysisInput, partChars?: number): Promise<Analysis> {
   const changed = new Set(files.map(({ path }) => path));
-  const parts = partsOf(files, warn, partChars);
+  const parts = splitIntoParts(files, warn, partChars);
   const results: PartResult[] = [];
-  const untune = tuneFor(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
+  const restoreV8 = tuneV8For(sum(files, ({ newLines }) => sum(newLines, (line) => line.length)));
   try {
-    for (const part of parts) results.push(await analysePart(new Project(part, tree, rules, warn), changed));
+    for (const part of parts) results.push(await analysePart(part, new FileLoader(tree, rules, warn), changed));
   } finally {
-    untune();
+    restoreV8();
   }
+  const searches = results.map(({ search }) => search);
   return {
     connections: results.flatMap(({ connections }) => connections),
-    impact: listImpact(
-      results.map(({ search }) => search),
-      warn,
-    ),
+    impact: listImpact(searches, warn),
     scopes: Object.fromEntries(results.flatMap(({ scopes }) => Object.entries(scopes))),
   };
 }
 
-/** To one part, the files of the others are like unchanged ones. `changed` has the paths of all parts. */
-async function analysePart(project: Project, changed: ReadonlySet<string>): Promise<PartResult> {
+/** A part treats the files of other parts as unchanged. `changed` has the paths of all parts. */
+async function analysePart(
+  diffs: readonly FileDiff[],
+  loader: FileLoader,
+  changed: ReadonlySet<string>,
+): Promise<PartResult> {
+  const newSide = new Snapshot(loader, diffs, "new");
+  const snapshots = { old: new Snapshot(loader, diffs, "old", newSide), new: newSide };
   try {
-    await project.prepare([...project.old.versions.keys(), ...project.new.versions.keys()]);
-    const resolvers = { old: new Resolver(project.old), new: new Resolver(project.new) };
-    for (const path of project.new.versions.keys()) project.new.outline(path);
-    const fates = findFates(project);
+    await loader.loadGrammars([...snapshots.old.versions.keys(), ...newSide.versions.keys()]);
+    const resolvers = { old: new Resolver(snapshots.old), new: new Resolver(newSide) };
+    for (const path of newSide.versions.keys()) newSide.outline(path);
+    const breakingChanges = findBreakingChanges(snapshots);
     const links = [
-      ...(await new SideLinks(resolvers.new, fates).find()),
-      ...(await new SideLinks(resolvers.old, fates).find()),
-      ...findMoves(project),
+      ...(await new LinkFinder(resolvers.new, breakingChanges).find()),
+      ...(await new LinkFinder(resolvers.old, breakingChanges).find()),
+      ...findMoves(snapshots),
     ];
     return {
-      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(project, links), "naming")],
-      search: await findImpact(resolvers, fates, changed),
-      scopes: scopesOf(project),
+      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(snapshots, links), "naming")],
+      search: await findImpact(resolvers, breakingChanges, changed),
+      scopes: scopesOf(diffs, snapshots),
     };
   } finally {
-    project.close();
+    loader.close();
   }
 }
 
-function scopesOf(project: Project): Analysis["scopes"] {
-  const entries = project.diffs.flatMap(({ path, oldPath }) => {
-    const [before, after] = [project.old.outline(oldPath ?? path), project.new.outline(path)];
-    if (!before && !after) return [];
-    const old = changedScopes(project.old.versions.get(oldPath ?? path), before);
-    return [[path, { old, new: changedScopes(project.new.versions.get(path), after) }] as const];
+function scopesOf(diffs: readonly FileDiff[], snapshots: Snapshots): Analysis["scopes"] {
+  const byPath = diffs.flatMap(({ path, oldPath }) => {
+    const [before, after] = [changedScopes(snapshots.old, oldPath ?? path), changedScopes(snapshots.new, path)];
+    return before || after ? [[path, { old: before ?? [], new: after ?? [] }] as const] : [];
   });
-  return Object.fromEntries(entries);
+  return Object.fromEntries(byPath);
+}
+
+/** The named functions, methods and classes that the diff touches in a file. Null when the file was not parsed. */
+function changedScopes(snapshot: Snapshot, path: string): Scope[] | null {
+  const [version, outline] = [snapshot.versions.get(path), snapshot.outline(path)];
+  if (!version || !outline) return null;
+  return outline.declarations
+    .filter(({ kind, name, value }) => name && (kind === "function" || kind === "type" || value?.kind === "function"))
+    .filter(({ facts }) => facts.place !== "local" || facts.body) // This leaves out type parameters.
+    .map(({ qualifiedName, firstLine, lastLine }) => ({ name: qualifiedName, start: firstLine, end: lastLine }))
+    .filter(({ start, end }) => touches(version, start, end));
 }

@@ -1,4 +1,4 @@
-/** How a connection is known: the agent said so, the code shows it, or the files share a rare changed name. */
+/** The source of a connection: the agent recorded it, the code shows it, or the files share a rare changed name. */
 export type Basis = "recorded" | "code" | "naming";
 
 export interface Evidence {
@@ -29,7 +29,7 @@ export interface Impact {
 
 /** A function, method or class that holds a changed line. Lines count from 1, and both ends are inside. */
 export interface Scope {
-  /** With its owners, as in "Router.add". */
+  /** The name includes the declarations around it, as in "Router.add". */
   name: string;
   start: number;
   end: number;
@@ -45,4 +45,4 @@ export interface Analysis {
 export type Side = Evidence["side"];
 
 /** Analyses are cached by commit. Raise this whenever the same diff could give another result. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;

@@ -8,6 +8,18 @@ connects("a call of a new function", { "+ a.ts": ADDED, "b.ts": `+ import { retr
 ]);
 
 connects(
+  "the example that opens resolver.ts",
+  {
+    "+ mailer.ts": `export class Mailer { send() {} }
+      export function connect() { return new Mailer(); }`,
+    "signup.ts": `import { connect } from "./mailer";
+      const mailer = connect();
+      + mailer.send();`,
+  },
+  ["signup.ts calls mailer.ts: Mailer.send"],
+);
+
+connects(
   "an untouched use of a function whose body changed",
   {
     "a.ts": "export function retry() {\n+ wait();\n}",

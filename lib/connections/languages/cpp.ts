@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { unique } from "../../support/collections.js";
-import { call, FOREIGN, holding, item, member, moduleAt, self, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Node } from "../language.js";
-import { nearest } from "../paths.js";
-import { child, children, each, enclosing, field, fields, unquoted, words } from "../syntax.js";
-import { typeParameter } from "./shapes.js";
+import { call, FOREIGN, containerOf, item, member, moduleAt, self, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Node } from "../parse/language.js";
+import { nearest } from "../resolve/nearest-paths.js";
+import { child, children, each, enclosing, field, fields, unquoted, words } from "../parse/syntax.js";
+import { typeNamed, typeParameter, variable } from "./common.js";
 
 const HEADER = /\.(h|hh|hpp|hxx|inl)$/;
 const INCLUDE_DEPTH = 5;
 
-/** Macros that the grammar trips over. A directive is matched too, so that what is inside it is left alone. */
+/** Macros that the grammar cannot parse. A directive is matched too, so that the macros inside it are left alone. */
 const MACROS = [
   /^[ \t]*#.*/,
   // class LOCKABLE Mutex {
@@ -50,15 +50,10 @@ function unwrap(outer: Node | null): Declarator {
 function parametersOf(list: Node | null): Facts[] {
   return children(list)
     .filter(({ text }) => text !== "void")
-    .map((node) => ({
-      kind: "variable",
-      name: unwrap(field(node, "declarator")).name,
-      type: field(node, "type"),
-      place: "parameter",
-    }));
+    .map((node) => variable(unwrap(field(node, "declarator")).name, field(node, "type"), null, "parameter"));
 }
 
-/** What a source file keeps to itself: its types and macros. */
+/** A declaration outside a header or a class is local to its source file. */
 function placeIn(path: string, node: Node): Facts["place"] {
   return HEADER.test(path) || enclosing(node, "field_declaration_list") ? undefined : "local";
 }
@@ -71,30 +66,21 @@ function declaredBy(node: Node, path: string): Facts[] {
     const { name, owner, parameters, value } = unwrap(declarator);
     // Inside a function, `T x(a)` makes a variable.
     if (!parameters || (!body && node.parent?.type === "compound_statement")) {
-      // A header defines no plain variable: this is a field of a struct whose macros the parser lost its way in.
+      // A header defines no plain variable, so this is a struct's field that a macro made the parser misplace.
       const isStray =
         HEADER.test(path) && !storage && !value && !enclosing(node, "compound_statement", "field_declaration_list");
       if (isStray) return [];
       const isAuto = type?.type === "placeholder_type_specifier";
-      return [
-        {
-          kind: "variable",
-          name,
-          owner,
-          place,
-          type: isAuto ? value : type,
-          body: value ?? field(node, "default_value"),
-          prototype: storage === "extern",
-        },
-      ];
+      const facts = variable(name, isAuto ? value : type, value ?? field(node, "default_value"), place);
+      return [{ ...facts, owner, prototype: storage === "extern" }];
     }
     // With no type it is a constructor, or else a macro like `TEST(Suite, Name)`.
     const isMacro =
       !type && !owner && /^[A-Z\d_]+$/.test(name?.text ?? "") && node.parent?.type !== "field_declaration_list";
     if (isMacro) return body ? [{ kind: "function", body }] : [];
-    const constructs = !type && name?.type === "identifier";
+    const isConstructor = !type && name?.type === "identifier";
     return [
-      { kind: "function", name, owner, place, body, result: type, prototype: !body, constructs },
+      { kind: "function", name, owner, place, body, result: type, prototype: !body, isConstructor },
       ...parametersOf(parameters),
     ];
   });
@@ -104,16 +90,8 @@ function typeOf(node: Node, path: string): Facts | null {
   const body = field(node, "body");
   const bases = children(child(node, "base_class_clause")).filter(({ type }) => type !== "access_specifier");
   const { name, owner } = unwrap(field(node, "name"));
-  return (
-    body && {
-      kind: "type",
-      name,
-      called: owner ? field(node, "name")?.text.replaceAll("::", ".") : undefined,
-      body,
-      bases,
-      place: placeIn(path, node),
-    }
-  );
+  const called = owner ? field(node, "name")?.text.replaceAll("::", ".") : undefined;
+  return body && { kind: "type", name, called, body, bases, place: placeIn(path, node) };
 }
 
 /** The values of a plain enum are names of the scope around it. */
@@ -137,7 +115,7 @@ function qualifiedBy(scope: Expr, name: Node | null): Expr {
   if (name.type === "qualified_identifier")
     return qualifiedBy(qualifiedBy(scope, field(name, "scope")), field(name, "name"));
   const plain = member(scope, (field(name, "name") ?? name).text);
-  return [plain, holding(children(field(name, "arguments")))];
+  return [plain, containerOf(children(field(name, "arguments")))];
 }
 
 /** The `a::b` of the `b` in `a::b::c`. */
@@ -151,20 +129,17 @@ function pathTo(leaf: Node, parent: Node): Expr {
   return rest.reduce<Expr>(qualifiedBy, first);
 }
 
-function included(specifier: string, from: string, files: Files): string | null {
-  const namesakes = files.named(posix.basename(specifier));
+function included(specifier: string, from: string, files: SideFiles): string | null {
+  const sameName = files.named(posix.basename(specifier));
   const beside = posix.join(from, "..", specifier);
-  return namesakes.includes(beside)
-    ? beside
-    : (nearest(
-        from,
-        namesakes.filter((path) => `/${path}`.endsWith(`/${specifier}`)),
-      )[0] ?? null);
+  if (sameName.includes(beside)) return beside;
+  const fitting = sameName.filter((path) => `/${path}`.endsWith(`/${specifier}`));
+  return nearest(from, fitting)[0] ?? null;
 }
 
-function headersOf(path: string, files: Files, depth = INCLUDE_DEPTH): string[] {
+function headersOf(path: string, files: SideFiles, depth = INCLUDE_DEPTH): string[] {
   if (depth === 0) return [];
-  return files.remember(`headers ${depth} ${path}`, () => {
+  return files.cached(`headers ${depth} ${path}`, () => {
     const direct = [...(files.text(path) ?? "").matchAll(/^\s*#\s*include\s*["<](.+?)[">]/gm)].flatMap(
       ([, specifier = ""]) => included(specifier, path, files) ?? [],
     );
@@ -176,11 +151,9 @@ function headersOf(path: string, files: Files, depth = INCLUDE_DEPTH): string[] 
  * An included header wins over one that only declares the same name. What a source file defines is out of reach unless
  * a header, or the user itself, declares it too.
  */
-function visible(from: string, declaring: readonly string[], files: Files): string[] {
-  const [headers, sources] = [
-    declaring.filter((path) => HEADER.test(path)),
-    declaring.filter((path) => !HEADER.test(path)),
-  ];
+function visible(from: string, declaring: readonly string[], files: SideFiles): string[] {
+  const headers = declaring.filter((path) => HEADER.test(path));
+  const sources = declaring.filter((path) => !HEADER.test(path));
   const seen = headers.filter((path) => path === from || headersOf(from, files).includes(path));
   return headers.length > 0 || sources.includes(from) ? [...(seen.length > 0 ? seen : headers), ...sources] : [];
 }
@@ -193,10 +166,9 @@ export const cpp: Language = {
       const path = field(node, "path");
       return path && { kind: "import", source: moduleAt(unquoted(path), path) };
     },
-    ...each("preproc_def preproc_function_def enumerator", (node: Node, path: string): Facts => {
-      const [name, body] = [field(node, "name"), field(node, "value")];
-      return { kind: "variable", name, body, place: placeIn(path, node) };
-    }),
+    ...each("preproc_def preproc_function_def enumerator", (node: Node, path: string) =>
+      variable(field(node, "name"), null, field(node, "value"), placeIn(path, node)),
+    ),
     namespace_definition: (node) => ({
       kind: "namespace",
       called: field(node, "name")?.text.replaceAll("::", ".") ?? "",
@@ -208,12 +180,7 @@ export const cpp: Language = {
       const [type, { name }] = [field(node, "type"), unwrap(field(node, "declarator"))];
       return { kind: "type", name, type, place: placeIn(path, node), flat: true };
     },
-    alias_declaration: (node, path) => ({
-      kind: "type",
-      name: field(node, "name"),
-      type: field(node, "type"),
-      place: placeIn(path, node),
-    }),
+    alias_declaration: (node, path) => ({ ...typeNamed(node), type: field(node, "type"), place: placeIn(path, node) }),
     type_parameter_declaration: (node) => typeParameter(child(node, "type_identifier")),
     ...each("function_definition declaration field_declaration for_range_loop", declaredBy),
     lambda_expression: (node) => [
@@ -259,5 +226,5 @@ export const cpp: Language = {
     return path === null ? null : { path };
   },
   visible,
-  homes: (_namespace, _name, from, files) => headersOf(from, files),
+  candidateFiles: (_namespace, _name, from, files) => headersOf(from, files),
 };

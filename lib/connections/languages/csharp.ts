@@ -1,25 +1,16 @@
 import { posix } from "node:path";
-import { FOREIGN, holding, item, member, qualified, self, superOf, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Node } from "../language.js";
+import { FOREIGN, containerOf, item, member, qualified, self, superOf, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
-import { child, children, each, field, isField, words } from "../syntax.js";
-import {
-  constructorNamed,
-  functionNamed,
-  parameterNamed,
-  typeNamed,
-  typeParameter,
-  untyped,
-  variableNamed,
-} from "./shapes.js";
+import { child, children, each, field, isField, words } from "../parse/syntax.js";
+import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";
 
+const USINGS_FILE = /(usings?|imports|globals?)\.cs$|\.csproj$|Directory\.Build\.props$/i;
 const TYPE_PLACES = /^(base_list|type_argument_list|nullable_type|array_type|type_parameter_constraint)$/;
 
 function usingOf(node: Node): Facts {
-  const [alias, type] = [
-    field(node, "name"),
-    qualified(node.lastNamedChild?.text.replace(/^global::|<.*/gs, "") ?? ""),
-  ];
+  const alias = field(node, "name");
+  const type = qualified(node.lastNamedChild?.text.replace(/^global::|<.*/gs, "") ?? "");
   return alias && node.namedChildCount > 1
     ? { kind: "import", name: alias, original: "*", type }
     : { kind: "wildcard", place: "local", type };
@@ -40,12 +31,7 @@ function methodOf(node: Node): Facts {
 
 function variableOf(node: Node): Facts {
   const [type, value] = [field(node.parent, "type"), children(node)[1]];
-  return {
-    kind: "variable",
-    name: field(node, "name"),
-    type: type?.type === "implicit_type" ? value : type,
-    body: value,
-  };
+  return variable(field(node, "name"), type?.type === "implicit_type" ? value : type, value);
 }
 
 /** `a?.b` has its receiver one node further out. */
@@ -69,18 +55,15 @@ function only(name: Node): "type" | undefined {
 }
 
 /** The `global using` lines and `<Using>` items of the file's project, in the files where they are usually kept. */
-function ambient(path: string, files: Files): string[] {
+function ambient(path: string, files: SideFiles): string[] {
   const folders = foldersAbove(path);
   const project = folders.find((folder) => files.inFolder(folder).some((file) => file.endsWith(".csproj"))) ?? ".";
-  return files.remember(`usings ${project}`, () => {
-    const sources = files
-      .matching(/(usings?|imports|globals?)\.cs$|\.csproj$|Directory\.Build\.props$/i)
-      .filter((source) => {
-        const folder = posix.dirname(source);
-        return source.endsWith(".props")
-          ? foldersAbove(`${project}/x`).includes(folder)
-          : foldersAbove(source).includes(project);
-      });
+  return files.cached(`usings ${project}`, () => {
+    const isInProject = (source: string): boolean =>
+      source.endsWith(".props")
+        ? foldersAbove(`${project}/x`).includes(posix.dirname(source))
+        : foldersAbove(source).includes(project);
+    const sources = files.matching(USINGS_FILE).filter(isInProject);
     const usings = sources.flatMap((source) => [
       ...(files.text(source) ?? "").matchAll(/(?:global using |<Using Include=")([\w.]+)[;"]/g),
     ]);
@@ -102,7 +85,7 @@ export const csharp: Language = {
     ),
     type_parameter: (node) => typeParameter(field(node, "name")),
     ...each("method_declaration local_function_statement", methodOf),
-    constructor_declaration: constructorNamed,
+    constructor_declaration: (node) => ({ ...functionNamed(node, "type"), isConstructor: true }),
     ...each(
       "lambda_expression anonymous_method_expression operator_declaration conversion_operator_declaration indexer_declaration",
       (node: Node): Facts => ({ kind: "function", body: field(node, "body") }),
@@ -120,7 +103,7 @@ export const csharp: Language = {
     variable_declarator: variableOf,
     foreach_statement: (node) => [
       { kind: "block" },
-      { kind: "variable", name: field(node, "left"), type: [field(node, "type"), item(field(node, "right"))] },
+      variable(field(node, "left"), [field(node, "type"), item(field(node, "right"))]),
     ],
   },
   identifiers: ["identifier"],
@@ -137,7 +120,7 @@ export const csharp: Language = {
     conditional_expression: (node) => [field(node, "consequence"), field(node, "alternative")],
     conditional_access_expression: (node) => conditionalMember(child(node, "member_binding_expression")),
     element_access_expression: (node) => item(field(node, "expression")),
-    array_type: (node) => [FOREIGN, holding(field(node, "type"))],
+    array_type: (node) => [FOREIGN, containerOf(field(node, "type"))],
     ...each("predefined_type string_literal typeof_expression", () => FOREIGN),
   },
   references: {
@@ -157,6 +140,6 @@ export const csharp: Language = {
   overloads: true,
   openTypes: true,
   nestedNamespaces: true,
-  homes: (_namespace, name, _from, files) => files.named(`${name}.cs`),
+  candidateFiles: (_namespace, name, _from, files) => files.named(`${name}.cs`),
   ambient,
 };

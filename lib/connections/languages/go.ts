@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { call, FOREIGN, holding, item, member, moduleAt, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Module, Node } from "../language.js";
+import { call, FOREIGN, containerOf, item, member, moduleAt, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
-import { child, children, each, field, fields, isField, unquoted, words } from "../syntax.js";
-import { functionNamed, typeNamed, typeParameter } from "./shapes.js";
+import { child, children, each, field, fields, isField, unquoted, words } from "../parse/syntax.js";
+import { functionNamed, typeNamed, typeParameter, variable } from "./common.js";
 
 /** A package is a folder. The slash keeps the root's name from being empty. */
 function packageAt(folder: string): string {
@@ -39,12 +39,7 @@ function functionOf(node: Node): Facts {
 
 function variablesOf(node: Node): Facts[] {
   const values = children(field(node, "value"));
-  return fields(node, "name").map((name, index) => ({
-    kind: "variable",
-    name,
-    type: field(node, "type") ?? values[index],
-    body: values[0],
-  }));
+  return fields(node, "name").map((name, index) => variable(name, field(node, "type") ?? values[index], values[0]));
 }
 
 function parametersOf(node: Node): Facts[] {
@@ -57,7 +52,7 @@ function parametersOf(node: Node): Facts[] {
 function shortVariables(node: Node): Facts[] {
   const body = field(node, "right");
   const values = children(body);
-  return children(field(node, "left")).map((name, index) => ({ kind: "variable", name, type: values[index], body }));
+  return children(field(node, "left")).map((name, index) => variable(name, values[index], body));
 }
 
 /** The type of `T{…}`, and of the `{…}` inside a list of T. */
@@ -77,19 +72,19 @@ function keyOf(leaf: Node, element: Node): Expr {
     : member(literalType(pair.parent), leaf.text);
 }
 
-function resolve(specifier: string, from: string, files: Files): Module | null {
-  const inside = (manifest: string): Module | null => {
-    const name = /^module\s+"?([^\s"]+)/m.exec(files.text(manifest) ?? "")?.[1];
+function resolve(specifier: string, from: string, files: SideFiles): Module | null {
+  const inside = (goMod: string): Module | null => {
+    const name = /^module\s+"?([^\s"]+)/m.exec(files.text(goMod) ?? "")?.[1];
     if (!name || !`${specifier}/`.startsWith(`${name}/`)) return null;
-    return { namespace: packageAt(posix.join(manifest, "..", specifier.slice(name.length))) };
+    return { namespace: packageAt(posix.join(goMod, "..", specifier.slice(name.length))) };
   };
   const own = foldersAbove(from).map((folder) => posix.join(folder, "go.mod"));
-  const manifests = [...own.filter((path) => files.named("go.mod").includes(path)), ...files.named("go.mod")];
-  return manifests.map(inside).find((module) => module !== null) ?? null;
+  const goMods = [...own.filter((path) => files.named("go.mod").includes(path)), ...files.named("go.mod")];
+  return goMods.map(inside).find((module) => module !== null) ?? null;
 }
 
-/** A package's files mostly use a name rather than declare it, and parsing them all would be slow. */
-function homes(namespace: string, name: string, from: string, files: Files): string[] {
+/** The package's files that seem to declare `name`. Most files only use a name, and parsing them all would be slow. */
+function candidateFiles(namespace: string, name: string, from: string, files: SideFiles): string[] {
   if (!/^[\p{L}\d_]+$/u.test(name)) return [];
   const declares = new RegExp(`^(func (\\(.*?\\) )?|type |var |const |\\t)(\\w+, )*${name}(?![\\w.])`, "m");
   return files
@@ -110,11 +105,7 @@ export const go: Language = {
     ...each("var_spec const_spec field_declaration", variablesOf),
     short_var_declaration: shortVariables,
     range_clause: (node) =>
-      children(field(node, "left")).map((name, index) => ({
-        kind: "variable",
-        name,
-        type: index ? item(field(node, "right")) : null,
-      })),
+      children(field(node, "left")).map((name, index) => variable(name, index ? item(field(node, "right")) : null)),
   },
   identifiers: words("identifier type_identifier field_identifier package_identifier"),
   members: { selector_expression: ["operand", "field"], qualified_type: ["package", "name"] },
@@ -127,7 +118,7 @@ export const go: Language = {
     ),
     parameter_list: (node) => field(node.firstNamedChild, "type"),
     expression_list: (node) => node.firstNamedChild,
-    ...each("slice_type array_type map_type channel_type", (node: Node) => [FOREIGN, holding(node.lastNamedChild)]),
+    ...each("slice_type array_type map_type channel_type", (node: Node) => [FOREIGN, containerOf(node.lastNamedChild)]),
     index_expression: (node) => item(field(node, "operand")),
     call_expression: (node) => {
       const callee = field(node, "function");
@@ -141,5 +132,5 @@ export const go: Language = {
   structural: true,
   resolve,
   namespaceOf: (path) => packageAt(posix.dirname(path)),
-  homes,
+  candidateFiles,
 };

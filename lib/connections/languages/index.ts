@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Language } from "../language.js";
+import type { Language } from "../parse/language.js";
 import { cpp } from "./cpp.js";
 import { csharp } from "./csharp.js";
 import { go } from "./go.js";
@@ -19,6 +19,6 @@ const BY_ENDING = new Map(
 );
 
 /** Undefined for a file in no language that is parsed. */
-export function syntaxOf(path: string): { language: Language; grammar: string } | undefined {
+export function languageOf(path: string): { language: Language; grammar: string } | undefined {
   return BY_ENDING.get(posix.extname(path));
 }

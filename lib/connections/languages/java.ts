@@ -1,15 +1,8 @@
-import { FOREIGN, holding, item, qualified, self, superOf } from "../expr.js";
-import type { Facts, Language, Node } from "../language.js";
-import { child, children, descendants, each, field, words } from "../syntax.js";
-import {
-  constructorNamed,
-  functionNamed,
-  parameterNamed,
-  typeNamed,
-  typeParameter,
-  untyped,
-  variableNamed,
-} from "./shapes.js";
+import { posix } from "node:path";
+import { FOREIGN, containerOf, item, qualified, self, superOf } from "../parse/expr.js";
+import type { Facts, Language, Node } from "../parse/language.js";
+import { child, children, descendants, each, field, words } from "../parse/syntax.js";
+import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";
 
 function importOf(node: Node): Facts {
   const path = child(node, "scoped_identifier", "identifier");
@@ -56,7 +49,7 @@ export const java: Language = {
     },
     type_parameter: (node) => typeParameter(child(node, "type_identifier"), children(child(node, "type_bound"))),
     ...each("method_declaration annotation_type_element_declaration", (node: Node) => functionNamed(node, "type")),
-    constructor_declaration: constructorNamed,
+    constructor_declaration: (node: Node) => ({ ...functionNamed(node, "type"), isConstructor: true }),
     lambda_expression: lambdaOf,
     formal_parameter: parameterNamed,
     variable_declarator: (node) =>
@@ -70,12 +63,7 @@ export const java: Language = {
     ],
     catch_formal_parameter: (node) => ({ ...variableNamed(node), type: children(child(node, "catch_type")) }),
     instanceof_expression: (node) => field(node, "name") && { ...variableNamed(node), type: field(node, "right") },
-    enum_constant: (node) => ({
-      kind: "variable",
-      name: field(node, "name"),
-      type: self(node),
-      body: field(node, "name")?.nextSibling,
-    }),
+    enum_constant: (node) => variable(field(node, "name"), self(node), field(node, "name")?.nextSibling),
   },
   identifiers: ["identifier", "type_identifier"],
   members: {
@@ -92,7 +80,7 @@ export const java: Language = {
     super: superOf,
     cast_expression: (node) => field(node, "type"),
     ternary_expression: (node) => [field(node, "consequence"), field(node, "alternative")],
-    array_type: (node) => [FOREIGN, holding(field(node, "element"))],
+    array_type: (node) => [FOREIGN, containerOf(field(node, "element"))],
     array_access: (node) => item(field(node, "array")),
     ...each("string_literal class_literal void_type integral_type boolean_type floating_point_type", () => FOREIGN),
   },
@@ -104,10 +92,8 @@ export const java: Language = {
   ),
   implicitSelf: true,
   overloads: true,
-  homes: (namespace, name, _, files) =>
-    files
-      .named(`${name}.java`)
-      .filter((path) =>
-        `/${path}`.endsWith(`${`/${namespace}`.replace(/^\/$/, "").replaceAll(".", "/")}/${name}.java`),
-      ),
+  candidateFiles: (namespace, name, _, files) => {
+    const ending = posix.join("/", namespace.replaceAll(".", "/"), `${name}.java`);
+    return files.named(`${name}.java`).filter((path) => `/${path}`.endsWith(ending));
+  },
 };

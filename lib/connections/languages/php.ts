@@ -1,7 +1,7 @@
-import { FOREIGN, item, member, memberPath, named, qualified, self, superOf, type Expr } from "../expr.js";
-import type { Facts, Language, Node } from "../language.js";
-import { child, children, descendants, each, field, isField, words } from "../syntax.js";
-import { functionNamed, parameterNamed, typeNamed, untyped } from "./shapes.js";
+import { FOREIGN, item, member, memberPath, named, qualified, self, superOf, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Node } from "../parse/language.js";
+import { child, children, descendants, each, field, isField, words } from "../parse/syntax.js";
+import { functionNamed, parameterNamed, typeNamed, untyped, variable } from "./common.js";
 
 const NAMES = ["name", "qualified_name"];
 
@@ -15,12 +15,8 @@ function usesOf(node: Node): Facts[] {
   return descendants(node, "namespace_use_clause").map((clause) => {
     const path = child(clause, ...NAMES);
     const last = descendants(path, "name").at(-1);
-    return {
-      kind: "import",
-      name: field(clause, "alias") ?? last,
-      original: last?.text,
-      type: qualified(`${prefix}\\${path?.text}`),
-    };
+    const type = qualified(`${prefix}\\${path?.text}`);
+    return { kind: "import", name: field(clause, "alias") ?? last, original: last?.text, type };
   });
 }
 
@@ -29,15 +25,14 @@ function typeOf(node: Node): Facts {
     ...children(node, "base_clause", "class_interface_clause"),
     ...children(field(node, "body"), "use_declaration"),
   ];
-  return typeNamed(
-    node,
-    clauses.flatMap((clause) => children(clause, ...NAMES)),
-    node.type === "interface_declaration",
-  );
+  const bases = clauses.flatMap((clause) => children(clause, ...NAMES));
+  return typeNamed(node, bases, node.type === "interface_declaration");
 }
 
 function methodOf(node: Node): Facts {
-  return { ...functionNamed(node, "return_type"), constructs: field(node, "name")?.text === "__construct" };
+  const facts = functionNamed(node, "return_type");
+  const result = facts.result ?? (() => documented(node, "return"));
+  return { ...facts, result, isConstructor: facts.name?.text === "__construct" };
 }
 
 /** A property is declared with a `$` and used without it. */
@@ -48,18 +43,14 @@ function property(name: Node | null, type: Expr, body?: Node | null): Facts {
 /** The first class in a `@var` or `@return` tag, since older code has its types there. */
 function documented(node: Node | null, tag: string): Expr {
   const comment = node?.previousNamedSibling;
-  const name =
-    comment?.type === "comment"
-      ? new RegExp(`@${tag}\\s+(?:null\\||\\?)?([A-Z]\\w*)(?![\\w\\\\[<])`).exec(comment.text)?.[1]
-      : undefined;
-  return comment && name ? named(name, comment, "type") : null;
+  if (comment?.type !== "comment") return null;
+  const name = new RegExp(`@${tag}\\s+(?:null\\||\\?)?([A-Z]\\w*)(?![\\w\\\\[<])`).exec(comment.text)?.[1];
+  return name ? named(name, comment, "type") : null;
 }
 
 function assignmentOf(node: Node): Facts | null {
   const [left, value] = [field(node, "left"), field(node, "right")];
-  return left?.type === "variable_name"
-    ? { kind: "variable", name: left, type: value, body: value, place: "local" }
-    : null;
+  return left?.type === "variable_name" ? variable(left, value, value, "local") : null;
 }
 
 function qualifiedName(node: Node): Expr {
@@ -79,26 +70,17 @@ export const php: Language = {
     namespace_definition: namespaceOf,
     namespace_use_declaration: usesOf,
     ...each("class_declaration interface_declaration trait_declaration enum_declaration anonymous_class", typeOf),
-    ...each("function_definition method_declaration anonymous_function arrow_function", (node: Node): Facts => {
-      const facts = methodOf(node);
-      return { ...facts, result: facts.result ?? (() => documented(node, "return")) };
-    }),
+    ...each("function_definition method_declaration anonymous_function arrow_function", methodOf),
     ...each("simple_parameter variadic_parameter catch_clause", parameterNamed),
     property_promotion_parameter: (node) => [
       parameterNamed(node),
       { ...property(field(node, "name"), field(node, "type")), place: "field" },
     ],
-    property_element: (node) =>
-      property(
-        field(node, "name"),
-        field(node.parent, "type") ?? (() => documented(node.parent, "var")),
-        field(node, "default_value"),
-      ),
-    ...each("const_element enum_case", (node: Node): Facts => ({
-      kind: "variable",
-      name: child(node, "name"),
-      body: children(node)[1],
-    })),
+    property_element: (node) => {
+      const type = field(node.parent, "type") ?? (() => documented(node.parent, "var"));
+      return property(field(node, "name"), type, field(node, "default_value"));
+    },
+    ...each("const_element enum_case", (node: Node) => variable(child(node, "name"), null, children(node)[1])),
     assignment_expression: assignmentOf,
     foreach_statement: (node) => [{ kind: "block" }, ...untyped(descendants(children(node)[1], "variable_name"))],
   },
@@ -136,6 +118,6 @@ export const php: Language = {
   builtIns: new Set(
     words("count current format get getCode getIterator getMessage getName has key next offsetGet set __toString"),
   ),
-  homes: (_namespace, name, _from, files) => files.named(`${name}.php`),
+  candidateFiles: (_namespace, name, _from, files) => files.named(`${name}.php`),
   ambient: () => [""],
 };

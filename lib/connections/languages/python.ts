@@ -1,13 +1,14 @@
 import { posix } from "node:path";
-import { FOREIGN, holding, item, member, moduleAt, named, self, superOf, call, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Module, Node } from "../language.js";
-import { nearest } from "../paths.js";
+import { FOREIGN, containerOf, item, member, moduleAt, named, self, superOf, call, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
+import { nearest } from "../resolve/nearest-paths.js";
 import { foldersAbove } from "../../support/file-paths.js";
-import { child, children, descendants, each, field, fields, isField, unquoted, words } from "../syntax.js";
+import { child, children, descendants, each, field, fields, isField, unquoted, words } from "../parse/syntax.js";
+import { functionNamed, typeNamed, variable } from "./common.js";
 
 const INIT = "__init__.py";
 
-/** These stand for the types in their brackets. Any other generic type holds them. */
+/** These generic types are the same as their arguments. Any other generic type is a container of them. */
 const SAME_AS_ARGUMENTS = /(^|\.)(Optional|Union|Annotated|ClassVar|Final|Type|type)$/;
 
 function parametersOf(node: Node): Facts[] {
@@ -15,26 +16,21 @@ function parametersOf(node: Node): Facts[] {
   const isMethod = around?.parent?.type === "class_definition";
   return children(field(node, "parameters")).map((parameter, index): Facts => {
     const name = descendants(parameter, "identifier")[0];
-    if (isMethod && index === 0 && /^(self|cls)$/.test(name?.text ?? ""))
-      return { kind: "variable", name, type: self(node) };
-    return { kind: "variable", name, place: "parameter", type: field(parameter, "type") };
+    if (isMethod && index === 0 && /^(self|cls)$/.test(name?.text ?? "")) return variable(name, self(node));
+    return variable(name, field(parameter, "type"), null, "parameter");
   });
 }
 
 function functionOf(node: Node): Facts[] {
-  const name = field(node, "name");
-  const constructs = name?.text === "__init__";
-  return [
-    { kind: "function", name, constructs, body: field(node, "body"), result: field(node, "return_type") },
-    ...parametersOf(node),
-  ];
+  const isConstructor = field(node, "name")?.text === "__init__";
+  return [{ ...functionNamed(node, "return_type"), isConstructor }, ...parametersOf(node)];
 }
 
 function assigned(target: Node | null, type: Expr, body?: Node | null): Facts[] {
-  if (target?.type === "identifier") return [{ kind: "variable", name: target, type, body }];
+  if (target?.type === "identifier") return [variable(target, type, body)];
   if (target?.type === "attribute") {
     const isOwn = field(target, "object")?.text === "self";
-    return isOwn ? [{ kind: "variable", name: field(target, "attribute"), place: "field", type, body }] : [];
+    return isOwn ? [variable(field(target, "attribute"), type, body, "field")] : [];
   }
   return target?.type === "subscript" ? [] : children(target).flatMap((part) => assigned(part, null, body));
 }
@@ -56,31 +52,25 @@ function fromImports(node: Node, path: string): Facts[] {
   return fields(node, "name").map((imported) => {
     const written = (field(imported, "name") ?? imported).firstNamedChild;
     const original = written?.text ?? "";
-    return {
-      kind: "import",
-      name: field(imported, "alias") ?? written,
-      original,
-      source,
-      place,
-      type: member(source, original),
-    };
+    const name = field(imported, "alias") ?? written;
+    return { kind: "import", name, original, source, place, type: member(source, original) };
   });
 }
 
 function subscripted(base: Node | null, given: Node[]): Expr {
-  return SAME_AS_ARGUMENTS.test(base?.text ?? "") ? given : [item(base), holding(given)];
+  return SAME_AS_ARGUMENTS.test(base?.text ?? "") ? given : [item(base), containerOf(given)];
 }
 
 /** A package may have no `__init__.py`, and is still known by that path. */
-function moduleIn(base: string, files: Files): Module | null {
+function moduleIn(base: string, files: SideFiles): Module | null {
   const siblings = files.inFolder(posix.dirname(base));
   const path = [`${base}.py`, `${base}.pyi`].find((candidate) => siblings.includes(candidate));
   if (path) return { path };
   return files.inFolder(base).some((inner) => inner.endsWith(".py")) ? { path: posix.join(base, INIT) } : null;
 }
 
-/** An absolute import starts at a folder that is no package: one above the importer, or that of another project. */
-function resolve(specifier: string, from: string, files: Files): Module | null {
+/** An absolute import starts at a folder that is not a package: one above the importer, or another project's root. */
+function resolve(specifier: string, from: string, files: SideFiles): Module | null {
   const [, dots = "", dotted = ""] = /^(\.*)(.*)$/s.exec(specifier) ?? [];
   const relative = dotted.replaceAll(".", "/");
   if (dots) return moduleIn(posix.join(from, "../".repeat(dots.length), relative).replace(/\/$/, ""), files);
@@ -102,11 +92,10 @@ export const python: Language = {
   declarations: {
     import_statement: plainImports,
     import_from_statement: fromImports,
-    class_definition: (node) => ({
-      kind: "type",
-      name: field(node, "name"),
-      bases: children(field(node, "superclasses")).filter(({ type }) => type !== "keyword_argument"),
-    }),
+    class_definition: (node) => {
+      const bases = children(field(node, "superclasses")).filter(({ type }) => type !== "keyword_argument");
+      return typeNamed(node, bases);
+    },
     ...each("function_definition lambda", functionOf),
     assignment: (node) =>
       assigned(field(node, "left"), field(node, "type") ?? field(node, "right"), field(node, "right")),
@@ -125,7 +114,7 @@ export const python: Language = {
     generic_type: (node) => subscripted(node.firstNamedChild, children(node.lastNamedChild)),
     // A type may be written as a string.
     string: (node) => (node.parent?.type === "type" ? named(unquoted(node), node) : FOREIGN),
-    ...each("list set list_comprehension", (node: Node) => [FOREIGN, holding(node.firstNamedChild)]),
+    ...each("list set list_comprehension", (node: Node) => [FOREIGN, containerOf(node.firstNamedChild)]),
     ...each("dictionary integer float", () => FOREIGN),
   },
   references: { keyword_argument: (leaf, parent) => (isField(parent, "name", leaf) ? null : undefined) },

@@ -1,16 +1,16 @@
 import { posix } from "node:path";
-import { call, FOREIGN, member, moduleAt, named, namespace, self, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Module, Node } from "../language.js";
-import { nearest } from "../paths.js";
-import { children, descendants, each, field, isField, unquoted, words } from "../syntax.js";
-import { partsOfName } from "../words.js";
-import { untyped } from "./shapes.js";
+import { call, FOREIGN, member, moduleAt, named, namespace, self, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
+import { nearest } from "../resolve/nearest-paths.js";
+import { children, descendants, each, field, isField, unquoted, words } from "../parse/syntax.js";
+import { partsOfName } from "../parse/words.js";
+import { untyped, variable } from "./common.js";
 
 function argumentsOf(node: Node): Node[] {
   return children(field(node, "arguments"));
 }
 
-/** A module that only wraps others is written in many files, and is the home of nothing. */
+/** A module that only wraps others is repeated in many files, so it is treated as a namespace. */
 function typeOf(node: Node): Facts[] {
   const path = field(node, "name");
   const [name, outer] = [field(path, "name") ?? path, field(path, "scope")];
@@ -21,7 +21,7 @@ function typeOf(node: Node): Facts[] {
     bases.length === 0 && body.length > 0 && body.every(({ type }) => type === "class" || type === "module");
   const own: Facts = isWrapper
     ? { kind: "namespace", name }
-    : { kind: "type", name, bases, spread: node.type === "module" };
+    : { kind: "type", name, bases, isReopenable: node.type === "module" };
   return outer ? [{ kind: "namespace", called: outer.text.replace(/^::/, "").replaceAll("::", ".") }, own] : [own];
 }
 
@@ -34,7 +34,7 @@ function parametersOf(node: Node): Facts[] {
 function methodOf(node: Node): Facts[] {
   const name = field(node, "name");
   return [
-    { kind: "function", name, body: field(node, "body"), constructs: name?.text === "initialize" },
+    { kind: "function", name, body: field(node, "body"), isConstructor: name?.text === "initialize" },
     ...parametersOf(node),
   ];
 }
@@ -42,13 +42,7 @@ function methodOf(node: Node): Facts[] {
 function assignmentOf(node: Node): Facts | null {
   const [name, value] = [field(node, "left"), field(node, "right")];
   if (!name || !/^(identifier|constant|instance_variable)$/.test(name.type)) return null;
-  return {
-    kind: "variable",
-    name,
-    type: value,
-    body: value,
-    place: name.type === "instance_variable" ? "field" : undefined,
-  };
+  return variable(name, value, value, name.type === "instance_variable" ? "field" : undefined);
 }
 
 /** Ruby declares attributes and loads files by calls. */
@@ -70,14 +64,14 @@ function called(node: Node): Expr {
   return call(receiver ? member(receiver, method.text) : named(method.text, method, "function"));
 }
 
-function resolve(specifier: string, from: string, files: Files): Module | null {
+function resolve(specifier: string, from: string, files: SideFiles): Module | null {
   const file = specifier.replace(/(\.rb)?$/, ".rb");
-  const namesakes = files.named(posix.basename(file));
+  const sameName = files.named(posix.basename(file));
   const isLoaded = (path: string): boolean =>
     specifier.startsWith(".")
       ? path === posix.join(from, "..", file)
       : /(^|\/)(lib|test|spec)\/$/.test(path.slice(0, -file.length)) && path.endsWith(`/${file}`);
-  const [path] = nearest(from, namesakes.filter(isLoaded));
+  const [path] = nearest(from, sameName.filter(isLoaded));
   return path ? { path } : null;
 }
 
@@ -103,7 +97,7 @@ export const ruby: Language = {
     scope_resolution: (node) => member(field(node, "scope") ?? namespace(""), field(node, "name")?.text ?? ""),
     ...each("string array hash integer regex", () => FOREIGN),
   },
-  // In `A::B`, `A` is only the way to `B`.
+  // In `A::B`, only `B` counts as a use.
   references: {
     scope_resolution: (leaf, parent) =>
       isField(parent, "scope", leaf) || isField(parent.parent, "scope", parent) ? null : undefined,
@@ -117,6 +111,6 @@ export const ruby: Language = {
   implicitSelf: true,
   openTypes: true,
   resolve,
-  homes: (_namespace, name, _from, files) =>
+  candidateFiles: (_namespace, name, _from, files) =>
     /^[A-Z]/.test(name) ? files.named(`${partsOfName(name).join("_")}.rb`) : [],
 };

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
-import { FOREIGN, holding, item, member, moduleAt, named, self, type Expr } from "../expr.js";
-import type { Facts, Files, Language, Module, Node } from "../language.js";
+import { FOREIGN, containerOf, item, member, moduleAt, named, self, type Expr } from "../parse/expr.js";
+import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
-import { child, children, descendants, each, enclosing, field, isField, words } from "../syntax.js";
-import { functionNamed, typeNamed, typeParameter, untyped, variableNamed } from "./shapes.js";
+import { child, children, descendants, each, enclosing, field, isField, words } from "../parse/syntax.js";
+import { functionNamed, typeNamed, typeParameter, untyped, variableNamed } from "./common.js";
 
 /** Flattens `use a::{b, c::{d as e, *}}`. `prefix` is what the path before `node` stands for. */
 function imported(node: Node | null, prefix: Expr, prefixName: Node | null = null): Facts[] {
+  if (!node) return [];
   const below = (path: Node | null): Expr => {
     if (!path || !prefix) return path ?? prefix;
     if (path.type === "self") return prefix;
@@ -16,9 +17,7 @@ function imported(node: Node | null, prefix: Expr, prefixName: Node | null = nul
   };
   const lastName = (path: Node | null): Node | null =>
     path?.type === "self" ? prefixName : (field(path, "name") ?? path);
-  switch (node?.type) {
-    case undefined:
-      return [];
+  switch (node.type) {
     case "use_list":
       return children(node).flatMap((part) => imported(part, prefix, prefixName));
     case "scoped_use_list":
@@ -26,15 +25,9 @@ function imported(node: Node | null, prefix: Expr, prefixName: Node | null = nul
     case "use_wildcard":
       return [{ kind: "wildcard", type: below(node.firstNamedChild) }];
     default: {
-      const path = node?.type === "use_as_clause" ? field(node, "path") : node;
-      return [
-        {
-          kind: "import",
-          name: field(node, "alias") ?? lastName(path),
-          original: lastName(path)?.text,
-          type: below(path),
-        },
-      ];
+      const path = node.type === "use_as_clause" ? field(node, "path") : node;
+      const last = lastName(path);
+      return [{ kind: "import", name: field(node, "alias") ?? last, original: last?.text, type: below(path) }];
     }
   }
 }
@@ -82,7 +75,8 @@ function inMacro(leaf: Node): Expr {
   const sign = leaf.previousSibling;
   if (sign?.text !== "." && sign?.text !== "::") {
     const next = leaf.nextSibling?.text;
-    // A variable that a macro declares is not known, which is less than foreign.
+    // A name before a dot is looked up as a value, so a variable that the macro declares is unknown rather than
+    // FOREIGN.
     return next === ":" ? null : named(leaf.text, leaf, next === "." ? "value" : undefined);
   }
   return member(sign.previousSibling && inMacro(sign.previousSibling), leaf.text);
@@ -96,44 +90,37 @@ function folderOf(path: string): string {
   return ownsFolder ? posix.dirname(path) : path.slice(0, -".rs".length);
 }
 
-function moduleAmong(paths: readonly string[], files: Files): Module | null {
+function moduleAmong(paths: readonly string[], files: SideFiles): Module | null {
   const path = paths.find((candidate) => files.inFolder(posix.dirname(candidate)).includes(candidate));
   return path ? { path } : null;
 }
 
-function parentOf(path: string, files: Files): Module | null {
+function parentOf(path: string, files: SideFiles): Module | null {
   const folder = posix.dirname(path.endsWith("/mod.rs") ? posix.dirname(path) : path);
   return moduleAmong([`${folder}.rs`, ...["mod.rs", ...ROOTS].map((name) => posix.join(folder, name))], files);
 }
 
 /** The library of a package in this tree. Its first `name` is the package's. */
-function libraryCalled(name: string, files: Files): Module | null {
-  const libraries = files.remember("crates", () =>
+function libraryCalled(name: string, files: SideFiles): Module | null {
+  const libraries = files.cached("crates", () =>
     files.named("Cargo.toml").map((path) => {
       const crate = /^name\s*=\s*"([^"]+)"/m.exec(files.text(path) ?? "")?.[1]?.replaceAll("-", "_");
       return { crate, root: posix.join(path, "../src/lib.rs") };
     }),
   );
-  return moduleAmong(
-    libraries.filter(({ crate }) => crate === name).map(({ root }) => root),
-    files,
-  );
+  const roots = libraries.filter(({ crate }) => crate === name).map(({ root }) => root);
+  return moduleAmong(roots, files);
 }
 
-function resolve(specifier: string, from: string, files: Files): Module | null {
+function resolve(specifier: string, from: string, files: SideFiles): Module | null {
   if (specifier === "self") return { path: from };
   if (specifier === "super") return parentOf(from, files);
   if (specifier === "crate") {
     if (from.endsWith("main.rs")) return { path: from };
-    const roots = foldersAbove(from).flatMap((folder) =>
-      [...ROOTS, "tests.rs"].map((name) => posix.join(folder, name)),
-    );
-    return (
-      moduleAmong(
-        roots.filter((root) => !root.endsWith("tests.rs") || /(^|\/)tests\/tests\.rs$/.test(root)),
-        files,
-      ) ?? { path: from }
-    );
+    const roots = foldersAbove(from)
+      .flatMap((folder) => [...ROOTS, "tests.rs"].map((name) => posix.join(folder, name)))
+      .filter((root) => !root.endsWith("tests.rs") || /(^|\/)tests\/tests\.rs$/.test(root));
+    return moduleAmong(roots, files) ?? { path: from };
   }
   if (!specifier.startsWith("mod ")) return libraryCalled(specifier, files);
   const base = posix.join(folderOf(from), specifier.slice("mod ".length));
@@ -185,7 +172,7 @@ export const rust: Language = {
     self: (node) => (/^(scoped_|use_)/.test(node.parent?.type ?? "") ? moduleAt("self", node) : self(node)),
     struct_expression: (node) => field(node, "name"),
     ...each("try_expression await_expression index_expression", (node: Node) => item(node.firstNamedChild)),
-    array_type: (node) => [FOREIGN, holding(field(node, "element"))],
+    array_type: (node) => [FOREIGN, containerOf(field(node, "element"))],
     ...each("primitive_type string_literal", () => FOREIGN),
   },
   references: {

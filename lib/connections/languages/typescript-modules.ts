@@ -1,14 +1,14 @@
-import { holding, member, moduleAt, named, type Expr } from "../expr.js";
-import type { Facts, Node } from "../language.js";
-import { child, children, descendants, enclosing, field, unquoted } from "../syntax.js";
-import { wordsIn } from "../words.js";
+import { containerOf, member, moduleAt, named, type Expr } from "../parse/expr.js";
+import type { Facts, Node } from "../parse/language.js";
+import { child, children, descendants, enclosing, field, unquoted } from "../parse/syntax.js";
+import { wordsIn } from "../parse/words.js";
 
 function moduleOf(literal: Node | null | undefined): Expr {
   return literal?.type === "string" ? moduleAt(unquoted(literal), literal) : null;
 }
 
 /** `a` or `a as b`, from `source` or else from this file. */
-function specified(specifier: Node, source: Expr): Facts {
+function namedImport(specifier: Node, source: Expr): Facts {
   const original = field(specifier, "name")?.text ?? "";
   return {
     kind: "import",
@@ -20,18 +20,18 @@ function specified(specifier: Node, source: Expr): Facts {
 }
 
 /** A default import may be the default export, or all that a CommonJS module exports. */
-function whole(name: Node | null, source: Expr, type: Expr = [source, member(source, "default")]): Facts {
+function wholeImport(name: Node | null, source: Expr, type: Expr = [source, member(source, "default")]): Facts {
   return { kind: "import", name, original: "*", source, type };
 }
 
 export function importsOf(node: Node): Facts[] {
   const required = child(node, "import_require_clause");
   const source = moduleOf(field(required ?? node, "source"));
-  if (required) return [whole(required.firstNamedChild, source)];
+  if (required) return [wholeImport(required.firstNamedChild, source)];
   const imports = children(child(node, "import_clause")).flatMap((part) => {
-    if (part.type === "identifier") return whole(part, source);
-    if (part.type === "namespace_import") return whole(part.firstNamedChild, source, source);
-    return children(part, "import_specifier").map((specifier) => specified(specifier, source));
+    if (part.type === "identifier") return wholeImport(part, source);
+    if (part.type === "namespace_import") return wholeImport(part.firstNamedChild, source, source);
+    return children(part, "import_specifier").map((specifier) => namedImport(specifier, source));
   });
   return imports.length > 0 ? imports : [{ kind: "import", source }];
 }
@@ -51,31 +51,32 @@ export function exportsOf(node: Node): Facts | Facts[] | null {
   const source = moduleOf(field(node, "source"));
   const [clause, namespace] = [child(node, "export_clause"), child(node, "namespace_export")];
   if (clause)
-    return descendants(clause, "export_specifier").map((part) => ({ ...specified(part, source), place: "export" }));
-  if (namespace) return { ...whole(namespace.firstNamedChild, source, source), place: "export" };
+    return descendants(clause, "export_specifier").map((part) => ({ ...namedImport(part, source), place: "export" }));
+  if (namespace) return { ...wholeImport(namespace.firstNamedChild, source, source), place: "export" };
   return source
     ? { kind: "wildcard", place: "export", source, type: source }
     : defaultExport(children(node).at(-1) ?? null);
 }
 
-function loaded(node: Node | null, by: RegExp): Expr {
+function moduleLoadedBy(node: Node | null, by: RegExp): Expr {
   const callee = node?.type === "call_expression" ? field(node, "function") : null;
   return callee?.childCount === 0 && by.test(callee.text) ? moduleOf(field(node, "arguments")?.firstNamedChild) : null;
 }
 
 /** What `require("x")` or `import("x")` gives. Null for any other call. */
 export function requiredModule(node: Node): Expr {
-  const [now, later] = [loaded(node, /^require$/), loaded(node, /^import$/)];
-  return now ? [now, member(now, "default")] : later && holding(later);
+  const [now, later] = [moduleLoadedBy(node, /^require$/), moduleLoadedBy(node, /^import$/)];
+  return now ? [now, member(now, "default")] : later && containerOf(later);
 }
 
 /** The names that `const … = require("x")` or `await import("x")` binds. Null for any other variable. */
 export function requiredBy(declarator: Node): Facts[] | null {
   const value = field(declarator, "value");
-  const source = loaded(value?.type === "await_expression" ? value.firstNamedChild : value, /^(require|import)$/);
+  const awaited = value?.type === "await_expression" ? value.firstNamedChild : value;
+  const source = moduleLoadedBy(awaited, /^(require|import)$/);
   if (!source) return null;
   const pattern = field(declarator, "name");
-  if (pattern?.type !== "object_pattern") return [whole(pattern, source)];
+  if (pattern?.type !== "object_pattern") return [wholeImport(pattern, source)];
   return children(pattern).map((part) => {
     const original = (field(part, "key") ?? part).text;
     return { kind: "import", name: field(part, "value") ?? part, original, source, type: member(source, original) };
@@ -91,7 +92,7 @@ export function commonJsExport(left: Node | null, right: Node | null): Facts | F
   return { kind, name: field(left, "property"), place: "export", type: right, body: right };
 }
 
-/** Errs towards "exported": a file that exports by name anywhere may export this too. */
+/** When in doubt this says false: a file with any list of exports may export this declaration too. */
 export function isHidden(node: Node, text: string): boolean {
   return (
     node.type !== "export_statement" &&
@@ -110,14 +111,14 @@ export function isGlobal(node: Node, path: string): boolean {
 /** What stands between `import` or `export` and `from`. It may take in more than that, which only costs a parse. */
 const CLAUSE = /\b(?:import\b|export\s*(?:type\s*)?[{*])[^]{0,20000}?\bfrom\s*["']/g;
 
-/** The name is imported, or is reached through something that is: after a dot, or by taking that apart. */
+/** Whether the name is imported, or is read from something imported, with a dot or by destructuring. */
 export function mayImport(text: string, word: string): boolean {
   if (/\b(require|import)\(/.test(text)) return true;
   const imported = new Set(text.match(CLAUSE)?.flatMap(wordsIn));
   if (imported.has(word)) return true;
   const name = word.replaceAll("$", "\\$");
   const ways = `(?<![\\w$.])([\\w$]+)(?:\\.[\\w$]+){0,3}\\s*\\??\\.${name}\\b|\\b${name}\\b[^{}]{0,500}\\}\\s*=\\s*([\\w$]+)`;
-  return [...text.matchAll(new RegExp(ways, "g"))].some(([, receiver, whole]) => imported.has(receiver ?? whole ?? ""));
+  return [...text.matchAll(new RegExp(ways, "g"))].some(([, receiver, value]) => imported.has(receiver ?? value ?? ""));
 }
 
 export function mayRename(text: string, name: string): boolean {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { checkJson } from "../../support/json.js";
-import type { Files, Module } from "../language.js";
+import type { SideFiles, Module } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
 
 type Json = Readonly<Record<string, unknown>>;
@@ -21,14 +21,14 @@ function stringsIn(value: unknown): string[] {
   return Object.entries(asObject(value)).flatMap(([key, inner]) => (key.includes("@") ? [] : stringsIn(inner)));
 }
 
-function readJson(path: string | null, files: Files): Json {
+function readJson(path: string | null, files: SideFiles): Json {
   if (path === null) return {};
-  // Of a broken config, as much counts as can be read.
-  return files.remember(`json ${path}`, () => asObject(checkJson(files.text(path) ?? "{}", "typed").value));
+  // A config with a syntax error is used as far as it can be parsed.
+  return files.cached(`json ${path}`, () => asObject(checkJson(files.text(path) ?? "{}", "typed").value));
 }
 
 /** A path may lack its ending, name a folder, or end in `.js` for a source that ends in `.ts`. */
-function fileAt(bases: readonly string[], files: Files): string | null {
+function fileAt(bases: readonly string[], files: SideFiles): string | null {
   const candidates = bases.flatMap((base) => {
     const stem = base.replace(SCRIPT_ENDING, "");
     const asWritten = posix.extname(base) ? [base] : [];
@@ -61,7 +61,7 @@ interface Aliases {
 }
 
 /** `baseUrl` and `paths` of a tsconfig, of those that it extends and, failing that, of those that it refers to. */
-function aliasesOf(path: string | null, files: Files, depth = 0): Aliases {
+function aliasesOf(path: string | null, files: SideFiles, depth = 0): Aliases {
   if (path === null || depth > MAX_EXTENDS) return {};
   const [config, folder] = [readJson(path, files), posix.dirname(path)];
   const references = depth === 0 ? stringsIn(config.references).filter((target) => target.endsWith(".json")) : [];
@@ -76,12 +76,12 @@ function aliasesOf(path: string | null, files: Files, depth = 0): Aliases {
   return aliases;
 }
 
-function nearestFile(from: string, names: readonly string[], files: Files): string | null {
+function nearestFile(from: string, names: readonly string[], files: SideFiles): string | null {
   const paths = foldersAbove(from).flatMap((folder) => names.map((name) => posix.join(folder, name)));
   return paths.map((path) => files.first([path])).find((path) => path !== null) ?? null;
 }
 
-function throughAliases(specifier: string, from: string, files: Files): string | null {
+function throughAliases(specifier: string, from: string, files: SideFiles): string | null {
   const { baseUrl, paths } = aliasesOf(nearestFile(from, ["tsconfig.json", "jsconfig.json"], files), files);
   const targets = matchPatterns(paths?.patterns, specifier).map((target) =>
     posix.join(baseUrl ?? paths?.folder ?? ".", target),
@@ -90,40 +90,38 @@ function throughAliases(specifier: string, from: string, files: Files): string |
 }
 
 /** A package mostly points at its build, which is not in the tree, so the same path under `src` is tried as well. */
-function inPackage(manifest: string, targets: readonly string[], files: Files): string | null {
+function inPackage(packageJson: string, targets: readonly string[], files: SideFiles): string | null {
   const sources = targets.map((target) =>
     posix.normalize(target).replace(/^(dist|build|lib|out)(\/(esm?|cjs|types))?\//, "src/"),
   );
-  return fileAt(
-    [...targets, ...sources].map((target) => posix.join(posix.dirname(manifest), target)),
-    files,
-  );
+  const paths = [...targets, ...sources].map((target) => posix.join(posix.dirname(packageJson), target));
+  return fileAt(paths, files);
 }
 
-/** The manifest of the package called `name`: the importer's own, or one of the same workspace. */
-function findPackage(name: string, own: string | null, files: Files): string | null {
+/** The package.json of the package called `name`: the importer's own, or one in the same workspace. */
+function findPackage(name: string, own: string | null, files: SideFiles): string | null {
   if (readJson(own, files).name === name) return own;
   const isWorkspace = files.first(["pnpm-workspace.yaml", "lerna.json"]) !== null;
   if (!readJson("package.json", files).workspaces && !isWorkspace) return null;
-  const manifests = files.named("package.json").slice(0, MAX_PACKAGES);
-  return manifests.filter((path) => readJson(path, files).name === name)[0] ?? null;
+  const packageJsons = files.named("package.json").slice(0, MAX_PACKAGES);
+  return packageJsons.filter((path) => readJson(path, files).name === name)[0] ?? null;
 }
 
-function throughPackages(specifier: string, from: string, files: Files): string | null {
+function throughPackages(specifier: string, from: string, files: SideFiles): string | null {
   const own = nearestFile(from, ["package.json"], files);
   if (specifier.startsWith("#"))
     return own && inPackage(own, matchPatterns(readJson(own, files).imports, specifier), files);
   const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-  const manifest = findPackage(name, own, files);
-  if (!manifest) return null;
-  const { exports, source, types, module, main } = readJson(manifest, files);
+  const packageJson = findPackage(name, own, files);
+  if (!packageJson) return null;
+  const { exports, source, types, module, main } = readJson(packageJson, files);
   const hasSubpaths = Object.keys(asObject(exports)).some((key) => key.startsWith("."));
   const exported = matchPatterns(hasSubpaths ? exports : { ".": exports }, `.${subpath}`);
   const entries = subpath ? [] : stringsIn([source, types, module, main]);
-  return inPackage(manifest, [...exported, ...entries, `src${subpath}`, `.${subpath}`], files);
+  return inPackage(packageJson, [...exported, ...entries, `src${subpath}`, `.${subpath}`], files);
 }
 
-export function resolveSpecifier(specifier: string, from: string, files: Files): Module | null {
+export function resolveSpecifier(specifier: string, from: string, files: SideFiles): Module | null {
   if (/^\w+:/.test(specifier)) return null;
   const path = /^\.\.?(\/|$)/.test(specifier)
     ? fileAt([posix.join(posix.dirname(from), specifier).replace(/\/$/, "")], files)

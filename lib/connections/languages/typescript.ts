@@ -3,7 +3,7 @@ import {
   call,
   CALL_SIGNATURE,
   FOREIGN,
-  holding,
+  containerOf,
   item,
   member,
   named,
@@ -11,21 +11,11 @@ import {
   self,
   superOf,
   type Expr,
-} from "../expr.js";
-import type { Facts, Language, Node } from "../language.js";
-import { child, children, descendants, each, field, isField, position, unquoted, words } from "../syntax.js";
-import { typeParameter } from "./shapes.js";
-import {
-  commonJsExport,
-  exportsOf,
-  importsOf,
-  isGlobal,
-  isHidden,
-  mayImport,
-  mayRename,
-  requiredBy,
-  requiredModule,
-} from "./typescript-modules.js";
+} from "../parse/expr.js";
+import type { Facts, Language, Node } from "../parse/language.js";
+import { child, children, descendants, each, field, isField, position, unquoted, words } from "../parse/syntax.js";
+import { typeNamed, typeParameter } from "./common.js";
+import * as modules from "./typescript-modules.js";
 import { resolveSpecifier } from "./typescript-paths.js";
 
 const FUNCTIONS = "function_declaration generator_function_declaration function_signature";
@@ -38,8 +28,8 @@ const SAME_MEMBERS = new Set(
   words("Partial Required Readonly Pick Omit NonNullable Exclude Extract Awaited InstanceType"),
 );
 
-/** The type that the place of `node` asks for. It types the keys of a literal and the parameters of a callback. */
-function expected(node: Node): Expr {
+/** The type that the context of `node` expects. It gives types to a literal's keys and to a callback's parameters. */
+function contextualType(node: Node): Expr {
   const { parent } = node;
   switch (parent?.type) {
     case "arguments": {
@@ -47,9 +37,9 @@ function expected(node: Node): Expr {
       return parameter(callee, position(parent, node));
     }
     case "pair":
-      return member(() => parent.parent && expected(parent.parent), field(parent, "key")?.text ?? "");
+      return member(() => parent.parent && contextualType(parent.parent), field(parent, "key")?.text ?? "");
     case "array":
-      return item(() => expected(parent));
+      return item(() => contextualType(parent));
     case "as_expression":
     case "satisfies_expression":
       return children(parent).at(-1);
@@ -58,22 +48,22 @@ function expected(node: Node): Expr {
     case "parenthesized_expression":
     case "ternary_expression":
     case "binary_expression":
-      return () => expected(parent);
+      return () => contextualType(parent);
     case "arrow_function":
     case "return_statement":
-      return expectedResult(parent);
+      return contextualResult(parent);
     default:
       return field(parent, "type");
   }
 }
 
-function expectedResult(inside: Node | null): Expr {
+function contextualResult(inside: Node | null): Expr {
   if (!inside) return null;
-  if (!/function|method_definition/.test(inside.type)) return expectedResult(inside.parent);
-  return item(field(inside, "return_type") ?? call(expected(inside)));
+  if (!/function|method_definition/.test(inside.type)) return contextualResult(inside.parent);
+  return item(field(inside, "return_type") ?? call(contextualType(inside)));
 }
 
-/** What a pattern takes apart. */
+/** The value that a destructuring pattern is bound to. */
 function destructured(pattern: Node | null): Expr {
   const parent = pattern?.parent;
   if (!pattern || !parent) return null;
@@ -93,7 +83,7 @@ function destructured(pattern: Node | null): Expr {
     case "required_parameter":
     case "optional_parameter": {
       const list = parent.parent;
-      const inferred = list?.parent && parameter(expected(list.parent), position(list, parent));
+      const inferred = list?.parent && parameter(contextualType(list.parent), position(list, parent));
       return field(parent, "type") ?? [inferred, field(parent, "value")];
     }
     default:
@@ -123,19 +113,14 @@ function parameterOf(node: Node): Facts[] {
 }
 
 function functionOf(node: Node, name: Node | null = null): Facts {
-  return {
-    kind: "function",
-    name,
-    constructs: name?.text === "constructor",
-    body: field(node, "body"),
-    result: () => field(node, "return_type"),
-  };
+  const isConstructor = name?.text === "constructor";
+  return { kind: "function", name, isConstructor, body: field(node, "body"), result: () => field(node, "return_type") };
 }
 
 /** `x => x` has no node for its parameter. */
 function lambdaOf(node: Node): Facts[] {
   const name = field(node, "parameter");
-  const only: Facts = { kind: "variable", name, place: "parameter", type: parameter(() => expected(node), 0) };
+  const only: Facts = { kind: "variable", name, place: "parameter", type: parameter(() => contextualType(node), 0) };
   return name ? [functionOf(node), only] : [functionOf(node)];
 }
 
@@ -152,14 +137,14 @@ function classOf(node: Node): Facts {
 
 function assignmentOf(node: Node): Facts | Facts[] | null {
   const [left, right] = [field(node, "left"), field(node, "right")];
-  if (field(left, "object")?.type !== "this") return commonJsExport(left, right);
+  if (field(left, "object")?.type !== "this") return modules.commonJsExport(left, right);
   return { kind: "variable", name: field(left, "property"), place: "field", type: right, body: right };
 }
 
 function genericType(node: Node): Expr {
   const [name, given] = [field(node, "name"), children(field(node, "type_arguments"))];
   if (name?.text === "ReturnType") return call(given);
-  return SAME_MEMBERS.has(name?.text ?? "") ? given[0] : [name, holding(given)];
+  return SAME_MEMBERS.has(name?.text ?? "") ? given[0] : [name, containerOf(given)];
 }
 
 function indexed(of: Expr, index: Node | null | undefined): Expr {
@@ -187,26 +172,16 @@ export const typescript: Language = {
   grammars: { ...each(".ts .mts .cts", "typescript"), ...each(".tsx .js .jsx .mjs .cjs", "tsx") },
   prepare,
   declarations: {
-    import_statement: importsOf,
-    export_statement: exportsOf,
+    import_statement: modules.importsOf,
+    export_statement: modules.exportsOf,
     assignment_expression: assignmentOf,
     ...each(`${FUNCTIONS} ${METHODS}`, (node: Node) => functionOf(node, field(node, "name"))),
     ...each(`${LAMBDAS} function_type`, lambdaOf),
     call_signature: (node) => ({ ...functionOf(node), called: CALL_SIGNATURE }),
     ...each(PARAMETERS, parameterOf),
     ...each("class class_declaration abstract_class_declaration", classOf),
-    interface_declaration: (node) => ({
-      kind: "type",
-      name: field(node, "name"),
-      bases: children(child(node, "extends_type_clause")),
-      contract: true,
-    }),
-    type_alias_declaration: (node) => ({
-      kind: "type",
-      name: field(node, "name"),
-      type: field(node, "value"),
-      contract: true,
-    }),
+    interface_declaration: (node) => typeNamed(node, children(child(node, "extends_type_clause")), true),
+    type_alias_declaration: (node) => ({ ...typeNamed(node, [], true), type: field(node, "value") }),
     type_parameter: (node) => typeParameter(field(node, "name"), () => field(node, "constraint")),
     mapped_type_clause: (node) => typeParameter(field(node, "name")),
     // Not declared where `infer` stands, which may be inside a function type that the branches are outside of.
@@ -218,7 +193,7 @@ export const typescript: Language = {
     enum_declaration: (node) => ({ kind: "type", name: field(node, "name") }),
     enum_body: (node) => children(node).map((entry) => ({ kind: "variable", name: field(entry, "name") ?? entry })),
     internal_module: (node) => ({ kind: "namespace", name: field(node, "name") }),
-    // A class that extends a constructor's type has the members of what that makes.
+    // A class that extends a constructor type has the members of its instances.
     object_type: (node) => ({
       kind: "type",
       type: () => children(node, "construct_signature").map((signature) => field(signature, "type")),
@@ -226,12 +201,12 @@ export const typescript: Language = {
     index_signature: (node) => ({ kind: "variable", called: ANY_KEY, type: () => field(node, "type"), flat: true }),
     object: (node) => ({
       kind: "type",
-      bases: [() => expected(node)],
-      type: () => children(node, "spread_element").map((spread) => spread.firstNamedChild),
+      bases: [() => contextualType(node)],
+      type: () => children(node, "spread_element").map((isReopenable) => isReopenable.firstNamedChild),
     }),
     ...each("pair property_signature public_field_definition", propertyOf),
     shorthand_property_identifier: (node) => ({ kind: "variable", name: node, type: named(node.text, node) }),
-    variable_declarator: (node) => requiredBy(node) ?? bindings(field(node, "name"), field(node, "value")),
+    variable_declarator: (node) => modules.requiredBy(node) ?? bindings(field(node, "name"), field(node, "value")),
     for_in_statement: (node) => bindings(field(node, "left")),
     catch_clause: (node) => bindings(field(node, "parameter")),
   },
@@ -252,8 +227,8 @@ export const typescript: Language = {
     ...each("string template_string number regex predefined_type", (node: Node) =>
       /^(any|unknown|never|void|object)$/.test(node.text) ? null : FOREIGN,
     ),
-    ...each("array array_type tuple_type", (node: Node) => [FOREIGN, holding(children(node).slice(0, 4))]),
-    ...each("as_expression", (node: Node) => children(node)[1] ?? node.firstNamedChild),
+    ...each("array array_type tuple_type", (node: Node) => [FOREIGN, containerOf(children(node).slice(0, 4))]),
+    as_expression: (node) => children(node)[1] ?? node.firstNamedChild,
     satisfies_expression: (node) => node.firstNamedChild,
     await_expression: (node) => item(node.firstNamedChild),
     ...each("ternary_expression conditional_type", (node: Node) => [
@@ -264,7 +239,7 @@ export const typescript: Language = {
     subscript_expression: (node) => indexed(field(node, "object"), field(node, "index")),
     lookup_type: (node) => indexed(node.firstNamedChild, node.lastNamedChild),
     generic_type: genericType,
-    call_expression: (node) => requiredModule(node) ?? call(field(node, "function")),
+    call_expression: (node) => modules.requiredModule(node) ?? call(field(node, "function")),
   },
   references: {
     object: (leaf) => (leaf.type === "shorthand_property_identifier" ? named(leaf.text, leaf) : undefined),
@@ -272,7 +247,7 @@ export const typescript: Language = {
     pair_pattern: (leaf, parent) =>
       isField(parent, "key", leaf) ? member(destructured(parent.parent), leaf.text) : undefined,
     jsx_attribute: (leaf, parent) => member(parameter(field(parent.parent, "name"), 0), leaf.text),
-    // An HTML tag is no name of the file's.
+    // A lower-case tag is HTML, not a name in the code.
     ...each("jsx_opening_element jsx_self_closing_element", (leaf: Node) =>
       /^[a-z]/.test(leaf.text) ? null : undefined,
     ),
@@ -291,10 +266,10 @@ export const typescript: Language = {
       toSorted toString toUpperCase trim unshift valueOf values addEventListener removeEventListener getAttribute setAttribute
       appendChild removeChild arrayBuffer formData statusText statusCode json text body headers status url name message on emit`),
   ),
-  isHidden,
-  isGlobal,
-  mayImport,
-  mayRename,
+  isHidden: modules.isHidden,
+  isGlobal: modules.isGlobal,
+  mayImport: modules.mayImport,
+  mayRename: modules.mayRename,
   mayExport: (text, name) => text.includes(name) || /export (type )?\*|export =|module\.exports/.test(text),
   resolve: resolveSpecifier,
 };

@@ -1,4 +1,4 @@
-import { call, holding, member, named, type Expr } from "./expr.js";
+import { call, containerOf, member, named, type Expr } from "./expr.js";
 import type { Language, Node } from "./language.js";
 
 export function field(node: Node | null | undefined, name: string): Node | null {
@@ -65,7 +65,7 @@ export function accessParts(language: Language, node: Node | null): [Node | null
   return name ? [field(node, receiver), field(node, name)] : [node.firstNamedChild, node.lastNamedChild];
 }
 
-/** What a node that `language.calls` lists calls. Where one node is both an access and a call, that is the node. */
+/** The callee of a call node. Where one node is both a member access and a call, it is its own callee. */
 export function calleeOf(language: Language, node: Node | null): Node | null {
   const name = node ? language.calls[node.type] : undefined;
   if (!node || name === undefined) return null;
@@ -85,7 +85,7 @@ function accessOf(language: Language, node: Node, [receiver, written]: readonly 
   return named(name.text, name, language.calls[node.type] ? "function" : undefined);
 }
 
-/** One step from syntax towards meaning. */
+/** Translates one syntax node to an expression. Its operands may still be nodes. */
 export function expressionOf(language: Language, node: Node): Expr {
   const { type } = node;
   const special = language.expressions[type];
@@ -94,7 +94,7 @@ export function expressionOf(language: Language, node: Node): Expr {
   const [access, callee] = [accessParts(language, node), calleeOf(language, node)];
   if (access) return callee ? call(accessOf(language, node, access)) : accessOf(language, node, access);
   if (callee) return call(callee);
-  if (language.generics?.includes(type)) return [node.firstNamedChild, holding(children(node.lastNamedChild))];
+  if (language.generics?.includes(type)) return [node.firstNamedChild, containerOf(children(node.lastNamedChild))];
   return language.transparent.includes(type) ? children(node) : null;
 }
 

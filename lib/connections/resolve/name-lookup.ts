@@ -1,22 +1,44 @@
-import { groupBy, unique } from "../support/collections.js";
-import { FOREIGN, type Operation } from "./expr.js";
-import type { Language, Module } from "./language.js";
-import { syntaxOf } from "./languages/index.js";
-import { dotted, type Declaration, type Outline } from "./outline.js";
-import { nearest } from "./paths.js";
-import { isTest } from "../diff/file-kinds.js";
-import type { Snapshot } from "./snapshot.js";
-import { declarationsIn, isFound, type Resolver, type Target } from "./resolver.js";
+import { groupBy, unique } from "../../support/collections.js";
+import { FOREIGN, type Operation } from "../parse/expr.js";
+import type { Language, Module } from "../parse/language.js";
+import { languageOf } from "../languages/index.js";
+import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
+import { nearest } from "./nearest-paths.js";
+import { isTest } from "../../diff/file-kinds.js";
+import type { Snapshot } from "../load/snapshot.js";
+
+/** What an expression refers to. An empty list means unknown; FOREIGN means known to be from outside the project. */
+export type Referent = CodeDeclaration | Module | { holds: Referent } | typeof FOREIGN;
+
+/** What a lookup needs from the resolver. Each calls the other: a name can come from a base type or an import. */
+export interface Evaluator {
+  readonly snapshot: Snapshot;
+  typeOf(declaration: CodeDeclaration): Referent[];
+  ownersOf(declaration: CodeDeclaration): Referent[];
+  member(referents: readonly Referent[], name: string, from: Outline): Referent[];
+  unalias(declarations: readonly CodeDeclaration[]): Referent[];
+  followShorthand(referent: Referent): Referent[];
+  memo(subject: object, key: string, compute: () => Referent[]): Referent[];
+}
+
+export function declarationsIn(referents: readonly Referent[]): CodeDeclaration[] {
+  return referents.filter((referent) => referent instanceof CodeDeclaration);
+}
+
+/** Whether a declaration or a file of the project was found. A namespace does not count: any dotted name may be one. */
+export function isFound(referents: readonly Referent[]): boolean {
+  return referents.some((referent) => referent instanceof CodeDeclaration || "path" in referent);
+}
 
 type Name = Extract<Operation, { op: "name" }>;
 
-function fits(target: Target, only: Name["only"]): boolean {
-  if (!only || !("kind" in target)) return true;
-  if (only === "type") return target.kind !== "variable" && target.kind !== "function";
-  return only === "value" || target.kind !== "variable";
+function fits(referent: Referent, only: Name["only"]): boolean {
+  if (!only || !("kind" in referent)) return true;
+  if (only === "type") return referent.kind !== "variable" && referent.kind !== "function";
+  return only === "value" || referent.kind !== "variable";
 }
 
-function isShared({ facts, kind }: Declaration): boolean {
+function isShared({ facts, kind }: CodeDeclaration): boolean {
   return facts.place !== "local" && (kind !== "import" || facts.place === "export");
 }
 
@@ -26,33 +48,33 @@ function withOuterNamespaces(namespace: string): string[] {
   return [...parts.map((_, index) => parts.slice(0, parts.length - index).join(".")), ""];
 }
 
-/** Where a name is declared: in a scope, a file, a namespace or a type. */
-export class Names {
+/** Finds where a name is declared: in a scope, a file, a namespace or a type. */
+export class NameLookup {
   private readonly snapshot: Snapshot;
-  private changedByName: Map<string, Declaration[]> | undefined;
+  private changedByName: Map<string, CodeDeclaration[]> | undefined;
 
-  constructor(private readonly resolver: Resolver) {
+  constructor(private readonly resolver: Evaluator) {
     this.snapshot = resolver.snapshot;
   }
 
-  /** A bare name, from the innermost scope outwards. */
-  lookUp(wanted: Name, file: Outline): Target[] {
+  /** Looks up an unqualified name, from the innermost scope outwards. */
+  lookUp(wanted: Name, file: Outline): Referent[] {
     const offset = wanted.at.startIndex;
-    const scopes: Declaration[] = [];
-    for (let scope: Declaration | null = file.scopeAt(offset); scope; scope = scope.scope) {
+    const scopes: CodeDeclaration[] = [];
+    for (let scope: CodeDeclaration | null = file.scopeAt(offset); scope; scope = scope.scope) {
       const found = this.inScope(scope, wanted, offset);
       if (found) return found;
       scopes.push(scope);
     }
     const { language, path } = file;
-    const opened: Target[] = [
+    const opened: Referent[] = [
       ...scopes.flatMap(({ wildcards }) => wildcards.filter(({ facts }) => facts.place !== "export")),
       ...(language.ambient?.(path, this.snapshot) ?? []).map((namespace) => ({ namespace })),
     ].flatMap((source) => ("kind" in source ? this.resolver.typeOf(source) : [source]));
-    const imported = this.resolver.member(opened, wanted.name, file).filter((target) => fits(target, wanted.only));
-    if (isFound(imported)) return imported.filter((target) => isFound([target]));
+    const imported = this.resolver.member(opened, wanted.name, file).filter((referent) => fits(referent, wanted.only));
+    if (isFound(imported)) return imported.filter((referent) => isFound([referent]));
     if (wanted.only === "value" || wanted.only === "function") return [];
-    if (!language.homes) return this.undeclared(wanted.name, file);
+    if (!language.candidateFiles) return this.undeclared(wanted.name, file);
     // It may be the first part of a qualified name.
     const around = withOuterNamespaces(scopes.find(({ kind }) => kind === "namespace")?.fullName ?? "");
     return around.map((namespace) => ({ namespace: dotted(namespace, wanted.name) }));
@@ -60,13 +82,12 @@ export class Names {
 
   module(specifier: string, from: Outline): Module | null {
     const { language, path } = from;
-    return this.snapshot.remember(`module ${path}\0${specifier}`, () => {
-      return language.resolve?.(specifier, path, this.snapshot) ?? null;
-    });
+    const resolve = (): Module | null => language.resolve?.(specifier, path, this.snapshot) ?? null;
+    return this.snapshot.cached(`module ${path}\0${specifier}`, resolve);
   }
 
-  /** What the module at `path` gives to those that import `name` from it. */
-  inFile(path: string, name: string, language: Language): Target[] {
+  /** What an import of `name` from the module at `path` refers to. */
+  inFile(path: string, name: string, language: Language): Referent[] {
     const file =
       language.mayExport?.(this.snapshot.text(path) ?? "", name) === false ? null : this.snapshot.outline(path);
     const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
@@ -74,13 +95,13 @@ export class Names {
     return submodule ? [submodule] : found;
   }
 
-  /** Where several files declare it, as for two platforms, those nearest to `from` count, and every prototype. */
-  inNamespace(namespace: string, name: string, from: Outline): Target[] {
+  /** Looks `name` up in a namespace. If several files define it, the nearest to `from` win. Every prototype is kept. */
+  inNamespace(namespace: string, name: string, from: Outline): Referent[] {
     return this.resolver.memo(from, `${namespace} ${name}`, () => {
       const found = this.visibleFrom(from, this.declaredIn(namespace, name, from));
       const definitions = found.filter(({ facts }) => !facts.prototype);
       const paths = nearest(from.path, unique(definitions.map(({ outline }) => outline.path)));
-      const isKept = ({ facts, outline, kind }: Declaration): boolean =>
+      const isKept = ({ facts, outline, kind }: CodeDeclaration): boolean =>
         facts.prototype === true ||
         paths.includes(outline.path) ||
         (kind === "type" && from.language.openTypes === true);
@@ -89,12 +110,12 @@ export class Names {
   }
 
   /** Every declaration of `name` in `namespace`. */
-  declaredIn(namespace: string, name: string, from: Outline): Declaration[] {
+  declaredIn(namespace: string, name: string, from: Outline): CodeDeclaration[] {
     const fullName = dotted(namespace, name);
-    // A test may repeat a prototype to reach a function, and is no home to it.
-    const isRepeated = ({ facts, outline }: Declaration): boolean =>
+    // A test may repeat a prototype to reach a function. Other code does not depend on that copy.
+    const isRepeated = ({ facts, outline }: CodeDeclaration): boolean =>
       facts.prototype === true && outline !== from && isTest(outline.path) && !isTest(from.path);
-    return this.declarationsCalled(name, namespace, from).filter(
+    return this.declarationsNamed(name, namespace, from).filter(
       (declaration) =>
         isShared(declaration) &&
         !isRepeated(declaration) &&
@@ -104,12 +125,12 @@ export class Names {
   }
 
   /** The members that a type or a module declares itself, wherever they are written. */
-  inside(owner: Declaration, name: string): Target[] {
+  inside(owner: CodeDeclaration, name: string): Referent[] {
     const parts = this.partsOf(owner);
     const own = parts.flatMap((part) => part.members.get(name) ?? []).filter(({ facts }) => facts.place !== "local");
     if (!owner.name) return this.resolver.unalias(own);
     const { outline } = owner;
-    const outside = this.declarationsCalled(
+    const outside = this.declarationsNamed(
       name,
       outline.language.openTypes ? owner.fullName : outline.namespace,
       outline,
@@ -123,7 +144,7 @@ export class Names {
   }
 
   /** A partial class, or one that is opened again, has a part in each of its files. */
-  partsOf(type: Declaration): Declaration[] {
+  partsOf(type: CodeDeclaration): CodeDeclaration[] {
     if (type.kind !== "type" || !type.name || !type.outline.language.openTypes) return [type];
     const parts = this.resolver.memo(type, "parts", () => {
       const namespace = type.fullName.slice(0, -type.name.length - 1);
@@ -133,7 +154,7 @@ export class Names {
   }
 
   /** What the changed files of a language declare under `name`. */
-  inChangedFiles(name: string, language: Language): Declaration[] {
+  inChangedFiles(name: string, language: Language): CodeDeclaration[] {
     this.changedByName ??= groupBy(
       [...this.snapshot.versions.keys()]
         .flatMap((path) => this.snapshot.outline(path)?.declarations ?? [])
@@ -143,8 +164,8 @@ export class Names {
     return (this.changedByName.get(name) ?? []).filter(({ outline }) => outline.language === language);
   }
 
-  /** In a language of modules, a name that a file neither declares nor imports. */
-  private undeclared(name: string, file: Outline): Target[] {
+  /** Resolves a name that a file neither declares nor imports, in a language without namespaces. */
+  private undeclared(name: string, file: Outline): Referent[] {
     const { language } = file;
     const globals = this.inChangedFiles(name, language).filter(
       ({ scope, node, outline }) => scope === outline.file && language.isGlobal?.(node, outline.path),
@@ -152,48 +173,50 @@ export class Names {
     return globals.length > 0 ? globals : [(language.bareModules ? this.module(name, file) : null) ?? FOREIGN];
   }
 
-  private visibleFrom({ language, path }: Outline, found: Declaration[]): Declaration[] {
+  private visibleFrom({ language, path }: Outline, found: CodeDeclaration[]): CodeDeclaration[] {
     const declaring = unique(found.map(({ outline }) => outline.path));
     const visible = language.visible?.(path, declaring, this.snapshot) ?? declaring;
     return found.filter(({ outline }) => visible.includes(outline.path));
   }
 
-  private exportedBy(outline: Outline, name: string): Target[] {
+  private exportedBy(outline: Outline, name: string): Referent[] {
     const { members } = outline.file;
     const declared = members.get(name) ?? [];
     const exported = declared.filter(({ facts }) => facts.place === "export");
     if (declared.length > 0) return this.resolver.unalias(exported.length > 0 ? exported : declared);
-    const passedOn = this.throughWildcards(outline.file, name);
-    if (passedOn.length > 0 || name === "default") return passedOn;
+    const reExported = this.throughWildcards(outline.file, name);
+    if (reExported.length > 0 || name === "default") return reExported;
     // What a CommonJS module assigns to `module.exports` gives the module its members.
     const main = this.resolver.unalias(members.get("default") ?? []);
-    return this.resolver.member(main, name, outline).flatMap((found) => this.resolver.behind(found));
+    return this.resolver.member(main, name, outline).flatMap((found) => this.resolver.followShorthand(found));
   }
 
-  private declarationsCalled(name: string, namespace: string, from: Outline): Declaration[] {
+  private declarationsNamed(name: string, namespace: string, from: Outline): CodeDeclaration[] {
     const { language } = from;
-    const homes = (language.homes?.(namespace, name, from.path, this.snapshot) ?? []).filter(
+    const candidateFiles = (language.candidateFiles?.(namespace, name, from.path, this.snapshot) ?? []).filter(
       (path) =>
         this.snapshot.isUnchanged(path) &&
-        syntaxOf(path)?.language === language &&
+        languageOf(path)?.language === language &&
         this.snapshot.text(path)?.includes(name),
     );
-    const outlines = [from, ...homes.map((path) => this.snapshot.outline(path))];
+    const outlines = [from, ...candidateFiles.map((path) => this.snapshot.outline(path))];
     return unique([
       ...outlines.flatMap((outline) => outline?.byName.get(name) ?? []),
       ...this.inChangedFiles(name, language),
     ]);
   }
 
-  private throughWildcards(scope: Declaration, name: string): Target[] {
+  private throughWildcards(scope: CodeDeclaration, name: string): Referent[] {
     const sources = scope.wildcards.filter(({ facts }) => facts.place !== "local");
     const opened = sources.flatMap((wildcard) => this.resolver.typeOf(wildcard));
     const found = this.resolver.member(opened, name, scope.outline);
-    return isFound(found) ? found.filter((target) => isFound([target])) : found.filter((target) => target === FOREIGN);
+    return isFound(found)
+      ? found.filter((referent) => isFound([referent]))
+      : found.filter((referent) => referent === FOREIGN);
   }
 
-  /** Null when the scope does not know the name. */
-  private inScope(scope: Declaration, { name, only }: Name, offset: number): Target[] | null {
+  /** Null when the name is not declared in this scope. */
+  private inScope(scope: CodeDeclaration, { name, only }: Name, offset: number): Referent[] | null {
     const { outline, kind } = scope;
     const { language } = outline;
     const seesMembers = kind !== "type" && (kind !== "block" || !scope.owner);
@@ -205,27 +228,27 @@ export class Names {
     );
     if (kind === "function" || kind === "block") {
       // A function may declare one name in several blocks: the last one before the use counts.
-      const isAround = (local: Declaration): boolean =>
+      const isAround = (local: CodeDeclaration): boolean =>
         local.kind === "variable" && (local.facts.body?.startIndex ?? Infinity) <= offset && offset < local.end;
       const usable = declared.filter((local) => !isAround(local));
       const latest =
         usable.findLast(({ start }) => start <= offset) ??
-        usable.find((local) => local.kind !== "variable" || !language.homes);
+        usable.find((local) => local.kind !== "variable" || !language.candidateFiles);
       if (latest) return this.resolver.unalias([latest]);
-    } else if (declared.some((declaration) => !language.homes || !isShared(declaration))) {
+    } else if (declared.some((declaration) => !language.candidateFiles || !isShared(declaration))) {
       return this.resolver.unalias(declared);
     }
 
-    let found: Target[] = [];
-    if (kind === "namespace" && language.homes) {
+    let found: Referent[] = [];
+    if (kind === "namespace" && language.candidateFiles) {
       const around = language.nestedNamespaces ? withOuterNamespaces(scope.fullName) : [scope.fullName];
       for (const namespace of around) {
-        found = this.inNamespace(namespace, name, outline).filter((target) => fits(target, only));
+        found = this.inNamespace(namespace, name, outline).filter((referent) => fits(referent, only));
         if (found.length > 0) break;
       }
     } else if (language.implicitSelf && (kind === "type" || scope.isOutsideOwner)) {
       const types = kind === "type" ? [scope] : this.resolver.ownersOf(scope);
-      found = declarationsIn(this.resolver.member(types, name, outline)).filter((target) => fits(target, only));
+      found = declarationsIn(this.resolver.member(types, name, outline)).filter((referent) => fits(referent, only));
     }
     return found.length > 0 ? found : null;
   }

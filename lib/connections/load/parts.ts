@@ -1,8 +1,8 @@
-import type { FileDiff } from "../diff/files.js";
-import { groupBy, sum } from "../support/collections.js";
-import type { Warn } from "../support/errors.js";
-import { syntaxOf } from "./languages/index.js";
-import { whyUnfit } from "./parser.js";
+import type { FileDiff } from "../../diff/files.js";
+import { groupBy, sum } from "../../support/collections.js";
+import type { Warn } from "../../support/errors.js";
+import { languageOf } from "../languages/index.js";
+import { whyNotParsed } from "../parse/parser.js";
 
 /** Parsed code takes over a hundred times the memory of its text, so no more than this is held at once. */
 const PART_CHARS = 1_500_000;
@@ -13,15 +13,15 @@ const FEW_FILES_PART_CHARS = 3_500_000;
 
 /** The characters to parse on a file's larger side. */
 function sizeOf({ path, oldLines, newLines }: FileDiff): number {
-  if (!syntaxOf(path)) return 0;
+  if (!languageOf(path)) return 0;
   const text = [oldLines, newLines]
     .map((lines) => `${lines.join("\n")}\n`)
     .reduce((a, b) => (a.length > b.length ? a : b));
-  return whyUnfit(text) ? 0 : text.length;
+  return whyNotParsed(text) ? 0 : text.length;
 }
 
-/** Cuts a large change into parts that are analysed one by one. Files come in the order of their paths, so neighbours stay together. */
-export function partsOf(
+/** Splits a large change into parts that are analysed one by one. Files are in path order, so a folder stays together. */
+export function splitIntoParts(
   files: readonly FileDiff[],
   warn: Warn,
   partChars = files.length <= FEW_FILES ? FEW_FILES_PART_CHARS : PART_CHARS,

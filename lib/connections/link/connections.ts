@@ -1,5 +1,5 @@
-import { compareText, groupBy } from "../support/collections.js";
-import type { Basis, Connection, Evidence } from "./types.js";
+import { compareText, groupBy } from "../../support/collections.js";
+import type { Basis, Connection, Evidence } from "../types.js";
 
 /** Each reads as "`from` label `to`". Between two files, an earlier kind is listed first. */
 const LABELS = {
@@ -26,21 +26,21 @@ export type LinkKind = keyof typeof LABELS;
 const ORDER = Object.keys(LABELS);
 const MAX_PAIRS = 5;
 
-const PLAIN: readonly LinkKind[] = ["calls", "type", "uses"];
+const PLAIN_USES: readonly LinkKind[] = ["calls", "type", "uses"];
 
-/** These only stand in when nothing that is listed before them joins the same two files. */
-const WEAK: readonly LinkKind[] = ["imports", "dropped"];
+/** These kinds are shown only when no earlier kind joins the same two files. */
+const FALLBACK_KINDS: readonly LinkKind[] = ["imports", "dropped"];
 
 /** One use and its declaration. */
-export interface Link {
+export interface SymbolLink {
   kind: LinkKind;
   use: Evidence;
   declaration: Evidence;
-  /** Higher for a better example: one whose lines changed. */
+  /** Links with a higher weight are shown first as evidence. A link on changed lines weighs more. */
   weight: number;
 }
 
-function evidenceOf(links: readonly Link[]): Evidence[] {
+function evidenceOf(links: readonly SymbolLink[]): Evidence[] {
   const best = links.toSorted(
     (a, b) =>
       b.weight - a.weight ||
@@ -48,26 +48,26 @@ function evidenceOf(links: readonly Link[]): Evidence[] {
       a.use.line - b.use.line ||
       a.declaration.line - b.declaration.line,
   );
-  // A second symbol says more than a second use of the first.
+  // Show one use of each symbol, rather than several uses of the first.
   const bySymbol = [...groupBy(best, ({ declaration }) => declaration.symbol).values()];
   return bySymbol.slice(0, MAX_PAIRS).flatMap(([{ use, declaration }]) => [use, declaration]);
 }
 
 /**
- * Spares two files a bundle of edges that say the same. Plain uses go under the kind of their best example, and an
- * override or a use of the type under the "implements" or "extends" that it comes with.
+ * Merges kinds, so that two files do not get several connections that say the same. Plain uses take the kind of the
+ * heaviest one. An override or a use of a type joins the "implements" or "extends" between the same files.
  */
-function mergedKinds(pair: readonly [Link, ...Link[]]): (link: Link) => LinkKind {
-  const [best] = pair.filter(({ kind }) => PLAIN.includes(kind)).sort((a, b) => b.weight - a.weight);
+function mergedKinds(pair: readonly [SymbolLink, ...SymbolLink[]]): (link: SymbolLink) => LinkKind {
+  const [best] = pair.filter(({ kind }) => PLAIN_USES.includes(kind)).sort((a, b) => b.weight - a.weight);
   return ({ kind }) => {
-    const merged = best && PLAIN.includes(kind) ? best.kind : kind;
+    const merged = best && PLAIN_USES.includes(kind) ? best.kind : kind;
     const isImplied = merged === "overrides" || merged === "type";
     return isImplied && /implements|extends/.test(pair[0].kind) ? pair[0].kind : merged;
   };
 }
 
 /** One connection for each pair of files and each kind. */
-export function toConnections(links: readonly Link[], basis: Basis): Connection[] {
+export function toConnections(links: readonly SymbolLink[], basis: Basis): Connection[] {
   const sorted = links.toSorted(
     (a, b) =>
       compareText(a.use.file, b.use.file) ||
@@ -76,9 +76,8 @@ export function toConnections(links: readonly Link[], basis: Basis): Connection[
   );
   const pairs = groupBy(sorted, ({ use, declaration }) => `${use.file}\0${declaration.file}`);
   return [...pairs.values()].flatMap((pair) => {
-    const kinds = groupBy(pair, mergedKinds(pair));
-    return [...kinds]
-      .filter(([kind], index) => index === 0 || !WEAK.includes(kind))
+    return [...groupBy(pair, mergedKinds(pair))]
+      .filter(([kind], index) => index === 0 || !FALLBACK_KINDS.includes(kind))
       .map(([kind, group]) => {
         const [{ use, declaration }] = group;
         return { from: use.file, to: declaration.file, kind, label: LABELS[kind], basis, evidence: evidenceOf(group) };

@@ -1,16 +1,16 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
 
-/** What a piece of code stands for, in terms that all languages share. A list is any of its items; null is unknown. */
+/** An expression in a form that all languages share. A list means any of its items, and null means unknown. */
 export type Expr = Node | Operation | readonly Expr[] | (() => Expr) | null | undefined;
 
 /** A `value` is a variable or a function. */
-export type Only = "type" | "function" | "value";
+export type NameKind = "type" | "function" | "value";
 
 export type Operation =
-  | { op: "name"; name: string; at: Node; only?: Only }
+  | { op: "name"; name: string; at: Node; only?: NameKind }
   | { op: "member"; of: Expr; name: string }
   | { op: "parameter"; of: Expr; index: number }
-  | { op: "call" | "holding" | "item"; of: Expr }
+  | { op: "call" | "container" | "item"; of: Expr }
   | { op: "self" | "super"; at: Node }
   | { op: "module"; specifier: string; at: Node }
   | { op: "namespace"; name: string }
@@ -21,13 +21,13 @@ export const FOREIGN = { op: "foreign" } as const;
 
 /** The name of the member that makes a type callable. */
 export const CALL_SIGNATURE = "()";
-/** The name of the member that stands for all others, as an index signature does. */
+/** The member name of an index signature, which matches any key. */
 export const ANY_KEY = "[]";
 
-/** The name of the member that makes one of a type. */
+/** The member name of a constructor. */
 export const CONSTRUCTOR = "new()";
 
-export function named(name: string, at: Node, only?: Only): Operation {
+export function named(name: string, at: Node, only?: NameKind): Operation {
   return { op: "name", name, at, only };
 }
 
@@ -49,8 +49,8 @@ export function parameter(of: Expr, index: number): Operation {
 }
 
 /** A list, a promise or another container of `of`. */
-export function holding(of: Expr): Operation {
-  return { op: "holding", of };
+export function containerOf(of: Expr): Operation {
+  return { op: "container", of };
 }
 
 /** What the container `of` holds. */
@@ -74,7 +74,7 @@ export function namespace(name: string): Operation {
   return { op: "namespace", name };
 }
 
-/** What a full name like `a.b.C` stands for, whatever separates its parts. */
+/** The expression for a full name like `a.b.C`, whatever separates its parts. */
 export function qualified(fullName: string): Expr {
   return memberPath(namespace(""), fullName.match(/[^\s.:\\]+/g) ?? []);
 }

@@ -1,26 +1,25 @@
-import { groupBy, sum } from "../support/collections.js";
-import type { Version } from "./changed-file.js";
-import type { Link } from "./links.js";
-import type { Outline } from "./outline.js";
-import type { Project } from "./project.js";
-import type { Snapshot } from "./snapshot.js";
+import { groupBy, sum } from "../../support/collections.js";
+import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
+import type { SymbolLink } from "./connections.js";
+import type { Outline } from "../parse/outline.js";
+import type { Snapshot, Snapshots } from "../load/snapshot.js";
 
-/** Less than this is written twice by chance. */
+/** Shorter code than this can appear in two files by chance. */
 const MIN_LINES = 4;
 const MIN_CHARS = 150;
 const MIN_LINE_CHARS = 12;
 /** Lines that are further apart than this are not one piece of code. */
 const MAX_GAP = 8;
 
-interface Line {
-  version: Version;
+interface ChangedLine {
+  version: ChangedVersion;
   outline: Outline;
   number: number;
   text: string;
 }
 
-/** The changed lines of code that say something, by their text without white space. Imports are left out. */
-function changedLines(snapshot: Snapshot): Map<string, [Line, ...Line[]]> {
+/** The changed lines, grouped by their text without white space. Imports, comments and short lines are left out. */
+function changedLines(snapshot: Snapshot): Map<string, [ChangedLine, ...ChangedLine[]]> {
   const lines = [...snapshot.versions.values()].flatMap((version) => {
     const outline = snapshot.outline(version.path);
     if (!outline) return [];
@@ -33,17 +32,17 @@ function changedLines(snapshot: Snapshot): Map<string, [Line, ...Line[]]> {
   return groupBy(lines, ({ text }) => text);
 }
 
-function symbolAt({ outline, number }: Line): string {
+function symbolAt({ outline, number }: ChangedLine): string {
   const around = outline.declarations.findLast(
     (found) => found.isReachable && found.kind !== "import" && found.firstLine <= number && number <= found.lastLine,
   );
-  return around?.title ?? "";
+  return around?.qualifiedName ?? "";
 }
 
-/** Runs of lines that left one file and came into another. A line that came into several files says nothing. */
-export function findMoves(project: Project): Link[] {
-  const removed = changedLines(project.old);
-  const moves = [...changedLines(project.new)].flatMap(([text, [added, ...others]]) => {
+/** Finds runs of lines that were removed from one file and added to another. A line added to several files is ignored. */
+export function findMoves(snapshots: Snapshots): SymbolLink[] {
+  const removed = changedLines(snapshots.old);
+  const moves = [...changedLines(snapshots.new)].flatMap(([text, [added, ...others]]) => {
     const sources = removed.get(text) ?? [];
     if (others.some(({ version }) => version !== added.version)) return [];
     if (sources.some(({ version }) => version.diff === added.version.diff)) return [];
@@ -58,13 +57,13 @@ export function findMoves(project: Project): Link[] {
     );
     return [...runs.values()]
       .filter((lines) => lines.length >= MIN_LINES && sum(lines, ([, { added }]) => added.text.length) >= MIN_CHARS)
-      .map((lines): Link => {
+      .map((lines): SymbolLink => {
         const [, { added, source }] = lines[0];
         const symbol = symbolAt(added) || symbolAt(source) || `${lines.length} lines`;
         return {
           kind: "moved",
-          use: { file: added.version.diff.path, line: added.number, symbol, side: "new" },
-          declaration: { file: source.version.diff.path, line: source.number, symbol, side: "old" },
+          use: evidenceAt(added.version, added.number, symbol),
+          declaration: evidenceAt(source.version, source.number, symbol),
           weight: lines.length,
         };
       });

@@ -1,9 +1,9 @@
-import type { FileDiff } from "../diff/files.js";
-import { range } from "../support/collections.js";
-import type { Side } from "./types.js";
+import type { FileDiff } from "../../diff/files.js";
+import { range } from "../../support/collections.js";
+import type { Evidence, Side } from "../types.js";
 
 /** One side of a changed file. */
-export interface Version {
+export interface ChangedVersion {
   side: Side;
   /** The file's path on this side. */
   path: string;
@@ -14,14 +14,18 @@ export interface Version {
 }
 
 /** Null when the file does not exist on that side. */
-export function versionOf(diff: FileDiff, side: Side): Version | null {
+export function versionOf(diff: FileDiff, side: Side): ChangedVersion | null {
   if (diff.status === (side === "old" ? "added" : "deleted")) return null;
   const changed = diff.blocks.flatMap((block) => range(block[`${side}Start`] + 1, block[`${side}End`] + 1));
   const path = side === "old" ? (diff.oldPath ?? diff.path) : diff.path;
   return { side, path, diff, lines: diff[`${side}Lines`], changed: new Set(changed) };
 }
 
+export function evidenceAt({ diff, side }: ChangedVersion, line: number, symbol: string): Evidence {
+  return { file: diff.path, line, symbol, side };
+}
+
 /** Whether one of the lines from `first` to `last` changed, or the other side has lines between two of them. */
-export function touches({ diff, side }: Version, first: number, last: number): boolean {
+export function touches({ diff, side }: ChangedVersion, first: number, last: number): boolean {
   return diff.blocks.some((block) => block[`${side}Start`] < last && block[`${side}End`] >= first);
 }

@@ -1,13 +1,13 @@
-import { groupBy } from "../support/collections.js";
-import { touches, type Version } from "./changed-file.js";
-import type { Declaration, Outline } from "./outline.js";
-import type { Project } from "./project.js";
+import { groupBy } from "../../support/collections.js";
+import { touches, type ChangedVersion } from "../load/changed-version.js";
+import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { Snapshots } from "../load/snapshot.js";
 
-/** What became of a declaration of the old side, where that can break its users. */
-export type Fate = "removed" | "renamed" | "signature";
+/** A change to a declaration of the old side that can break the code that uses it. */
+export type BreakingChange = "removed" | "renamed" | "signature";
 
 /** The type and what stands between the name and the body, without white space and the commas that a formatter adds. */
-function signatureOf(declaration: Declaration): string {
+function signatureOf(declaration: CodeDeclaration): string {
   const { facts, outline, value, end, kind } = declaration;
   if (kind !== "function" && kind !== "variable") return "";
   const body = value?.kind === "function" ? value.facts.body : facts.body;
@@ -20,20 +20,20 @@ function signatureOf(declaration: Declaration): string {
   return text.replace(/\/\*[^]*?\*\/|(\/\/|#\s).*|\s+/g, "").replace(/,(?=[)>\]}])|[,;]$/g, "");
 }
 
-/** Leaves out what is declared inside a function, like the keys of its options: its signature stands for those. */
-function comparable(outline: Outline | null): Declaration[] {
-  const isInFunction = ({ scope }: Declaration): boolean =>
+/** The declarations to compare. Those inside a function, like the keys of its options, count as part of its signature. */
+function comparable(outline: Outline | null): CodeDeclaration[] {
+  const isInFunction = ({ scope }: CodeDeclaration): boolean =>
     scope !== null && (scope.kind === "function" || isInFunction(scope));
   return outline?.declarations.filter((declaration) => declaration.isReachable && !isInFunction(declaration)) ?? [];
 }
 
-function keyOf({ title, scope }: Declaration): string {
+function keyOf({ qualifiedName, scope }: CodeDeclaration): string {
   // A file's namespace may follow its folder, and a move of the whole file is not a removal.
-  return scope?.scope && scope.kind === "namespace" ? `${scope.name}.${title}` : title;
+  return scope?.scope && scope.kind === "namespace" ? `${scope.name}.${qualifiedName}` : qualifiedName;
 }
 
-/** A new name of the same kind and owner, in the lines that replaced the old one. */
-function isRenamed(old: Declaration, added: readonly Declaration[], { diff }: Version): boolean {
+/** Whether the lines that replaced a declaration declare a new name of the same kind, with the same owner. */
+function isRenamed(old: CodeDeclaration, added: readonly CodeDeclaration[], { diff }: ChangedVersion): boolean {
   const block = diff.blocks.find(({ oldStart, oldEnd }) => oldStart < old.line && old.line <= oldEnd);
   return added.some(
     (other) =>
@@ -46,16 +46,16 @@ function isRenamed(old: Declaration, added: readonly Declaration[], { diff }: Ve
   );
 }
 
-/** The declarations of the old side that are gone from their file, or that take or give something else now. */
-export function findFates(project: Project): Map<Declaration, Fate> {
-  const fates = new Map<Declaration, Fate>();
-  for (const version of project.old.versions.values()) {
+/** Finds the declarations of the old side that are gone from their file, or whose signature changed. */
+export function findBreakingChanges(snapshots: Snapshots): Map<CodeDeclaration, BreakingChange> {
+  const breakingChanges = new Map<CodeDeclaration, BreakingChange>();
+  for (const version of snapshots.old.versions.values()) {
     const { diff, path } = version;
-    const newer = project.new.outline(diff.path);
+    const newer = snapshots.new.outline(diff.path);
     if (!newer && diff.status !== "deleted") continue;
-    const isTouched = (declaration: Declaration): boolean =>
+    const isTouched = (declaration: CodeDeclaration): boolean =>
       touches(version, declaration.firstLine, declaration.lastLine);
-    const before = groupBy(comparable(project.old.outline(path)), keyOf);
+    const before = groupBy(comparable(snapshots.old.outline(path)), keyOf);
     const after = groupBy(comparable(newer), keyOf);
     const added = [...after].flatMap(([key, declarations]) => (before.has(key) ? [] : declarations));
 
@@ -64,10 +64,10 @@ export function findFates(project: Project): Map<Declaration, Fate> {
       for (const old of declarations) {
         if (old.isAlias || old.kind === "namespace") continue;
         if (!after.get(key)?.some(({ kind }) => kind !== "import")) {
-          fates.set(old, isRenamed(old, added, version) ? "renamed" : "removed");
-        } else if (isTouched(old) && !signatures().includes(signatureOf(old))) fates.set(old, "signature");
+          breakingChanges.set(old, isRenamed(old, added, version) ? "renamed" : "removed");
+        } else if (isTouched(old) && !signatures().includes(signatureOf(old))) breakingChanges.set(old, "signature");
       }
     }
   }
-  return fates;
+  return breakingChanges;
 }

@@ -2,7 +2,7 @@ import type { Outline } from "./outline.js";
 
 const WORD = /[\w$\u0080-\uffff]+/g;
 
-/** One receiver with one member means the same nearly everywhere in a file, so a few places of each are enough. */
+/** A receiver and member nearly always mean the same throughout a file, so a few occurrences of each are enough. */
 const MAX_ALIKE = 2;
 const MAX_PER_WORD = 16;
 
@@ -18,7 +18,7 @@ export function wordsIn(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** A name as a search by words finds it: Ruby's `valid?` is "valid". */
+/** The part of a name that a search for whole words finds. For Ruby's `valid?` it is "valid". */
 export function wordOf(name: string): string {
   return wordsIn(name)[0] ?? "";
 }

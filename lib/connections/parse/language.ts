@@ -1,32 +1,33 @@
 import type { Node } from "@vscode/tree-sitter-wasm";
-import type { Expr, Only } from "./expr.js";
+import type { Expr, NameKind } from "./expr.js";
 
 export type { Node };
 
 /**
- * `block` is a scope that names nothing. `alias` and `import` stand for whatever their `type` is, and `wildcard` brings
- * in all of its members. The other words of an `import` or a `wildcard` statement are not uses.
+ * A `block` is a scope with no name. An `alias` or an `import` refers to its `type`, and a `wildcard` imports all
+ * members of its `type`. The other words in an import statement do not count as uses.
  */
-export type Kind = "namespace" | "type" | "function" | "block" | "variable" | "alias" | "import" | "wildcard";
+export type DeclarationKind =
+  "namespace" | "type" | "function" | "block" | "variable" | "alias" | "import" | "wildcard";
 
 /** What a language says about one declaration. */
 export interface Facts {
-  kind: Kind;
+  kind: DeclarationKind;
   /** Left out for a lambda or an object literal. */
   name?: Node | null;
   /** The name, where it is not the text of `name`. */
   called?: string;
-  /** For an import: the name at the other end, or "*" when that may be any name. */
+  /** For an import: the name that the other module exports, or "*" when that may be any name. */
   original?: string;
   /** For an import: the module that it names. */
   source?: Expr;
-  /** Where members that are not its own come from: a variable's type or value, the other side of an alias. */
+  /** The source of its other members: a variable's type or value, or what an alias refers to. */
   type?: Expr;
-  /** What a function gives. Left out, it is inferred from the return statements. */
+  /** A function's return type. If it is left out, it is inferred from the return statements. */
   result?: Expr;
   /** The types that a type extends or implements. For an object literal: the type that is expected in its place. */
   bases?: readonly Expr[];
-  /** The type that it is a member of, when it is written outside that type. A block passes it on. */
+  /** The type that it belongs to, when it is written outside that type. A block's declarations inherit its owner. */
   owner?: Expr;
   /** The signature ends where this starts. */
   body?: Node | null;
@@ -36,20 +37,20 @@ export interface Facts {
    * `file` names the whole file's namespace.
    */
   place?: "parameter" | "rest" | "field" | "local" | "export" | "public" | "file";
-  /** It promises what another file defines, like a function in a C header. */
+  /** It declares what another file defines, like a function in a C header. */
   prototype?: boolean;
   /** An interface or a trait: other types implement it rather than extend it. */
-  contract?: boolean;
+  isInterface?: boolean;
   /** A constructor: it is called by the name of its type. */
-  constructs?: boolean;
+  isConstructor?: boolean;
   /** What is written inside it belongs to the scope around it, like the values of a C enum. */
   flat?: boolean;
-  /** Any file may open it again, so naming it leads to none of them. Its members still do. */
-  spread?: boolean;
+  /** Any file may reopen it, like a Ruby module. A use of its name links to no file, but a use of a member does. */
+  isReopenable?: boolean;
 }
 
-/** The files of one side. A file that is not loaded yet reads as missing, and the question is asked again later. */
-export interface Files {
+/** The files of one side. A file that is not loaded yet reads as missing, and the caller is run again once it is. */
+export interface SideFiles {
   text(path: string): string | null;
   /** The first of `paths` that exists. */
   first(paths: readonly string[]): string | null;
@@ -57,20 +58,20 @@ export interface Files {
   named(name: string): readonly string[];
   inFolder(folder: string): readonly string[];
   matching(pattern: RegExp): readonly string[];
-  /** Keeps what `compute` gives, once it no longer waits for a file. */
-  remember<T>(key: string, compute: () => T): T;
+  /** Caches the result of `compute`, unless it read a file that is not loaded yet. */
+  cached<T>(key: string, compute: () => T): T;
 }
 
 /** A file, or a namespace with dots between its parts. */
 export type Module = { path: string } | { namespace: string };
 
-export type ByNodeType<T> = Readonly<Partial<Record<string, T>>>;
+type ByNodeType<T> = Readonly<Partial<Record<string, T>>>;
 
 /** A language's queries, which are tables by node type, and its resolver. docs/internals/connections.md has the steps to add one. */
 export interface Language {
   /** The name of the grammar for each file name ending. */
   grammars: Readonly<Record<string, string>>;
-  /** Blanks what the grammar trips over. Every character keeps its place. */
+  /** Blanks out syntax that the grammar cannot parse. Every character keeps its offset. */
   prepare?(text: string): string;
 
   /** In a list of facts, those after a scope are declared inside it. */
@@ -85,20 +86,23 @@ export interface Language {
   generics?: readonly string[];
   /** Nodes that are, for finding members, the same as their children. */
   transparent: readonly string[];
-  /** What any other node stands for. */
+  /** The expression for any other type of node. */
   expressions: ByNodeType<(node: Node) => Expr>;
-  /** By the parent's type: a leaf that means something special there, like the key of an object. Null is no use. */
+  /**
+   * By the parent's type: the expression for a leaf with a special meaning there, like an object's key. Null means not
+   * a use.
+   */
   references?: ByNodeType<(leaf: Node, parent: Node) => Expr>;
   /** What a name can be in its place. By default a `type_identifier` is a type, and the rest may be anything. */
-  only?(name: Node): Only | undefined;
+  only?(name: Node): NameKind | undefined;
   /** Whether a declaration of the file's top level is hidden from other files, which spares a search for its users. */
   isHidden?(node: Node, text: string): boolean;
 
   /** A quick test of whether a text could take a top-level name from another file, which spares parsing it. */
   mayImport?(text: string, word: string): boolean;
-  /** The same for whether a module's text could give out a name. */
+  /** A quick test of whether a module's text could export a name. */
   mayExport?(text: string, name: string): boolean;
-  /** The same for whether it could pass something on as `name` that is called otherwise at its home. */
+  /** A quick test of whether a module's text could re-export something under the new name `name`. */
   mayRename?(text: string, name: string): boolean;
   /** Whether every file sees a declaration of the top level without an import. */
   isGlobal?(node: Node, path: string): boolean;
@@ -119,15 +123,15 @@ export interface Language {
   structural?: boolean;
 
   /** What an import in the file `from` names. Null is a module from outside the project. */
-  resolve?(specifier: string, from: string, files: Files): Module | null;
+  resolve?(specifier: string, from: string, files: SideFiles): Module | null;
   /** The module that `name` is inside the module at `path`. */
-  submodule?(path: string, name: string, files: Files): Module | null;
+  submodule?(path: string, name: string, files: SideFiles): Module | null;
   /** Only for a language with namespaces: the files, changed or not, that may declare `name` in `namespace`. */
-  homes?(namespace: string, name: string, from: string, files: Files): readonly string[];
+  candidateFiles?(namespace: string, name: string, from: string, files: SideFiles): readonly string[];
   /** Of the files that declare one full name, those that `from` can mean. By default it is all of them. */
-  visible?(from: string, declaring: readonly string[], files: Files): readonly string[];
+  visible?(from: string, declaring: readonly string[], files: SideFiles): readonly string[];
   /** The namespace of a file that does not state one. */
   namespaceOf?(path: string): string;
   /** Namespaces that a file sees without importing them. */
-  ambient?(path: string, files: Files): readonly string[];
+  ambient?(path: string, files: SideFiles): readonly string[];
 }

@@ -2,17 +2,17 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
-import type { Block } from "../diff/blocks.js";
-import { sum } from "../support/collections.js";
-import { packagePath } from "../support/paths.js";
+import type { Block } from "../../diff/blocks.js";
+import { sum } from "../../support/collections.js";
+import { packagePath } from "../../support/paths.js";
 import { descendants } from "./syntax.js";
 
 export type SyntaxTree = TreeSitter.Tree;
 
 const PACKAGE = "@vscode/tree-sitter-wasm";
 
-/** A parse that takes more than this many hundred steps for each character is lost in error recovery. */
-const STEPS_PER_CHARACTER = 0.1;
+/** The parser reports progress every hundred operations. More reports than this mean that it is stuck in error recovery. */
+const REPORTS_PER_CHARACTER = 0.1;
 
 const loading = new Map<string, Promise<void>>();
 const parsers = new Map<string, TreeSitter.Parser>();
@@ -23,17 +23,18 @@ const SMALL_JOB_CHARS = 600_000;
 /** Above this many, memory matters more than time. */
 const LARGE_JOB_CHARS = 1_200_000;
 
-/** Each has the flags to set, and those that bring back the defaults. */
+/** Each pair has the V8 flags to set, and the flags that restore the defaults. */
 const ANY_JOB = ["--semi-space-growth-factor=16", "--semi-space-growth-factor=2"] as const;
 const SMALL_JOB = ["--liftoff-only", "--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering"] as const;
 /** V8 would let the heap grow to four times what is in use. This one stays set, for the large report that follows. */
 const LARGE_JOB = "--heap-growing-percent=25";
 
 /**
- * Fits V8 to the size of the job, on the version where that was measured, since V8 complains of unknown flags. Returns
- * what undoes it: with changed flags, compiled code can neither be taken from a cache nor kept in one.
+ * Sets V8 flags for the size of the job. It does so only on Node 20, where they were measured, since V8 complains of
+ * unknown flags. Returns a function that restores the defaults, because V8's code cache does not work with changed
+ * flags.
  */
-export function tuneFor(characters: number): () => void {
+export function tuneV8For(characters: number): () => void {
   const isTunable = !started && process.versions.node.startsWith("20.");
   if (isTunable && characters > LARGE_JOB_CHARS) setFlagsFromString(LARGE_JOB);
   const settings = !isTunable ? [] : characters < SMALL_JOB_CHARS ? [ANY_JOB, SMALL_JOB] : [ANY_JOB];
@@ -60,16 +61,16 @@ const MAX_FILE_CHARS = 1_000_000;
 const MAX_LINE_CHARS = 300;
 
 /** Why a text is not worth parsing, or null. */
-export function whyUnfit(text: string): string | null {
+export function whyNotParsed(text: string): string | null {
   if (text.length > MAX_FILE_CHARS) return "it is too large";
   return text.length > 5000 && text.length > MAX_LINE_CHARS * text.split("\n").length ? "it is minified" : null;
 }
 
-/** Null when the parser gave up. It counts steps, not time, so that every run gives the same result. */
+/** Null when the parser gave up. The limit is on work, not time, so that every run gives the same result. */
 export function parse(grammar: string, text: string, similar?: SyntaxTree): SyntaxTree | null {
   const parser = parsers.get(grammar);
-  let stepsLeft = 1000 + text.length * STEPS_PER_CHARACTER;
-  const tree = parser?.parse(text, similar, { progressCallback: () => --stepsLeft < 0 }) ?? null;
+  let reportsLeft = 1000 + text.length * REPORTS_PER_CHARACTER;
+  const tree = parser?.parse(text, similar, { progressCallback: () => --reportsLeft < 0 }) ?? null;
   if (!tree) parser?.reset();
   return tree;
 }
@@ -106,8 +107,8 @@ export function parseOldSide(
   return tree;
 }
 
-/** Whether the parser made no sense of a large part of the file. It recovers from small faults. */
-export function isGarbled({ rootNode }: SyntaxTree): boolean {
+/** Whether syntax errors cover more than a fifth of the file. The parser recovers from smaller ones. */
+export function hasManyErrors({ rootNode }: SyntaxTree): boolean {
   if (!rootNode.hasError) return false;
   // An error node may hold whole declarations that were understood.
   const lost = descendants(rootNode, "ERROR").flatMap((error) =>

@@ -1,39 +1,31 @@
-import { range } from "../support/collections.js";
+import { range } from "../../support/collections.js";
 import { CONSTRUCTOR, type Expr } from "./expr.js";
-import type { Facts, Kind, Language, Node } from "./language.js";
+import type { Facts, DeclarationKind, Language, Node } from "./language.js";
 import { descendants } from "./syntax.js";
 
-/** A file as it was parsed. */
-export interface Source {
-  path: string;
-  text: string;
-  language: Language;
-  root: Node;
-}
-
-export class Declaration {
-  readonly kind: Kind;
+export class CodeDeclaration {
+  readonly kind: DeclarationKind;
   /** Empty for a lambda, an object literal or a file. */
   readonly name: string;
   readonly start: number;
   readonly end: number;
   readonly owner: Expr;
   /** What is declared directly inside: the members of a type, the variables of a function. */
-  readonly members = new Map<string, Declaration[]>();
-  readonly parameters: Declaration[] = [];
-  readonly wildcards: Declaration[] = [];
-  readonly innerScopes: Declaration[] = [];
+  readonly members = new Map<string, CodeDeclaration[]>();
+  readonly parameters: CodeDeclaration[] = [];
+  readonly wildcards: CodeDeclaration[] = [];
+  readonly innerScopes: CodeDeclaration[] = [];
   /** The lambda or object literal that is a variable's value. */
-  value: Declaration | null = null;
+  value: CodeDeclaration | null = null;
 
   constructor(
     readonly outline: Outline,
     readonly node: Node,
     readonly facts: Facts,
     /** The scope that it belongs to. Null for the file itself. */
-    readonly scope: Declaration | null,
+    readonly scope: CodeDeclaration | null,
     /** The nearest declaration around it, which unlike its scope may be a variable. */
-    readonly container: Declaration | null,
+    readonly container: CodeDeclaration | null,
   ) {
     this.kind = facts.kind;
     this.name = facts.called ?? (facts.name ? outline.textOf(facts.name) : "");
@@ -55,9 +47,9 @@ export class Declaration {
     return Math.max(this.firstLine, column === 0 ? row : row + 1);
   }
 
-  /** Its name with those of what is around it, as in "Router.add". */
-  get title(): string {
-    const around = this.container?.kind === "namespace" ? "" : this.container?.title;
+  /** Its name, qualified by the declarations around it, as in "Router.add". */
+  get qualifiedName(): string {
+    const around = this.container?.kind === "namespace" ? "" : this.container?.qualifiedName;
     return dotted(around, this.ownerName, this.name);
   }
 
@@ -66,7 +58,7 @@ export class Declaration {
     return this.scope ? dotted(this.scope.fullName, this.ownerName, this.name) : this.outline.namespace;
   }
 
-  /** The type of a member that is written outside it, as the code spells it there. */
+  /** For a member that is written outside its type: the type's name as it is written there. */
   private get ownerName(): string {
     const { owner } = this.facts;
     if (!owner || !("text" in owner) || this.scope?.kind === "type") return "";
@@ -89,7 +81,7 @@ export class Declaration {
     return (scope.kind !== "block" || this.isOutsideOwner) && !this.isInCallback;
   }
 
-  /** What is declared inside a nameless function of the top level, as in a test, stays there. */
+  /** Whether it is inside an anonymous top-level function, such as a test's callback. No other file can name it. */
   private get isInCallback(): boolean {
     const { container, name, owner } = this;
     if (!container) return false;
@@ -107,33 +99,34 @@ function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
   else lists.set(key, [value]);
 }
 
-/** What is nested deeper than this is data, and would only exhaust the stack. */
+/** Declarations nested deeper than this are data, and could overflow the stack. */
 const MAX_NESTING = 40;
 
-const SCOPES: readonly Kind[] = ["namespace", "type", "function", "block"];
+const SCOPES: readonly DeclarationKind[] = ["namespace", "type", "function", "block"];
 
 /** What one version of a file declares and imports. */
 export class Outline {
-  readonly path: string;
-  readonly text: string;
-  readonly language: Language;
-  readonly file: Declaration;
+  readonly file: CodeDeclaration;
   /** In the order of the text. */
-  readonly declarations: Declaration[] = [];
-  readonly byName = new Map<string, Declaration[]>();
+  readonly declarations: CodeDeclaration[] = [];
+  readonly byName = new Map<string, CodeDeclaration[]>();
   /** Imports and wildcards. */
-  readonly imports: Declaration[] = [];
+  readonly imports: CodeDeclaration[] = [];
   namespace: string;
   private importLines: Set<number> | undefined;
-  private readonly byNode = new Map<number, Declaration>();
+  private readonly byNode = new Map<number, CodeDeclaration>();
 
-  constructor({ path, text, language, root }: Source) {
-    [this.path, this.text, this.language] = [path, text, language];
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly language: Language,
+    root: Node,
+  ) {
     this.namespace = language.namespaceOf?.(path) ?? "";
-    this.file = new Declaration(this, root, { kind: "namespace" }, null, null);
+    this.file = new CodeDeclaration(this, root, { kind: "namespace" }, null, null);
 
     const open = [this.file];
-    const fields: Declaration[] = [];
+    const fields: CodeDeclaration[] = [];
     for (const node of descendants(root, ...Object.keys(language.declarations))) {
       const found = node.isNamed ? language.declarations[node.type]?.(node, path) : null;
       if (!found) continue;
@@ -143,13 +136,13 @@ export class Outline {
       for (const facts of declared) {
         const declaration = this.declare(node, facts, open);
         if (facts.place === "field") fields.push(declaration);
-        else this.enter(declaration);
+        else this.register(declaration);
         const isContainer = SCOPES.includes(facts.kind) || (facts.kind === "variable" && declared.length === 1);
         if (isContainer && !facts.flat && facts.place !== "file") open.push(declaration);
       }
     }
     for (const field of fields)
-      if (field.scope?.kind === "type" && !field.scope.members.has(field.name)) this.enter(field);
+      if (field.scope?.kind === "type" && !field.scope.members.has(field.name)) this.register(field);
   }
 
   textOf(node: Node): string {
@@ -157,7 +150,7 @@ export class Outline {
   }
 
   /** The scope that `node` opens. */
-  openedBy(node: Node): Declaration | undefined {
+  openedBy(node: Node): CodeDeclaration | undefined {
     return this.byNode.get(node.id);
   }
 
@@ -167,7 +160,7 @@ export class Outline {
   }
 
   /** The innermost scope around an offset. */
-  scopeAt(offset: number): Declaration {
+  scopeAt(offset: number): CodeDeclaration {
     for (let scope = this.file; ;) {
       const inner = scope.innerScopes.findLast(({ start }) => start <= offset);
       if (!inner || inner.end <= offset) return scope;
@@ -175,16 +168,16 @@ export class Outline {
     }
   }
 
-  private declare(node: Node, facts: Facts, open: readonly Declaration[]): Declaration {
+  private declare(node: Node, facts: Facts, open: readonly CodeDeclaration[]): CodeDeclaration {
     if (facts.place === "field") {
       const type = open.findLast(({ kind }) => kind === "type") ?? this.file;
-      return new Declaration(this, node, facts, type, type);
+      return new CodeDeclaration(this, node, facts, type, type);
     }
     const scope = open.findLast(({ kind }) => SCOPES.includes(kind)) ?? this.file;
-    return new Declaration(this, node, facts, scope, open.at(-1) ?? null);
+    return new CodeDeclaration(this, node, facts, scope, open.at(-1) ?? null);
   }
 
-  private enter(declaration: Declaration): void {
+  private register(declaration: CodeDeclaration): void {
     const { kind, name, facts, node, container } = declaration;
     const scope = declaration.scope ?? this.file;
     if (facts.place === "file") {
@@ -202,8 +195,8 @@ export class Outline {
     }
     if (!name) return;
     append(this.byName, name, declaration);
-    // A member that is written outside its type is no name of the scope that it is written in.
+    // A member that is written outside its type does not belong to the scope that it is written in.
     if (!facts.owner || scope.kind === "type")
-      append(scope.members, facts.constructs ? CONSTRUCTOR : name, declaration);
+      append(scope.members, facts.isConstructor ? CONSTRUCTOR : name, declaration);
   }
 }

@@ -1,0 +1,125 @@
+import { compareText, groupBy, unique } from "../../support/collections.js";
+import type { Warn } from "../../support/errors.js";
+import type { BreakingChange } from "./breaking-changes.js";
+import type { CodeDeclaration } from "../parse/outline.js";
+import { sharedDepth } from "../resolve/nearest-paths.js";
+import type { Resolver } from "../resolve/resolver.js";
+import type { Impact, Side } from "../types.js";
+import { usesAt } from "../resolve/uses.js";
+import { findOccurrences, wordOf } from "../parse/words.js";
+
+const MAX_SYMBOLS = 200;
+const MAX_READ = 200;
+const MAX_PARSED = 40;
+const MAX_IMPACT = 50;
+
+export interface ImpactSearch {
+  impact: Impact[];
+  /** Whether a limit stopped the search early. */
+  isTruncated: boolean;
+}
+
+function isPrivate(declaration: CodeDeclaration): boolean {
+  const { outline, node, name, container, start, facts } = declaration;
+  const lineStart = outline.text.lastIndexOf("\n", start) + 1;
+  if (name.startsWith("#") || /\bprivate\b/.test(outline.text.slice(lineStart, facts.name?.startIndex ?? start)))
+    return true;
+  // Only the top level is checked: a member of a hidden type can still be reached through a function's result.
+  return !container?.scope && outline.language.isHidden?.(node, outline.text) === true;
+}
+
+/**
+ * The symbols to search for, as pairs of what a user names and the symbol: a constructor's users name its type. It
+ * skips members of a removed type, common names like `get`, and default exports, which each importer names differently.
+ */
+function symbolsAtRisk(
+  breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
+): [CodeDeclaration, CodeDeclaration][] {
+  return [...breakingChanges.keys()].flatMap((symbol): [CodeDeclaration, CodeDeclaration][] => {
+    const { container, name, outline, scope, owner, facts } = symbol;
+    const isCommon =
+      (scope?.kind === "type" || Boolean(owner)) && !facts.isConstructor && outline.language.builtIns.has(name);
+    const isInsideBroken = (around: CodeDeclaration | null): boolean =>
+      around !== null && (breakingChanges.has(around) || isInsideBroken(around.container));
+    const isNameless = wordOf(name) === "" || facts.called === "default";
+    if (isCommon || isNameless || isInsideBroken(container) || isPrivate(symbol)) return [];
+    return [[facts.isConstructor && scope ? scope : symbol, symbol]];
+  });
+}
+
+/** The unchanged files that use a symbol which was removed or renamed, or whose signature changed. */
+export async function findImpact(
+  resolvers: Record<Side, Resolver>,
+  breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
+  changed: ReadonlySet<string>,
+): Promise<ImpactSearch> {
+  const { snapshot } = resolvers.old;
+  const { loader } = snapshot;
+  const atRisk = symbolsAtRisk(breakingChanges);
+  const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
+  if (symbols.size === 0) return { impact: [], isTruncated: false };
+
+  const words = new Set([...symbols.keys()].map(({ name }) => wordOf(name)));
+  const endings = unique([...symbols.keys()].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
+  const declaringPaths = unique([...symbols.keys()].map(({ outline }) => outline.path));
+  const found = loader.tree.search([...words], endings, loader.mayRead);
+  const paths = [...found.keys()]
+    .filter((path) => snapshot.isUnchanged(path) && !changed.has(path))
+    .map((path) => ({ path, near: Math.max(...declaringPaths.map((declaring) => sharedDepth(declaring, path))) }))
+    .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
+    .map(({ path }) => path);
+
+  const read = paths.slice(0, MAX_READ);
+  const isLikely = await loader.answerAll(read, (path) => {
+    const text = loader.text(path) ?? "";
+    const mayUse = ({ name, container, outline }: CodeDeclaration): boolean =>
+      found.get(path)?.has(wordOf(name)) === true &&
+      (Boolean(container?.scope) || outline.language.mayImport?.(text, name) !== false);
+    return [...symbols.keys()].some(mayUse);
+  });
+  const likely = read.filter((path) => isLikely.get(path));
+  const outlines = await loader.answerAll(likely.slice(0, MAX_PARSED), (path) => loader.outline(path));
+  const occurrences = [...outlines.values()].flatMap((file) =>
+    file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
+  );
+  const answers = await loader.answerAll(occurrences, (occurrence) => {
+    const uses = usesAt(resolvers.old, occurrence).filter(
+      ({ referent, role }) =>
+        symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role)),
+    );
+    // If the same code still resolves on the new side, the removed symbol was only moved.
+    const isMoved = (referent: CodeDeclaration): boolean =>
+      (breakingChanges.get(referent) ?? "signature") !== "signature" && usesAt(resolvers.new, occurrence).length > 0;
+    return uses.filter(({ referent }) => !isMoved(referent)).map((use) => ({ ...use, ...occurrence }));
+  });
+
+  const byUser = groupBy(
+    occurrences.flatMap((occurrence) => answers.get(occurrence) ?? []),
+    ({ file, referent }) => `${file.path}\0${referent.qualifiedName}`,
+  );
+  const impact = [...byUser.values()].map((uses): Impact => {
+    const { file, line, referent } = uses.find(({ role }) => role !== "imports") ?? uses[0];
+    const { path } = referent.outline;
+    return {
+      file: file.path,
+      line,
+      symbol: referent.qualifiedName,
+      declared_in: snapshot.versions.get(path)?.diff.path ?? path,
+    };
+  });
+  const isSearchTruncated = atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED;
+  return { impact, isTruncated: isSearchTruncated };
+}
+
+/** Sorts the results by file and line, and warns if the search or the list was cut short. */
+export function listImpact(searches: readonly ImpactSearch[], warn: Warn): Impact[] {
+  const impact = searches.flatMap((search) => search.impact);
+  if (searches.some(({ isTruncated }) => isTruncated) || impact.length > MAX_IMPACT) {
+    warn(
+      impact.length > 0
+        ? "The list of unchanged files that use a changed symbol was cut short: there may be more"
+        : "No unchanged file was found to use a changed symbol, but there were too many to check them all",
+    );
+  }
+  return impact.toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line).slice(0, MAX_IMPACT);
+}

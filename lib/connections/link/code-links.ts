@@ -1,0 +1,173 @@
+import { posix } from "node:path";
+import { groupBy, unique } from "../../support/collections.js";
+import { evidenceAt, touches, type ChangedVersion } from "../load/changed-version.js";
+import type { Expr, Operation } from "../parse/expr.js";
+import type { BreakingChange } from "../impact/breaking-changes.js";
+import type { SymbolLink, LinkKind } from "./connections.js";
+import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import { isTest } from "../../diff/file-kinds.js";
+import type { Resolver } from "../resolve/resolver.js";
+import { usesAt, type Use } from "../resolve/uses.js";
+import { findOccurrences, wordOf, wordsIn, type Occurrence } from "../parse/words.js";
+
+interface ParsedFile {
+  version: ChangedVersion;
+  outline: Outline;
+}
+
+/** For each word, the files that declare it. */
+type Index = Map<string, Outline[]>;
+
+function indexOf(declarations: readonly CodeDeclaration[]): Index {
+  const byWord = groupBy(declarations, ({ name }) => wordOf(name));
+  return new Map([...byWord].map(([word, group]) => [word, unique(group.map(({ outline }) => outline))]));
+}
+
+/** Whether this is like `export { a as b }`, which is then the only declaration of `b`. */
+function isRenamedExport({ facts, name }: CodeDeclaration): boolean {
+  return (facts.place === "export" || facts.place === "public") && (facts.original ?? name) !== name;
+}
+
+function isModule(source: Expr): source is Extract<Operation, { op: "module" }> {
+  return source !== null && source !== undefined && "op" in source && source.op === "module";
+}
+
+/** The imports that a changed line mentions. Checking every import for a rename would be slow. */
+function importsInChangedLines({ version, outline }: ParsedFile): CodeDeclaration[] {
+  const written = new Set([...version.changed].flatMap((line) => wordsIn(version.lines[line - 1] ?? "")));
+  return outline.imports.filter(({ name }) => written.has(name));
+}
+
+/**
+ * Finds the uses on one side that link two changed files. On the new side, the use or its declaration must have
+ * changed. The old side adds the uses that were removed, and the uses of declarations that were removed.
+ */
+export class LinkFinder {
+  private readonly files = new Map<string, ParsedFile>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
+  ) {
+    const { snapshot } = resolver;
+    for (const [path, version] of snapshot.versions) {
+      const outline = snapshot.outline(path);
+      if (outline) this.files.set(path, { version, outline });
+    }
+  }
+
+  async find(): Promise<SymbolLink[]> {
+    const files = [...this.files.values()];
+    const declarations = files
+      .flatMap(({ outline }) => outline.declarations)
+      .filter((found) => found.isReachable && (found.kind !== "import" || isRenamedExport(found)));
+    const declared = indexOf(declarations);
+    const changed = indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found)));
+    const { loader } = this.resolver.snapshot;
+    const renamed = await loader.answerAll(files.flatMap(importsInChangedLines), (used) => this.mayBeRenamed(used));
+    const questions = files.flatMap((file) => [
+      ...this.occurrencesIn(file, renamed, declared, changed).map(
+        (occurrence) => () => this.linksAt(occurrence, file.version),
+      ),
+      ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
+    ]);
+    const answers = await loader.answerAll(questions, (question) => question());
+    return questions.flatMap((question) => answers.get(question) ?? []);
+  }
+
+  private hasChanged(declaration: CodeDeclaration): boolean {
+    const version = this.files.get(declaration.outline.path)?.version;
+    if (!version) return false;
+    if (version.side === "old") return this.isGone(declaration);
+    return touches(version, declaration.firstLine, declaration.lastLine);
+  }
+
+  private isGone(declaration: CodeDeclaration): boolean {
+    return (this.breakingChanges.get(declaration) ?? "signature") !== "signature";
+  }
+
+  /** Whether an unchanged module may re-export the imported name from a declaration that has another name. */
+  private mayBeRenamed({ name, facts, outline }: CodeDeclaration): boolean {
+    const { source, original = name } = facts;
+    if (original === "*" || !outline.language.mayRename || !isModule(source)) return false;
+    const { names, snapshot } = this.resolver;
+    const module = names.module(source.specifier, outline);
+    const text = module && "path" in module && snapshot.isUnchanged(module.path) ? snapshot.text(module.path) : null;
+    return outline.language.mayRename(text ?? "", original);
+  }
+
+  /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
+  private occurrencesIn(
+    { version, outline }: ParsedFile,
+    renamed: ReadonlyMap<CodeDeclaration, boolean>,
+    declared: Index,
+    changed: Index,
+  ): Occurrence[] {
+    const originals = new Map(outline.imports.map((one) => [one.name, renamed.get(one) ? "*" : one.facts.original]));
+    const isWanted = (word: string, line: number): boolean => {
+      const original = originals.get(word) ?? word;
+      const isChanged = version.changed.has(line);
+      if (original === "*" && (isChanged || changed.size > 0)) return true;
+      return (isChanged ? declared : changed).get(original)?.some((file) => file !== outline) === true;
+    };
+    return findOccurrences(outline, isWanted, version.changed);
+  }
+
+  private linksAt(occurrence: Occurrence, user: ChangedVersion): SymbolLink[] {
+    const isUseChanged = user.changed.has(occurrence.line);
+    return usesAt(this.resolver, occurrence).flatMap((use) => {
+      const { referent } = use;
+      const declaring = this.files.get(referent.outline.path)?.version;
+      // Every file of a namespace declares it, so a use of the namespace links to none of them.
+      const isShared =
+        (referent.kind === "namespace" && "candidateFiles" in referent.outline.language) ||
+        (referent.facts.isReopenable && use.role !== "extends");
+      const isReopened = occurrence.file.byName
+        .get(referent.name)
+        ?.some(
+          (own) => own.kind === "type" && referent.outline.language.openTypes && own.fullName === referent.fullName,
+        );
+      if (!declaring || declaring === user || isShared || isReopened) return [];
+      const hasChanged = this.hasChanged(referent);
+      if (!isUseChanged && !hasChanged) return [];
+      const symbol = referent.name === "default" ? occurrence.word : referent.qualifiedName;
+      return {
+        kind: this.kindOf(use, user, declaring),
+        use: evidenceAt(user, occurrence.line, symbol),
+        declaration: evidenceAt(declaring, referent.line, symbol),
+        weight:
+          3 * Number(isUseChanged) +
+          Number(hasChanged) +
+          Number(declaring.changed.has(referent.line)) -
+          2 * Number(use.role === "imports"),
+      };
+    });
+  }
+
+  private kindOf({ role, referent }: Use, user: ChangedVersion, declaring: ChangedVersion): LinkKind {
+    if (user.side === "new") return isTest(user.path) && !isTest(declaring.path) ? "tests" : role;
+    if (!this.isGone(referent)) return "dropped";
+    return this.breakingChanges.get(referent) === "renamed" ? "rename" : "removal";
+  }
+
+  /** An import's path links two files only if the line with that path changed. */
+  private linksOfImport({ facts, outline, kind }: CodeDeclaration, user: ChangedVersion): SymbolLink[] {
+    const { source } = facts;
+    if (!isModule(source)) return [];
+    const line = source.at.startPosition.row + 1;
+    if (!user.changed.has(line)) return [];
+    const module = this.resolver.names.module(source.specifier, outline);
+    const declaring = module && "path" in module ? this.resolver.snapshot.versions.get(module.path) : undefined;
+    if (!declaring || declaring === user) return [];
+
+    const { status } = declaring.diff;
+    let linkKind: LinkKind = facts.place === "export" && kind === "wildcard" ? "re-exports" : "imports";
+    if (user.side === "old") linkKind = status === "deleted" ? "removal" : "dropped";
+    else if (status === "renamed" && user.diff.status !== "added") linkKind = "rename";
+    else if (isTest(user.path) && !isTest(declaring.path)) linkKind = "tests";
+    const symbol = posix.basename(declaring.path);
+    const [firstChanged = 1] = declaring.changed;
+    const [use, declaration] = [evidenceAt(user, line, symbol), evidenceAt(declaring, firstChanged, symbol)];
+    return [{ kind: linkKind, use, declaration, weight: -2 }];
+  }
+}

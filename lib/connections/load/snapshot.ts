@@ -1,0 +1,120 @@
+import { posix } from "node:path";
+import type { FileDiff } from "../../diff/files.js";
+import { groupBy } from "../../support/collections.js";
+import { messageOf } from "../../support/errors.js";
+import { versionOf, type ChangedVersion } from "./changed-version.js";
+import type { SideFiles } from "../parse/language.js";
+import { languageOf } from "../languages/index.js";
+import type { Outline } from "../parse/outline.js";
+import { hasManyErrors, parse, parseOldSide, whyNotParsed } from "../parse/parser.js";
+import type { FileLoader } from "./file-loader.js";
+import type { Side } from "../types.js";
+
+export type Snapshots = Record<Side, Snapshot>;
+
+/** The whole project on one side of the diff. */
+export class Snapshot implements SideFiles {
+  /** The changed files, by their paths on this side. */
+  readonly versions = new Map<string, ChangedVersion>();
+  /** Every path that the diff names. The tree is never asked about these. */
+  private readonly inDiff = new Set<string>();
+  private readonly outlines = new Map<string, Outline | null>();
+  private readonly cache = new Map<string, unknown>();
+
+  constructor(
+    readonly loader: FileLoader,
+    diffs: readonly FileDiff[],
+    readonly side: Side,
+    /** For the old side: the new one, whose syntax trees make parsing quicker. */
+    private readonly newSide?: Snapshot,
+  ) {
+    for (const diff of diffs) {
+      this.inDiff.add(diff.path).add(diff.oldPath ?? diff.path);
+      const version = diff.opaque || !loader.mayRead(diff.path) ? null : versionOf(diff, side);
+      if (version) this.versions.set(version.path, version);
+    }
+  }
+
+  isUnchanged(path: string): boolean {
+    return !this.inDiff.has(path);
+  }
+
+  text(path: string): string | null {
+    return this.textIfLoaded(path) ?? null;
+  }
+
+  first(paths: readonly string[]): string | null {
+    // An import rarely fits two files, so a changed file is taken without loading the others.
+    const changed = paths.find((path) => this.versions.has(path));
+    if (changed) return changed;
+    const texts = paths.map((path) => this.textIfLoaded(path));
+    const index = texts.findIndex((text) => text !== null);
+    return texts[index] === undefined ? null : (paths[index] ?? null);
+  }
+
+  named(name: string): readonly string[] {
+    return this.cached("by name", () => groupBy(this.list(), (path) => posix.basename(path))).get(name) ?? [];
+  }
+
+  inFolder(folder: string): readonly string[] {
+    return this.cached("by folder", () => groupBy(this.list(), (path) => posix.dirname(path))).get(folder) ?? [];
+  }
+
+  matching(pattern: RegExp): readonly string[] {
+    return this.cached(`matching ${pattern}`, () => this.list().filter((path) => pattern.test(path)));
+  }
+
+  cached<T>(key: string, compute: () => T): T {
+    if (this.cache.has(key)) return this.cache.get(key) as T;
+    const before = this.loader.misses;
+    const value = compute();
+    if (this.loader.misses === before) this.cache.set(key, value);
+    return value;
+  }
+
+  outline(path: string): Outline | null {
+    if (this.isUnchanged(path)) return this.loader.outline(path);
+    const version = this.versions.get(path);
+    if (version && !this.outlines.has(path)) this.outlines.set(path, this.parseChanged(version));
+    return this.outlines.get(path) ?? null;
+  }
+
+  private list(): readonly string[] {
+    return this.cached("paths", () => [
+      ...this.loader.list().filter((path) => this.isUnchanged(path)),
+      ...this.versions.keys(),
+    ]);
+  }
+
+  private textIfLoaded(path: string): string | null | undefined {
+    if (this.isUnchanged(path)) return this.loader.text(path);
+    const version = this.versions.get(path);
+    return version ? this.cached(`text ${path}`, () => version.lines.map((line) => `${line}\n`).join("")) : null;
+  }
+
+  private parseChanged({ path, diff }: ChangedVersion): Outline | null {
+    if (!languageOf(path)) return null;
+    const text = this.text(path) ?? "";
+    const isLastSide = this.side === "new" || diff.status === "deleted";
+    const giveUp = (reason: string): null => {
+      if (isLastSide) this.loader.warn(`${path} was not parsed (${reason}), so its connections may be missing`);
+      return null;
+    };
+    const skipReason = whyNotParsed(text);
+    if (skipReason) return giveUp(skipReason);
+
+    const newer =
+      isLastSide || posix.extname(path) !== posix.extname(diff.path) ? null : this.newSide?.outline(diff.path);
+    try {
+      const outline = this.loader.parse(path, text, (grammar, prepared) =>
+        newer
+          ? parseOldSide(grammar, prepared, { text: newer.text, tree: newer.file.node.tree }, diff.blocks)
+          : parse(grammar, prepared),
+      );
+      if (!outline || hasManyErrors(outline.file.node.tree)) giveUp("it has syntax errors");
+      return outline;
+    } catch (error) {
+      return giveUp(messageOf(error));
+    }
+  }
+}

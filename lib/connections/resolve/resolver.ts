@@ -1,0 +1,232 @@
+// The resolver finds the declaration that an expression refers to. It runs no compiler: it follows imports, declared
+// types and initial values. Take `send` in the last line here:
+//
+//   // mailer.ts
+//   export class Mailer { send() {} }
+//   export function connect() { return new Mailer(); }
+//
+//   // signup.ts
+//   import { connect } from "./mailer";
+//   const mailer = connect();
+//   mailer.send();
+//
+// The language's tables turn `mailer.send` into member(`mailer`, "send"), which is evaluated from the inside out:
+//
+// 1. The name `mailer` is looked up in the scopes around it (name-lookup.ts). It is a variable.
+// 2. A variable has the members of its type or, with no declared type, of its value: call(`connect`).
+// 3. `connect` is an import, so it is looked up among the exports of mailer.ts.
+// 4. That function declares no result, so its return statement is evaluated. Calling a class gives the class.
+// 5. `Mailer` has a member `send`, so the result is the declaration `Mailer.send`.
+//
+// test/connections/typescript.test.ts runs this example.
+
+import { unique } from "../../support/collections.js";
+import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "../parse/expr.js";
+import type { Node } from "../parse/language.js";
+import { declarationsIn, isFound, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
+import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
+import type { Snapshot } from "../load/snapshot.js";
+import { descendants, expressionOf } from "../parse/syntax.js";
+
+interface CachedResult {
+  referents: Referent[];
+  /** Set if a file was not loaded yet: the round of loading that makes this result stale. */
+  staleInRound: number | null;
+}
+
+const MAX_DEPTH = 120;
+const MAX_REFERENTS = 60;
+const MAX_RETURNS = 4;
+
+/** Resolves expressions on one side of the diff. */
+export class Resolver implements Evaluator {
+  readonly names: NameLookup;
+  private readonly memos = new Map<object, Map<string, CachedResult>>();
+  private readonly containers = new Map<Referent, Referent>();
+  private depth = 0;
+
+  constructor(readonly snapshot: Snapshot) {
+    this.names = new NameLookup(this);
+  }
+
+  evaluate(expr: Expr, file: Outline): Referent[] {
+    if (!expr || this.depth > MAX_DEPTH) return [];
+    this.depth++;
+    try {
+      if (typeof expr === "function") return this.evaluate(expr(), file);
+      if ("op" in expr) return unique(this.evaluateOperation(expr, file)).slice(0, MAX_REFERENTS);
+      if ("length" in expr) return unique(expr.flatMap((part) => this.evaluate(part, file)));
+      const opened = file.openedBy(expr);
+      return opened ? [opened] : this.evaluate(expressionOf(file.language, expr), file);
+    } finally {
+      this.depth--;
+    }
+  }
+
+  /** Follows imports and re-exports to what they refer to. */
+  unalias(declarations: readonly CodeDeclaration[]): Referent[] {
+    return declarations.flatMap((declaration) => (declaration.isAlias ? this.typeOf(declaration) : [declaration]));
+  }
+
+  /** Follows a shorthand key like `{ a }` to what `a` refers to. */
+  followShorthand(referent: Referent): Referent[] {
+    const isShorthand = referent instanceof CodeDeclaration && referent.facts.name?.id === referent.node.id;
+    return isShorthand ? this.typeOf(referent) : [referent];
+  }
+
+  typeOf(declaration: CodeDeclaration): Referent[] {
+    const { facts, outline } = declaration;
+    return this.memo(declaration, "type", () => this.evaluate([facts.type, facts.bases], outline));
+  }
+
+  basesOf(type: CodeDeclaration): Referent[] {
+    return this.memo(type, "bases", () => this.evaluate(type.facts.bases, type.outline));
+  }
+
+  ownersOf(declaration: CodeDeclaration): Referent[] {
+    return this.memo(declaration, "owner", () => this.evaluate(declaration.owner, declaration.outline));
+  }
+
+  /** The members called `name`. A container's items are searched last, and never for a built-in name such as `map`. */
+  member(referents: readonly Referent[], name: string, from: Outline): Referent[] {
+    const direct = referents.flatMap((referent) => ("holds" in referent ? [] : this.memberOf(referent, name, from)));
+    const containers = referents.filter((referent) => "holds" in referent);
+    if (containers.length === 0 || isFound(direct)) return direct;
+    if (from.language.builtIns.has(name)) return containers;
+    const held = containers.map(({ holds }) => holds);
+    return [...direct, ...this.member(held, name, from).filter((found) => isFound([found]))];
+  }
+
+  /**
+   * Caches a result. A recursive request for the same result gets an empty list, which ends the cycle. A result that
+   * missed a file is kept only until more files are loaded.
+   */
+  memo(subject: object, key: string, compute: () => Referent[]): Referent[] {
+    const { loader } = this.snapshot;
+    const results = this.memos.get(subject) ?? new Map<string, CachedResult>();
+    this.memos.set(subject, results);
+    const known = results.get(key);
+    if (known && loader.round < (known.staleInRound ?? Infinity)) {
+      if (known.staleInRound !== null) loader.misses++;
+      return known.referents;
+    }
+    results.set(key, { referents: [], staleInRound: null });
+    const before = loader.misses;
+    const referents = unique(compute()).slice(0, MAX_REFERENTS);
+    results.set(key, { referents, staleInRound: loader.misses === before ? null : loader.round + 1 });
+    return referents;
+  }
+
+  private evaluateOperation(expr: Operation, file: Outline): Referent[] {
+    switch (expr.op) {
+      case "name":
+        return this.names.lookUp(expr, file);
+      case "member":
+        return this.member(this.evaluate(expr.of, file), expr.name, file);
+      case "call":
+        return this.evaluate(expr.of, file).flatMap((callee) => this.call(callee));
+      case "parameter":
+        return this.evaluate(expr.of, file).flatMap((callee) => this.parameter(callee, expr.index));
+      case "container":
+        return this.evaluate(expr.of, file).flatMap((held) => (held === FOREIGN ? [] : [this.containerOf(held)]));
+      case "item":
+        return this.evaluate(expr.of, file).flatMap((container) => this.item(container));
+      case "self":
+        return this.selfAt(expr.at, file);
+      case "super":
+        return declarationsIn(this.selfAt(expr.at, file)).flatMap((type) => this.basesOf(type));
+      case "module":
+        return [this.names.module(expr.specifier, file) ?? FOREIGN];
+      case "namespace":
+        return [{ namespace: expr.name }];
+      case "foreign":
+        return [FOREIGN];
+    }
+  }
+
+  private memberOf(referent: Exclude<Referent, { holds: Referent }>, name: string, from: Outline): Referent[] {
+    if (!(referent instanceof CodeDeclaration)) {
+      if ("path" in referent) return this.names.inFile(referent.path, name, from.language);
+      if (!("namespace" in referent)) return [FOREIGN];
+      const found = this.names.inNamespace(referent.namespace, name, from);
+      return found.length > 0 ? found : [{ namespace: dotted(referent.namespace, name) }];
+    }
+    if (referent.kind === "namespace" && referent.outline.language.candidateFiles) {
+      return this.memberOf({ namespace: referent.fullName }, name, from);
+    }
+    return this.memo(referent, `.${name}`, () => {
+      // A getter or a property has the members of its result.
+      if (referent.kind === "function") return this.member(this.resultOf(referent), name, from);
+      const own = referent.kind === "variable" ? [] : this.names.inside(referent, name);
+      if (own.length > 0) return own;
+      const parts = this.names.partsOf(referent);
+      const types = parts.flatMap((part) => this.typeOf(part));
+      const inherited = this.member(types, name, from);
+      return isFound(inherited) ? inherited : [...inherited, ...(referent.members.get(ANY_KEY) ?? [])];
+    });
+  }
+
+  private resultOf(callee: CodeDeclaration): Referent[] {
+    return this.memo(callee, "result", () => {
+      const { facts, outline } = callee;
+      const declared = this.evaluate(facts.result, outline);
+      if (declared.length > 0) return declared;
+      const returns = descendants(facts.body, "return_statement")
+        .filter((statement) => outline.scopeAt(statement.startIndex) === callee)
+        .slice(-MAX_RETURNS);
+      return this.evaluate([facts.body, returns.map((statement) => statement.firstNamedChild)], outline);
+    });
+  }
+
+  /** The functions that run when `referent` is called. */
+  private signatures(referent: Referent): CodeDeclaration[] {
+    if (!(referent instanceof CodeDeclaration)) return [];
+    if (referent.kind === "function") return [referent];
+    const inherited = (): Referent[] => this.typeOf(referent).flatMap((type) => this.signatures(type));
+    return referent.members.get(CALL_SIGNATURE) ?? declarationsIn(this.memo(referent, "signatures", inherited));
+  }
+
+  private call(callee: Referent): Referent[] {
+    const signatures = this.signatures(callee);
+    // Calling a class gives an instance of it. A container's method usually gives the same kind of container.
+    return signatures.length > 0 ? signatures.flatMap((signature) => this.resultOf(signature)) : [callee];
+  }
+
+  private parameter(callee: Referent, index: number): Referent[] {
+    if (!(callee instanceof CodeDeclaration)) return "holds" in callee || callee === FOREIGN ? [callee] : [];
+    return this.memo(callee, `parameter ${index}`, () => {
+      const constructors = declarationsIn(this.memberOf(callee, CONSTRUCTOR, callee.outline));
+      const signatures = callee.kind === "type" && constructors.length > 0 ? constructors : this.signatures(callee);
+      return signatures.flatMap(({ parameters }) => {
+        const found = parameters.find(({ facts }, at) => at === index || (at < index && facts.place === "rest"));
+        if (!found) return [];
+        return found.facts.place === "rest" ? this.item(found) : this.typeOf(found);
+      });
+    });
+  }
+
+  /** The item type of a container. Anything else, like an awaited value that is not a promise, is returned as it is. */
+  private item(container: Referent): Referent[] {
+    if ("holds" in container) return [container.holds];
+    if (!(container instanceof CodeDeclaration) || container.kind !== "variable") return [container];
+    return this.memo(container, "item", () => this.typeOf(container).flatMap((type) => this.item(type)));
+  }
+
+  private containerOf(held: Referent): Referent {
+    const container = this.containers.get(held) ?? { holds: held };
+    this.containers.set(held, container);
+    return container;
+  }
+
+  private selfAt(node: Node, file: Outline): Referent[] {
+    let literal: CodeDeclaration | null = null;
+    for (let scope: CodeDeclaration | null = file.scopeAt(node.startIndex); scope; scope = scope.scope) {
+      if (scope.isOutsideOwner) return this.ownersOf(scope);
+      if (scope.kind !== "type") continue;
+      // Inside an object literal in a class, `this` is mostly the class.
+      if (scope.name || file.language.implicitSelf) return [scope];
+      literal ??= scope;
+    }
+    return literal ? [literal] : [];
+  }
+}
