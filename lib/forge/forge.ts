@@ -5,7 +5,7 @@ import type { ForgeDiff } from "./diff.js";
 import { hostOf, hasStatus, noTokenError } from "./errors.js";
 import type { ForgeApi, ForgeRequest } from "./http.js";
 import { Account, CommentReply, IssueReply, PullReply, ReviewReply, toComment, toPull, toReview } from "./replies.js";
-import type { ForgeComment, ForgeKind, NewReview, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, NewReview, PullRequest, ForgeReview } from "./types.js";
 
 interface Ticket {
   number: number;
@@ -15,7 +15,6 @@ interface Ticket {
 
 /** A client for one repository on a forge. This class has the requests that GitHub and Gitea share. */
 export abstract class Forge {
-  abstract readonly kind: ForgeKind;
   /** The query that asks for the longest page. */
   protected abstract readonly fullPage: Record<string, number>;
   protected readonly base: string;

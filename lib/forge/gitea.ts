@@ -8,7 +8,6 @@ const REQUESTS_AT_ONCE = 4;
 
 /** Gitea, and Forgejo, which descends from it. */
 export class Gitea extends Forge {
-  readonly kind = "gitea";
   protected readonly fullPage = { limit: 50 };
 
   /** Gitea cannot filter pull requests by their head. */

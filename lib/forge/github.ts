@@ -10,7 +10,6 @@ export const GITHUB_HEADERS = { accept: "application/vnd.github+json", "x-github
 const FileReply = z.object({ filename: z.string(), patch: z.nullish(z.string()) });
 
 export class GitHub extends Forge {
-  readonly kind = "github";
   protected readonly fullPage = { per_page: 100 };
 
   async openPulls(branch: string | null, owners: readonly string[]): Promise<PullRequest[]> {

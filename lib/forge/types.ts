@@ -1,5 +1,3 @@
-export type ForgeKind = "github" | "gitea";
-
 export interface PullRequest {
   number: number;
   title: string;

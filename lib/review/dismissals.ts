@@ -49,20 +49,16 @@ function toDismissal(source: Finding, reason: string | null): SharedDismissal {
   return { id: idOf(finding, at), finding, at, file, side, severity, title, cause, anchor, reason };
 }
 
-function addDismissals(
-  project: Project,
-  kind: keyof StoredDismissals,
-  records: readonly SharedDismissal[],
-): Promise<void> {
-  return updateDismissals(project, (stored) => {
-    const others = stored[kind].filter((old) => !records.some(({ finding }) => finding === old.finding));
-    stored[kind] = [...others, ...records].slice(-REVIEW_LIMITS.dismissals);
-  });
+/** Adds records to a list, in place of older ones for the same findings. */
+function merged(old: readonly SharedDismissal[], records: readonly SharedDismissal[]): SharedDismissal[] {
+  const others = old.filter((one) => !records.some(({ finding }) => finding === one.finding));
+  return [...others, ...records].slice(-REVIEW_LIMITS.dismissals);
 }
 
 export async function saveRefuted(project: Project, findings: readonly Finding[]): Promise<void> {
   const records = findings.map((finding) => toDismissal(finding, null));
-  if (records.length > 0) await addDismissals(project, "refuted", records);
+  if (records.length > 0)
+    await updateDismissals(project, (stored) => (stored.refuted = merged(stored.refuted, records)));
 }
 
 /** Writes to the note of the merge base with the default branch: the remote has it, and no rebase replaces it. */
@@ -84,7 +80,7 @@ export async function dismiss(
 ): Promise<void> {
   const records = findings.map((finding) => toDismissal(finding, cleanText(reason, 2000)));
   if (shared) shareInNote(project, records);
-  await addDismissals(project, "dismissed", records);
+  await updateDismissals(project, (stored) => (stored.dismissed = merged(stored.dismissed, records)));
 }
 
 /** Returns the shared dismissals, keyed by the commit whose note holds them. */

@@ -84,9 +84,7 @@ export function newFinding(axis: string, facts: FindingFacts): Finding {
   return { id, severity, file, line, end_line, side, title, detail, quote, cause, axes: [axis], ...defaults, ...rest };
 }
 
-export function dropFinding(
-  { severity, title, file, line, axes }: Omit<DroppedFinding, "reason">,
-  reason: DropReason,
-): DroppedFinding {
+export function dropFinding(finding: Omit<DroppedFinding, "reason">, reason: DropReason): DroppedFinding {
+  const { severity, title, file, line, axes } = finding;
   return { severity, title, file, line, axes, reason };
 }

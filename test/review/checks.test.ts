@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { checkFindings } from "../../lib/review/checks/findings.js";
-import { python } from "../../lib/review/checks/python.js";
+import { python } from "../../lib/review/checks/toolchains.js";
 import { isRunning } from "../../lib/state/lock.js";
 import { readText } from "../../lib/support/files.js";
 import { lines, until, withRepo } from "../support/sandbox.js";

@@ -85,21 +85,21 @@ function definePull(review: Command): void {
     "post [pull...]",
     "post the latest review to its pull request; calls no model",
     "ccr review post '#12'",
-    async () => (await import("./pull-post.js")).post,
+    async () => (await import("./post.js")).post,
   ).option(...SHARE_REASONS);
   define(
     review,
     "ticket <ids...>",
     "open an issue on the forge for each of these findings",
     "ccr review ticket 8d7b3a9d54fa",
-    async () => (await import("./pull-ticket.js")).ticket,
+    async () => (await import("./post.js")).ticket,
   ).option(...SHARE_REASONS);
   define(
     review,
     "workflow <forge>",
     "write the CI workflow for github, gitea or forgejo",
     "ccr review workflow github",
-    async () => (await import("./pull-workflow.js")).workflow,
+    async () => (await import("./workflow.js")).workflow,
   ).option("--force", "replace one that differs");
 }
 

@@ -11,8 +11,7 @@ import { treeAt } from "../calls/project-copy.js";
 import { foldersAbove } from "../../support/file-paths.js";
 import { isProse } from "../../diff/file-kinds.js";
 import type { CheckResult } from "../review.js";
-import type { PackageFolder } from "./folder.js";
-import { MAKE, TOOLCHAINS, type Toolchain } from "./toolchains.js";
+import { MAKE, TOOLCHAINS, type PackageFolder, type Toolchain } from "./toolchains.js";
 
 export interface PlannedCheck extends Pick<CheckResult, "kind" | "command" | "folder"> {
   argv: string[];
@@ -52,12 +51,12 @@ function findChecks(project: Project, toolchain: Toolchain, files: readonly Chan
     const name = listFolder(join(project.root, folder)).find((file) => toolchain.marker.test(file));
     const commands = name ? toolchain.commands(folderAt(project, folder, below)) : {};
     const checks = (["typecheck", "lint", "test"] as const).flatMap((kind): PlannedCheck[] => {
-      const words = commands[kind];
-      if (!words) return [];
-      const command = words.map((word) => (/^[\w./:=@-]+$/.test(word) ? word : shellQuote(word))).join(" ");
+      const argv = commands[kind];
+      if (!argv) return [];
+      const command = argv.map((word) => (/^[\w./:=@-]+$/.test(word) ? word : shellQuote(word))).join(" ");
       const marker = posix.join(folder, name ?? "");
       const queue = toolchain.serial ? marker : `${marker} ${kind}`;
-      return [{ kind, command, folder, argv: words, env: toolchain.env?.(), marker, queue, skip: null }];
+      return [{ kind, command, folder, argv, env: toolchain.env?.(), marker, queue, skip: null }];
     });
     return checks.length > 0 ? checks : findChecks(project, toolchain, below, depth + 1);
   });

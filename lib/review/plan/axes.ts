@@ -48,6 +48,8 @@ function parseAxis(file: string, text: string): Axis {
   return { name, model: MODEL_ALIAS.test(model) ? model.toLowerCase() : model, prompt: body, trigger };
 }
 
+const readBuiltInAxis = (name: string): Axis => parseAxis(`${name}.md`, readPrompt(`axes/${name}`));
+
 /** Reads a project's own axis. An unreadable file is an error, or else a gate would pass without that axis. */
 function readProjectAxis(files: RuleFiles, configuredPath: string): Axis {
   const path = posix.normalize(configuredPath.trim().replaceAll("\\", "/"));
@@ -65,11 +67,10 @@ export function chooseAxes(
   change: { files: readonly ChangedFile[]; hasReasons: boolean },
   asked: readonly string[] | undefined,
 ): { axes: Axis[]; skipped: SkippedItem[] } {
-  const builtInAxes = [...DEFAULT_AXES, ...OPT_IN_AXES].map((name) =>
-    parseAxis(`${name}.md`, readPrompt(`axes/${name}`)),
-  );
   const extra = config.review.extraAgents.map((path) => readProjectAxis(ruleFiles, path));
-  const known = new Map([...builtInAxes, ...extra].map((axis) => [axis.name, axis]));
+  const known = new Map(
+    [...[...DEFAULT_AXES, ...OPT_IN_AXES].map(readBuiltInAxis), ...extra].map((axis) => [axis.name, axis]),
+  );
   const [named, unwanted] = [asked && normaliseNames(asked), normaliseNames(config.review.skipAgents)];
   const unknown = (name: string): string => `"${name}" is not an axis. These are: ${[...known.keys()].join(", ")}.`;
   for (const name of named ?? []) if (!known.has(name)) throw new CcrError("USAGE", unknown(name));

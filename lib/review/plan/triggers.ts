@@ -26,8 +26,9 @@ function changedLinesMatch(file: ChangedFile, pattern: RegExp): boolean {
   return [...linesOfKind(file, "added"), ...linesOfKind(file, "removed")].some(({ text }) => pattern.test(text));
 }
 
-function altersPublicName(file: ChangedFile): boolean {
-  return linesOfKind(file, "removed").some(({ text }) => publicNameIn(file.path, text) !== null);
+function changesApi(file: ChangedFile): boolean {
+  const altersPublicName = linesOfKind(file, "removed").some(({ text }) => publicNameIn(file.path, text) !== null);
+  return altersPublicName || API_PATH.test(file.path) || changedLinesMatch(file, API_CODE);
 }
 
 export const TRIGGERS: Record<string, Trigger> = {
@@ -41,10 +42,7 @@ export const TRIGGERS: Record<string, Trigger> = {
     skipReason: "no test changed",
   },
   api: {
-    matches: (files) =>
-      files
-        .filter(isCode)
-        .some((file) => API_PATH.test(file.path) || changedLinesMatch(file, API_CODE) || altersPublicName(file)),
+    matches: (files) => files.filter(isCode).some(changesApi),
     skipReason: "no route, schema or public signature changed",
   },
   accessibility: {

@@ -19,16 +19,11 @@ function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [title, ...lines.map((line) => `- ${escapeControls(line)}`), ""] : [];
 }
 
-function connectionLines(
-  { connections }: Change,
-  paths: ReadonlySet<string>,
-  filesWithReasons: ReadonlySet<string>,
-): string[] {
-  return connections
-    .filter(
-      ({ from, to, basis }) =>
-        (paths.has(from) || paths.has(to)) && (basis !== "recorded" || filesWithReasons.has(from)),
-    )
+function connectionLines({ change, reasons }: ReviewPlan, paths: ReadonlySet<string>): string[] {
+  const filesWithReasons = new Set(reasons.map(({ file }) => file));
+  return change.connections
+    .filter(({ from, to }) => paths.has(from) || paths.has(to))
+    .filter(({ from, basis }) => basis !== "recorded" || filesWithReasons.has(from))
     .slice(0, MAX_CONNECTIONS)
     .map((connection) => {
       const symbols = symbolsOf([connection]).slice(0, 5).join(", ");
@@ -53,10 +48,11 @@ function mentionLine({ name, declaredIn, files }: NameMention): string {
 
 /** Describes `files` for a prompt: their recorded reasons, their connections, and their diffs in the order given. */
 export function describeChange(
-  { change, reasons, mentions }: ReviewPlan,
+  plan: ReviewPlan,
   files: readonly ChangedFile[],
   paths: ReadonlySet<string> = new Set(files.map(({ path }) => path)),
 ): string {
+  const { change, reasons, mentions } = plan;
   const entryIds = new Set(files.flatMap(({ entries }) => entries));
   const shownReasons = [...groupBy(reasons, reasonText)].filter(([, entries]) =>
     entries.some(({ id }) => entryIds.has(id)),
@@ -67,10 +63,9 @@ export function describeChange(
     return reasons.length === 0 ? "" : `[${hunkLabels.join(", ") || "no reason"}]`;
   };
   const reasonLines = shownReasons.map(([text], index) => `R${index + 1} ${text}`);
-  const filesWithReasons = new Set(reasons.map(({ file }) => file));
   const lines = [
     ...section("Recorded reasons. Each hunk's heading names its own.", reasonLines),
-    ...section("How the changed files are connected:", connectionLines(change, paths, filesWithReasons)),
+    ...section("How the changed files are connected:", connectionLines(plan, paths)),
     ...section("Unchanged code that uses what was removed, or whose signature changed:", impactLines(change, paths)),
     ...section(
       "Other files that name something whose body or value changed. These go by name alone:",

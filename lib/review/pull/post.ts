@@ -1,15 +1,19 @@
 import type { Change } from "../../change/change.js";
 import type { OpenPull } from "../../change/pull/open.js";
+import { commitTree } from "../../diff/tree.js";
 import { sameName } from "../../forge/address.js";
 import type { ForgeDiff } from "../../forge/diff.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { withMarkers, canTrustMarkers, markersOf } from "../../forge/markers.js";
-import type { ForgeComment, ForgeReview } from "../../forge/types.js";
+import type { CommentPosition, ForgeComment, ForgeReview } from "../../forge/types.js";
+import { range, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
+import { redactFile } from "../calls/project-copy.js";
 import type { Finding } from "../finding.js";
+import { ReviewedLines } from "../findings/reviewed-lines.js";
+import { nearestSpan, placesOfAnchor } from "../quote.js";
 import type { Review } from "../review.js";
-import { commentPosition, relocateFindings } from "./positions.js";
 import { findPosted, findingMarker } from "./posted.js";
 import { findingText, reviewOpening } from "./wording.js";
 
@@ -30,6 +34,27 @@ export interface PostedFindings {
 }
 
 const idsOf = (findings: Iterable<Finding>): string[] => [...findings].map(({ id }) => id);
+
+/** Moves findings from another version to their lines in `change`. A finding whose code changed is left out. */
+function relocateFindings({ repo, pull }: OpenPull, change: Change, findings: readonly Finding[]): Finding[] {
+  const files = commitTree(repo, pull.head.sha).read(unique(findings.map(({ file }) => file)));
+  // Anchors were made from the redacted text that reviewers read.
+  const texts = new Map([...files].map(([path, { text }]) => [path, redactFile(text)]));
+  const source = new ReviewedLines({ text: (path) => texts.get(path) ?? null }, change.files);
+  return findings.flatMap((finding) => {
+    const span = finding.anchor && nearestSpan(placesOfAnchor(source.lines(finding), finding.anchor), finding.line);
+    return span ? [{ ...finding, ...span, also: [] }] : [];
+  });
+}
+
+/** Returns the first of a finding's lines that can take an inline comment, or null if there is none. */
+export function commentPosition(
+  diff: ForgeDiff,
+  { file, side, line, end_line, quote }: Finding,
+): CommentPosition | null {
+  const positions = quote === "" ? [] : range(line, end_line + 1).map((at) => ({ path: file, side, line: at }));
+  return positions.find((position) => diff.shows(position)) ?? null;
+}
 
 /** Deletes ccr's leftover pending review. Throws on the user's own, which Gitea would publish and GitHub rejects. */
 async function clearPending({ forge, pull }: OpenPull, reviews: readonly ForgeReview[]): Promise<void> {
@@ -74,9 +99,9 @@ function buildBody(opening: string, findings: readonly Finding[]): { body: strin
 
 /** Posts the findings that are not on the pull request yet, as one review. `change` is that of its present head. */
 export async function postFindings(open: OpenPull, change: Change, review: Review): Promise<PostedFindings> {
-  const { forge, pull, repo } = open;
+  const { forge, pull } = open;
   const hasMoved = review.target.head !== change.target.head || review.target.base !== change.target.base;
-  const current = hasMoved ? relocateFindings(repo, pull.head.sha, change, review.findings) : review.findings;
+  const current = hasMoved ? relocateFindings(open, change, review.findings) : review.findings;
   const outdated = idsOf(review.findings).filter((id) => !idsOf(current).includes(id));
   const reviews = await forge.reviews(pull.number);
   const earlier = await earlierPosts(open, reviews);
@@ -93,9 +118,8 @@ export async function postFindings(open: OpenPull, change: Change, review: Revie
   const inline = fresh.filter((finding) => commentPosition(diff, finding));
   const comments = inline.flatMap((finding) => {
     const position = commentPosition(diff, finding);
-    return position
-      ? [{ ...position, body: withMarkers([findingMarker(finding)], findingText(finding, { withPlace: false })) }]
-      : [];
+    const body = withMarkers([findingMarker(finding)], findingText(finding, { withPlace: false }));
+    return position ? [{ ...position, body }] : [];
   });
   const outside = fresh.filter((finding) => !inline.includes(finding));
   const opening = reviewOpening(review, pull.head.sha, { fresh: fresh.length, before: already.size, hasMoved });

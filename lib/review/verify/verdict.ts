@@ -37,9 +37,10 @@ export function sortIntoSections(
   return sections;
 }
 
-function tallyOf({ findings, unverified, appendix, dropped }: Sections): Tally {
+export function verdictAndTally(sections: Sections, partial: boolean): { verdict: ReviewVerdict; tally: Tally } {
+  const { findings, unverified, appendix, dropped } = sections;
   const count = (tier: Severity): number => findings.filter(({ severity }) => severity === tier).length;
-  return {
+  const tally: Tally = {
     critical: count("CRITICAL"),
     important: count("IMPORTANT"),
     debt: count("DEBT"),
@@ -49,12 +50,8 @@ function tallyOf({ findings, unverified, appendix, dropped }: Sections): Tally {
     appendix: appendix.length,
     dropped: dropped.length,
   };
-}
-
-export function verdictAndTally(sections: Sections, partial: boolean): { verdict: ReviewVerdict; tally: Tally } {
-  const tally = tallyOf(sections);
   if (tally.critical > 0) return { verdict: "blocked", tally };
   if (tally.important > 0) return { verdict: "needs-work", tally };
   if (partial) return { verdict: "incomplete", tally };
-  return { verdict: sections.findings.length > 0 ? "minor" : "clean", tally };
+  return { verdict: findings.length > 0 ? "minor" : "clean", tally };
 }

@@ -5,17 +5,17 @@ import type { PullRequest } from "../../../lib/forge/types.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { currentBranch } from "../../../lib/git/refs.js";
 import { readRecord } from "../../../lib/intent/sync.js";
-import { refuseLocalReasons } from "../../../lib/review/pull/private.js";
+import { refuseLocalReasons, withoutOwnRules } from "../../../lib/review/pull/private.js";
 import { publish, publishedLines } from "../../../lib/review/pull/publish.js";
-import { savedReviews, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
+import { openTickets } from "../../../lib/review/pull/ticket.js";
+import { findSavedFinding, savedReviews, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
+import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
+import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { refuseFlags, type ReviewFlags } from "./flags.js";
 
-interface PostOptions extends ReviewFlags {
-  pull: string[];
-  shareReasons?: boolean;
-}
+type PostFlags = ReviewFlags & { shareReasons?: boolean };
 
 const isOfPull = ({ review }: SavedReview): boolean => review.target.kind === "pull";
 
@@ -28,7 +28,7 @@ function reviewFor(project: Project, { repo }: Hosting, { number, head }: PullRe
 }
 
 /** `ccr review post`. With no number, the latest review goes to its own pull request, or else to the branch's. */
-export async function post(options: PostOptions, context: Context): Promise<void> {
+export async function post(options: PostFlags & { pull: string[] }, context: Context): Promise<void> {
   refuseFlags(options, "ccr review post", ["dryRun"]);
   const project = projectAt(context);
   const [latest] = savedReviews(project);
@@ -46,4 +46,20 @@ export async function post(options: PostOptions, context: Context): Promise<void
   if (!options.shareReasons) refuseLocalReasons(project, hosting, saved);
   const posted = await publish(open, change, saved.review);
   await context.print({ posted, warnings: context.warnings }, () => publishedLines(posted));
+}
+
+/** `ccr review ticket`, which posts saved findings as issues. */
+export async function ticket(options: PostFlags & { ids: string[] }, context: Context): Promise<void> {
+  refuseFlags(options, "ccr review ticket", ["dryRun"]);
+  const project = projectAt(context);
+  const chosen = unique(options.ids.map((id) => id.trim().toLowerCase())).map((id) => findSavedFinding(project, id));
+  const hosting = await hostingOf(project);
+  if (!options.shareReasons) for (const { saved } of chosen) refuseLocalReasons(project, hosting, saved);
+  const findings = chosen.map(({ finding }) => finding);
+  const tickets = await openTickets(hosting.forge, withoutOwnRules(hosting.repo, ["HEAD"], findings));
+  await context.print({ tickets }, () =>
+    tickets.map(({ finding, url, created }) =>
+      escapeControls(`${finding}: ${created ? "opened" : "is open already as"} ${url}`),
+    ),
+  );
 }
