@@ -5,14 +5,14 @@ import { redact } from "../lib/support/redact.js";
 import { printableJson, escapeControls } from "../lib/support/text.js";
 import { isTerminal, writeOut } from "./stdout.js";
 
-/** What a command has of the outside world. */
+/** A command's working folder and output functions. */
 export interface Context {
   cwd: string;
   colors: Colors;
-  /** Goes to stderr and into `warnings`, once for each message. */
+  /** Prints a warning to stderr and adds it to `warnings`, once for each distinct message. */
   warn: Warn;
   warnings: readonly string[];
-  /** Prints `document` under `--json`, and otherwise the lines. Text in them must have been made `visible`. */
+  /** Prints `document` with `--json`, else the lines. The caller must pass their text through `escapeControls`. */
   print: (document: unknown, lines: () => readonly string[], options?: { paged: boolean }) => Promise<void>;
 }
 
@@ -20,7 +20,7 @@ export function printError(message: string): void {
   process.stderr.write(`ccr: ${escapeControls(redact(message))}\n`);
 }
 
-/** Says what a long command is doing, on a terminal only. */
+/** Prints a long command's progress, but only to a terminal. */
 export function printProgress(line: string): void {
   if (process.stderr.isTTY) process.stderr.write(`${escapeControls(line)}\n`);
 }
@@ -43,12 +43,8 @@ export function createContext(json: boolean): Context {
       printError(message);
     },
     async print(document, lines, options) {
-      const text = json
-        ? `${printableJson(document, 2)}\n`
-        : lines()
-            .map((line) => `${line}\n`)
-            .join("");
-      const paged = options?.paged && onTerminal && !json && (await import("./pager.js")).page(text);
+      const text = (json ? [printableJson(document, 2)] : lines()).map((line) => `${line}\n`).join("");
+      const paged = options?.paged && onTerminal && !json && (await import("./pager.js")).showInPager(text);
       if (!paged) writeOut(text);
     },
   };

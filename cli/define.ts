@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { createContext, type Context } from "./context.js";
 
-/** A command takes its options, and its arguments by their names. It may return an exit code. */
-export type CommandHandler<Options> = (options: Options, context: Context) => Promise<number | void>;
+/** `options` includes the positional arguments, by name. The handler may return an exit code. */
+type CommandHandler<Options> = (options: Options, context: Context) => Promise<number | void>;
 
-/** For an option that can be repeated. */
+/** The commander parser for an option that can be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Adds a command whose code is loaded only when it runs. */
@@ -20,7 +20,7 @@ export function define<Options>(
     const named = command.registeredArguments.map(
       (argument, index) => [argument.name(), command.processedArgs[index]] as const,
     );
-    // An option that a parent has too is parsed by the parent.
+    // If the parent command has the same option, commander stores the value on the parent.
     const options = { ...command.optsWithGlobals(), ...Object.fromEntries(named) };
     process.exitCode = (await (await load())(options as Options, createContext(options.json === true))) ?? 0;
   });

@@ -1,5 +1,5 @@
 async function main(args: string[]): Promise<void> {
-  // Hooks skip the command-line parser: a commit waits for them.
+  // Hooks skip loading the command-line parser, because a commit waits for them.
   if (args[0] === "hook") return (await import("./hook.js")).runHook(args.slice(1));
   return (await import("./program.js")).runProgram(args);
 }

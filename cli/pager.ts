@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 
-const NOT_FOUND = 127;
+const COMMAND_NOT_FOUND = 127;
 
-/** Shows text in the user's pager, as git does. False when there is none. */
-export function page(text: string): boolean {
+/** Shows text in the user's pager, as git does. Returns false if there is no pager. */
+export function showInPager(text: string): boolean {
   const { env } = process;
   const pager = env.CCR_PAGER ?? env.GIT_PAGER ?? env.PAGER ?? "less";
   if (pager.trim() === "") return false;
@@ -14,5 +14,5 @@ export function page(text: string): boolean {
     stdio: ["pipe", "inherit", "ignore"],
     env: { LESS: "FRX", ...env },
   });
-  return status !== NOT_FOUND;
+  return status !== COMMAND_NOT_FOUND;
 }

@@ -1,4 +1,4 @@
-/** `ccr show PR '#12'` names one target in two words, where these commands take one. */
+/** Joins the two arguments of `ccr show PR '#12'` into one, because these commands take a single target. */
 export function joinPullWords(args: readonly string[]): string[] {
   const at = args.findIndex((word, index) => /^pr$/i.test(word) && /^#?\d+$/.test(args[index + 1] ?? ""));
   if (at < 0 || !["show", "report", "brief"].includes(args[0] ?? "")) return [...args];

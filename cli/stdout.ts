@@ -2,8 +2,8 @@
 import { fstatSync, writeSync } from "node:fs";
 import { codeOf } from "../lib/support/errors.js";
 
-/** A pipe takes this much whole or not at all. */
-const WHOLE_BYTES = 512;
+/** POSIX guarantees that a pipe write of at most this size is never partial. */
+const ATOMIC_PIPE_BYTES = 512;
 
 let stream: NodeJS.WriteStream | undefined;
 
@@ -15,20 +15,20 @@ export function isTerminal(): boolean {
   return mayBeTerminal() && process.stdout.isTTY === true;
 }
 
-function wroteAtOnce(text: string): boolean {
-  if (stream || Buffer.byteLength(text) > WHOLE_BYTES || mayBeTerminal()) return false;
+function tryWriteSync(text: string): boolean {
+  if (stream || Buffer.byteLength(text) > ATOMIC_PIPE_BYTES || mayBeTerminal()) return false;
   try {
     writeSync(1, text);
     return true;
   } catch {
-    // The stream waits for a full pipe, and reports any other fault.
+    // The caller falls back to the stream, which waits if the pipe is full and reports other errors.
     return false;
   }
 }
 
 export function writeOut(text: string): void {
-  if (wroteAtOnce(text)) return;
-  // `ccr show | head` is no fault.
+  if (tryWriteSync(text)) return;
+  // A closed pipe, as in `ccr show | head`, is not an error.
   stream ??= process.stdout.on("error", (error) => {
     if (codeOf(error) !== "EPIPE") throw error;
   });

@@ -7,7 +7,7 @@ import { opaqueFile, type FileDiff } from "./files.js";
 const FILE_LIMITS = `${mebibytes(LIMITS.fileBytes)} or ${thousands(LIMITS.fileLines)} lines`;
 export const PAST_LIMITS = `past ${FILE_LIMITS}, or the limit for one change`;
 
-/** Names those of the `recorded` files that were too large to read. */
+/** Warns about the `recorded` files that were too large to read. */
 export function warnOfTooLarge(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): void {
   const [first, ...others] = files.filter(({ path, opaque }) => opaque === "too-large" && recorded.includes(path));
   if (!first) return;
@@ -20,18 +20,18 @@ function changedLineCount({ blocks }: FileDiff): number {
 }
 
 /**
- * The same files, with those past the limits of one change listed without their lines. The room goes first to the files
- * in `recorded`, and then to the smallest, so that a vendored library or a data dump is what gives way.
+ * Drops the lines of the files that exceed the limits for one change. Files in `recorded` are kept first, then the
+ * smallest, so that a vendored library or a data dump is what gets dropped.
  */
 export function withinLimits(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): FileDiff[] {
   const preferred = new Set(recorded);
-  const claims = files
+  const candidates = files
     .map((file) => ({ file, lines: changedLineCount(file), rank: preferred.has(file.path) ? 0 : 1 }))
     .filter(({ lines }) => lines > 0)
     .sort((a, b) => a.rank - b.rank || a.lines - b.lines);
   const skipped = new Set<FileDiff>();
   let [filesLeft, linesLeft]: [number, number] = [LIMITS.changedFiles, LIMITS.changedLines];
-  for (const { file, lines } of claims) {
+  for (const { file, lines } of candidates) {
     if (filesLeft > 0 && lines <= linesLeft) [filesLeft, linesLeft] = [filesLeft - 1, linesLeft - lines];
     else skipped.add(file);
   }

@@ -9,32 +9,36 @@ export interface Block {
   newEnd: number;
 }
 
-/** Myers' algorithm is quadratic in the number of edits. Past this many, the part in question counts as replaced. */
+/** Myers' algorithm is quadratic in the number of edits. Past this many, the whole range counts as replaced. */
 const MAX_EDITS = 3000;
 
 /** The changes that turn one list of lines into another. */
 export function diffLines(before: readonly string[], after: readonly string[]): Block[] {
   const shortest = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shortest && before[head] === after[head]) head++;
-  let tail = 0;
-  while (tail < shortest - head && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  if (head === before.length && head === after.length) return [];
+  let prefix = 0;
+  while (prefix < shortest && before[prefix] === after[prefix]) prefix++;
+  let suffix = 0;
+  while (suffix < shortest - prefix && before[before.length - 1 - suffix] === after[after.length - 1 - suffix])
+    suffix++;
+  if (prefix === before.length && prefix === after.length) return [];
 
   const blocks: Block[] = [];
-  let [oldStart, newStart] = [head, head];
-  const kept = keptPairs(before.slice(head, before.length - tail), after.slice(head, after.length - tail));
-  kept.push([before.length - tail - head, after.length - tail - head]);
+  let [oldStart, newStart] = [prefix, prefix];
+  const kept = commonLinePairs(
+    before.slice(prefix, before.length - suffix),
+    after.slice(prefix, after.length - suffix),
+  );
+  kept.push([before.length - suffix - prefix, after.length - suffix - prefix]);
   for (const [oldIndex, newIndex] of kept) {
-    const [oldEnd, newEnd] = [head + oldIndex, head + newIndex];
+    const [oldEnd, newEnd] = [prefix + oldIndex, prefix + newIndex];
     if (oldEnd > oldStart || newEnd > newStart) blocks.push({ oldStart, oldEnd, newStart, newEnd });
     [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
   }
-  return tidy(blocks, before, after);
+  return slideBlocks(blocks, before, after);
 }
 
-/** The positions of the lines that both sides keep. A line that only one side has cannot be kept, so it costs no time. */
-function keptPairs(before: readonly string[], after: readonly string[]): [number, number][] {
+/** The [old, new] positions of unchanged lines. Lines found on only one side are dropped first, for speed. */
+function commonLinePairs(before: readonly string[], after: readonly string[]): [number, number][] {
   if (before.length === 0 || after.length === 0) return [];
   const shared = (lines: readonly string[], other: ReadonlySet<string>): number[] =>
     range(0, lines.length).filter((index) => other.has(lines[index] ?? ""));
@@ -66,13 +70,13 @@ function shift(block: Block, by: number): void {
 }
 
 /**
- * Among repeated lines an insertion or a removal fits in several places. This joins it to a neighbouring block where
- * it can reach one, and otherwise picks the place where it reads as a whole unit of code.
+ * Among repeated lines, an insertion or a removal fits in several places. This slides each one to merge with a
+ * neighbouring block if it can, and otherwise to where it reads as a whole unit of code.
  */
-function tidy(blocks: readonly Block[], before: readonly string[], after: readonly string[]): Block[] {
-  const tidied: Block[] = [];
+function slideBlocks(blocks: readonly Block[], before: readonly string[], after: readonly string[]): Block[] {
+  const result: Block[] = [];
   for (const [index, block] of blocks.entries()) {
-    const previous = tidied.at(-1);
+    const previous = result.at(-1);
     const inserts = block.oldStart === block.oldEnd;
     if (inserts || block.newStart === block.newEnd) {
       const roomAbove = block.oldStart - (previous?.oldEnd ?? 0);
@@ -86,23 +90,20 @@ function tidy(blocks: readonly Block[], before: readonly string[], after: readon
       while (down < roomBelow && lines[start + down] === lines[end + down]) down++;
       if (previous && up === roomAbove) shift(block, -up);
       else if (next && down === roomBelow) shift(block, down);
-      else shift(block, neatestShift(lines, start, end, range(Math.max(-up, down - 100), down + 1)));
+      else shift(block, bestShift(lines, start, end, range(Math.max(-up, down - 100), down + 1)));
     }
     if (previous?.oldEnd === block.oldStart) Object.assign(previous, { oldEnd: block.oldEnd, newEnd: block.newEnd });
-    else tidied.push(block);
+    else result.push(block);
   }
-  return tidied;
+  return result;
 }
 
-/** The lowest place whose two edges fall after a blank line and before the least indentation. */
-function neatestShift(lines: readonly string[], start: number, end: number, shifts: readonly number[]): number {
+/** Prefers block edges that follow a blank line and are least indented. A tie goes to the later position. */
+function bestShift(lines: readonly string[], start: number, end: number, shifts: readonly number[]): number {
   const edgeCost = (at: number): number => {
     if (at === 0 || at === lines.length) return 0;
-    const indentation =
-      lines
-        .slice(at, at + 5)
-        .find((line) => line.trim() !== "")
-        ?.search(/\S/) ?? 0;
+    const nextCodeLine = lines.slice(at, at + 5).find((line) => line.trim() !== "");
+    const indentation = nextCodeLine?.search(/\S/) ?? 0;
     return indentation + (lines[at - 1]?.trim() === "" ? 0 : 1);
   };
   const cost = (by: number): number => edgeCost(start + by) + edgeCost(end + by);
@@ -123,13 +124,11 @@ export function oldLineOf(blocks: readonly Block[], line: number): number | null
   return line < block.newEnd ? null : line - block.newEnd + block.oldEnd;
 }
 
-/** Another program's diff may put an insertion elsewhere among repeated lines. This is its `line` as `blocks` have it. */
+/** git's diff may place an insertion elsewhere among repeated lines. This maps its added `line` onto `blocks`. */
 export function asAddedLine(blocks: readonly Block[], lines: readonly string[], line: number): number {
   if (oldLineOf(blocks, line) === null) return line;
-  const [above, below] = [
-    blocks.findLast(({ newEnd }) => newEnd <= line),
-    blocks.find(({ newStart }) => newStart > line),
-  ];
+  const above = blocks.findLast(({ newEnd }) => newEnd <= line);
+  const below = blocks.find(({ newStart }) => newStart > line);
   for (const block of [above, below]) {
     const length = block ? block.newEnd - block.newStart : 0;
     if (!block || length === 0) continue;

@@ -8,7 +8,7 @@ import { Hasher } from "../support/hash.js";
 import { LIMITS, MIB } from "../support/limits.js";
 import { decodeText, splitLines, withoutBom } from "../support/text.js";
 
-/** One version of a file. Where there are no lines to compare, a digest tells versions apart. */
+/** A file's content. A binary or oversized file has a digest instead of lines. */
 export type Content =
   { kind: "text"; lines: string[]; isLatin1?: boolean } | { kind: "binary" | "too-large"; digest: string };
 
@@ -16,16 +16,16 @@ export type Content =
  * The text that a source file's lines are fingerprinted from: UTF-8, UTF-16 with a byte order mark, or else Latin-1.
  * Null means binary. Notes store those fingerprints, so this decoding must never change.
  */
-export function decodeForFingerprints(bytes: Buffer): { text: string; isLatin1?: boolean } | null {
-  const mark = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : "";
-  if (mark === "fffe") return { text: bytes.toString("utf16le", 2) };
-  if (mark === "feff") return { text: Buffer.from(bytes).swap16().toString("utf16le", 2) };
+function decodeForFingerprints(bytes: Buffer): { text: string; isLatin1?: boolean } | null {
+  const bom = bytes.length % 2 === 0 ? bytes.toString("hex", 0, 2) : "";
+  if (bom === "fffe") return { text: bytes.toString("utf16le", 2) };
+  if (bom === "feff") return { text: Buffer.from(bytes).swap16().toString("utf16le", 2) };
   // git's own test for a binary file.
   if (bytes.subarray(0, 8000).includes(0)) return null;
   return isUtf8(bytes) ? { text: withoutBom(bytes.toString()) } : { text: bytes.toString("latin1"), isLatin1: true };
 }
 
-/** Text that was fingerprinted as Latin-1, as its writer saw it. The two differ only from 0x80 to 0x9f. */
+/** Converts text that was read as Latin-1 to Windows-1252, for display. They differ only from 0x80 to 0x9f. */
 export function asWindows1252(text: string): string {
   return text.replace(/[\x80-\x9f]/g, (byte) => decodeText(Buffer.from(byte, "latin1"), "windows-1252"));
 }
@@ -59,10 +59,10 @@ export function contentOfBytes(bytes: Buffer): Content {
   return { kind: "binary", digest: new Hasher().addText(bytes.toString("latin1")).hex() };
 }
 
-/** Says whether a file of a given size may be read, and counts it against the limit for one diff if so. */
-export type Budget = (size: number) => boolean;
+/** Returns whether a file of this size may be read. If so, it subtracts the size from the diff's byte limit. */
+export type ReadBudget = (size: number) => boolean;
 
-export function newBudget(): Budget {
+export function newBudget(): ReadBudget {
   let left: number = LIMITS.diffBytes;
   return (size) => {
     if (size > Math.min(left, LIMITS.fileBytes)) return false;
@@ -71,8 +71,8 @@ export function newBudget(): Budget {
   };
 }
 
-/** Null when no file is there. A link reads as its target's name, as in git, and is never followed. */
-export function readDiskContent(path: string, budget: Budget = newBudget()): Content | null {
+/** Returns null if the file is missing. As in git, a symlink's content is its target path; it is never followed. */
+export function readDiskContent(path: string, budget: ReadBudget = newBudget()): Content | null {
   return ifPresent(() => {
     const stats = fs.lstatSync(path);
     if (stats.isSymbolicLink()) return contentOfText(fs.readlinkSync(path));
@@ -81,25 +81,25 @@ export function readDiskContent(path: string, budget: Budget = newBudget()): Con
   });
 }
 
-/** git's output is held twice over until it is decoded, so no more than about this is asked for at once. */
+/** Blobs are read in batches of about this size, since git's output is in memory twice until it is decoded. */
 const BATCH_BYTES = 16 * MIB;
 
-/** By blob id. An id that names no blob is left out. */
+/** Returns the contents by blob id. An id that is not a blob's is left out. */
 export function readBlobContents(repo: Repo, ids: readonly string[], budget = newBudget()): Map<string, Content> {
-  const later: { id: string; batch: number }[] = [];
-  let admitted = 0;
+  const deferred: { id: string; batch: number }[] = [];
+  let totalBytes = 0;
   const isInFirstBatch = ({ id, type, size }: ObjectInfo): boolean => {
     if (type !== "blob" || !budget(size)) return false;
-    admitted += size;
-    if (admitted > BATCH_BYTES) later.push({ id, batch: Math.floor(admitted / BATCH_BYTES) });
-    return admitted <= BATCH_BYTES;
+    totalBytes += size;
+    if (totalBytes > BATCH_BYTES) deferred.push({ id, batch: Math.floor(totalBytes / BATCH_BYTES) });
+    return totalBytes <= BATCH_BYTES;
   };
   const contents = new Map<string, Content>();
   for (const object of loadObjects(repo, unique(ids), isInFirstBatch)) {
     if (object?.type === "blob")
       contents.set(object.id, object.bytes ? contentOfBytes(object.bytes) : tooLarge(object.size));
   }
-  for (const blobs of groupBy(later, ({ batch }) => batch).values()) {
+  for (const blobs of groupBy(deferred, ({ batch }) => batch).values()) {
     const batch = blobs.map(({ id }) => id);
     for (const [id, bytes] of readObjects(repo, batch)) contents.set(id, contentOfBytes(bytes));
   }

@@ -1,4 +1,4 @@
-// What kind of file a path names. Connections, reading order and reviews all ask here.
+// Classifies files by path, for connections, reading order and reviews.
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|testing|testdata|[\w.-]+[._-](unit|integration)?tests?)\//i;
 const TEST_FILE = /([._-](test|spec|test-d)s?|[a-z\d]Tests?|(^|\/)(tests?|conftest))\.\w+$|(^|\/)test[_-][^/]+$/;

@@ -15,9 +15,9 @@ function isMinified(path: string, lines: readonly string[]): boolean {
   return long > 0 && 2 * long >= lines.length;
 }
 
-/** A lock file, a minified one, or one that says that a tool wrote it. */
+/** True for a lock file, a minified file, or a file whose header says that it is generated. */
 export function isGenerated({ path, oldLines, newLines }: FileDiff): boolean {
   const lines = newLines.length > 0 ? newLines : oldLines;
-  const saysSo = lines.slice(0, 5).some((line) => GENERATED_HEADER.test(line.slice(0, 200)));
-  return saysSo || GENERATED_NAME.test(path) || isMinified(path, lines);
+  const hasHeader = lines.slice(0, 5).some((line) => GENERATED_HEADER.test(line.slice(0, 200)));
+  return hasHeader || GENERATED_NAME.test(path) || isMinified(path, lines);
 }

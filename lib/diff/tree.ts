@@ -5,44 +5,42 @@ import type { Repo } from "../git/run.js";
 import { listPaths, pathsWithWords } from "../git/tree.js";
 import { codeOf } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
-import { sourceText } from "./content.js";
-import { newBudget, type Budget } from "./content.js";
+import { newBudget, sourceText, type ReadBudget } from "./content.js";
 
-export interface TreeFile {
+interface TreeFile {
   text: string;
   /** Null outside a commit. */
   blob: string | null;
 }
 
-/** Says whether a file may be opened. */
-export type MayRead = (path: string) => boolean;
+type PathFilter = (path: string) => boolean;
 
-/** One side of a diff, whole. Paths are from the root, with forward slashes. */
+/** All files on one side of a diff. Paths are relative to the root, with forward slashes. */
 export interface Tree {
-  /** Every path. Slow in a large repository: prefer `read` where the names are known. */
+  /** Lists every path. This is slow in a large repository, so use `read` if the paths are known. */
   list(): string[];
-  /** The text files among `paths`. One that is missing, binary or too large is left out; no link is followed. */
+  /** Reads text files. It skips missing, binary and oversized ones, and follows no symlink. */
   read(paths: readonly string[]): Map<string, TreeFile>;
-  /** The readable files with one of `endings` that hold some of `words` as whole words, with those words. */
-  search(words: readonly string[], endings: readonly string[], mayRead: MayRead): Map<string, Set<string>>;
+  /** Finds whole words in the readable files that end in one of `suffixes`. Returns the words by path. */
+  search(words: readonly string[], suffixes: readonly string[], mayRead: PathFilter): Map<string, Set<string>>;
 }
 
-/** A folder with no git may be a home folder, so its walk stops after this many entries. */
-const MAX_WALKED = 20_000;
+/** A plain folder may be a home folder, so the walk stops after this many paths. */
+const MAX_WALKED_PATHS = 20_000;
 
-/** Paths come from import statements and notes, which anyone may have written. */
+/** Rejects a path that could leave the root. Paths come from imports and notes, which anyone may have written. */
 export function staysInside(path: string): boolean {
   return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
 }
 
-/** One pattern, which git matches several times faster than a list of fixed words. */
-function anyOf(words: readonly string[]): string {
+/** Builds one regex from the words, which git matches several times faster than a list of fixed strings. */
+function alternationOf(words: readonly string[]): string {
   return words.map((word) => word.replace(/[$()*+.?[\\^{|]/g, "\\$&")).join("|");
 }
 
 function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
-  return (words, endings, mayRead) =>
-    new Map([...pathsWithWords(repo, commit, anyOf(words), endings)].filter(([path]) => mayRead(path)));
+  return (words, suffixes, mayRead) =>
+    new Map([...pathsWithWords(repo, commit, alternationOf(words), suffixes)].filter(([path]) => mayRead(path)));
 }
 
 /** A null commit is the empty tree. */
@@ -53,15 +51,15 @@ export function commitTree(repo: Repo, commit: string | null): Tree {
     list: () => listPaths(repo, commit),
     search: searchWithGit(repo, commit),
     read(paths) {
-      const asked = paths.filter(staysInside);
-      const names = asked.map((path) => `${commit}:${path}`);
+      const safePaths = paths.filter(staysInside);
+      const names = safePaths.map((path) => `${commit}:${path}`);
       const objects = loadObjects(repo, names, ({ type, size }) => type === "blob" && budget(size));
       const files = new Map<string, TreeFile>();
-      asked.forEach((path, index) => {
+      for (const [index, path] of safePaths.entries()) {
         const object = objects[index];
         const text = object?.bytes ? sourceText(object.bytes) : null;
         if (object && text !== null) files.set(path, { text, blob: object.id });
-      });
+      }
       return files;
     },
   };
@@ -76,7 +74,7 @@ export function workTree(repo: Repo): Tree {
   };
 }
 
-/** A folder with no git. Hidden folders and node_modules are not walked. */
+/** The tree of a folder that has no repository. It skips hidden folders and node_modules. */
 export function folderTree(root: string): Tree {
   const budget = newBudget();
   let paths: string[] | undefined;
@@ -84,18 +82,18 @@ export function folderTree(root: string): Tree {
   return {
     list,
     read: (wanted) => readFromDisk(root, wanted, budget),
-    search(words, endings, mayRead) {
-      const pattern = new RegExp(`(?<!\\w)(${anyOf(words)})(?!\\w)`, "g");
-      const searched = list().filter((path) => endings.some((ending) => path.endsWith(ending)) && mayRead(path));
+    search(words, suffixes, mayRead) {
+      const pattern = new RegExp(`(?<!\\w)(${alternationOf(words)})(?!\\w)`, "g");
+      const searched = list().filter((path) => suffixes.some((suffix) => path.endsWith(suffix)) && mayRead(path));
       const found = [...readFromDisk(root, searched, newBudget())].map(
         ([path, { text }]) => [path, new Set(text.match(pattern))] as const,
       );
-      return new Map(found.filter(([, held]) => held.size > 0));
+      return new Map(found.filter(([, matches]) => matches.size > 0));
     },
   };
 }
 
-/** Null for whatever the system refuses: a missing file, a closed folder, a name that is too long. */
+/** Returns null on any system error, such as a missing file, a denied permission or an overlong name. */
 function ifReadable<T>(read: () => T): T | null {
   try {
     return read();
@@ -105,16 +103,16 @@ function ifReadable<T>(read: () => T): T | null {
   }
 }
 
-function readFromDisk(root: string, paths: readonly string[], budget: Budget): Map<string, TreeFile> {
+function readFromDisk(root: string, paths: readonly string[], budget: ReadBudget): Map<string, TreeFile> {
   const realRoot = realPath(root);
   const files = new Map<string, TreeFile>();
   for (const path of paths.filter(staysInside)) {
-    const place = join(realRoot, path);
+    const fullPath = join(realRoot, path);
     const text = ifReadable(() => {
-      const stats = fs.lstatSync(place, { throwIfNoEntry: false });
+      const stats = fs.lstatSync(fullPath, { throwIfNoEntry: false });
       // The real path differs when a folder on the way is a link.
-      if (!stats?.isFile() || realPath(place) !== place || !budget(stats.size)) return null;
-      return sourceText(fs.readFileSync(place));
+      if (!stats?.isFile() || realPath(fullPath) !== fullPath || !budget(stats.size)) return null;
+      return sourceText(fs.readFileSync(fullPath));
     });
     if (text !== null) files.set(path, { text, blob: null });
   }
@@ -126,7 +124,7 @@ function walk(root: string): string[] {
   const folders = [""];
   for (const folder of folders) {
     for (const entry of ifReadable(() => fs.readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
-      if (paths.length + folders.length > MAX_WALKED) return paths.sort();
+      if (paths.length + folders.length > MAX_WALKED_PATHS) return paths.sort();
       const path = posix.join(folder, entry.name);
       if (entry.isFile()) paths.push(path);
       else if (entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) folders.push(path);

@@ -1,7 +1,7 @@
-import { gitFailure, tryGit, type Repo } from "./run.js";
+import { git, type Repo } from "./run.js";
 
-/** git knows a move by a run of lines, so it must see more than a short one. */
-const MOVE_CONTEXT = 20;
+/** git detects a move only from a run of lines, so the blamed range is widened by this much on each side. */
+const MOVE_CONTEXT_LINES = 20;
 
 /** Where a line came from. `line` counts from 1, in `path` as that commit has it. */
 export interface LineOrigin {
@@ -13,11 +13,11 @@ export interface LineOrigin {
 /** git writes a name with unusual characters as a C string. */
 function unquote(name: string): string {
   if (!name.startsWith('"')) return name;
-  const named: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+  const escapes: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
   return name
     .slice(1, -1)
     .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-      code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (named[code] ?? code),
+      code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (escapes[code] ?? code),
     );
 }
 
@@ -26,7 +26,7 @@ export interface BlameRange {
   last: number;
   /** Follow lines that a commit moved, within a file or from another that it changed. */
   throughMoves: boolean;
-  /** Look no further back than the commit's parents, which then stand for all that is older. */
+  /** Stops at the commit's parents, and attributes all older lines to them. */
   oneStep?: boolean;
 }
 
@@ -37,29 +37,18 @@ export function blame(
   path: string,
   { first, last, throughMoves, oneStep }: BlameRange,
 ): Map<number, LineOrigin> {
-  // The user's blame.ignoreRevsFile may name a file that is not there.
-  const args = [
-    "blame",
-    "--incremental",
-    "--no-textconv",
-    "--no-ignore-revs-file",
-    ...(throughMoves
-      ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT, 1)},${last + MOVE_CONTEXT}`]
-      : [`-L${first},${last}`]),
-    oneStep ? `${commit}^!` : commit,
-    "--",
-    path,
-  ];
-  const result = tryGit(repo, args);
-  if (result.status !== 0) throw gitFailure(args, result);
+  const lineOptions = throughMoves
+    ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT_LINES, 1)},${last + MOVE_CONTEXT_LINES}`]
+    : [`-L${first},${last}`];
+  // The user's blame.ignoreRevsFile may name a missing file.
+  const options = ["--incremental", "--no-textconv", "--no-ignore-revs-file", ...lineOptions];
+  const output = git(repo, ["blame", ...options, oneStep ? `${commit}^!` : commit, "--", path]);
   const origins = new Map<number, LineOrigin>();
   // <commit> <line there> <line here> <count> LF … filename <path> LF
-  const groups = result.stdout
-    .toString()
-    .matchAll(/^([0-9a-f]{40,}) (\d+) (\d+) (\d+)\n(?:[^\n]*\n)*?filename ([^\n]+)$/gm);
-  for (const [, id = "", there, here, count, name = ""] of groups) {
+  const groups = output.matchAll(/^([0-9a-f]{40,}) (\d+) (\d+) (\d+)\n(?:[^\n]*\n)*?filename ([^\n]+)$/gm);
+  for (const [, id = "", originalLine, finalLine, count, name = ""] of groups) {
     for (let offset = 0; offset < Number(count); offset++) {
-      origins.set(Number(here) + offset, { commit: id, path: unquote(name), line: Number(there) + offset });
+      origins.set(Number(finalLine) + offset, { commit: id, path: unquote(name), line: Number(originalLine) + offset });
     }
   }
   return origins;

@@ -8,7 +8,7 @@ export function branchRef(repo: Repo, name: string): string | null {
   return /^refs\/(heads|remotes)\//.test(ref) ? ref : null;
 }
 
-/** The branch that work is merged into: its local ref and its remote ones, as far as they exist. */
+/** The existing local and remote refs of the default branch. */
 export function defaultBranchRefs(repo: Repo): string[] {
   const list = (...patterns: string[]): string[] =>
     git(repo, ["for-each-ref", "--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)", ...patterns])
@@ -16,14 +16,8 @@ export function defaultBranchRefs(repo: Repo): string[] {
       .filter(Boolean);
   const heads = list("refs/remotes/*/HEAD");
   const remoteHead = heads.find((ref) => ref.startsWith("refs/remotes/origin/")) ?? heads[0];
-  const names = [
-    remoteHead?.split("/").slice(3).join("/"),
-    "main",
-    "master",
-    "trunk",
-    readConfig(repo, "init.defaultBranch"),
-  ];
-  for (const name of names) {
+  const remoteDefault = remoteHead?.split("/").slice(3).join("/");
+  for (const name of [remoteDefault, "main", "master", "trunk", readConfig(repo, "init.defaultBranch")]) {
     const refs = name ? list(`refs/heads/${name}`, `refs/remotes/*/${name}`) : [];
     if (refs.length > 0) return refs;
   }

@@ -19,7 +19,7 @@ export interface PathChange {
 }
 
 /** The plumbing commands ignore the user's `diff.*` settings, apart from the rename limit that `-l` replaces. */
-const RAW = ["--raw", "-z", "--no-abbrev", "-M", "-l2000", "--no-ext-diff"];
+const RAW_DIFF_FLAGS = ["--raw", "-z", "--no-abbrev", "-M", "-l2000", "--no-ext-diff"];
 const STATUS: Record<string, FileStatus> = { A: "added", D: "deleted", R: "renamed" };
 const SUBMODULE_MODE = "160000";
 
@@ -49,7 +49,7 @@ function parseRaw(output: readonly string[]): PathChange[][] {
 }
 
 function diffTree(repo: Repo, args: readonly string[], input?: string): string[] {
-  return splitNul(git(repo, ["diff-tree", "-r", ...RAW, ...args], { input, env: withoutIndex(repo) }));
+  return splitNul(git(repo, ["diff-tree", "-r", ...RAW_DIFF_FLAGS, ...args], { input, env: withoutIndex(repo) }));
 }
 
 /** A null `base` is the empty tree. */
@@ -64,7 +64,7 @@ export interface DescribedCommit extends Commit {
   committer?: string;
 }
 
-/** All that a hook needs to know of the commit at `HEAD`, in one git call. */
+/** Reads the commit at `HEAD`, its committer and its changes in one git call, to keep hooks fast. */
 export function describeHead(repo: Repo): DescribedCommit {
   const format = `--format=${COMMIT_FORMAT}%n%cn <%ce>`;
   const [record = "", ...fields] = diffTree(repo, ["--root", "--always", "--no-notes", format, "HEAD", "--"]);
@@ -74,7 +74,7 @@ export function describeHead(repo: Repo): DescribedCommit {
   return { ...commit, changes: parseRaw(fields.map((field, index) => (index === 0 ? field.trimStart() : field)))[0] };
 }
 
-/** Each commit against its first parent, in one git call at most. With `paths` a rename may show as its halves. */
+/** Diffs each commit against its first parent in one git call. With `paths`, a rename may show as add and delete. */
 export function changesOfCommits(
   repo: Repo,
   commits: readonly DescribedCommit[],
@@ -92,8 +92,14 @@ export function changesOfCommits(
  * is listed as modified: compare contents to tell.
  */
 export function changesInWorkTree(repo: Repo, base: string | null, paths?: readonly string[]): PathChange[] {
-  const diff = ["diff-index", ...RAW, "--ignore-submodules=dirty", base ?? emptyTree(repo), ...onlyPaths(paths)];
-  // In looking for renames git hashes new files without storing them, so those ids lead nowhere.
+  const diff = [
+    "diff-index",
+    ...RAW_DIFF_FLAGS,
+    "--ignore-submodules=dirty",
+    base ?? emptyTree(repo),
+    ...onlyPaths(paths),
+  ];
+  // Rename detection hashes new files without storing them, so those blob ids cannot be read.
   const read = (env?: Record<string, string>): PathChange[] =>
     parseRaw(splitNul(git(repo, diff, { env })))
       .flat()
@@ -102,24 +108,16 @@ export function changesInWorkTree(repo: Repo, base: string | null, paths?: reado
   const others = splitNul(git(repo, ["ls-files", "-z", "--others", "--exclude-standard", ...onlyPaths(paths)]));
   // A name that ends in a slash is a nested repository.
   const untracked = others.filter((path) => !path.endsWith("/"));
-  if (untracked.length > 0 && tracked.some(({ status }) => status === "deleted")) {
-    return withUntrackedInIndex(repo, untracked, read);
+  if (untracked.length === 0 || !tracked.some(({ status }) => status === "deleted")) {
+    const added = { oldPath: null, oldBlob: null, newBlob: null, modeChanged: false, submodule: false };
+    return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];
   }
-  const added = { oldPath: null, oldBlob: null, newBlob: null, modeChanged: false, submodule: false };
-  return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];
-}
-
-/** git sees a plain `mv` as a rename only when the new name is in the index, so it gets a copy that has it. */
-function withUntrackedInIndex<T>(
-  repo: Repo,
-  untracked: readonly string[],
-  read: (env: Record<string, string>) => T,
-): T {
+  // git detects a plain `mv` as a rename only if the new path is in the index, so add it to a copy of the index.
   return withScratchFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     ifPresent(() => copyFileSync(join(repo.gitDir, "index"), env.GIT_INDEX_FILE));
     const add = ["add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
-    // It adds what it can: a file may have vanished, or lie outside a sparse checkout.
+    // Errors are ignored: a file may have vanished, or be outside a sparse checkout.
     tryGit(repo, add, { env, input: untracked.join("\0") });
     return read(env);
   });

@@ -4,8 +4,8 @@ import { chunks } from "../support/collections.js";
 import { splitLines } from "../support/text.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 
-/** As many as fit on any system's command line. */
-const IDS_AT_ONCE = 400;
+/** This many ids fit on the command line of every system. */
+const IDS_PER_CALL = 400;
 
 export interface Commit {
   id: string;
@@ -23,12 +23,12 @@ export function resolveCommit(repo: Repo, revision: string): string | null {
   if (/^[-^]/.test(revision)) return null;
   const args = ["rev-parse", "--quiet", "--verify", `${revision}^{commit}`];
   const result = tryGit(repo, args);
-  // For a reflog entry that is not there, git exits 128 without a word.
+  // For a missing reflog entry, git exits with 128 and prints nothing.
   if (result.status > 1 && result.stderr !== "") throw gitFailure(args, result);
   return result.status === 0 ? result.stdout.toString().trim() : null;
 }
 
-/** For `--format`. More lines may follow these. */
+/** The `--format` that `parseCommit` reads. A caller may append more lines. */
 export const COMMIT_FORMAT = "%H%n%P%n%an%n%aI%n%ct%n%s";
 
 export function parseCommit(record: string): Commit {
@@ -38,15 +38,14 @@ export function parseCommit(record: string): Commit {
 
 /** Newest first. `selection` holds options and commit ids for `git log`, never a user's text. */
 export function listCommits(repo: Repo, selection: readonly string[]): Commit[] {
-  return splitNul(git(repo, ["log", "-z", "--no-notes", `--format=${COMMIT_FORMAT}`, ...selection, "--"])).map(
-    parseCommit,
-  );
+  const output = git(repo, ["log", "-z", "--no-notes", `--format=${COMMIT_FORMAT}`, ...selection, "--"]);
+  return splitNul(output).map(parseCommit);
 }
 
 /** Those of `ids` that this clone has, by id. */
 export function commitsById(repo: Repo, ids: readonly string[]): Map<string, Commit> {
-  const commits = chunks(ids, IDS_AT_ONCE).flatMap((some) =>
-    listCommits(repo, ["--no-walk", "--ignore-missing", ...some]),
+  const commits = chunks(ids, IDS_PER_CALL).flatMap((batch) =>
+    listCommits(repo, ["--no-walk", "--ignore-missing", ...batch]),
   );
   return new Map(commits.map((commit) => [commit.id, commit]));
 }
@@ -60,17 +59,17 @@ export function shortId(id: string): string {
   return id.slice(0, 7);
 }
 
-/** What a root commit, or work before the first commit, is compared with. */
+/** The id of the empty tree, which is the base of a root commit and of work before the first commit. */
 export function emptyTree(repo: Repo): string {
   return git(repo, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
 }
 
-/** Where `commit` last met any of `others`. Null when they have no history in common. */
+/** The best common ancestor of `commit` and any of `others`. Null if they share no history. */
 export function mergeBase(repo: Repo, commit: string, ...others: string[]): string | null {
   return gitQuery(repo, ["merge-base", commit, ...others])?.trim() ?? null;
 }
 
-/** False also where either is unknown. A commit is its own ancestor. */
+/** Returns false if either commit is unknown. A commit is its own ancestor. */
 export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {
   return tryGit(repo, ["merge-base", "--is-ancestor", ancestor, commit]).status === 0;
 }
@@ -82,7 +81,7 @@ export function ancestorsAmong(repo: Repo, ids: readonly string[], commit: strin
   return new Set(ids.filter((id) => !outside.has(id)));
 }
 
-/** When a commit was made, at the latest. Its own time is rounded down to the second, but its file's is not. */
+/** The latest time at which a commit can have been made. git rounds down to seconds; the object's mtime does not. */
 export function madeAt({ commonDir }: Repo, { id, committedAt }: Commit): number {
   const written = modifiedAt(join(commonDir, "objects", id.slice(0, 2), id.slice(2)));
   return Math.min(committedAt + 1000, written ?? Infinity);

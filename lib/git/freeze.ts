@@ -8,13 +8,13 @@ import { git, tryGit, type Repo } from "./run.js";
 /** A larger file is not copied into the object store. */
 export const FROZEN_FILE_BYTES = 64 * 1024 * 1024;
 
-const EXCLUDED = "Excluded from review (sensitive file pattern)\n";
+const SENSITIVE_PLACEHOLDER = "Excluded from review (sensitive file pattern)\n";
 
 /** Runs git on an index that is not the user's. */
 type IndexGit = (args: readonly string[], input?: string) => string;
 
-/** The id of the tree that a scratch index holds once `fill` has run. */
-function treeOf(repo: Repo, fill: (run: IndexGit, indexFile: string) => void): string {
+/** Lets `fill` populate a temporary index, then writes that index as a tree and returns its id. */
+function writeTreeFromTempIndex(repo: Repo, fill: (run: IndexGit, indexFile: string) => void): string {
   return withScratchFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     // A split index would leave a file in the git folder, and writing any index runs the user's post-index-change hook.
@@ -31,13 +31,13 @@ function isOnlyTouched(repo: Repo, { path, status, oldBlob }: PathChange): boole
 }
 
 /** The text to store in place of a file's content, or null for a file that may be stored. */
-function standIn(repo: Repo, rules: PathRules, { path, oldPath }: PathChange): string | null {
-  if (rules.isSensitive(path) || (oldPath !== null && rules.isSensitive(oldPath))) return EXCLUDED;
+function placeholderFor(repo: Repo, rules: PathRules, { path, oldPath }: PathChange): string | null {
+  if (rules.isSensitive(path) || (oldPath !== null && rules.isSensitive(oldPath))) return SENSITIVE_PLACEHOLDER;
   const size = ifPresent(() => lstatSync(join(repo.root, path)).size) ?? 0;
   return size > FROZEN_FILE_BYTES ? `Too large to review (${size} bytes)\n` : null;
 }
 
-const nulEnded = (items: readonly string[]): string => items.map((item) => `${item}\0`).join("");
+const joinNul = (items: readonly string[]): string => items.map((item) => `${item}\0`).join("");
 
 /**
  * Stores the work tree as a git tree and returns its id: tracked, staged and untracked files, but not ignored ones.
@@ -45,33 +45,33 @@ const nulEnded = (items: readonly string[]): string => items.map((item) => `${it
  * a fixed line in place of its content, so that a diff still names it. No ref holds the tree.
  */
 export function freezeWorkTree(repo: Repo, rules: PathRules, base: string | null): string {
-  const [gone, stored, replaced]: [string[], string[], string[]] = [[], [], []];
+  const [removed, stored, replaced]: [string[], string[], string[]] = [[], [], []];
   for (const change of changesInWorkTree(repo, base)) {
     if (rules.isLeftOut(change.path)) continue;
-    if (change.oldPath !== null) gone.push(change.oldPath);
+    if (change.oldPath !== null) removed.push(change.oldPath);
     if (change.status === "deleted") {
-      gone.push(change.path);
+      removed.push(change.path);
       continue;
     }
-    const text = standIn(repo, rules, change);
+    const text = placeholderFor(repo, rules, change);
     if (text === null) stored.push(change.path);
     else if (!isOnlyTouched(repo, change)) {
       const blob = git(repo, ["hash-object", "-w", "--stdin"], { input: text }).trim();
       replaced.push(`100644 ${blob}\t${change.path}`);
     }
   }
-  return treeOf(repo, (run) => {
+  return writeTreeFromTempIndex(repo, (run) => {
     run(["read-tree", base ?? "--empty"]);
-    if (gone.length > 0) run(["update-index", "--force-remove", "-z", "--stdin"], nulEnded(gone));
-    if (stored.length > 0) run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], nulEnded(stored));
-    if (replaced.length > 0) run(["update-index", "-z", "--index-info"], nulEnded(replaced));
+    if (removed.length > 0) run(["update-index", "--force-remove", "-z", "--stdin"], joinNul(removed));
+    if (stored.length > 0) run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], joinNul(stored));
+    if (replaced.length > 0) run(["update-index", "-z", "--index-info"], joinNul(replaced));
   });
 }
 
 /**
- * The same for what is staged. It stores no file's content: `git add` has done that. In a commit hook, pass
- * `GIT_INDEX_FILE` as `indexFile`, since `git commit -a` stages into an index of its own. Fails during a conflict.
+ * Stores the index as a git tree and returns its id. In a commit hook, pass `GIT_INDEX_FILE` as `indexFile`, since `git
+ * commit -a` stages into a separate index. It fails during a merge conflict.
  */
 export function freezeIndex(repo: Repo, indexFile = join(repo.gitDir, "index")): string {
-  return treeOf(repo, (_, copy) => ifPresent(() => copyFileSync(indexFile, copy)));
+  return writeTreeFromTempIndex(repo, (_, copy) => ifPresent(() => copyFileSync(indexFile, copy)));
 }

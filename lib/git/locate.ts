@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { CcrError } from "../support/errors.js";
 import { ancestors, realPath } from "../support/file-paths.js";
 import { ifPresent, readText } from "../support/files.js";
-import { MANIFEST, userStateFolder } from "../state/layout.js";
+import { MANIFEST, userStatePath } from "../state/layout.js";
 import type { Repo } from "./run.js";
 
 /** A work tree or a plain folder, and where ccr keeps its state. hooks/state.sh finds the same folder. */
@@ -14,13 +14,13 @@ export interface ProjectLocation {
   repo: Repo | null;
 }
 
-/** Its commits can be read, though it has no work to record. */
+/** A bare repository has commits to read, but no work tree to record. */
 function isBare(folder: string): boolean {
   const has = (name: string): boolean => existsSync(join(folder, name));
   return has("HEAD") && has("objects") && /^\s*bare\s*=\s*true/m.test(readText(join(folder, "config")) ?? "");
 }
 
-/** Reads `.git` for itself: starting git for this would cost every hook a process. */
+/** Reads `.git` directly, since running git for this would add a process to every hook. */
 function repoAt(root: string): Repo | null {
   const dotGit = join(root, ".git");
   const stats = ifPresent(() => statSync(dotGit));
@@ -33,7 +33,7 @@ function repoAt(root: string): Repo | null {
 }
 
 export function plainFolderLocation(root: string): ProjectLocation {
-  return { root, stateDir: join(userStateFolder(), "folders", root.replace(":", ""), "_ccr"), repo: null };
+  return { root, stateDir: join(userStatePath("folders/"), root.replace(":", ""), "_ccr"), repo: null };
 }
 
 /** The work tree that holds `folder`, which must be a real path. */
@@ -48,23 +48,23 @@ export function findWorkTree(folder: string): ProjectLocation | null {
 /** The work tree around `folder`; else the nearest folder that ccr has a record for; else `folder` itself. */
 export function locate(folder: string): ProjectLocation {
   const real = realPath(folder);
-  // One session in the home folder does not make all that is below it one project.
+  // A session that ran in the home folder must not make every folder below it part of that project.
   const isKnown = ({ root, stateDir }: ProjectLocation): boolean =>
     (root === real || root !== realPath(homedir())) && (existsSync(stateDir) || existsSync(join(root, MANIFEST)));
   return findWorkTree(real) ?? ancestors(real).map(plainFolderLocation).find(isKnown) ?? plainFolderLocation(real);
 }
 
-export function requireRepo(place: ProjectLocation, purpose: string): Repo {
-  if (place.repo) return place.repo;
-  throw new CcrError("NO_REPO", `${place.root} is not in a git repository, and ${purpose} needs one.`);
+export function requireRepo(location: ProjectLocation, purpose: string): Repo {
+  if (location.repo) return location.repo;
+  throw new CcrError("NO_REPO", `${location.root} is not in a git repository, and ${purpose} needs one.`);
 }
 
-/** Tells a repository's work trees apart, and stays the same when one is moved. The main one is "". */
+/** A work tree's name, which is unique in its repository and survives a move. The main work tree's is "". */
 export function workTreeName({ repo }: ProjectLocation): string {
   return repo ? relative(repo.commonDir, repo.gitDir).replaceAll("\\", "/") : "";
 }
 
-/** While this is so, commits come and go. */
+/** True during a rebase, when commits are temporary. */
 export function isRebasing(repo: Repo): boolean {
   return ["rebase-merge", "rebase-apply"].some((folder) => existsSync(join(repo.gitDir, folder)));
 }

@@ -8,11 +8,11 @@ export interface ObjectInfo {
 }
 
 export interface LoadedObject extends ObjectInfo {
-  /** Null for an object that was not admitted. */
+  /** Null if `shouldLoad` rejected the object. */
   bytes: Buffer | null;
 }
 
-/** Objects that together are no larger than this are read before their sizes are known. */
+/** Objects are first read in one call without a size check, as long as their total stays below this. */
 const UNCHECKED_BYTES = 8 * 1024 * 1024;
 
 /** `<id> <type> <size>`, or `<name> missing`. */
@@ -28,17 +28,13 @@ export function findObjects(repo: Repo, names: readonly string[]): (ObjectInfo |
   return names.map((_, index) => parseInfo(lines[index] ?? ""));
 }
 
-function readBatch(
-  repo: Repo,
-  names: readonly string[],
-  maxBytes?: number,
-): ((ObjectInfo & { bytes: Buffer }) | null)[] {
+function readBatch(repo: Repo, names: readonly string[], maxBytes?: number): (LoadedObject | null)[] {
   if (names.length === 0) return [];
-  // git streams a blob above this size, so it has not loaded one whole by the time that it is stopped.
+  // git streams blobs above this size, so it is stopped at `maxBytes` before it has loaded a large one.
   const args = ["-c", `core.bigFileThreshold=${UNCHECKED_BYTES}`, "cat-file", "--batch", "--buffer"];
   const output = gitBytes(repo, args, { input: `${names.join("\n")}\n`, maxBytes });
   let offset = 0;
-  // Each has a line of information and then, unless it is missing, its content and LF.
+  // Each object has a header line and then, unless it is missing, its content and LF.
   return names.map(() => {
     const start = output.indexOf(0x0a, offset) + 1;
     const info = parseInfo(output.toString("latin1", offset, start - 1));
@@ -49,27 +45,26 @@ function readBatch(
 
 /** The content of each object that exists, by id. Where sizes are not known, use `loadObjects`. */
 export function readObjects(repo: Repo, ids: readonly string[]): Map<string, Buffer> {
-  return new Map(readBatch(repo, [...new Set(ids)]).flatMap((object) => (object ? [[object.id, object.bytes]] : [])));
+  const objects = readBatch(repo, [...new Set(ids)]);
+  return new Map(objects.flatMap((object) => (object?.bytes ? [[object.id, object.bytes]] : [])));
 }
 
-/** Like `findObjects`, with the content of those that `admits`, which is asked once for each, in order. */
+/** Like `findObjects`, and loads those that `shouldLoad` accepts. That is called once for each, in order. */
 export function loadObjects(
   repo: Repo,
   names: readonly string[],
-  admits: (object: ObjectInfo) => boolean,
+  shouldLoad: (object: ObjectInfo) => boolean,
 ): (LoadedObject | null)[] {
   try {
     const objects = readBatch(repo, names, UNCHECKED_BYTES);
-    return objects.map((object) => (object && !admits(object) ? { ...object, bytes: null } : object));
+    return objects.map((object) => (object && !shouldLoad(object) ? { ...object, bytes: null } : object));
   } catch (error) {
     if (codeOf(error) === "NO_GIT") throw error;
-    // There was too much to read unchecked, for ccr or for git. Any other fault shows again below.
+    // The output was too large, so check the sizes first. Any other error will occur again below.
   }
   const found = findObjects(repo, names);
-  const ids = found.map((object) => (object && admits(object) ? object.id : null));
-  const contents = readObjects(
-    repo,
-    ids.filter((id) => id !== null),
-  );
+  const ids = found.map((object) => (object && shouldLoad(object) ? object.id : null));
+  const wanted = ids.filter((id) => id !== null);
+  const contents = readObjects(repo, wanted);
   return found.map((object, index) => object && { ...object, bytes: contents.get(ids[index] ?? "") ?? null });
 }

@@ -1,34 +1,34 @@
-// What hooks/ask-ahead.sh had git answer while this process was starting.
+// The results of the git commands that hooks/ask-ahead.sh ran while Node was starting.
 import { chunks } from "../support/collections.js";
 
-export interface PrefetchedResult {
+interface PrefetchedResult {
   status: number;
   stdout: Buffer;
 }
 
 const SEPARATOR = "\n\0\0";
 
-const answers = new Map<string, PrefetchedResult>();
-let answeredIn: string | undefined;
+const results = new Map<string, PrefetchedResult>();
+let prefetchedRoot: string | undefined;
 
-const questionOf = (args: string, input: string): string => `${args}\0${input}`;
+const keyOf = (args: string, input: string): string => `${args}\0${input}`;
 
-/** An answer that is cut short, or tells of a fault, is dropped: the question is then put to git again. */
+/** Stores the results. Truncated or failed ones are dropped, so that those commands run again. */
 export function savePrefetched(root: string, stream: Buffer): void {
-  answeredIn = root;
+  prefetchedRoot = root;
   const fields = stream.toString("latin1").split(SEPARATOR).slice(0, -1);
   if (fields.length % 4 !== 0) return;
   for (const [args = "", input = "", output = "", status = ""] of chunks(fields, 4)) {
     if (status === "0" || status === "1")
-      answers.set(questionOf(args, input), { status: Number(status), stdout: Buffer.from(output, "latin1") });
+      results.set(keyOf(args, input), { status: Number(status), stdout: Buffer.from(output, "latin1") });
   }
 }
 
-/** Each answer is given once, so a step that is tried again sees the repository as it is by then. */
+/** Returns each result only once, so that a retry sees the repository's current state. */
 export function takePrefetched(root: string, args: readonly string[], input = ""): PrefetchedResult | undefined {
-  if (root !== answeredIn) return undefined;
-  const question = questionOf(args.join(" "), input);
-  const answer = answers.get(question);
-  answers.delete(question);
-  return answer;
+  if (root !== prefetchedRoot) return undefined;
+  const key = keyOf(args.join(" "), input);
+  const result = results.get(key);
+  results.delete(key);
+  return result;
 }

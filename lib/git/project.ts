@@ -9,7 +9,7 @@ import { locate, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
 import { gitQuery, splitNul } from "./run.js";
 
-/** A place with its settings. `repo` is null also where there is a `.git` but no git to read it. */
+/** A project's location and settings. `repo` is also null if there is a `.git` but git is not installed. */
 export interface Project extends ProjectLocation {
   config: Config;
   rules: PathRules;
@@ -17,10 +17,10 @@ export interface Project extends ProjectLocation {
 }
 
 /** Null when git is not installed. */
-function gitConfig(place: ProjectLocation): ConfigSource | null {
+function gitConfig(location: ProjectLocation): ConfigSource | null {
   try {
     // ccr.defaultlevel LF expert NUL; a key with no value is true
-    const items = place.repo ? splitNul(gitQuery(place.repo, ["config", "-z", "--get-regexp", "^ccr\\."])) : [];
+    const items = location.repo ? splitNul(gitQuery(location.repo, ["config", "-z", "--get-regexp", "^ccr\\."])) : [];
     const values = items.map((item) => {
       const [key = "", value = "true"] = item.slice("ccr.".length).split("\n");
       return [key, value] as const;
@@ -35,16 +35,16 @@ function gitConfig(place: ProjectLocation): ConfigSource | null {
 /** Reads one of the repository's own config files. With `section`, the file holds that section's keys alone. */
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
-function withConfig(place: ProjectLocation, warn: Warn, read: ReadConfig): Project {
-  const fromGit = gitConfig(place);
+function withConfig(location: ProjectLocation, warn: Warn, read: ReadConfig): Project {
+  const fromGit = gitConfig(location);
   const files = [configFile(userConfigFile(), true, warn), read(REVIEW_CONFIG, "review"), read(PROJECT_CONFIG)];
   const config = mergeConfig(fromGit ? [...files, fromGit] : files, warn);
   const rules = pathRules(config.sensitive, config.not_sensitive);
-  return { ...place, repo: fromGit ? place.repo : null, config, rules, warn };
+  return { ...location, repo: fromGit ? location.repo : null, config, rules, warn };
 }
 
-export function openProject(place: ProjectLocation, warn: Warn): Project {
-  return withConfig(place, warn, (path, section) => configFile(join(place.root, path), false, warn, section));
+export function openProject(location: ProjectLocation, warn: Warn): Project {
+  return withConfig(location, warn, (path, section) => configFile(join(location.root, path), false, warn, section));
 }
 
 /** The same project, with the config files of `commit` in place of the work tree's. `name` is for messages. */
@@ -52,8 +52,8 @@ export function projectAsOf(project: Project, commit: string, name: string): Pro
   const { repo, warn } = project;
   return withConfig(project, warn, (path, section) => {
     const object = repo && findObjects(repo, [`${commit}:${path}`])[0];
-    const fits = object?.type === "blob" && object.size <= LIMITS.jsonBytes;
-    const bytes = repo && fits ? readObjects(repo, [object.id]).get(object.id) : undefined;
+    const isReadable = object?.type === "blob" && object.size <= LIMITS.jsonBytes;
+    const bytes = repo && isReadable ? readObjects(repo, [object.id]).get(object.id) : undefined;
     const text = bytes && decodeText(bytes);
     if (object && (text === undefined || text.includes("\0")))
       warn(`${name}:${path} cannot be read, so its settings do not apply.`);

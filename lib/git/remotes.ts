@@ -10,7 +10,7 @@ export function listRemotes(repo: Repo): string[] {
   return splitLines(git(repo, ["remote"])).filter((name) => !name.startsWith("-"));
 }
 
-/** With `url.*.insteadOf` applied. It may hold a password. */
+/** The remote's URL, with `url.*.insteadOf` applied. It may contain a password. */
 export function remoteUrl(repo: Repo, remote: string, direction: "push" | "pull" = "pull"): string {
   return git(repo, ["remote", "get-url", ...(direction === "push" ? ["--push"] : []), remote]).trim();
 }
@@ -19,13 +19,9 @@ export function remoteUrl(repo: Repo, remote: string, direction: "push" | "pull"
 export function chooseRemote(repo: Repo, name: string | undefined, direction: "push" | "pull"): string {
   const remotes = listRemotes(repo);
   const branch = currentBranch(repo);
-  const keys = [
-    ...(direction === "push" ? [`branch.${branch}.pushRemote`, "remote.pushDefault"] : []),
-    `branch.${branch}.remote`,
-  ];
-  const wanted = name
-    ? [name]
-    : [...keys.map((key) => readConfig(repo, key)), "origin", remotes.length === 1 ? remotes[0] : null];
+  const pushKeys = direction === "push" ? [`branch.${branch}.pushRemote`, "remote.pushDefault"] : [];
+  const configured = name ? [] : [...pushKeys, `branch.${branch}.remote`].map((key) => readConfig(repo, key));
+  const wanted = name ? [name] : [...configured, "origin", remotes.length === 1 ? remotes[0] : null];
   const found = wanted.find((remote) => remotes.includes(remote ?? ""));
   if (found) return found;
   const choices = remotes.length > 0 ? `Name one of: ${remotes.join(", ")}.` : "Add one with git remote add.";
@@ -37,36 +33,36 @@ function notesRefspec(remote: string): string {
   return `+${NOTES_REF}*:${remoteNotesRef(remote)}*`;
 }
 
-/** Has a plain `git fetch` bring each remote's notes along, or stops it. */
+/** Adds or removes the refspec that makes a plain `git fetch` also fetch each remote's notes. */
 export function trackRemoteNotes(repo: Repo, on: boolean): void {
   for (const remote of listRemotes(repo)) {
     const key = `remote.${remote}.fetch`;
     const refspecs = splitLines(gitQuery(repo, ["config", "--get-all", key]) ?? "");
-    // A remote with no refspec fetches its HEAD, which one for notes would stop.
+    // A remote with no refspec fetches its HEAD. Adding the notes refspec would stop that.
     if (on && refspecs.length > 0 && !refspecs.includes(notesRefspec(remote)))
       git(repo, ["config", "--local", "--add", key, notesRefspec(remote)]);
     if (!on) tryGit(repo, ["config", "--local", "--unset-all", key, `^\\+${NOTES_REF}\\*:refs/notes/remotes/`]);
   }
 }
 
-/** A remote, and how to reach it. `address` is its name, unless pushes go somewhere else than fetches come from. */
+/** A remote and the options to reach it. `address` is its name, or its push URL if that differs from the fetch URL. */
 export interface Endpoint {
   remote: string;
   address: string;
   options: GitOptions;
 }
 
-/** With `deadlineMs`, nobody is there to type a password, and git is not allowed to ask for one. */
+/** `deadlineMs` is for unattended runs, so it also stops git from asking for a password. */
 export function endpointOf(repo: Repo, remote: string, direction: "push" | "pull", deadlineMs?: number): Endpoint {
   const url = (...flags: string[]): string => git(repo, ["remote", "get-url", ...flags, remote]).trim();
-  const elsewhere = direction === "push" && url("--push", "--all") !== url();
+  const hasOtherPushUrl = direction === "push" && url("--push", "--all") !== url();
   const options = deadlineMs
     ? { deadlineMs, env: { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" } }
     : {};
-  return { remote, address: elsewhere ? url("--push") : remote, options };
+  return { remote, address: hasOtherPushUrl ? url("--push") : remote, options };
 }
 
-/** git's errors hide a URL's password, but not its user name, which is often a token. */
+/** Removes the user name from URLs in errors. git hides only the password, but the name is often a token. */
 function gitOnRemote(repo: Repo, args: readonly string[], options: GitOptions): string {
   const result = tryGit(repo, args, options);
   if (result.status === 0) return result.stdout.toString();
@@ -102,19 +98,16 @@ export function fetchNotes(repo: Repo, endpoint: Endpoint): string | null {
   return refTip(repo, remoteNotesRef(endpoint.remote));
 }
 
-/** Never forced. Without these flags the user's pre-push hook would run again, and tags would go along. */
+/** Pushes without force. The flags keep the user's pre-push hook from running again, and tags from being pushed. */
 export function pushNotesCommit(repo: Repo, { remote, address, options }: Endpoint, commit: string): GitResult {
   const flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-  const result = tryGit(
-    repo,
-    ["-c", `remote.${remote}.mirror=false`, "push", ...flags, "--", address, `${commit}:${NOTES_REF}`],
-    options,
-  );
+  const args = ["-c", `remote.${remote}.mirror=false`, "push", ...flags, "--", address, `${commit}:${NOTES_REF}`];
+  const result = tryGit(repo, args, options);
   if (result.status === 0) tryGit(repo, ["update-ref", remoteNotesRef(remote), commit]);
   return result;
 }
 
-/** Sorts the `commits` that this clone has by whether the remote has them too. */
+/** Splits the `commits` that this clone has into those that the remote has too, and the rest. */
 export function commitsOnRemote(
   repo: Repo,
   endpoint: Endpoint,
@@ -123,37 +116,27 @@ export function commitsOnRemote(
   const objects = findObjects(repo, commits);
   const known = commits.filter((_, index) => objects[index]?.type === "commit");
   if (known.length === 0) return { there: [], waiting: [] };
-  const tips = listRemoteRefs(repo, endpoint, [
-    "refs/heads/*",
-    "refs/tags/*",
-    "refs/pull/*/head",
-    "refs/merge-requests/*/head",
-  ]);
-  // Its tips may be ahead of this clone. What a tracking ref has was there, at least once.
+  const patterns = ["refs/heads/*", "refs/tags/*", "refs/pull/*/head", "refs/merge-requests/*/head"];
+  const tips = listRemoteRefs(repo, endpoint, patterns);
+  // This clone may lack the remote's newest tips, so commits on its tracking refs also count as pushed.
   const tracking = endpoint.address === endpoint.remote ? ["--not", `--remotes=${endpoint.remote}`] : [];
   const input = [...known, ...[...tips.values()].map((id) => `^${id}`), ""].join("\n");
-  const absent = new Set(
-    splitLines(
-      git(repo, ["rev-list", "--ignore-missing", "--stdin", ...tracking], { input, env: { GIT_NO_LAZY_FETCH: "1" } }),
-    ),
-  );
+  const args = ["rev-list", "--ignore-missing", "--stdin", ...tracking];
+  const absent = new Set(splitLines(git(repo, args, { input, env: { GIT_NO_LAZY_FETCH: "1" } })));
   return { there: known.filter((id) => !absent.has(id)), waiting: known.filter((id) => absent.has(id)) };
 }
 
 /** The user's own settings under which a plain `git push` would publish every note. */
 export function settingsThatPublishNotes(repo: Repo): string[] {
-  const items = splitNul(gitQuery(repo, ["config", "-z", "--get-regexp", "^remote\\..*\\.(mirror|push)$"])).map(
-    (item) => item.split("\n"),
-  );
-  const covers = (refspec: string): boolean => {
+  const output = gitQuery(repo, ["config", "-z", "--get-regexp", "^remote\\..*\\.(mirror|push)$"]);
+  const matchesNotesRef = (refspec: string): boolean => {
     const [prefix = "", suffix] = (refspec.replace(/^\+/, "").split(":")[0] ?? "").split("*");
     return suffix === undefined
       ? prefix !== "" && `/${NOTES_REF}`.endsWith(`/${prefix}`)
       : NOTES_REF.startsWith(prefix) && NOTES_REF.endsWith(suffix);
   };
-  return items
-    .filter(([key = "", value = "true"]) =>
-      key.endsWith(".mirror") ? /^(true|yes|on|1)$/i.test(value) : covers(value),
-    )
-    .map((item) => item.join(" = "));
+  const publishes = ([key = "", value = "true"]: string[]): boolean =>
+    key.endsWith(".mirror") ? /^(true|yes|on|1)$/i.test(value) : matchesNotesRef(value);
+  const settings = splitNul(output).map((item) => item.split("\n"));
+  return settings.filter(publishes).map((setting) => setting.join(" = "));
 }

@@ -6,20 +6,9 @@ import { LIMITS } from "../support/limits.js";
 import { findObjects } from "./objects.js";
 import { git, gitQuery, onlyPaths, splitNul, type Repo } from "./run.js";
 
-/** The user's `grep.*` and `submodule.recurse` settings must not change the output. */
-const GREP = [
-  "grep",
-  "-z",
-  "-I",
-  "-w",
-  "-E",
-  "--full-name",
-  "--no-recurse-submodules",
-  "--no-textconv",
-  "--no-line-number",
-  "--no-column",
-  "--no-color",
-];
+const GREP = ["grep", "-z", "-I", "-w", "-E", "--full-name", "--no-textconv"];
+/** These override the user's `grep.*` and `submodule.recurse` settings, which would change the output. */
+const GREP_OVERRIDES = ["--no-recurse-submodules", "--no-line-number", "--no-column", "--no-color"];
 
 /** The paths of a commit. A null commit is the work tree, with its untracked files but not its ignored ones. */
 export function listPaths(repo: Repo, commit: string | null): string[] {
@@ -28,39 +17,41 @@ export function listPaths(repo: Repo, commit: string | null): string[] {
   return unique(splitNul(git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"])));
 }
 
-/** Of paths with no line break in them. */
+/** The size of each file. No path may contain a line break. */
 function sizesOf(repo: Repo, commit: string | null, paths: readonly string[]): number[] {
   if (!commit) return paths.map((path) => ifPresent(() => lstatSync(join(repo.root, path)).size) ?? 0);
-  return findObjects(
-    repo,
-    paths.map((path) => `${commit}:${path}`),
-  ).map((object) => object?.size ?? 0);
+  const names = paths.map((path) => `${commit}:${path}`);
+  return findObjects(repo, names).map((object) => object?.size ?? 0);
 }
 
-/** The text files, among those whose names end in one of `endings`, in which `pattern` matches whole words, with those words. */
+/** Finds whole-word matches of `pattern` in text files that end in one of `suffixes`. Returns them by path. */
 export function pathsWithWords(
   repo: Repo,
   commit: string | null,
   pattern: string,
-  endings: readonly string[],
+  suffixes: readonly string[],
 ): Map<string, Set<string>> {
   const options = { input: `${pattern}\n`, env: { GIT_LITERAL_PATHSPECS: "0" }, maxBytes: LIMITS.diffBytes };
   const grep = (output: string, pathspecs: readonly string[]): string | null =>
-    gitQuery(repo, [...GREP, output, "-f", "-", commit ?? "--untracked", "--", ...pathspecs], options);
+    gitQuery(
+      repo,
+      [...GREP, ...GREP_OVERRIDES, output, "-f", "-", commit ?? "--untracked", "--", ...pathspecs],
+      options,
+    );
   const pathIn = (name: string): string => (commit ? name.slice(commit.length + 1) : name);
-  const everywhere = endings.map((ending) => `*${ending}`);
+  const suffixGlobs = suffixes.map((suffix) => `*${suffix}`);
 
-  // git holds all the matches of a file in memory, so those that are too large to be read anyway are kept from it.
-  const holders = splitNul(grep("--files-with-matches", everywhere))
+  // git keeps all of a file's matches in memory, so files that are too large to read are not searched.
+  const matching = splitNul(grep("--files-with-matches", suffixGlobs))
     .map(pathIn)
     .filter((path) => !path.includes("\n"));
-  const sizes = sizesOf(repo, commit, holders);
-  const large = new Set(holders.filter((_, index) => (sizes[index] ?? 0) > LIMITS.fileBytes));
+  const sizes = sizesOf(repo, commit, matching);
+  const large = new Set(matching.filter((_, index) => (sizes[index] ?? 0) > LIMITS.fileBytes));
   const found = new Map<string, Set<string>>();
-  if (large.size === holders.length) return found;
-  const [, ...named] = onlyPaths(holders.filter((path) => !large.has(path)).map((path) => `:(literal)${path}`));
+  if (large.size === matching.length) return found;
+  const [, ...listed] = onlyPaths(matching.filter((path) => !large.has(path)).map((path) => `:(literal)${path}`));
   const pathspecs =
-    named.length > 0 ? named : [...everywhere, ...[...large].map((path) => `:(exclude,literal)${path}`)];
+    listed.length > 0 ? listed : [...suffixGlobs, ...[...large].map((path) => `:(exclude,literal)${path}`)];
   // <commit>:<path> NUL <word> LF, with no commit in the work tree
   for (const [, name = "", word = ""] of (grep("--only-matching", pathspecs) ?? "").matchAll(/([^\0]+)\0(.*)\n/g))
     found.set(pathIn(name), (found.get(pathIn(name)) ?? new Set<string>()).add(word));

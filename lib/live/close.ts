@@ -1,16 +1,15 @@
 import { ReviewLog } from "./store/log.js";
-import { allListings, removeListing, updateFlag } from "./store/registry.js";
+import { allListings, removeListing } from "./store/registry.js";
 
-/** Its server and its listener see the event and leave. */
+/** Logs a close event. The review's server and listener exit when they read it. */
 export function closeReview(log: ReviewLog): Promise<void> {
-  return log.locked((review) => {
+  return log.update((review) => {
     if (review.status() !== "closed") log.append({ type: "close" });
-    updateFlag(review);
   });
 }
 
-/** Closes the expired reviews of all repositories, and forgets those whose repository has gone. Returns their ids. */
-export async function closeStale(): Promise<string[]> {
+/** Closes expired reviews in all repositories, and unregisters those of deleted ones. Returns their ids. */
+export async function closeStaleReviews(): Promise<string[]> {
   const closed: string[] = [];
   for (const { id, folder } of allListings()) {
     const log = new ReviewLog(folder);

@@ -1,11 +1,11 @@
 import { compareText } from "../support/collections.js";
 import type { LineRange } from "./store/events.js";
-import { logsIn } from "./store/log.js";
+import { reviewLogsIn } from "./store/log.js";
 import type { Review } from "./store/review.js";
 
 /** Something that the user wrote in a live review: a comment, the notes to a pick, or the summary at Submit. */
-export interface ReviewComment {
-  /** It never changes. */
+interface ReviewComment {
+  /** A stable id. */
   id: string;
   review: string;
   /** Null for a summary, which has no file either. */
@@ -31,9 +31,9 @@ function commentsOf({ id: review, threads, submissions, sessions }: Review): Rev
   return [...inThreads, ...summaries];
 }
 
-/** From all the reviews of a repository, oldest first. */
+/** The user's comments in all reviews of a repository, oldest first. */
 export function reviewComments(stateDir: string): ReviewComment[] {
-  return logsIn(stateDir)
+  return reviewLogsIn(stateDir)
     .flatMap(({ review }) => commentsOf(review))
     .filter(({ text }) => text !== "")
     .sort((a, b) => compareText(a.at, b.at));

@@ -12,7 +12,7 @@ export function isOlderThan(path: string, ms: number): boolean {
   return Date.now() - (modifiedAt(path) ?? Infinity) > ms;
 }
 
-/** The paths in a folder whose names fit, the newest first. */
+/** The paths in a folder whose names match, the newest first. */
 export function newestIn(folder: string, names = /./): string[] {
   return listFolder(folder)
     .filter((name) => names.test(name))

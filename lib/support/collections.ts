@@ -20,14 +20,14 @@ export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number
   return total;
 }
 
-/** The whole numbers from `start` up to, but without, `end`. */
+/** The integers from `start` up to, but not including, `end`. */
 export function range(start: number, end: number): number[] {
   const numbers: number[] = [];
   for (let number = start; number < end; number++) numbers.push(number);
   return numbers;
 }
 
-/** By code unit, so that the order is the same in every locale. */
+/** Compares by UTF-16 code unit, so that the order is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }

@@ -31,7 +31,7 @@ export class CcrError extends Error {
   }
 }
 
-/** Receives a problem that costs part of a result, but not the result. */
+/** Reports a problem that makes a result incomplete, but does not stop the command. */
 export type Warn = (message: string) => void;
 
 /** The `code` of a CcrError or a system error. Each bundle has its own CcrError, so `instanceof` would not do. */

@@ -1,29 +1,29 @@
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-const steps = new Set<() => void>();
+const callbacks = new Set<() => void>();
 
 function cleanUp(): void {
-  // The latest first: a program ends before its folder goes.
-  for (const step of [...steps].reverse()) step();
-  steps.clear();
+  // Run in reverse order, so that a child process is killed before its folder is removed.
+  for (const callback of [...callbacks].reverse()) callback();
+  callbacks.clear();
 }
 
 function onSignal(signal: NodeJS.Signals): void {
   cleanUp();
-  listen("off");
+  setListeners("off");
   process.kill(process.pid, signal);
 }
 
-function listen(how: "on" | "off"): void {
-  process[how]("exit", cleanUp);
-  for (const signal of SIGNALS) process[how](signal, onSignal);
+function setListeners(method: "on" | "off"): void {
+  process[method]("exit", cleanUp);
+  for (const signal of SIGNALS) process[method](signal, onSignal);
 }
 
-/** Runs `step` if the process ends first, also by Ctrl-C. Returns a function that calls it off. */
-export function atExit(step: () => void): () => void {
-  if (steps.size === 0) listen("on");
-  steps.add(step);
+/** Runs `callback` when the process exits, also on Ctrl-C. Returns a function that cancels it. */
+export function atExit(callback: () => void): () => void {
+  if (callbacks.size === 0) setListeners("on");
+  callbacks.add(callback);
   return () => {
-    if (steps.delete(step) && steps.size === 0) listen("off");
+    if (callbacks.delete(callback) && callbacks.size === 0) setListeners("off");
   };
 }

@@ -17,7 +17,7 @@ export function realPath(path: string): string {
 
 /** `path` from `root` with forward slashes, or null when it is not below `root`. */
 export function pathBelow(root: string, path: string): string | null {
-  // `relative` resolves both paths first, which is slow, and nearly all are as plain as this.
+  // This is a fast path for normalized paths. `relative` is slow, because it resolves both arguments first.
   const rest = sep === "/" && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : "";
   if (!/(^|\/)\.{0,2}(\/|$)/.test(rest)) return rest;
   const below = relative(root, path);

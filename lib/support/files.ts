@@ -17,7 +17,7 @@ export function ifPresent<T>(read: () => T): T | null {
   }
 }
 
-/** A hook looks for dozens of files that are not there, and this way of asking makes no error for them. */
+/** Avoids creating an Error for a missing file, which is slow. A hook checks dozens of missing files. */
 function statOf(path: string, stat = fs.statSync): fs.Stats | null {
   return ifPresent(() => stat(path, { throwIfNoEntry: false })) ?? null;
 }
@@ -53,7 +53,7 @@ export function makePrivateFolder(path: string): void {
   fs.mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Gives `work` a new, private folder, which is gone when it returns. */
+/** Runs `work` with a new private temporary folder, and removes the folder afterwards. */
 export function withScratchFolder<T>(work: (folder: string) => T): T {
   const folder = fs.mkdtempSync(join(tmpdir(), "ccr-scratch-"));
   try {
@@ -64,8 +64,8 @@ export function withScratchFolder<T>(work: (folder: string) => T): T {
 }
 
 /**
- * A reader sees the old content or the new, never a part. A link at `path` is replaced, not followed. `isWanted` is
- * asked at the last moment.
+ * Writes through a temporary file, so that a reader never sees partial content. A symlink at `path` is replaced, not
+ * followed. The write is abandoned if `isWanted` returns false just before the rename.
  */
 export function writeAtomic(
   path: string,
@@ -73,19 +73,19 @@ export function writeAtomic(
   mode?: number,
   isWanted = (): boolean => true,
 ): void {
-  const draft = `${path}.${process.pid}.tmp`;
+  const tempFile = `${path}.${process.pid}.tmp`;
   try {
-    remove(draft);
-    fs.writeFileSync(draft, content, { mode, flag: "wx" });
-    if (isWanted()) fs.renameSync(draft, path);
-    else remove(draft);
+    remove(tempFile);
+    fs.writeFileSync(tempFile, content, { mode, flag: "wx" });
+    if (isWanted()) fs.renameSync(tempFile, path);
+    else remove(tempFile);
   } catch (error) {
-    remove(draft);
+    remove(tempFile);
     throw error;
   }
 }
 
-/** The same for a file that is the user's: it writes through a link, and keeps the mode. */
+/** Like `writeAtomic`, for a user's file: it follows a symlink and keeps the file's mode. */
 export function replaceUserFile(path: string, content: string | Buffer): void {
   writeAtomic(realPath(path), content, statOf(path)?.mode);
 }
@@ -95,7 +95,7 @@ export function appendLines(path: string, lines: readonly string[], maxBytes: nu
   const file = fs.openSync(path, "a+", 0o600);
   try {
     const { size } = fs.fstatSync(file);
-    // A full disk may have cut the last line short, and that must not cost the next one too.
+    // A full disk may have truncated the last line. A newline keeps it from corrupting the next one.
     const last = Buffer.from("\n");
     if (size > 0) fs.readSync(file, last, 0, 1, size - 1);
     fs.appendFileSync(file, `${last.toString() === "\n" ? "" : "\n"}${lines.join("\n")}\n`);
@@ -140,14 +140,14 @@ export function canAccess(path: string, mode: "write" | "run"): boolean {
   }
 }
 
-/** False when the file is there already. */
+/** Creates a file. Returns false, and writes nothing, if it already exists. */
 export function writeNew(path: string, content: string): boolean {
   try {
     fs.writeFileSync(path, content, { flag: "wx" });
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
-    // On a full disk the file is made but stays empty, and would then pass for a written one.
+    // On a full disk the file is created empty, and would later be mistaken for a complete one.
     if (["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error) ?? "")) remove(path);
     throw error;
   }

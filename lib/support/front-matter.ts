@@ -3,16 +3,16 @@ import { isRecord, looseName } from "./schema.js";
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n((?:[^]*?\n)??)---[ \t]*(?=[\r\n]|$)/;
 
-export interface FrontMatter {
-  /** By loose name. Null when they are not valid YAML. */
+interface FrontMatter {
+  /** The fields, with keys normalized by `looseName`. Null if the YAML is invalid. */
   fields: Record<string, unknown> | null;
-  /** Up to the end of its closing dashes. It is 0 for a text that has none. */
+  /** The offset just after the closing dashes, or 0 if there is no front matter. */
   length: number;
   body: string;
 }
 
 function fieldsOf(yaml: string): FrontMatter["fields"] {
-  // A bare glob such as **/*.ts is an alias to YAML, and is what people write.
+  // People write globs such as **/*.ts unquoted, but YAML reads those as aliases, so they are quoted first.
   const quoted = yaml.replace(/^([ \t]*(?:-|[\w-]+:) +)([*{].*)/gm, (_, start: string, glob: string) =>
     start.concat(JSON.stringify(glob.trimEnd())),
   );
@@ -25,13 +25,13 @@ function fieldsOf(yaml: string): FrontMatter["fields"] {
   }
 }
 
-/** Of a Markdown file, such as one of Claude Code's rules. */
+/** Splits a Markdown text into its YAML front matter and its body. */
 export function frontMatterOf(text: string): FrontMatter {
   const [whole = "", yaml = ""] = FRONT_MATTER.exec(text) ?? [];
   return { fields: whole ? fieldsOf(yaml) : {}, length: whole.length, body: text.slice(whole.length).trim() };
 }
 
-/** Globs as a list, or as one text with commas between them. A comma in braces is part of its glob. */
+/** Reads globs from a list or a comma-separated string. A comma inside braces is part of its glob. */
 export function listedGlobs(value: unknown): string[] {
   const items: unknown[] = [value].flat();
   return items

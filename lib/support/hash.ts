@@ -5,7 +5,7 @@ const BASE64URL = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678
  * (docs/reference/formats.md). node:crypto is no substitute: a hook hashes every line of a file, and every prefix of some.
  */
 export class Hasher {
-  // As signed integers, which V8 stores without allocating.
+  // The state is kept as signed integers, which V8 stores without allocating.
   private low = 0x811c9dc5 | 0;
   private high = 0x9e3779b9 | 0;
 
@@ -47,7 +47,7 @@ export function fromBase64url(text: string): number {
   return value;
 }
 
-/** The same parts always give the same id, which is what makes recording repeatable. */
+/** A deterministic id: the same parts always give the same 12 hex digits. */
 export function idOf(...parts: readonly string[]): string {
   return new Hasher().addText(parts.join("\0")).hex();
 }

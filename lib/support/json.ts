@@ -1,22 +1,19 @@
 import { parse, type ParseError } from "jsonc-parser";
 import { isNestedTooDeeply, TOO_DEEP } from "./schema.js";
 
-/** As people and models type it, JSON may have comments, trailing commas, and a Markdown fence around it. */
+/** "typed" JSON, as people and models write it, may have comments, trailing commas and a Markdown fence. */
 export type JsonSyntax = "strict" | "typed";
 
-/** The fence's own lines stay, empty, so that a fault's line number is right. */
+/** Keeps the opening fence's line, empty, so that line numbers in errors stay right. */
 function withoutFence(text: string): string {
-  return /^\s*```/.test(text)
-    ? text
-        .replace(/```\w*/, "")
-        .trimEnd()
-        .replace(/```$/, "")
-    : text;
+  if (!/^\s*```/.test(text)) return text;
+  const opened = text.replace(/```\w*/, "").trimEnd();
+  return opened.replace(/```$/, "");
 }
 
 /**
- * With a fault, as in "is not valid JSON (line 3)", the value is as much as could be read. V8's own message is no use
- * for that: it may quote a secret.
+ * Parses JSON. On an error it returns a `fault`, such as "is not valid JSON (line 3)", and as much of the value as
+ * could be read. V8's error message is not used, because it may quote a secret.
  */
 export function checkJson(text: string, syntax: JsonSyntax): { value?: unknown; fault?: string } {
   if (isNestedTooDeeply(text)) return { fault: TOO_DEEP };

@@ -5,38 +5,38 @@ export const LIMITS = {
   /** A larger file is listed, but its lines are not read. */
   fileBytes: 4 * MIB,
   fileLines: 200_000,
-  /** Of one change, the files that are shown with their lines, and their changed lines together. */
+  /** The most files, and the most changed lines, that one change shows in full. */
   changedFiles: 5000,
   changedLines: 250_000,
   /** All the file contents of one diff together. */
   diffBytes: 192 * MIB,
-  /** What a hook copies of a file around a shell command. hooks/snapshot.sh has the same number. */
+  /** The largest file that a hook copies around a shell command. hooks/snapshot.sh has the same number. */
   snapshotBytes: MIB / 2,
   eventBytes: 64 * MIB,
   noteBytes: 16 * MIB,
   /** A manifest, a config or a settings file. */
   jsonBytes: 16 * MIB,
-  /** Lists and objects within each other, in any JSON that ccr reads. */
+  /** The deepest nesting of arrays and objects in any JSON that ccr reads. */
   nesting: 100,
   manifestEntries: 10_000,
   storyBytes: 200_000,
   /** All the files of one past session. */
   transcriptBytes: 256 * MIB,
-  /** In a range, a branch or a merge. */
+  /** The most commits that are read from a range, a branch or a merge. */
   commits: 1000,
   pathChars: 4096,
   reasonChars: 2000,
   beatChars: 120,
   /** Views cut a longer line short. */
   lineChars: 2000,
-  /** Past these, the older half of the file goes. */
+  /** When one of these files exceeds its limit, its older half is dropped. */
   logBytes: MIB / 4,
   archiveBytes: 32 * MIB,
-  /** Of one file. */
+  /** The most backups that are kept of one damaged file. */
   damagedCopies: 10,
-  /** While no fold works. hooks/claude.sh has the same number. */
+  /** The spool grows to this size if ingesting keeps failing. hooks/claude.sh has the same number. */
   spoolBytes: 1024 * MIB,
-  /** One folder of reports. */
+  /** The limits for one folder of reports. */
   reports: 1000,
   reportsBytes: 512 * MIB,
 } as const;
@@ -45,7 +45,7 @@ export function mebibytes(bytes: number): string {
   return `${Math.round(bytes / MIB)} MiB`;
 }
 
-/** With commas, whatever the locale. Intl would do it, but takes long to start. */
+/** Formats a number with commas in every locale. Intl is not used, because it is slow to load. */
 export function thousands(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -1,6 +1,6 @@
-const HIDDEN = "[redacted]";
+const REDACTED = "[redacted]";
 
-/** Credentials that their issuers made recognisable. */
+/** Tokens that have a known prefix or shape. */
 const TOKENS = new RegExp(
   String.raw`(?<![A-Za-z0-9])(?:${[
     String.raw`sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{20,}`,
@@ -41,14 +41,14 @@ function looksSecret(value: string): boolean {
 /** Hides keys, tokens and passwords. It goes by their shape, so it cannot know every secret (docs/guide/privacy.md). */
 export function redact(text: string): string {
   return text
-    .replace(WHOLE_KEY, `$1${HIDDEN}`)
-    .replace(TOKENS, HIDDEN)
-    .replace(URL_PASSWORD, `$1${HIDDEN}`)
-    .replace(AUTH_HEADER, `$1${HIDDEN}`)
+    .replace(WHOLE_KEY, `$1${REDACTED}`)
+    .replace(TOKENS, REDACTED)
+    .replace(URL_PASSWORD, `$1${REDACTED}`)
+    .replace(AUTH_HEADER, `$1${REDACTED}`)
     .replace(QUOTED_VALUE, (all, name: string, _quote, value: string) =>
-      looksSecret(value) || /^(passw|pwd|passphrase)[^=:]*=/i.test(name) ? name + HIDDEN : all,
+      looksSecret(value) || /^(passw|pwd|passphrase)[^=:]*=/i.test(name) ? name + REDACTED : all,
     )
-    .replace(BARE_VALUE, (all, name: string, value: string) => (looksSecret(value) ? name + HIDDEN : all));
+    .replace(BARE_VALUE, (all, name: string, value: string) => (looksSecret(value) ? name + REDACTED : all));
 }
 
 /** Redacts single lines of a file. It takes the whole file, since a hunk may start inside a private key. */
@@ -58,8 +58,8 @@ export function lineRedactor(lines: readonly string[]): (index: number) => strin
   lines.forEach((line, index) => {
     if (line.includes("PRIVATE KEY")) open = KEY_START.test(line) && !KEY_END.test(line);
     else if (open && /[A-Za-z0-9+/]{16}|^\W*[A-Za-z0-9+/]+={0,2}(\\n)?\W*$/.test(line)) insideKey.add(index);
-    // Code that only mentions the first line of a key goes on with something else.
+    // Any other line ends the key: the BEGIN marker was only a string in code.
     else if (!/^\W*(?:[\w-]+: .*)?$/.test(line)) open = false;
   });
-  return (index) => (insideKey.has(index) ? HIDDEN : redact(lines[index] ?? ""));
+  return (index) => (insideKey.has(index) ? REDACTED : redact(lines[index] ?? ""));
 }

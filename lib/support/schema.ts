@@ -22,7 +22,7 @@ function expectation(issue: Issue): string {
   }
 }
 
-/** `"files.2.path" must be a string`. It never quotes the value, which may be a secret. */
+/** Describes a zod error, as in `"files.2.path" must be a string`. It never quotes the value, which may be secret. */
 export function describeIssue(error: z.core.$ZodError, subject: string): string {
   const [issue] = error.issues;
   if (!issue) return `${subject} is not valid`;
@@ -43,7 +43,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Such JSON may parse, but then overflows the stack of whatever copies, checks or prints it. */
+/** Deeply nested JSON may parse, but then overflows the stack of code that copies, checks or prints it. */
 export function isNestedTooDeeply(text: string): boolean {
   const marks = /["[\]{}]/g;
   let depth = 0;
@@ -66,7 +66,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** `defaultLevel`, `Default_Level` and `default-level` are one name. */
+/** Normalizes a key, so that `defaultLevel`, `Default_Level` and `default-level` are equal. */
 export function looseName(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }

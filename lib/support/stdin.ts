@@ -2,7 +2,7 @@ import { CcrError } from "./errors.js";
 import { mebibytes, MIB } from "./limits.js";
 import { decodeText } from "./text.js";
 
-/** What a person or the agent pipes in, in any usual encoding. It stops reading past `maxBytes`, and gives `advice`. */
+/** Reads stdin as text, in any usual encoding. Past `maxBytes` it throws an error that ends with `advice`. */
 export async function readStdin(maxBytes: number, advice: string): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;

@@ -34,7 +34,7 @@ export function pluralize(amount: number, noun: string, plural = `${noun}s`): st
 // eslint-disable-next-line no-control-regex -- finding control characters is the point
 const CONTROLS = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-/** Spells out each character that would steer a terminal or reorder text, newlines included. Tabs stay. */
+/** Escapes characters that could control a terminal or reorder text, including newlines but not tabs. */
 export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (character) => {
     const code = character.charCodeAt(0);
@@ -49,7 +49,7 @@ export function printableJson(value: unknown, indent = 0): string {
   );
 }
 
-/** One word for a POSIX shell. */
+/** Quotes text as one argument for a POSIX shell. */
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }

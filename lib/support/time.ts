@@ -1,12 +1,12 @@
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** YYYYMMDD-HHMMSS in local time, as in the manifest and in report names. */
+/** Formats a date as YYYYMMDD-HHMMSS in local time. */
 export function localStamp(date: Date): string {
   const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return local.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
 }
 
-/** Null when `stamp` is not of that form. */
+/** Parses YYYYMMDD-HHMMSS as local time. Returns null for any other form. */
 export function parseLocalStamp(stamp: string): Date | null {
   const iso = stamp.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)$/, "$1-$2-$3T$4:$5:$6");
   return iso === stamp || Number.isNaN(Date.parse(iso)) ? null : new Date(iso);

@@ -1,4 +1,4 @@
-// Graphite's metadata is read directly. Its CLI takes seconds to start, and goes to the network when it does.
+// Reads Graphite's metadata directly, because its CLI takes seconds to start and uses the network.
 import { copyFileSync, existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -9,7 +9,7 @@ import { packagePath } from "../support/paths.js";
 import { isRecord, parseJson } from "../support/schema.js";
 
 /** A branch that Graphite tracks. A trunk has no parent, so it is never one of these. */
-export interface StackedBranch {
+export interface GraphiteBranch {
   name: string;
   parent: string;
   /** The parent's commit that it was last stacked on. */
@@ -19,7 +19,7 @@ export interface StackedBranch {
 /** Where Graphite kept its metadata before it moved to SQLite: a JSON blob for each branch. */
 export const METADATA_REFS = "refs/branch-metadata/";
 
-function branchOf(name: unknown, parent: unknown, revision: unknown): StackedBranch[] {
+function branchOf(name: unknown, parent: unknown, revision: unknown): GraphiteBranch[] {
   if (typeof name !== "string" || typeof parent !== "string" || parent === "") return [];
   return [{ name, parent, stackedOn: typeof revision === "string" && /^[0-9a-f]+$/.test(revision) ? revision : null }];
 }
@@ -28,16 +28,16 @@ export function usesGraphite(commonDir: string): boolean {
   return existsSync(join(commonDir, ".graphite_repo_config"));
 }
 
-export function parseMetadataBlob(name: string, text: string): StackedBranch[] {
+export function parseMetadataBlob(name: string, text: string): GraphiteBranch[] {
   const json = parseJson(text);
   return isRecord(json) ? branchOf(name, json.parentBranchName, json.parentBranchRevision) : [];
 }
 
-/** Null where there is no database. It reads a copy, so that it never holds a lock that Graphite wants. */
-export function readMetadataDatabase(commonDir: string): StackedBranch[] | null {
+/** Returns null if there is no database. It reads a copy, so that it never locks Graphite out. */
+export function readMetadataDatabase(commonDir: string): GraphiteBranch[] | null {
   const original = join(commonDir, ".graphite_metadata.db");
   if (!existsSync(original)) return null;
-  // It finds its WebAssembly beside itself, so it cannot be bundled.
+  // The package loads its WebAssembly file from its own folder, so it cannot be bundled.
   const { Database } = createRequire(packagePath("package.json"))("node-sqlite3-wasm") as typeof Sqlite;
   return withScratchFolder((folder) => {
     copyFileSync(original, join(folder, "copy.db"));
@@ -52,23 +52,21 @@ export function readMetadataDatabase(commonDir: string): StackedBranch[] | null 
   });
 }
 
-/** The branches below `current`, itself, and those above it, each after its parent. Empty on a trunk. */
-export function stackAround(branches: readonly StackedBranch[], current: string): StackedBranch[] {
+/** `current` with its ancestors and descendants, each after its parent. Empty on a trunk branch. */
+export function stackAround(branches: readonly GraphiteBranch[], current: string): GraphiteBranch[] {
   const byName = new Map(branches.map((branch) => [branch.name, branch]));
-  const children = groupBy(
-    branches.toSorted((a, b) => compareText(a.name, b.name)),
-    ({ parent }) => parent,
-  );
-  const below = new Set<StackedBranch>();
-  for (let at = byName.get(current); at && !below.has(at); at = byName.get(at.parent)) below.add(at);
-  const stack = new Set([...below].reverse());
-  const climb = (name: string): void => {
+  const sorted = branches.toSorted((a, b) => compareText(a.name, b.name));
+  const children = groupBy(sorted, ({ parent }) => parent);
+  const downstack = new Set<GraphiteBranch>();
+  for (let at = byName.get(current); at && !downstack.has(at); at = byName.get(at.parent)) downstack.add(at);
+  const stack = new Set([...downstack].reverse());
+  const addDescendants = (name: string): void => {
     for (const child of children.get(name) ?? []) {
       if (stack.has(child)) continue;
       stack.add(child);
-      climb(child.name);
+      addDescendants(child.name);
     }
   };
-  if (stack.size > 0) climb(current);
+  if (stack.size > 0) addDescendants(current);
   return [...stack];
 }

@@ -11,7 +11,7 @@ export interface JjWorkspace {
   gitDir: string;
 }
 
-export interface WorkingCopy {
+interface WorkingCopy {
   commit: string;
   /** Without jj's root commit, which git does not have. */
   parents: string[];
@@ -20,19 +20,19 @@ export interface WorkingCopy {
 
 const DEADLINE_MS = 60_000;
 
-/** The jj workspace around `folder`, unless a git work tree lies nearer. */
+/** The jj workspace that contains `folder`. Null if there is none, or if a git work tree is nearer. */
 export function findJjWorkspace(folder: string): JjWorkspace | null {
   const has = (root: string, name: string): boolean => existsSync(join(root, name));
   const root = ancestors(realPath(folder)).find((one) => has(one, ".jj/repo") || has(one, ".git"));
   if (!root || !has(root, ".jj/repo")) return null;
-  // In a further workspace, `repo` is a file that names the first one's folder.
+  // In a secondary workspace, `repo` is a file that holds the path of the main workspace's `repo` folder.
   const link = join(root, ".jj/repo");
   const store = join(has(link, "store") ? link : resolve(root, ".jj", readText(link)?.trim() ?? ""), "store");
   const target = readText(join(store, "git_target"))?.trim();
   return target ? { root, gitDir: realPath(resolve(store, target)) } : null;
 }
 
-/** `@`, once jj has taken in the files as they are now. Null when jj is not installed. */
+/** Has jj snapshot the files, and returns the working-copy commit `@`. Null if jj is not installed. */
 export function readWorkingCopy({ root }: JjWorkspace): WorkingCopy | null {
   const template = 'separate(" ", self.conflict(), self.commit_id(), self.parents().map(|one| one.commit_id()))';
   const args = ["log", "--no-pager", "--color=never", "--no-graph", "--config=ui.log-word-wrap=false"];

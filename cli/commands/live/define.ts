@@ -1,7 +1,7 @@
 import { Argument, Option, type Command } from "commander";
 import { define } from "../../define.js";
 
-function defineUsersSide(live: Command): void {
+function defineUserCommands(live: Command): void {
   define(
     live,
     "start",
@@ -27,7 +27,8 @@ function defineUsersSide(live: Command): void {
   ).option("--stale", "close every expired review");
 }
 
-function defineAgentsSide(live: Command): void {
+function defineAgentCommands(live: Command): void {
+  const kind = new Option("--kind <kind>", "a question stays open until the user answers");
   define(
     live,
     "wait [review]",
@@ -42,19 +43,15 @@ function defineAgentsSide(live: Command): void {
     "ccr live reply 3fa9c1-1 'Should a 503 be retried too?' --kind question",
     async () => (await import("./reply.js")).reply,
   )
-    // A Markdown list begins with a dash.
+    // The text may start with a dash, as a Markdown list does.
     .allowUnknownOption()
-    .addOption(
-      new Option("--kind <kind>", "a question stays open until the user answers")
-        .choices(["clarification", "question"])
-        .default("clarification"),
-    );
+    .addOption(kind.choices(["clarification", "question"]).default("clarification"));
   define(
     live,
     "ask <thread> <card>",
     "offer a choice in a thread, as JSON; - reads it from stdin",
     `ccr live ask 3fa9c1-1 '{"header":"Backoff","question":"Which one?","options":[{"label":"Fixed","description":"Simple","code":"sleep(1)"},{"label":"None","description":"Fails at once","markdown":"No *retry*"}]}'`,
-    async () => (await import("./ask.js")).ask,
+    async () => (await import("./reply.js")).ask,
   );
   define(
     live,
@@ -77,8 +74,8 @@ export function defineLive(program: Command): void {
     .command("live")
     .description("review uncommitted work in the browser, with Claude answering your comments")
     .addHelpText("after", "\nExample:\n  ccr live start");
-  defineUsersSide(live);
-  defineAgentsSide(live);
+  defineUserCommands(live);
+  defineAgentCommands(live);
   define(
     live,
     "serve [review]",

@@ -1,24 +1,39 @@
-import { checkedText, reply as addReply } from "../../../lib/live/agent/reply.js";
+import { parseAsk } from "../../../lib/live/agent/ask.js";
+import { addReply, validateText } from "../../../lib/live/agent/reply.js";
+import { LIVE_LIMITS } from "../../../lib/live/limits.js";
 import { ensureServer } from "../../../lib/live/server/address.js";
-import type { Said } from "../../../lib/live/store/events.js";
-import { findByThread, plainId } from "../../../lib/live/store/find.js";
+import type { MessageBody } from "../../../lib/live/store/events.js";
+import { findByThread, normalizeId } from "../../../lib/live/store/find.js";
+import { CcrError } from "../../../lib/support/errors.js";
+import { readStdin } from "../../../lib/support/stdin.js";
 import type { Context } from "../../context.js";
-import { textOrStdin } from "./input.js";
 
-export interface ReplyOptions {
+interface ReplyOptions {
   thread: string;
   text: string;
   kind: "clarification" | "question";
 }
 
-/** The message is in the log by the time that the server is looked for, so a server that fails loses nothing. */
-export async function say(thread: string, said: Said & { by: "agent" }, context: Context): Promise<void> {
+/** Returns the argument, or reads stdin if the argument is `-`. */
+export async function textOrStdin(argument: string): Promise<string> {
+  // The parser lets unknown options through, since a text may begin with a dash.
+  if (/^--?[a-z][\w=-]*$/i.test(argument))
+    throw new CcrError("USAGE", `Unknown option ${argument}. Add --help to see the usage.`);
+  return argument === "-" ? readStdin(LIVE_LIMITS.bodyBytes, "Shorten it.") : argument;
+}
+
+/** Logs the message before it starts the server, so that a server failure cannot lose the message. */
+async function sendMessage(thread: string, body: MessageBody & { by: "agent" }, context: Context): Promise<void> {
   const { listing, log } = findByThread(thread);
-  const message = await addReply(log, thread, said);
+  const message = await addReply(log, thread, body);
   await ensureServer(listing, context.warn).catch((error: Error) => context.warn(error.message));
-  await context.print({ thread: plainId(thread), message }, () => ["ok"]);
+  await context.print({ thread: normalizeId(thread), message }, () => ["ok"]);
 }
 
 export async function reply({ thread, text, kind }: ReplyOptions, context: Context): Promise<void> {
-  await say(thread, { by: "agent", kind, text: checkedText(await textOrStdin(text), "reply") }, context);
+  await sendMessage(thread, { by: "agent", kind, text: validateText(await textOrStdin(text), "reply") }, context);
+}
+
+export async function ask({ thread, card }: { thread: string; card: string }, context: Context): Promise<void> {
+  await sendMessage(thread, parseAsk(await textOrStdin(card)), context);
 }

@@ -10,13 +10,13 @@ import type { Context } from "../../context.js";
 export async function serve({ review }: { review?: string }, context: Context): Promise<void> {
   const found = findReview(review, currentAgentProcess(), context.cwd);
   const workspace = workspaceAt(found.listing.root, context.warn);
-  // In the background no one reads stderr, so faults also go where `ccr doctor` finds them.
-  const fault = (error: unknown): void => {
+  // A background server has no stderr, so errors also go to the log that `ccr doctor` reads.
+  const onError = (error: unknown): void => {
     const message = `The live review's server: ${messageOf(error)}`;
     if (!context.warnings.includes(message)) appendLog(workspace.project.stateDir, message);
     context.warn(message);
   };
-  const address = await startServer(found, workspace, fault);
+  const address = await startServer(found, workspace, onError);
   const url = urlOf(address);
   await context.print({ review: found.listing.id, url, pid: address.pid }, () => [url]);
 }

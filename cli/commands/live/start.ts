@@ -4,29 +4,29 @@ import { hasRecord } from "../../../lib/intent/sync.js";
 import { AFTER_START } from "../../../lib/live/agent/wording.js";
 import { ensureServer, requireOn, urlOf } from "../../../lib/live/server/address.js";
 import { startReview } from "../../../lib/live/start.js";
-import { hasWindow } from "../../../lib/live/store/registry.js";
+import { hasAgent } from "../../../lib/live/store/registry.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
 import { claudeHooksState } from "../../../lib/setup/doctor.js";
 import { openInBrowser } from "../../../lib/state/jobs.js";
 import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
-const IN_A_TERMINAL = "No Claude Code window is attached. For Claude to answer, type /review-live there.";
+const NO_AGENT_ATTACHED = "No Claude Code window is attached. For Claude to answer, type /review-live there.";
 const NO_HOOKS =
   "ccr is not set up here, so comments do not reach Claude and edits are not denied. Run ccr init, then restart Claude Code.";
 
-/** With `--plugin-dir`, no settings file tells of a window's hooks, but they have recorded this call. */
-function lacksHooks(project: Project, isInWindow: boolean): boolean {
-  return !(isInWindow && hasRecord(project)) && claudeHooksState(project).state === "absent";
+/** With `--plugin-dir` no settings file lists the hooks. A record then shows that they are running. */
+function lacksHooks(project: Project, isRunByAgent: boolean): boolean {
+  return !(isRunByAgent && hasRecord(project)) && claudeHooksState(project).state === "absent";
 }
 
 export async function start(options: { new?: boolean; open?: boolean }, context: Context): Promise<void> {
   const { cwd, warn, warnings } = context;
   const workspace = workspaceAt(cwd, warn);
-  const window = currentAgentProcess();
+  const agentProcess = currentAgentProcess();
   requireOn(workspace.project.stateDir);
-  const isDeaf = lacksHooks(workspace.project, window !== null);
-  const started = await startReview(workspace, { window, fresh: options.new === true, warnings });
+  const hasNoHooks = lacksHooks(workspace.project, agentProcess !== null);
+  const started = await startReview(workspace, { agentProcess, fresh: options.new === true, warnings });
   if (!started) {
     const nothing = { review: null, url: null, version: null, files: 0, reused: false, pid: null, warnings };
     return context.print(nothing, () => ["There is nothing to review: no file has changed."]);
@@ -34,11 +34,11 @@ export async function start(options: { new?: boolean; open?: boolean }, context:
   const { listing, log, files, reused } = started;
   const address = await ensureServer(listing, warn);
   const [url, { version }] = [urlOf(address), log.review];
-  if (isDeaf) warn(NO_HOOKS);
-  const next = window ? [AFTER_START] : hasWindow(listing) ? [] : [IN_A_TERMINAL];
+  if (hasNoHooks) warn(NO_HOOKS);
+  const nextSteps = agentProcess ? [AFTER_START] : hasAgent(listing) ? [] : [NO_AGENT_ATTACHED];
   if (options.open) openInBrowser(url, warn);
   await context.print({ review: listing.id, url, version, files, reused, pid: address.pid, warnings }, () => [
     `Review ${listing.id}, version ${version}${reused ? " (unchanged)" : ""}, ${pluralize(files, "file")}: ${url}`,
-    ...(isDeaf ? [] : next),
+    ...(hasNoHooks ? [] : nextSteps),
   ]);
 }

@@ -11,15 +11,16 @@ export async function wait(options: { review?: string; timeout?: string }, conte
     throw new CcrError("USAGE", "--timeout must be a number of seconds, such as 60.");
   }
   const found = findReview(options.review, currentAgentProcess(), cwd);
-  const deliver = (news: News): Promise<void> => context.print({ ...news, ending: "news" }, () => newsLines(news));
+  const deliver = (update: News): Promise<void> =>
+    context.print({ ...update, ending: "news" }, () => newsLines(update));
   const timeoutMs = Number(options.timeout ?? Infinity) * 1000;
   const ending = await listen(found, { deliver, session: currentSession(), timeoutMs, warn });
   if (ending === "news") return;
   const [review, status] = [found.listing.id, found.log.review.status()];
-  const said = {
+  const messages = {
     ended: `Review ${review} is ${status}.`,
     replaced: "Another listener has taken over.",
     timeout: "No new comments.",
   };
-  await context.print({ review, status, threads: [], ending }, () => [said[ending]]);
+  await context.print({ review, status, threads: [], ending }, () => [messages[ending]]);
 }

@@ -4,12 +4,12 @@ import { checkJson } from "../../support/json.js";
 import { redact } from "../../support/redact.js";
 import { describeIssue } from "../../support/schema.js";
 import { LIVE_LIMITS } from "../limits.js";
-import type { Said } from "../store/events.js";
+import type { MessageBody } from "../store/events.js";
 
 const label = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIVE_LIMITS.labelChars), z.overwrite(redact));
 const text = z.string().check(z.maxLength(LIVE_LIMITS.textChars), z.overwrite(redact));
 
-const Option = z
+const OptionSchema = z
   .strictObject({
     label,
     description: z.prefault(text, ""),
@@ -19,28 +19,23 @@ const Option = z
   })
   .check(z.refine(({ code, markdown }) => !(code && markdown), 'must have "code" or "markdown", not both'));
 
-const Card = z.strictObject({
+const hasValidCount = ({ length }: unknown[]): boolean => length >= 2 && length <= LIVE_LIMITS.options;
+const AskSchema = z.strictObject({
   header: label,
   question: z.prefault(text, ""),
-  options: z
-    .array(Option)
-    .check(
-      z.refine(({ length }) => length >= 2 && length <= LIVE_LIMITS.options, `must be 2 to ${LIVE_LIMITS.options}`),
-    ),
+  options: z.array(OptionSchema).check(z.refine(hasValidCount, `must be 2 to ${LIVE_LIMITS.options}`)),
 });
 
 const SHAPE = '{"header","question","options":[{"label","description","code" or "markdown"}]}';
 
-export function parseAsk(json: string): Said & { kind: "ask" } {
+export function parseAsk(json: string): MessageBody & { kind: "ask" } {
   if (Buffer.byteLength(json) > LIVE_LIMITS.bodyBytes) {
-    throw new CcrError(
-      "TOO_LARGE",
-      `The ask is larger than ${LIVE_LIMITS.bodyBytes / 1024} KiB. Shorten its previews.`,
-    );
+    const limit = `${LIVE_LIMITS.bodyBytes / 1024} KiB`;
+    throw new CcrError("TOO_LARGE", `The ask is larger than ${limit}. Shorten its previews.`);
   }
   const { value, fault } = checkJson(json, "typed");
   if (fault) throw new CcrError("USAGE", `The ask ${fault}. Its shape is ${SHAPE}.`);
-  const { data, error } = Card.safeParse(value);
+  const { data, error } = AskSchema.safeParse(value);
   if (error) throw new CcrError("USAGE", `In the ask, ${describeIssue(error, "the whole")}. Its shape is ${SHAPE}.`);
   return { by: "agent", kind: "ask", text: data.question, header: data.header, options: data.options };
 }

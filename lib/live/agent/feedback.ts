@@ -1,32 +1,26 @@
 import { CcrError } from "../../support/errors.js";
 import { truncate, oneLine, splitLines, escapeControls } from "../../support/text.js";
-import { plainId } from "../store/find.js";
+import { normalizeId } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
-import { openQuestions, type Message, type Review, type Submission, type Thread } from "../store/review.js";
-import { threadLines, wordsOf } from "./wording.js";
+import { openQuestions, type Message, type Review, type Thread } from "../store/review.js";
+import { threadLines, messageText } from "./wording.js";
 
-export type OpenQuestion = Message & { thread: string };
-
-/** All but `answers` is frozen at Submit. */
-export interface Feedback {
+/** The document that `ccr live feedback` prints. Only `answers` can change after Submit. */
+interface Feedback {
   review: string;
   version: number;
   submitted_at: string;
   summary: string;
   threads: Thread[];
-  open_questions: OpenQuestion[];
+  open_questions: (Message & { thread: string })[];
   answers: { question: string; text: string }[];
 }
 
-function lastSubmission(review: Review): Submission {
-  const submission = review.submissions.at(-1);
-  if (submission) return submission;
-  const why = review.status() === "closed" ? "was closed without submitting" : "has not been submitted yet";
-  throw new CcrError("CONFLICT", `Review ${review.id} ${why}, so it has no feedback.`);
-}
-
 export function feedbackOf(review: Review): Feedback {
-  const { version, at, summary, threads, answers } = lastSubmission(review);
+  const submission = review.submissions.at(-1);
+  const why = review.status() === "closed" ? "was closed without submitting" : "has not been submitted yet";
+  if (!submission) throw new CcrError("CONFLICT", `Review ${review.id} ${why}, so it has no feedback.`);
+  const { version, at, summary, threads, answers } = submission;
   return {
     review: review.id,
     version,
@@ -38,11 +32,11 @@ export function feedbackOf(review: Review): Feedback {
   };
 }
 
-/** `id` names an open question, or a thread that has just one. Returns the question's id. */
+/** Records an answer. `id` is an open question, or a thread with exactly one. Returns the question's id. */
 export function recordAnswer(log: ReviewLog, id: string, text: string): Promise<string> {
   return log.locked((review) => {
     const open = feedbackOf(review).open_questions;
-    const [question, another] = open.filter((one) => [one.id, one.thread].includes(plainId(id)));
+    const [question, another] = open.filter((one) => [one.id, one.thread].includes(normalizeId(id)));
     if (!question || another) {
       const choices = open.length > 0 ? `They are ${open.map((one) => one.id).join(", ")}.` : "It has none.";
       throw new CcrError("NOT_FOUND", `"${truncate(id, 40)}" is not one of the review's open questions. ${choices}`);
@@ -64,14 +58,13 @@ function nextSteps({ summary, threads, open_questions, answers }: Feedback): str
   ].filter((step) => step !== false);
 }
 
-/** `status` is the review's now: the steps are for an agent that may edit. */
+/** `status` is the review's current one. Next steps are printed only when it lets the agent edit. */
 export function feedbackLines(feedback: Feedback, status: string): string[] {
   const { review, version, summary, threads, open_questions, answers } = feedback;
   const questions = open_questions.map((asked) => {
     const answer = answers.find(({ question }) => question === asked.id);
-    return escapeControls(
-      `  ${asked.id} ${oneLine(wordsOf(asked))}${answer ? ` (answered: ${oneLine(answer.text)})` : ""}`,
-    );
+    const answered = answer ? ` (answered: ${oneLine(answer.text)})` : "";
+    return escapeControls(`  ${asked.id} ${oneLine(messageText(asked))}${answered}`);
   });
   return [
     `Review ${review}, version ${version}, as submitted.`,

@@ -1,30 +1,37 @@
 import type { AgentProcess } from "../../agents/agent.js";
-import { moveToWindow, reviewsOf, type Found } from "../store/find.js";
+import { reviewsOf, type LoadedReview } from "../store/find.js";
+import { findListing, saveListing, withAgent } from "../store/registry.js";
 import { awaitsReply, type Review, type Thread } from "../store/review.js";
 
+const NO_PROCESS: AgentProcess = { pid: null, session: null };
+
+function setOwner({ listing, log }: LoadedReview, owner: AgentProcess): Promise<void> {
+  return log.update(() => saveListing(Object.assign(listing, withAgent(findListing(listing.id) ?? listing, owner))));
+}
+
 /**
- * Keeps a window's reviews with it when a session starts: through `/clear` by the process, and through a resume by the
- * session. Returns them. A process that has only just started has none by its id, which was an earlier one's.
+ * Attaches reviews to a new session, and returns them. They match by pid after `/clear`, and by session after a resume.
+ * At startup a match by pid alone is a reused pid, so that review is detached.
  */
-export async function followWindow(window: AgentProcess, source: string | undefined): Promise<Found[]> {
-  const own: Found[] = [];
-  for (const found of reviewsOf(window)) {
-    const isOwn = source !== "startup" || found.listing.sessions.includes(window.session ?? "");
-    await moveToWindow(found, isOwn ? window : { pid: null, session: null });
+export async function followWindow(agentProcess: AgentProcess, source: string | undefined): Promise<LoadedReview[]> {
+  const own: LoadedReview[] = [];
+  for (const found of reviewsOf(agentProcess)) {
+    const isOwn = source !== "startup" || found.listing.sessions.includes(agentProcess.session ?? "");
+    await setOwner(found, isOwn ? agentProcess : NO_PROCESS);
     if (isOwn) own.push(found);
   }
   return own;
 }
 
-/** The window's process is ending. Its reviews stay open for a resume. */
+/** Detaches the reviews of an agent process that is exiting. They stay open, so a resumed session gets them back. */
 export async function leaveWindow({ pid }: AgentProcess): Promise<void> {
-  for (const found of reviewsOf({ pid, session: null })) await moveToWindow(found, { pid: null, session: null });
+  for (const found of reviewsOf({ pid, session: null })) await setOwner(found, NO_PROCESS);
 }
 
-/** Threads whose last comment went to another session, which did not answer. The listener will not bring them again. */
+/** Threads whose last comment was delivered to another session and not answered. The listener won't resend them. */
 export function leftUnanswered(review: Review, { session }: AgentProcess): Thread[] {
   return review.threadsOf(review.version).filter((thread) => {
-    const told = review.heardBy.get(thread.messages.at(-1)?.id ?? "");
-    return awaitsReply(thread) && told !== undefined && told !== session;
+    const recipient = review.deliveredTo.get(thread.messages.at(-1)?.id ?? "");
+    return awaitsReply(thread) && recipient !== undefined && recipient !== session;
   });
 }

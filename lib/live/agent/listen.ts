@@ -1,85 +1,105 @@
+import { isRunning } from "../../state/lock.js";
 import type { Warn } from "../../support/errors.js";
+import { readText, remove, writeAtomic } from "../../support/files.js";
 import { ensureServer, runningServer } from "../server/address.js";
-import type { Found } from "../store/find.js";
-import { updateFlag } from "../store/registry.js";
-import type { Review, Status, Thread } from "../store/review.js";
-import { becomeListener, isListener, stopListening } from "./presence.js";
+import type { LoadedReview } from "../store/find.js";
+import { reviewFile } from "../store/log.js";
+import { findListing } from "../store/registry.js";
+import type { Review, LiveStatus, Thread } from "../store/review.js";
 
-/** What the agent is woken for: threads with only their new messages, or the Submit. */
+/** What the listener delivers to the agent: threads with only their new messages, or the submission. */
 export interface News {
   review: string;
-  status: Status;
+  status: LiveStatus;
   threads: Thread[];
 }
 
 /** Why a listener stopped. */
-export type Ending = "news" | "ended" | "replaced" | "timeout";
+type StopReason = "news" | "ended" | "replaced" | "timeout";
 
-export interface ListenOptions {
-  /** Runs before the news is marked as heard, so that a crash repeats it rather than loses it. */
+interface ListenOptions {
+  /** Runs before the delivery is logged, so that a crash repeats an update and never loses one. */
   deliver: (news: News) => void | Promise<void>;
-  /** Asked once a second. The listener leaves when it says no. */
+  /** Called once a second. The listener stops when it returns false. */
   isWanted?: () => boolean;
-  /** Who is told. */
+  /** The session that receives the update. */
   session: string | null;
   timeoutMs?: number;
   warn: Warn;
 }
 
-/** A server that has died is started again within this time. */
-const REVIVE_MS = 5000;
+/** The listener restarts a server that has been down for this long. */
+const SERVER_RESTART_MS = 5000;
 
-function newsOf(review: Review): News {
+// Each turn of the agent starts a listener. The newest writes its pid to this file, and the older ones then stop.
+const listenerFile = (folder: string): string => reviewFile(folder, "live/*/listener");
+const listenerPid = (folder: string): number => Number(readText(listenerFile(folder)));
+
+interface AgentPresence {
+  /** True when a comment would reach the agent at once. */
+  listening: boolean;
+  /** True when a comment would reach it eventually, because the review's agent process is running. */
+  attached: boolean;
+  /** The session to resume in order to attach the agent. Null for a review that was started in a terminal. */
+  session: string | null;
+}
+
+export function agentPresence(id: string, folder: string): AgentPresence {
+  const isAlive = (pid: number | null): boolean => pid !== null && pid > 0 && isRunning(pid);
+  const listing = findListing(id);
+  const listening = isAlive(listenerPid(folder));
+  return { listening, attached: listening || isAlive(listing?.pid ?? null), session: listing?.sessions.at(-1) ?? null };
+}
+
+function pendingUpdate(review: Review): News {
   const threads = [...review.threads.values()]
     .map((thread) => ({ ...thread, messages: thread.messages.filter(({ id }) => review.unheard.messages.has(id)) }))
     .filter(({ messages }) => messages.length > 0);
   return { review: review.id, status: review.status(), threads };
 }
 
-function hasNews({ unheard }: Review): boolean {
+function hasPendingUpdate({ unheard }: Review): boolean {
   return unheard.submit || unheard.messages.size > 0;
 }
 
-/** Waits until the user has something for the agent. It reads the log, so it does not depend on the server. */
-export async function listen({ listing, log }: Found, options: ListenOptions): Promise<Ending> {
+/** Waits for a new comment or for Submit. It reads the log itself, so it works while the server is down. */
+export async function listen({ listing, log }: LoadedReview, options: ListenOptions): Promise<StopReason> {
   const { deliver, session, isWanted = (): boolean => true, timeoutMs = Infinity, warn } = options;
   const deadline = Date.now() + timeoutMs;
   let serverSeenAt = Date.now();
 
-  const take = async (review: Review): Promise<Ending | null> => {
-    const ending = hasNews(review) ? "news" : review.status() === "open" ? null : "ended";
-    if (ending === "news") {
-      await deliver(newsOf(review));
-      log.append({ type: "heard", session });
-    }
-    updateFlag(review);
-    return ending;
+  const isNewestListener = (): boolean => listenerPid(log.folder) === process.pid;
+  const deliverPending = async (review: Review): Promise<StopReason | null> => {
+    if (!hasPendingUpdate(review)) return review.status() === "open" ? null : "ended";
+    await deliver(pendingUpdate(review));
+    log.append({ type: "heard", session });
+    return "news";
   };
-  const look = async (): Promise<Ending | null> => {
+  const poll = async (): Promise<StopReason | null> => {
     if (!log.exists() || !isWanted()) return "ended";
-    if (!isListener(log.folder)) return "replaced";
-    if (hasNews(log.refresh()) || log.review.status() !== "open") return log.locked(take);
+    if (!isNewestListener()) return "replaced";
+    if (hasPendingUpdate(log.refresh()) || log.review.status() !== "open") return log.update(deliverPending);
     if (Date.now() >= deadline) return "timeout";
     if (await runningServer(log.folder)) serverSeenAt = Date.now();
-    else if (Date.now() - serverSeenAt > REVIVE_MS) {
+    else if (Date.now() - serverSeenAt > SERVER_RESTART_MS) {
       serverSeenAt = Date.now();
       await ensureServer(listing, warn).catch((error: Error) => warn(error.message));
     }
     return null;
   };
 
-  becomeListener(log.folder);
+  writeAtomic(listenerFile(log.folder), `${process.pid}\n`, 0o600);
   let wake = (): void => {};
   const stopWatching = log.watch(() => wake());
   try {
     for (;;) {
       const changed = new Promise<void>((resolve) => (wake = resolve));
-      const ending = await look();
-      if (ending) return ending;
+      const result = await poll();
+      if (result) return result;
       await changed;
     }
   } finally {
     stopWatching();
-    stopListening(log.folder);
+    if (isNewestListener()) remove(listenerFile(log.folder));
   }
 }

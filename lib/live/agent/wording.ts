@@ -1,4 +1,4 @@
-// What the agent is told. It pays for every word, each time.
+// The messages for the agent. They are short because each one costs tokens every time it is sent.
 import { splitLines, escapeControls } from "../../support/text.js";
 import { placeOf, type Message, type Thread } from "../store/review.js";
 import type { News } from "./listen.js";
@@ -19,27 +19,24 @@ export function denial(review: string, url: string): string {
   );
 }
 
-const indented = (text: string, lead: string): string[] => splitLines(text).map((line) => lead + escapeControls(line));
+const indented = (text: string, prefix: string): string[] =>
+  splitLines(text).map((line) => prefix + escapeControls(line));
 
-/** An ask may have no question, only a header. */
-export function wordsOf(message: Message): string {
+/** A message's text. For an ask, that is its header and its question, if it has one. */
+export function messageText(message: Message): string {
   return message.kind === "ask" ? [message.header, message.text].filter(Boolean).join(": ") : message.text;
 }
 
 function messageLines(message: Message): string[] {
-  const [first = "", ...rest] = indented(wordsOf(message), "");
+  const [first = "", ...rest] = indented(messageText(message), "");
   const label =
     message.kind === "pick"
       ? `user picked "${escapeControls(message.label)}"${first && ", with notes:"}`
       : `${message.by === "user" ? "user" : `you (${message.kind})`}:`;
   const options = message.kind === "ask" ? message.options : [];
-  return [
-    `  ${label} ${first}`.trimEnd(),
-    ...rest.map((line) => `    ${line}`),
-    ...options.flatMap((option) =>
-      indented(`- ${option.label}${option.description && `: ${option.description}`}`, "    "),
-    ),
-  ];
+  const optionTexts = options.map((option) => `- ${option.label}${option.description && `: ${option.description}`}`);
+  const more = [...rest, ...optionTexts.flatMap((text) => indented(text, ""))];
+  return [`  ${label} ${first}`.trimEnd(), ...more.map((line) => `    ${line}`)];
 }
 
 /** The code is quoted only with a thread's first message. */
@@ -57,13 +54,13 @@ export function newsLines({ review, status, threads }: News): string[] {
     return [`Live review ${review} was submitted, so edits are allowed. Run: ccr live feedback ${review}`];
   }
   const hasComment = threads.some(({ messages }) => messages.some(({ kind }) => kind === "comment"));
-  const onlyPicks =
+  const afterPicksOnly =
     "Reply (ccr live reply THREAD '…') only if something is unclear. End your turn; change no file yet.";
-  return [`Live review ${review}:`, ...threads.flatMap(threadLines), ...(hasComment ? HOW_TO_REPLY : [onlyPicks])];
+  return [`Live review ${review}:`, ...threads.flatMap(threadLines), ...(hasComment ? HOW_TO_REPLY : [afterPicksOnly])];
 }
 
-/** For a session that has lost its context, or never had it. `waiting` are comments that were told and not answered. */
-export function reminder(review: string, waiting: readonly Thread[]): string {
-  const lead = `Live review ${review} is open: edits are denied until the user submits it.`;
-  return [lead, ...waiting.flatMap(threadLines), ...(waiting.length > 0 ? HOW_TO_REPLY : [])].join("\n");
+/** Tells a new or cleared session about the open review, and repeats the comments that have no answer. */
+export function reminder(review: string, unanswered: readonly Thread[]): string {
+  const prefix = `Live review ${review} is open: edits are denied until the user submits it.`;
+  return [prefix, ...unanswered.flatMap(threadLines), ...(unanswered.length > 0 ? HOW_TO_REPLY : [])].join("\n");
 }

@@ -1,5 +1,4 @@
 import { connect } from "node:net";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOffEverywhere, isOn } from "../../events/switch.js";
 import { startCommand } from "../../state/jobs.js";
@@ -7,55 +6,51 @@ import { CcrError, type Warn } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
 import { isRunning } from "../../state/lock.js";
 import { readCacheFile } from "../../state/cache-file.js";
-import { stateDirOf } from "../store/log.js";
+import { reviewFile, stateDirOf } from "../store/log.js";
 import type { Listing } from "../store/registry.js";
 
 export const LOOPBACK = "127.0.0.1";
-const START_MS = 20_000;
-const LEAVE_MS = 5000;
+const START_TIMEOUT_MS = 20_000;
+const EXIT_TIMEOUT_MS = 5000;
 
-/** It outlives the server, so that the next one has the same URL. */
-export interface Address {
+/** The content of server.json. The file is kept after the server exits, so that a restart has the same URL. */
+export interface ServerAddress {
   port: number;
   secret: string;
-  /** Null once the server has left. */
+  /** Null after the server has exited. */
   pid: number | null;
 }
 
-const addressFile = (folder: string): string => join(folder, "server.json");
+const addressFile = (folder: string): string => reviewFile(folder, "live/*/server.json");
 
-export function readAddress(folder: string): Address | null {
+export function readAddress(folder: string): ServerAddress | null {
   const json = readCacheFile(addressFile(folder));
   if (typeof json?.port !== "number" || typeof json.secret !== "string") return null;
   return { port: json.port, secret: json.secret, pid: typeof json.pid === "number" ? json.pid : null };
 }
 
-export function saveAddress(folder: string, address: Address): void {
+export function saveAddress(folder: string, address: ServerAddress): void {
   writeAtomic(addressFile(folder), `${JSON.stringify({ v: 1, ...address })}\n`, 0o600);
 }
 
-export function urlOf({ port, secret }: Address): string {
+export function urlOf({ port, secret }: ServerAddress): string {
   return `http://${LOOPBACK}:${port}/${secret}/`;
 }
 
-/** The system accepts a connection for a server that is busy, but not for one that was killed and not yet reaped. */
-export async function runningServer(folder: string): Promise<Address | null> {
+/** The server's address, if it is running. It tries to connect, since a killed server's pid can linger as a zombie. */
+export async function runningServer(folder: string): Promise<ServerAddress | null> {
   const address = readAddress(folder);
   if (!address?.pid || !isRunning(address.pid)) return null;
-  return new Promise((resolve) => {
-    const socket = connect({ host: LOOPBACK, port: address.port, timeout: 1000 });
-    const end = (result: Address | null): void => {
-      socket.destroy();
-      resolve(result);
-    };
-    socket.on("connect", () => end(address));
-    for (const failure of ["error", "timeout"]) socket.on(failure, () => end(null));
-  });
+  const socket = connect({ host: LOOPBACK, port: address.port, timeout: 1000 });
+  return new Promise<ServerAddress | null>((resolve) => {
+    socket.on("connect", () => resolve(address));
+    for (const failure of ["error", "timeout"]) socket.on(failure, () => resolve(null));
+  }).finally(() => socket.destroy());
 }
 
-/** Waits a while for a server that has reason to leave. */
-export async function serverLeft(folder: string): Promise<void> {
-  const deadline = Date.now() + LEAVE_MS;
+/** Waits until the server has exited, or until the timeout. */
+export async function waitForServerExit(folder: string): Promise<void> {
+  const deadline = Date.now() + EXIT_TIMEOUT_MS;
   while (Date.now() < deadline && (await runningServer(folder))) await sleep(25);
 }
 
@@ -66,13 +61,13 @@ export function requireOn(stateDir: string): void {
 }
 
 /** Starts an open review's server unless it is running, and waits until it is. */
-export async function ensureServer({ id, folder }: Listing, warn: Warn): Promise<Address> {
+export async function ensureServer({ id, folder }: Listing, warn: Warn): Promise<ServerAddress> {
   requireOn(stateDirOf(folder));
   const running = await runningServer(folder);
   if (running) return running;
   const before = readAddress(folder);
   startCommand(["live", "serve", id], folder, warn);
-  for (const deadline = Date.now() + START_MS; Date.now() < deadline; await sleep(10)) {
+  for (const deadline = Date.now() + START_TIMEOUT_MS; Date.now() < deadline; await sleep(10)) {
     const address = await runningServer(folder);
     if (!address) continue;
     if (before && before.port !== address.port) warn(`Port ${before.port} is taken, so the review has a new URL.`);

@@ -3,13 +3,13 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { CcrError, codeOf } from "../../support/errors.js";
 import { parseJson } from "../../support/schema.js";
 import { LIVE_LIMITS } from "../limits.js";
-import { LOOPBACK, type Address } from "./address.js";
+import { LOOPBACK, type ServerAddress } from "./address.js";
 
-const POLICY =
+const CONTENT_SECURITY_POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const HEADERS = {
-  "Content-Security-Policy": POLICY,
+  "Content-Security-Policy": CONTENT_SECURITY_POLICY,
   "Cache-Control": "no-store",
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Resource-Policy": "same-origin",
@@ -18,37 +18,42 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-const STATUS_OF: Partial<Record<string, number>> = { USAGE: 400, NOT_FOUND: 404, CONFLICT: 409, TOO_LARGE: 413 };
+const STATUS_BY_ERROR_CODE: Partial<Record<string, number>> = {
+  USAGE: 400,
+  NOT_FOUND: 404,
+  CONFLICT: 409,
+  TOO_LARGE: 413,
+};
 
-export function begin(response: ServerResponse, status: number, type: string): ServerResponse {
+export function writeHeaders(response: ServerResponse, status: number, type: string): ServerResponse {
   return response.writeHead(status, { ...HEADERS, "Content-Type": `${type}; charset=utf-8` });
 }
 
 export function sendJson(response: ServerResponse, value: unknown, status = 200): void {
-  begin(response, status, "application/json").end(JSON.stringify(value));
+  writeHeaders(response, status, "application/json").end(JSON.stringify(value));
 }
 
-/** 500 is a fault of ccr's own. */
-export function statusOf(error: unknown): number {
-  return STATUS_OF[codeOf(error) ?? ""] ?? 500;
+/** An error with no known code is a bug in ccr, and gets status 500. */
+export function httpStatusOf(error: unknown): number {
+  return STATUS_BY_ERROR_CODE[codeOf(error) ?? ""] ?? 500;
 }
 
-function isSame(given: string, secret: string): boolean {
+function isSameSecret(given: string, secret: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(secret)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
 /**
- * Why a request may not be served, or null. The Host check stops a site whose name has been pointed at loopback, and
- * the Origin check one that has learnt the URL.
+ * Returns why a request is denied, or null. The Host check stops DNS rebinding, and the Origin check stops another site
+ * that has learned the URL.
  */
-export function refusalOf({ headers, url = "" }: IncomingMessage, { port, secret }: Address): string | null {
+export function checkAccess({ headers, url = "" }: IncomingMessage, { port, secret }: ServerAddress): string | null {
   const { host = "", origin } = headers;
   if (![`${LOOPBACK}:${port}`, `localhost:${port}`].includes(host))
     return "This server answers only at its own address.";
   if (origin !== undefined && origin !== `http://${host}`) return "This server answers only its own page.";
   const given = /^\/([^/?]*)/.exec(url)?.[1] ?? "";
-  return isSame(given, secret) ? null : "This URL lacks the review's secret. ccr live list prints the whole URL.";
+  return isSameSecret(given, secret) ? null : "This URL lacks the review's secret. ccr live list prints the whole URL.";
 }
 
 export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
@@ -58,7 +63,7 @@ export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
     throw new CcrError("USAGE", "The request's Content-Type must be application/json.");
   }
   let body = Buffer.alloc(0);
-  // The socket must stay whole for the refusal to be sent.
+  // The socket must stay open, so that the error response can be sent.
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     body = Buffer.concat([body, chunk as Buffer]);
     if (body.length > LIVE_LIMITS.bodyBytes) throw tooLarge;

@@ -6,35 +6,40 @@ import type { Pages } from "../page/pages.js";
 import type { ReviewLog } from "../store/log.js";
 import type { Review } from "../store/review.js";
 import type { Versions } from "../version/reader.js";
-import { ACTIONS, perform } from "./actions.js";
-import type { Feed } from "./feed.js";
-import { begin, readJsonBody, sendJson } from "./http.js";
+import { ACTIONS, performAction } from "./actions.js";
+import type { PageUpdates } from "./page-updates.js";
+import { writeHeaders, readJsonBody, sendJson } from "./http.js";
 
-export interface Site {
+export interface RouteContext {
   log: ReviewLog;
   versions: Versions;
   pages: Pages;
-  feed: Feed;
+  updates: PageUpdates;
 }
 
-function wholeNumber(text: string | null, name: string): number {
+function parseInteger(text: string | null, name: string): number {
   if (text !== null && /^-?\d{1,9}$/.test(text)) return Number(text);
   throw new CcrError("USAGE", `"${name}" must be a whole number.`);
 }
 
-function shownBy(query: URLSearchParams, review: Review): { version: number; view: View } {
-  const version = wholeNumber(query.get("version") ?? String(review.version), "version");
+function requestedView(query: URLSearchParams, review: Review): { version: number; view: View } {
+  const version = parseInteger(query.get("version") ?? String(review.version), "version");
   if (version < 1 || version > review.version) throw new CcrError("NOT_FOUND", `There is no version ${version}.`);
   const view = VIEWS.find((name) => name === query.get("view")) ?? "files";
   return { version, view: view === "since" && version === 1 ? "files" : view };
 }
 
-function get({ log, pages, feed }: Site, name: string, query: URLSearchParams, response: ServerResponse): void {
-  const { version, view } = shownBy(query, log.refresh());
-  const number = (field: string): number => wholeNumber(query.get(field), field);
-  if (name === "events") return feed.add(response, version);
+function handleGet(
+  { log, pages, updates }: RouteContext,
+  name: string,
+  query: URLSearchParams,
+  response: ServerResponse,
+): void {
+  const { version, view } = requestedView(query, log.refresh());
+  const number = (field: string): number => parseInteger(query.get(field), field);
+  if (name === "events") return updates.add(response, version);
   if (name === "cards") {
-    const wanted = query.getAll("card").map((text) => wholeNumber(text, "card"));
+    const wanted = query.getAll("card").map((text) => parseInteger(text, "card"));
     return sendJson(response, pages.cards(version, view, wanted));
   }
   if (name === "context") {
@@ -43,23 +48,23 @@ function get({ log, pages, feed }: Site, name: string, query: URLSearchParams, r
   }
   const content = name === "" ? { type: "text/html", text: pages.page(version, view) } : assetNamed(name);
   if (!content) throw new CcrError("NOT_FOUND", "There is no such page.");
-  begin(response, 200, content.type).end(content.text);
+  writeHeaders(response, 200, content.type).end(content.text);
 }
 
 /** Serves a request that has passed the access checks. */
-export async function route(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+export async function route(site: RouteContext, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname, search, searchParams } = new URL(request.url ?? "", "http://localhost");
   const [, secret, ...rest] = pathname.split("/");
   if (rest.length === 0) {
-    // The page's links are relative to the folder.
-    begin(response.setHeader("Location", `/${secret}/${search}`), 308, "text/plain").end();
+    // The page uses relative links, so its URL needs the trailing slash.
+    writeHeaders(response.setHeader("Location", `/${secret}/${search}`), 308, "text/plain").end();
     return;
   }
   const name = rest.join("/");
-  if (request.method === "GET") return get(site, name, searchParams, response);
+  if (request.method === "GET") return handleGet(site, name, searchParams, response);
   const action = request.method === "POST" && ACTIONS.get(name);
   if (!action) throw new CcrError("NOT_FOUND", "There is no such action.");
-  await perform(action, await readJsonBody(request), site.log, site.versions);
-  site.feed.publish();
+  await performAction(action, await readJsonBody(request), site.log, site.versions);
+  site.updates.publish();
   sendJson(response, { ok: true });
 }

@@ -5,24 +5,23 @@ import { startCommand } from "../../state/jobs.js";
 import { CcrError, codeOf, messageOf } from "../../support/errors.js";
 import { requireOpen } from "../agent/reply.js";
 import { Pages } from "../page/pages.js";
-import type { Found } from "../store/find.js";
+import type { LoadedReview } from "../store/find.js";
 import { isPaused } from "../store/log.js";
-import { updateFlag } from "../store/registry.js";
 import { Versions } from "../version/reader.js";
 import type { Workspace } from "../version/workspace.js";
-import { LOOPBACK, readAddress, requireOn, runningServer, saveAddress, type Address } from "./address.js";
-import { DriftWatch } from "./drift.js";
-import { Feed } from "./feed.js";
-import { begin, refusalOf, statusOf } from "./http.js";
-import { route, type Site } from "./routes.js";
+import { LOOPBACK, readAddress, requireOn, runningServer, saveAddress, type ServerAddress } from "./address.js";
+import { DriftWatcher } from "./drift.js";
+import { PageUpdates } from "./page-updates.js";
+import { writeHeaders, checkAccess, httpStatusOf } from "./http.js";
+import { route, type RouteContext } from "./routes.js";
 
-/** Below the ports that systems lend to outgoing connections, so that a review's is still free after a restart. */
+/** This range is below the ephemeral ports, so a review's port is likely to be free after a restart. */
 const PORTS = [20_000, 32_000] as const;
 const PORT_TRIES = 50;
-/** How long answers that are under way get, once the review has ended. */
-const PARTING_MS = 1000;
+/** How long responses in progress may take after the review has ended. */
+const SHUTDOWN_GRACE_MS = 1000;
 
-async function bind(server: Server, preferred: number | undefined): Promise<number> {
+async function listenOnFreePort(server: Server, preferred: number | undefined): Promise<number> {
   for (let tries = 0; tries < PORT_TRIES; tries++) {
     const port = (tries === 0 && preferred) || randomInt(...PORTS);
     try {
@@ -38,93 +37,96 @@ async function bind(server: Server, preferred: number | undefined): Promise<numb
 /** Serves one review for as long as it is open and ccr is on. */
 class ReviewServer {
   private readonly http = createServer({ requestTimeout: 30_000 });
-  private readonly site: Site;
-  private readonly drift: DriftWatch;
-  /** The latest version whose connections have been asked for. */
-  private connecting = 0;
+  private readonly context: RouteContext;
+  private readonly drift: DriftWatcher;
+  /** The latest version for which the connections job has been started. */
+  private connectionsJobVersion = 0;
   private stopWatching = (): void => {};
 
   constructor(
-    { log }: Found,
+    { log }: LoadedReview,
     workspace: Workspace,
-    private readonly fault: (error: unknown) => void,
+    private readonly onError: (error: unknown) => void,
   ) {
     const versions = new Versions(log.folder, workspace.repo);
     const pages = new Pages(log.review, versions);
-    this.drift = new DriftWatch(workspace, log.review);
-    this.site = { log, versions, pages, feed: new Feed(log, versions, pages, this.drift) };
+    this.drift = new DriftWatcher(workspace, log.review);
+    this.context = { log, versions, pages, updates: new PageUpdates(log, versions, pages, this.drift) };
   }
 
-  async open(): Promise<Address> {
-    const { log } = this.site;
+  async open(): Promise<ServerAddress> {
+    const { log } = this.context;
     const before = readAddress(log.folder);
-    const port = await bind(this.http, before?.port);
-    // Whatever has taken the old port gets the old secret from any tab that is still open.
+    const port = await listenOnFreePort(this.http, before?.port);
+    // A new port gets a new secret, because open tabs send the old one to whatever has the old port now.
     const secret = before?.port === port ? before.secret : randomBytes(24).toString("base64url");
     const address = { port, secret, pid: process.pid };
     this.http.on("request", (request, response) => void this.serve(request, response, address));
     saveAddress(log.folder, address);
-    this.stopWatching = log.watch(() => void this.look(address).catch(this.fault));
-    this.connect();
+    this.stopWatching = log.watch(() => void this.onLogChange(address).catch(this.onError));
+    this.startConnectionsJob();
     return address;
   }
 
-  /** Parsing holds up a process for seconds, so another one does it. */
-  private connect(): void {
-    const { review, folder } = this.site.log;
-    if (this.connecting === review.version) return;
-    this.connecting = review.version;
-    startCommand(["live", "connect", review.id], folder, this.fault);
+  /** Finding connections blocks a process for seconds, so a separate process does it. */
+  private startConnectionsJob(): void {
+    const { review, folder } = this.context.log;
+    if (this.connectionsJobVersion === review.version) return;
+    this.connectionsJobVersion = review.version;
+    startCommand(["live", "connect", review.id], folder, this.onError);
   }
 
-  private async serve(request: IncomingMessage, response: ServerResponse, address: Address): Promise<void> {
+  private async serve(request: IncomingMessage, response: ServerResponse, address: ServerAddress): Promise<void> {
     const refuse = (status: number, text: string): void => {
       if (response.headersSent) response.destroy();
-      else begin(response.setHeader("Connection", "close"), status, "text/plain").end(`${text}\n`);
+      else writeHeaders(response.setHeader("Connection", "close"), status, "text/plain").end(`${text}\n`);
     };
     try {
-      const refusal = refusalOf(request, address);
-      if (refusal) refuse(403, refusal);
-      else await route(this.site, request, response);
+      const reason = checkAccess(request, address);
+      if (reason) refuse(403, reason);
+      else await route(this.context, request, response);
     } catch (error) {
-      if (statusOf(error) === 500 && codeOf(error) !== "ECONNRESET") this.fault(error);
-      refuse(statusOf(error), messageOf(error));
+      if (httpStatusOf(error) === 500 && codeOf(error) !== "ECONNRESET") this.onError(error);
+      refuse(httpStatusOf(error), messageOf(error));
     }
   }
 
-  private async look(address: Address): Promise<void> {
-    const { log, feed } = this.site;
+  private async onLogChange(address: ServerAddress): Promise<void> {
+    const { log, updates } = this.context;
     if (!log.exists()) return this.close();
     const isNeeded = (): boolean => log.refresh().status() === "open" && !isPaused(log.folder);
-    const goesOn = isNeeded();
-    feed.publish();
-    if (goesOn) {
-      this.connect();
-      if (feed.isWatched) this.drift.lookIfDue();
-      return feed.publish();
+    const keepRunning = isNeeded();
+    updates.publish();
+    if (keepRunning) {
+      this.startConnectionsJob();
+      if (updates.hasOpenTabs) this.drift.checkIfDue();
+      return updates.publish();
     }
-    // Under the lock, a `start` either is seen here or finds no server.
-    await log.locked((review) => {
+    // With the lock held, a concurrent `ccr live start` is either seen here or finds no server.
+    await log.update(() => {
       if (isNeeded() || !this.http.listening) return;
       this.close();
       saveAddress(log.folder, { ...address, pid: null });
-      updateFlag(review);
     });
   }
 
   private close(): void {
     this.stopWatching();
-    this.site.feed.end();
+    this.context.updates.end();
     this.http.close();
-    setTimeout(() => this.http.closeAllConnections(), PARTING_MS).unref();
+    setTimeout(() => this.http.closeAllConnections(), SHUTDOWN_GRACE_MS).unref();
   }
 }
 
-/** Makes this process the review's server, unless it has one. `fault` gets what goes wrong from then on. */
-export function startServer(found: Found, workspace: Workspace, fault: (error: unknown) => void): Promise<Address> {
+/** Makes this process the review's server, unless one is running. `onError` receives later errors. */
+export function startServer(
+  found: LoadedReview,
+  workspace: Workspace,
+  onError: (error: unknown) => void,
+): Promise<ServerAddress> {
   return found.log.locked(async (review) => {
     requireOn(workspace.project.stateDir);
     requireOpen(review);
-    return (await runningServer(found.log.folder)) ?? new ReviewServer(found, workspace, fault).open();
+    return (await runningServer(found.log.folder)) ?? new ReviewServer(found, workspace, onError).open();
   });
 }

@@ -6,18 +6,18 @@ export interface LineRange {
   to: number;
 }
 
-/** What a thread is about. */
-export interface Anchor {
-  /** A position in the version's sections. */
+/** The code that a thread is attached to. */
+export interface ThreadAnchor {
+  /** An index into the version's sections. */
   section: number;
   /** Null for uncommitted work. */
   branch: string | null;
   file: string;
   /** Null for the file as a whole. */
   lines: LineRange | null;
-  /** The first of those lines. */
+  /** The text of the first few selected lines. */
   quote: string[];
-  /** The entries that explain them. */
+  /** The ids of the entries that explain the selected lines. */
   entries: string[];
 }
 
@@ -29,39 +29,34 @@ export interface AskOption {
   markdown?: string;
 }
 
-export interface Ask {
-  header: string;
-  options: AskOption[];
-}
-
-export type Said =
+export type MessageBody =
   | { by: "user"; kind: "comment"; text: string }
-  /** `ask` is a message's id, `option` a position from 0, and `text` the user's notes. */
+  /** `ask` is the id of the ask message, `option` is an index, and `text` is what the user added. */
   | { by: "user"; kind: "pick"; text: string; ask: string; option: number; label: string }
   | { by: "agent"; kind: "question" | "clarification"; text: string }
-  | ({ by: "agent"; kind: "ask"; text: string } & Ask);
+  | { by: "agent"; kind: "ask"; text: string; header: string; options: AskOption[] };
 
 export type ReviewEvent = (
   | {
       type: "start";
       /** A new version, or the latest one again. */
       version: number;
-      /** The work tree as it was frozen, and when, in milliseconds. */
+      /** The git tree of the frozen work. `frozenAt` is in milliseconds since 1970. */
       tree: string;
       frozenAt: number;
       session: string | null;
     }
-  | { type: "thread"; thread: string; anchor: Anchor; text: string }
-  | { type: "message"; thread: string; said: Said }
-  /** `print` identifies a file's diff, in whichever version it is. */
+  | { type: "thread"; thread: string; anchor: ThreadAnchor; text: string }
+  | { type: "message"; thread: string; said: MessageBody }
+  /** Marks a file as reviewed. `print` is the fingerprint of its diff, so the mark carries over to later versions. */
   | { type: "mark"; print: string; on: boolean }
   | { type: "submit"; summary: string }
   | { type: "answer"; question: string; text: string }
   | { type: "close" }
-  /** The agent has been told all that came before. */
+  /** All earlier events have been delivered to the agent. */
   | { type: "heard"; session: string | null }
 ) & {
-  /** Chosen by the page, so that a request that is sent twice counts once. */
+  /** An idempotency key from the page, so that a request that is sent twice counts once. */
   key?: string;
 };
 

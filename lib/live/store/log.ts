@@ -1,25 +1,25 @@
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { isOn } from "../../events/switch.js";
 import { CcrError } from "../../support/errors.js";
 import { ifPresent, listFolder, readPart } from "../../support/files.js";
 import { mebibytes } from "../../support/limits.js";
+import { statePath, type PROJECT_STATE } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { LIVE_LIMITS } from "../limits.js";
 import type { LoggedEvent, ReviewEvent } from "./events.js";
-import { REVIEW_ID } from "./registry.js";
+import { REVIEW_ID, updateFlag } from "./registry.js";
 import { Review } from "./review.js";
 
-const LOG = "log.jsonl";
-/** Not every file system reports changes, so a watcher also looks this often. */
+/** Some file systems report no changes, so a watcher also polls at this interval. */
 const POLL_MS = 1000;
 
-/** The field without which an event of each type could not be applied. */
-const NEEDS: Partial<Record<string, string>> = { thread: "anchor", message: "said" };
+/** By event type, the object field that an event must have in order to be applied. */
+const REQUIRED_FIELD: Partial<Record<string, string>> = { thread: "anchor", message: "said" };
 
 export function reviewsFolder(stateDir: string): string {
-  return join(stateDir, "live");
+  return statePath(stateDir, "live/");
 }
 
 /** The state folder of the repository that a review's folder is in. */
@@ -27,12 +27,19 @@ export function stateDirOf(folder: string): string {
   return dirname(dirname(folder));
 }
 
+type ReviewFile = Extract<keyof typeof PROJECT_STATE, `live/*/${string}`>;
+
+/** The path of a file in a review's folder. `ids` fill in the stars after the review's own. */
+export function reviewFile(folder: string, name: ReviewFile, ...ids: number[]): string {
+  return statePath(stateDirOf(folder), name, basename(folder), ...ids);
+}
+
 /** While ccr is off, an open review has no server. */
 export function isPaused(folder: string): boolean {
   return !isOn(stateDirOf(folder));
 }
 
-/** A review's append-only log. The server, the listener and the commands all write to it, taking turns. */
+/** A review's append-only log. The server, the listener and the commands all write to it, under one lock. */
 export class ReviewLog {
   readonly review: Review;
   private readonly path: string;
@@ -41,7 +48,7 @@ export class ReviewLog {
 
   constructor(readonly folder: string) {
     this.review = new Review(basename(folder));
-    this.path = join(folder, LOG);
+    this.path = reviewFile(folder, "live/*/log.jsonl");
     this.refresh();
   }
 
@@ -49,18 +56,27 @@ export class ReviewLog {
     return fs.existsSync(this.path);
   }
 
-  /** Applies the whole lines that were added since the last call. */
+  /** Applies the complete lines that were appended since the last call. */
   refresh(): Review {
-    const fresh = ifPresent(() => readPart(this.path, this.offset).bytes) ?? Buffer.alloc(0);
-    const whole = fresh.subarray(0, fresh.lastIndexOf("\n") + 1);
-    for (const line of whole.toString().split("\n")) this.apply(parseJson(line));
-    this.offset += whole.length;
+    const added = ifPresent(() => readPart(this.path, this.offset).bytes) ?? Buffer.alloc(0);
+    const completeLines = added.subarray(0, added.lastIndexOf("\n") + 1);
+    for (const line of completeLines.toString().split("\n")) this.apply(parseJson(line));
+    this.offset += completeLines.length;
     return this.review;
   }
 
-  /** Runs `work` on the latest state, while no one else can write. Only `work` may call `append`. */
+  /** Runs `work` on the latest state with the lock held. `append` may be called only inside `work`. */
   locked<T>(work: (review: Review) => T | Promise<T>): Promise<T> {
-    return withLock(join(this.folder, "lock"), () => work(this.refresh()));
+    return withLock(reviewFile(this.folder, "live/*/lock"), () => work(this.refresh()));
+  }
+
+  /** Like `locked`, for work that may change the review's status or owner. It then updates the sh hooks' flag. */
+  update<T>(work: (review: Review) => T | Promise<T>): Promise<T> {
+    return this.locked(async (review) => {
+      const result = await work(review);
+      updateFlag(review);
+      return result;
+    });
   }
 
   /** When this returns, the event is on the disk. */
@@ -73,8 +89,8 @@ export class ReviewLog {
     const file = fs.openSync(this.path, "a", 0o600);
     try {
       // A writer that was killed may have left half a line.
-      const lead = fs.fstatSync(file).size > this.offset ? "\n" : "";
-      fs.writeFileSync(file, `${lead}${JSON.stringify({ v: 1, at: new Date().toISOString(), ...event })}\n`);
+      const separator = fs.fstatSync(file).size > this.offset ? "\n" : "";
+      fs.writeFileSync(file, `${separator}${JSON.stringify({ v: 1, at: new Date().toISOString(), ...event })}\n`);
       fs.fdatasyncSync(file);
     } finally {
       fs.closeSync(file);
@@ -82,14 +98,14 @@ export class ReviewLog {
     this.refresh();
   }
 
-  /** Calls `look` when the log may have grown, and once a second. Returns a function that stops it. */
-  watch(look: () => void): () => void {
-    const timer = setInterval(look, POLL_MS);
+  /** Calls `onChange` when the log may have grown, and once a second. Returns a function that stops watching. */
+  watch(onChange: () => void): () => void {
+    const timer = setInterval(onChange, POLL_MS);
     let watcher: fs.FSWatcher | undefined;
     try {
-      watcher = fs.watch(this.path, look).on("error", look);
+      watcher = fs.watch(this.path, onChange).on("error", onChange);
     } catch {
-      // The system is out of watches, which leaves the timer.
+      // The system's limit on file watches is reached. The timer still polls.
     }
     return () => {
       clearInterval(timer);
@@ -97,17 +113,17 @@ export class ReviewLog {
     };
   }
 
-  /** A line that is not an event was never acknowledged, so it is passed over. */
+  /** Skips a line that is not a valid event: its write never finished, so no caller was told that it was saved. */
   private apply(json: unknown): void {
     if (!isRecord(json) || typeof json.v !== "number" || Number.isNaN(Date.parse(String(json.at)))) return;
     if (json.v > 1) throw new CcrError("USAGE", `${this.path} was written by a newer ccr. Upgrade ccr to open it.`);
-    const needed = NEEDS[String(json.type)];
-    if (!needed || isRecord(json[needed])) this.review.apply(json as LoggedEvent);
+    const required = REQUIRED_FIELD[String(json.type)];
+    if (!required || isRecord(json[required])) this.review.apply(json as LoggedEvent);
   }
 }
 
 /** The reviews of one repository, from all its work trees. */
-export function logsIn(stateDir: string): ReviewLog[] {
+export function reviewLogsIn(stateDir: string): ReviewLog[] {
   const ids = listFolder(reviewsFolder(stateDir)).filter((name) => REVIEW_ID.test(name));
-  return ids.map((id) => new ReviewLog(join(reviewsFolder(stateDir), id)));
+  return ids.map((id) => new ReviewLog(statePath(stateDir, "live/*/", id)));
 }

@@ -1,8 +1,8 @@
 // The user's list of reviews, across repositories. The reviews themselves are kept with their repository.
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { AgentProcess } from "../../agents/agent.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../../support/files.js";
-import { userStateFolder } from "../../state/layout.js";
+import { userStatePath } from "../../state/layout.js";
 import { readCacheFile } from "../../state/cache-file.js";
 import type { Review } from "./review.js";
 
@@ -10,23 +10,23 @@ export interface Listing {
   id: string;
   /** The work tree under review. */
   root: string;
-  /** Holds its log and its versions. */
+  /** The folder that holds the review's log and versions. */
   folder: string;
-  /** The Claude Code process that it belongs to. Null once that has ended, and for a review started in a terminal. */
+  /** The agent process that owns the review. Null after it exits, and for a review started in a terminal. */
   pid: number | null;
-  /** The sessions that its window has had, the latest last. */
+  /** The sessions that have owned the review, the latest last. */
   sessions: string[];
 }
 
 export const REVIEW_ID = /^[0-9a-f]{6}$/;
 const KEPT_SESSIONS = 20;
 
-const listingFile = (id: string): string => join(userStateFolder(), "live/reviews", `${id}.json`);
+const listingFile = (id: string): string => join(userStatePath("live/reviews/"), `${id}.json`);
 /** hooks/guard.sh reads this folder. */
-const flagFile = (id: string): string => join(userStateFolder(), "live/active", id);
+const flagFile = (id: string): string => join(userStatePath("live/active/"), id);
 
-function write(path: string, text: string): void {
-  makePrivateFolder(join(path, ".."));
+function writeIfChanged(path: string, text: string): void {
+  makePrivateFolder(dirname(path));
   if (readText(path) !== text) writeAtomic(path, text, 0o600);
 }
 
@@ -39,13 +39,11 @@ export function findListing(id: string): Listing | null {
 }
 
 export function allListings(): Listing[] {
-  return listFolder(join(userStateFolder(), "live/reviews")).flatMap(
-    (name) => findListing(name.replace(/\.json$/, "")) ?? [],
-  );
+  return listFolder(userStatePath("live/reviews/")).flatMap((name) => findListing(basename(name, ".json")) ?? []);
 }
 
 export function saveListing(listing: Listing): void {
-  write(listingFile(listing.id), `${JSON.stringify({ v: 1, ...listing })}\n`);
+  writeIfChanged(listingFile(listing.id), `${JSON.stringify({ v: 1, ...listing })}\n`);
 }
 
 export function removeListing(id: string): void {
@@ -53,28 +51,28 @@ export function removeListing(id: string): void {
   remove(listingFile(id));
 }
 
-/** False for a review that only a terminal has started. */
-export function hasWindow({ pid, sessions }: Listing): boolean {
+/** False for a review that was started in a terminal and never taken over by an agent. */
+export function hasAgent({ pid, sessions }: Listing): boolean {
   return pid !== null || sessions.length > 0;
 }
 
-export function belongsTo({ pid, sessions }: Listing, window: AgentProcess): boolean {
-  return (pid !== null && pid === window.pid) || (window.session !== null && sessions.includes(window.session));
+export function belongsTo(listing: Listing, { pid, session }: AgentProcess): boolean {
+  return (pid !== null && pid === listing.pid) || (session !== null && listing.sessions.includes(session));
 }
 
-export function withWindow(listing: Listing, { pid, session }: AgentProcess): Listing {
+export function withAgent(listing: Listing, { pid, session }: AgentProcess): Listing {
   const sessions = session ? [...listing.sessions.filter((one) => one !== session), session] : listing.sessions;
   return { ...listing, pid, sessions: sessions.slice(-KEPT_SESSIONS) };
 }
 
 /**
- * Tells the sh hooks whether a window needs Node: `open` for the guard and the listener, `submitted` for the listener
- * alone. Then come the window's process and sessions. Call it with the log locked, after anything that may change it.
+ * Writes the flag file that tells the sh hooks to start Node: `STATUS PID SESSION…`. `open` starts the guard and the
+ * listener, `submitted` only the listener. The log must be locked; `ReviewLog.update` calls this.
  */
 export function updateFlag(review: Review): void {
   const listing = findListing(review.id);
   const status = review.status();
   const needsHook = status === "open" || review.unheard.submit;
-  if (!listing || !hasWindow(listing) || !needsHook) remove(flagFile(review.id));
-  else write(flagFile(review.id), `${[status, listing.pid ?? "-", ...listing.sessions].join(" ")}\n`);
+  if (!listing || !hasAgent(listing) || !needsHook) remove(flagFile(review.id));
+  else writeIfChanged(flagFile(review.id), `${[status, listing.pid ?? "-", ...listing.sessions].join(" ")}\n`);
 }

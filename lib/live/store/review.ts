@@ -1,17 +1,17 @@
 import { LIVE_LIMITS } from "../limits.js";
-import type { Anchor, LoggedEvent, Said } from "./events.js";
+import type { ThreadAnchor, LoggedEvent, MessageBody } from "./events.js";
 
-export type Status = "open" | "submitted" | "expired" | "closed";
-export type Message = Said & { id: string; at: string };
+export type LiveStatus = "open" | "submitted" | "expired" | "closed";
+export type Message = MessageBody & { id: string; at: string };
 
-export interface Thread extends Anchor {
+export interface Thread extends ThreadAnchor {
   id: string;
   version: number;
   messages: Message[];
 }
 
-/** A version's threads as they stood at Submit. */
-export interface Submission {
+/** A copy of a version's threads, taken at Submit. */
+interface Submission {
   version: number;
   at: string;
   summary: string;
@@ -20,7 +20,7 @@ export interface Submission {
   answers: Map<string, string>;
 }
 
-/** What a review's log adds up to. */
+/** A live review's state, built by applying the events of its log in order. */
 export class Review {
   createdAt = 0;
   /** The time of the last comment, reply or start. */
@@ -33,15 +33,15 @@ export class Review {
   readonly submissions: Submission[] = [];
   /** The session that each version was started from. */
   readonly sessions = new Map<number, string | null>();
-  readonly keys = new Set<string>();
-  /** What the agent has yet to be told. */
-  unheard: { messages: Set<string>; submit: boolean } = { messages: new Set(), submit: false };
-  /** The session that was told each of the user's messages. */
-  readonly heardBy = new Map<string, string | null>();
+  readonly requestKeys = new Set<string>();
+  /** The message ids, and the submission, that have not been delivered to the agent yet. */
+  unheard = { messages: new Set<string>(), submit: false };
+  /** By message id, the session that each of the user's messages was delivered to. */
+  readonly deliveredTo = new Map<string, string | null>();
 
   constructor(readonly id: string) {}
 
-  status(now = Date.now()): Status {
+  status(now = Date.now()): LiveStatus {
     return this.ended ?? (now - this.activeAt >= LIVE_LIMITS.idleMs ? "expired" : "open");
   }
 
@@ -68,10 +68,10 @@ export class Review {
         break;
       case "thread":
         this.threads.set(event.thread, { id: event.thread, version: this.version, ...event.anchor, messages: [] });
-        this.add(event.thread, { by: "user", kind: "comment", text: event.text }, at);
+        this.addMessage(event.thread, { by: "user", kind: "comment", text: event.text }, at);
         break;
       case "message":
-        this.add(event.thread, event.said, at);
+        this.addMessage(event.thread, event.said, at);
         break;
       case "mark":
         if (event.on) this.marks.add(event.print);
@@ -88,19 +88,19 @@ export class Review {
         this.unheard = { messages: new Set(), submit: false };
         break;
       case "heard":
-        for (const id of this.unheard.messages) this.heardBy.set(id, event.session);
+        for (const id of this.unheard.messages) this.deliveredTo.set(id, event.session);
         this.unheard = { messages: new Set(), submit: false };
         break;
     }
-    if (event.key) this.keys.add(event.key);
+    if (event.key) this.requestKeys.add(event.key);
   }
 
-  private add(threadId: string, said: Said, at: string): void {
+  private addMessage(threadId: string, body: MessageBody, at: string): void {
     const messages = this.threads.get(threadId)?.messages;
     if (!messages) return;
     const id = `${threadId}.${messages.length + 1}`;
-    if (said.by === "user") this.unheard.messages.add(id);
-    messages.push({ id, at, ...said });
+    if (body.by === "user") this.unheard.messages.add(id);
+    messages.push({ id, at, ...body });
     this.activeAt = Date.parse(at);
   }
 
@@ -108,21 +108,21 @@ export class Review {
     const threads = structuredClone(this.threadsOf(this.version));
     this.submissions.push({ version: this.version, at, summary, threads, answers: new Map() });
     this.ended = "submitted";
-    // The feedback holds every comment, heard or not.
+    // The feedback includes every comment, so none has to be delivered separately.
     this.unheard = { messages: new Set(), submit: true };
   }
 }
 
-export function pickFor({ messages }: Thread, ask: string): (Message & { kind: "pick" }) | undefined {
-  return messages.find(
-    (message): message is Message & { kind: "pick" } => message.kind === "pick" && message.ask === ask,
-  );
+type PickMessage = Message & { kind: "pick" };
+
+export function pickFor({ messages }: Thread, ask: string): PickMessage | undefined {
+  return messages.find((message): message is PickMessage => message.kind === "pick" && message.ask === ask);
 }
 
-/** The agent's questions and asks that the user has neither picked from nor written below. */
+/** The agent's questions and asks that the user has not answered with a pick or a later comment. */
 export function openQuestions(thread: Thread): Message[] {
-  const since = thread.messages.slice(thread.messages.findLastIndex(({ kind }) => kind === "comment") + 1);
-  return since.filter(({ id, kind }) => kind === "question" || (kind === "ask" && !pickFor(thread, id)));
+  const sinceLastComment = thread.messages.slice(thread.messages.findLastIndex(({ kind }) => kind === "comment") + 1);
+  return sinceLastComment.filter(({ id, kind }) => kind === "question" || (kind === "ask" && !pickFor(thread, id)));
 }
 
 /** A pick needs no reply, but a comment does. */
@@ -131,7 +131,7 @@ export function awaitsReply({ messages }: Thread): boolean {
 }
 
 /** `src/a.ts:3-5`, or `src/a.ts:3 (old side)`. */
-export function placeOf({ file, lines }: Pick<Anchor, "file" | "lines">): string {
+export function placeOf({ file, lines }: Pick<ThreadAnchor, "file" | "lines">): string {
   if (!lines) return file;
   const range = lines.from === lines.to ? lines.from : `${lines.from}-${lines.to}`;
   return `${file}:${range}${lines.side === "old" ? " (old side)" : ""}`;

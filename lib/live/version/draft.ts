@@ -15,14 +15,17 @@ import { readStack } from "./stack.js";
 import type { Comparison, FileFacts, Section, Version } from "./version.js";
 import { freezeWork, type Workspace } from "./workspace.js";
 
-type Compared = Omit<Comparison, "change"> & { explained: MatchedTarget };
-type Part = Compared & Pick<Section, "branch" | "parent" | "tip">;
+type DraftComparison = Omit<Comparison, "change"> & { explained: MatchedTarget };
+type DraftSection = DraftComparison & Pick<Section, "branch" | "parent" | "tip">;
 
 /** How many commits since the last version are searched for reasons. */
-const COMMITS_SINCE = 100;
+const MAX_COMMITS_SINCE = 100;
 
-/** It takes in the line on either side of each block, but no line numbers: a restack moves those. */
-function printOf({ path, oldPath, status, opaque, oldLines, newLines, blocks }: FileDiff, blob: unknown): string {
+/** Hashes each block with one line of context. It leaves out line numbers, which a restack changes. */
+function diffFingerprint(
+  { path, oldPath, status, opaque, oldLines, newLines, blocks }: FileDiff,
+  blob: unknown,
+): string {
   const hash = createHash("sha256").update(JSON.stringify([path, oldPath, status, opaque && blob]));
   for (const { oldStart, oldEnd, newStart, newEnd } of blocks) {
     const around = [newLines[newStart - 1], newLines[newEnd]];
@@ -34,15 +37,15 @@ function printOf({ path, oldPath, status, opaque, oldLines, newLines, blocks }: 
 /** The paths whose diff is in one list only, or differs between the two. */
 function differingPaths(before: readonly FileFacts[], after: readonly FileFacts[]): string[] {
   const notIn = (others: readonly FileFacts[], files: readonly FileFacts[]): FileFacts[] => {
-    const prints = new Set(others.map(({ print }) => print));
-    return files.filter(({ print }) => !prints.has(print));
+    const fingerprints = new Set(others.map(({ print }) => print));
+    return files.filter(({ print }) => !fingerprints.has(print));
   };
   return [...notIn(before, after), ...notIn(after, before)].map(({ path }) => path);
 }
 
-/** The work as it is now, frozen and matched with its reasons: enough to tell whether it makes a new version. */
-export class Draft {
-  private readonly parts: Part[] = [];
+/** The current work, frozen and matched with its reasons. It becomes a version if it differs from the latest. */
+export class VersionDraft {
+  private readonly sections: DraftSection[] = [];
 
   private constructor(
     private readonly project: Project,
@@ -52,89 +55,85 @@ export class Draft {
     readonly frozenAt: number,
   ) {}
 
-  static async of(workspace: Workspace): Promise<Draft> {
+  static async of(workspace: Workspace): Promise<VersionDraft> {
     const { project, repo, jj } = workspace;
     const { store } = await readRecord(project);
     const frozenAt = Date.now();
     const { base, tree } = freezeWork(workspace);
-    const draft = new Draft({ ...project, repo }, repo, store, tree, frozenAt);
+    const draft = new VersionDraft({ ...project, repo }, repo, store, tree, frozenAt);
     for (const { name, parent, base: from, tip } of jj ? [] : readStack(repo, project.warn)) {
       const commits = draft.commitsUpTo(tip, from, LIMITS.commits);
       const target: Target = { kind: "branch", name, title: name, base: from, head: tip, commits };
       const compared = await draft.compare(target, treeOfCommit(repo, from), treeOfCommit(repo, tip));
-      draft.parts.push({ ...compared, branch: name, parent, tip });
+      draft.sections.push({ ...compared, branch: name, parent, tip });
     }
     const target = { ...UNCOMMITTED, base, head: tree, frozen: true };
     const compared = await draft.compare(target, treeOfCommit(repo, base), tree);
-    draft.parts.push({ ...compared, branch: null, parent: null, tip: base });
+    draft.sections.push({ ...compared, branch: null, parent: null, tip: base });
     return draft;
   }
 
   get fileCount(): number {
-    return this.parts.flatMap(({ facts }) => facts).length;
+    return this.sections.flatMap(({ facts }) => facts).length;
   }
 
-  /** On the same base, the content itself must be the same. On another, as after a restack, the diffs must be. */
+  /** With the same base, the trees must be equal. With another base, as after a restack, only the diffs must be. */
   isSameAs({ sections }: Version): boolean {
-    const isSame = ({ branch, base, head, facts }: Part, index: number): boolean => {
+    const isSame = ({ branch, base, head, facts }: DraftSection, index: number): boolean => {
       const old = sections[index];
       if (old?.branch !== branch || differingPaths(old.facts, facts).length > 0) return false;
       return old.base !== base || old.head === head;
     };
-    return sections.length === this.parts.length && this.parts.every(isSame);
+    return sections.length === this.sections.length && this.sections.every(isSame);
   }
 
   /** `warnings` is the list that the project's `warn` adds to. */
   async toVersion(previous: Version | null, warnings: readonly string[]): Promise<Version> {
-    const finish = ({ explained, base, head, facts }: Compared): Comparison => {
+    const finish = ({ explained, base, head, facts }: DraftComparison): Comparison => {
       const change = bareChange(this.project, explained, warnings);
       arrange(change);
       return { base, head, facts, change };
     };
     const sections: Section[] = [];
-    for (const part of this.parts) {
-      const { branch, parent, tip } = part;
-      const since = previous && (await this.since(part, previous));
-      sections.push({ branch, parent, tip, ...finish(part), since: since && finish(since) });
+    for (const section of this.sections) {
+      const { branch, parent, tip } = section;
+      const since = previous && (await this.compareWithPrevious(section, previous));
+      sections.push({ branch, parent, tip, ...finish(section), since: since && finish(since) });
     }
-    return {
-      v: 1,
-      number: (previous?.number ?? 0) + 1,
-      at: new Date(this.frozenAt).toISOString(),
-      connected: false,
-      sections,
-    };
+    const number = (previous?.number ?? 0) + 1;
+    return { v: 1, number, at: new Date(this.frozenAt).toISOString(), connected: false, sections };
   }
 
-  private commitsUpTo(tip: string, from: string | null, most: number): Commit[] {
-    const selection = ["--topo-order", `--max-count=${most}`, "--ignore-missing", tip];
+  private commitsUpTo(tip: string, from: string | null, maxCount: number): Commit[] {
+    const selection = ["--topo-order", `--max-count=${maxCount}`, "--ignore-missing", tip];
     return listCommits(this.repo, from ? [...selection, "--not", from] : selection).reverse();
   }
 
-  /** Only files whose diff is not what it was are compared, which leaves out what a rebase or a checkout brought. */
-  private async since(part: Part, previous: Version): Promise<Compared | null> {
-    const old = previous.sections.find(({ branch }) => branch === part.branch);
-    const paths = differingPaths(old?.facts ?? [], part.facts);
-    // A line that only moved keeps its print.
-    if (old?.base === part.base) paths.push(...changesBetween(this.repo, old.head, part.head).map(({ path }) => path));
+  /** Compares only the files whose diff changed, which leaves out changes from a rebase or a checkout. */
+  private async compareWithPrevious(section: DraftSection, previous: Version): Promise<DraftComparison | null> {
+    const old = previous.sections.find(({ branch }) => branch === section.branch);
+    const paths = differingPaths(old?.facts ?? [], section.facts);
+    // A block that only moved keeps its fingerprint, so the trees are compared too.
+    if (old?.base === section.base)
+      paths.push(...changesBetween(this.repo, old.head, section.head).map(({ path }) => path));
     if (paths.length === 0) return null;
-    if (!old) return part;
-    const commits = part.tip ? this.commitsUpTo(part.tip, old.tip, COMMITS_SINCE) : [];
-    const target = { ...part.explained.target, base: old.head, head: part.head, commits };
-    return this.withFacts(await explain(this.project, this.store, target, paths, previous.at), old.head, part.head);
+    if (!old) return section;
+    const commits = section.tip ? this.commitsUpTo(section.tip, old.tip, MAX_COMMITS_SINCE) : [];
+    const target = { ...section.explained.target, base: old.head, head: section.head, commits };
+    return this.withFacts(await explain(this.project, this.store, target, paths, previous.at), old.head, section.head);
   }
 
-  private async compare(target: Target, base: string, head: string): Promise<Compared> {
+  private async compare(target: Target, base: string, head: string): Promise<DraftComparison> {
     return this.withFacts(await explain(this.project, this.store, target), base, head);
   }
 
-  private withFacts(explained: MatchedTarget, base: string, head: string): Compared {
+  private withFacts(explained: MatchedTarget, base: string, head: string): DraftComparison {
     const files = explained.matches.map(({ file }) => file);
     const changes = files.some(({ opaque }) => opaque) ? changesBetween(this.repo, base, head, { renames: false }) : [];
     const blobs = new Map(changes.map(({ path, newBlob }) => [path, newBlob]));
     const facts = files.map((file) => ({
       path: file.path,
-      print: printOf(file, blobs.get(file.path)),
+      print: diffFingerprint(file, blobs.get(file.path)),
       length: file.newLines.length,
     }));
     return { explained, base, head, facts };

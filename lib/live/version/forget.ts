@@ -1,7 +1,6 @@
 import { arrange } from "../../change/build.js";
 import type { Change } from "../../change/change.js";
-import { range } from "../../support/collections.js";
-import { logsIn } from "../store/log.js";
+import { reviewLogsIn } from "../store/log.js";
 import { comparisonsOf, readVersion, saveVersion } from "./version.js";
 
 function removeEntries(change: Change, ids: ReadonlySet<string>): void {
@@ -16,12 +15,12 @@ function removeEntries(change: Change, ids: ReadonlySet<string>): void {
   arrange(change, fromCode);
 }
 
-/** Takes entries out of the versions of a repository's reviews, which keep their own copy of each reason. */
+/** Removes entries from all saved versions in a repository, since each version has its own copy of the reasons. */
 export async function forgetInReviews(stateDir: string, ids: readonly string[]): Promise<void> {
   const forgotten = new Set(ids);
-  for (const log of logsIn(stateDir)) {
+  for (const log of reviewLogsIn(stateDir)) {
     await log.locked((review) => {
-      for (const number of range(1, review.version + 1)) {
+      for (let number = 1; number <= review.version; number++) {
         const version = readVersion(log.folder, number);
         const changes = comparisonsOf(version).map(({ change }) => change);
         const affected = changes.filter(({ entries }) => entries.some(({ id }) => forgotten.has(id)));

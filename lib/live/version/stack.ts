@@ -1,43 +1,43 @@
 import { isAncestor, mergeBase } from "../../git/commits.js";
 import { readObjects } from "../../git/objects.js";
-import { currentBranch, refsStarting } from "../../git/refs.js";
+import { currentBranch, refsWithPrefix } from "../../git/refs.js";
 import type { Repo } from "../../git/run.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import * as graphite from "../../vcs/graphite.js";
 import { LIVE_LIMITS } from "../limits.js";
 
 /** A branch's own commits are those after `base`, up to `tip`. */
-export interface Branch {
+interface BranchRange {
   name: string;
   parent: string;
   base: string | null;
   tip: string;
 }
 
-function trackedBranches(repo: Repo): graphite.StackedBranch[] {
+function trackedBranches(repo: Repo): graphite.GraphiteBranch[] {
   const fromDatabase = graphite.readMetadataDatabase(repo.commonDir);
   if (fromDatabase) return fromDatabase;
-  const refs = refsStarting(repo, graphite.METADATA_REFS);
+  const refs = refsWithPrefix(repo, graphite.METADATA_REFS);
   const blobs = readObjects(repo, [...refs.values()]);
   return [...refs].flatMap(([name, id]) => graphite.parseMetadataBlob(name, blobs.get(id)?.toString() ?? ""));
 }
 
 /**
- * Once a parent has been amended, only Graphite's record says where the branch's own commits begin. Once the branch has
- * been rebased without Graphite, only the merge base does. The later of the two is right.
+ * Finds where a branch's own commits start. After its parent is amended, only Graphite's metadata is right. After a
+ * rebase without Graphite, only the merge base is right. In both cases it is the later of the two.
  */
 function baseOf(repo: Repo, tip: string, parentTip: string | undefined, stackedOn: string | null): string | null {
-  const met = parentTip ? mergeBase(repo, tip, parentTip) : null;
-  if (!stackedOn || stackedOn === met || !isAncestor(repo, stackedOn, tip)) return met;
-  return met && isAncestor(repo, stackedOn, met) ? met : stackedOn;
+  const forkPoint = parentTip ? mergeBase(repo, tip, parentTip) : null;
+  if (!stackedOn || stackedOn === forkPoint || !isAncestor(repo, stackedOn, tip)) return forkPoint;
+  return forkPoint && isAncestor(repo, stackedOn, forkPoint) ? forkPoint : stackedOn;
 }
 
-/** The Graphite stack that the current branch is in, trunk-most first. Empty where there is none. */
-export function readStack(repo: Repo, warn: Warn): Branch[] {
+/** The Graphite stack of the current branch, starting next to the trunk. Empty if there is no stack. */
+export function readStack(repo: Repo, warn: Warn): BranchRange[] {
   const current = graphite.usesGraphite(repo.commonDir) ? currentBranch(repo) : null;
   if (current === null) return [];
   try {
-    const tips = refsStarting(repo, "refs/heads/");
+    const tips = refsWithPrefix(repo, "refs/heads/");
     const stack = graphite.stackAround(trackedBranches(repo), current);
     if (stack.length > LIVE_LIMITS.branches) warn(`Only the stack's first ${LIVE_LIMITS.branches} branches are shown.`);
     return stack.slice(0, LIVE_LIMITS.branches).flatMap(({ name, parent, stackedOn }) => {

@@ -1,18 +1,18 @@
-import { join } from "node:path";
 import type { Change } from "../../change/change.js";
 import { CcrError } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
 import { readCacheFile } from "../../state/cache-file.js";
+import { reviewFile } from "../store/log.js";
 
 export interface FileFacts {
   path: string;
-  /** The same for the same diff, wherever in the file it has moved to. */
+  /** A fingerprint of the file's diff. It does not depend on line numbers. */
   print: string;
   /** How many lines the new side has. */
   length: number;
 }
 
-/** Two git trees, and what lies between them. `facts` is in the order of the Change's files. */
+/** Two git trees and the Change between them. `facts` is in the order of the Change's files. */
 export interface Comparison {
   base: string;
   head: string;
@@ -24,31 +24,31 @@ export interface Comparison {
 export interface Section extends Comparison {
   branch: string | null;
   parent: string | null;
-  /** The last commit that it builds on or holds. */
+  /** The branch's last commit, or the commit that the uncommitted work is based on. */
   tip: string | null;
-  /** What changed in it since the version before. */
+  /** What changed in this section since the previous version. */
   since: Comparison | null;
 }
 
-/** The reasons are kept with it, since entries leave the manifest when their lines are committed or undone. */
+/** The content of version-N.json. It copies the reasons, since a commit or an undo removes them from the manifest. */
 export interface Version {
   v: 1;
   number: number;
   at: string;
-  /** The connections in its code have been worked out. That takes the most time, so the page does not wait for it. */
+  /** True once connections have been added. Finding them is slow, so the page opens without them. */
   connected: boolean;
   sections: Section[];
 }
 
 export function versionFile(folder: string, number: number): string {
-  return join(folder, `version-${number}.json`);
+  return reviewFile(folder, "live/*/version-*.json", number);
 }
 
 export function comparisonsOf({ sections }: Version): Comparison[] {
   return sections.flatMap((section) => (section.since ? [section, section.since] : [section]));
 }
 
-/** How the refs that hold a review's trees begin. Like the stash they lie right below refs/, where `--mirror` skips them. */
+/** The prefix of the refs that keep a review's trees. `git push --mirror` skips refs directly below refs/. */
 export function refPrefix(review: string): string {
   return `refs/ccr-live-${review}-`;
 }

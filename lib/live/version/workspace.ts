@@ -9,23 +9,23 @@ import { findJjWorkspace, readWorkingCopy, type JjWorkspace } from "../../vcs/jj
 
 /** Files under review, and the git repository that can store them. */
 export interface Workspace {
-  /** As the hooks see it. To them, a jj workspace that is not colocated is a plain folder. */
+  /** The project as the hooks see it. They treat a jj workspace that is not colocated as a plain folder. */
   project: Project;
   repo: Repo;
   jj: JjWorkspace | null;
 }
 
 /** Uncommitted work as a tree, and the commit that it builds on. */
-export interface FrozenWork {
+interface FrozenWork {
   base: string | null;
   tree: string;
 }
 
 export function workspaceAt(folder: string, warn: Warn): Workspace {
   const jj = findJjWorkspace(folder);
-  const place = locate(folder);
-  if (!jj || (place.repo && place.root === jj.root)) {
-    const project = openProject(place, warn);
+  const location = locate(folder);
+  if (!jj || (location.repo && location.root === jj.root)) {
+    const project = openProject(location, warn);
     return { project, repo: requireRepo(project, "a live review"), jj };
   }
   const repo = { root: jj.gitDir, gitDir: jj.gitDir, commonDir: jj.gitDir };

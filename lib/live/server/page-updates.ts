@@ -1,47 +1,47 @@
 import type { ServerResponse } from "node:http";
 import { escapeControls } from "../../support/text.js";
-import { presenceOf } from "../agent/presence.js";
+import { agentPresence } from "../agent/listen.js";
 import type { Pages } from "../page/pages.js";
 import { isPaused, type ReviewLog } from "../store/log.js";
 import { openQuestions } from "../store/review.js";
 import type { Versions } from "../version/reader.js";
-import type { DriftWatch } from "./drift.js";
-import { begin } from "./http.js";
+import type { DriftWatcher } from "./drift.js";
+import { writeHeaders } from "./http.js";
 
 /** An open page, and what it has been sent. */
 interface Tab {
   response: ServerResponse;
   version: number;
-  summary: string;
-  /** How many messages of each thread. */
-  sent: Map<string, number>;
+  sentState: string;
+  /** The number of messages sent so far, by thread id. */
+  sentMessages: Map<string, number>;
 }
 
-const NAMED_FILES = 5;
+const MAX_DRIFT_PATHS = 5;
 
 /**
- * Keeps open pages up to date, with server-sent events. An event holds state, not a step: a page that connects gets all
- * of it, and a thread that has changed comes whole. So nothing can be missed or applied twice.
+ * Keeps open pages up to date with server-sent events. Events carry state, not deltas: a new page gets all threads, and
+ * a changed thread is sent whole. So a page cannot miss an update or apply one twice.
  */
-export class Feed {
+export class PageUpdates {
   private readonly tabs = new Set<Tab>();
 
   constructor(
     private readonly log: ReviewLog,
     private readonly versions: Versions,
     private readonly pages: Pages,
-    private readonly drift: DriftWatch,
+    private readonly drift: DriftWatcher,
   ) {}
 
-  get isWatched(): boolean {
+  get hasOpenTabs(): boolean {
     return this.tabs.size > 0;
   }
 
   add(response: ServerResponse, version: number): void {
-    // A version that cannot be read is refused here, so that it cannot spoil what other pages are sent.
+    // This throws for an unreadable version now, so that it cannot break `publish` for the other tabs later.
     this.versions.get(version);
-    const tab = { response, version, summary: "", sent: new Map<string, number>() };
-    begin(response, 200, "text/event-stream").on("close", () => this.tabs.delete(tab));
+    const tab = { response, version, sentState: "", sentMessages: new Map<string, number>() };
+    writeHeaders(response, 200, "text/event-stream").on("close", () => this.tabs.delete(tab));
     this.tabs.add(tab);
     this.publish();
   }
@@ -58,23 +58,26 @@ export class Feed {
   private update(tab: Tab): void {
     const { review, folder } = this.log;
     const all = review.threadsOf(tab.version);
-    const changed = all.filter(({ id, messages }) => tab.sent.get(id) !== messages.length);
+    const changed = all.filter(({ id, messages }) => tab.sentMessages.get(id) !== messages.length);
     const state = {
       status: review.status(),
       latest: review.version,
       connected: this.versions.get(tab.version).connected,
       paused: isPaused(folder),
-      ...presenceOf(review.id, folder),
+      ...agentPresence(review.id, folder),
       unheard: [...review.unheard.messages],
       marks: [...review.marks],
       openQuestions: all.flatMap(openQuestions).length,
-      drift: { count: this.drift.changed.length, paths: this.drift.changed.slice(0, NAMED_FILES).map(escapeControls) },
+      drift: {
+        count: this.drift.changed.length,
+        paths: this.drift.changed.slice(0, MAX_DRIFT_PATHS).map(escapeControls),
+      },
     };
-    const summary = JSON.stringify(state);
-    if (changed.length === 0 && summary === tab.summary) return;
+    const stateJson = JSON.stringify(state);
+    if (changed.length === 0 && stateJson === tab.sentState) return;
     const threads = changed.map((thread) => this.pages.thread(thread));
     tab.response.write(`data: ${JSON.stringify({ ...state, threads })}\n\n`);
-    tab.summary = summary;
-    for (const { id, messages } of changed) tab.sent.set(id, messages.length);
+    tab.sentState = stateJson;
+    for (const { id, messages } of changed) tab.sentMessages.set(id, messages.length);
   }
 }

@@ -6,16 +6,16 @@ import type { ReviewLog } from "../store/log.js";
 import { comparisonsOf, readVersion, saveVersion, type Version } from "./version.js";
 import type { Workspace } from "./workspace.js";
 
-async function connectVersion(log: ReviewLog, version: Version, { project, repo }: Workspace): Promise<void> {
+async function addConnections(log: ReviewLog, version: Version, { project, repo }: Workspace): Promise<void> {
   const warnings: string[] = [];
-  const reader = { ...project, repo, warn: (message: string) => warnings.push(message) };
+  const projectWithRepo = { ...project, repo, warn: (message: string) => warnings.push(message) };
   const analyses: Analysis[] = [];
   for (const { base, head, facts } of comparisonsOf(version)) {
     const paths = facts.map(({ path }) => path);
-    analyses.push(await analysisOf(reader, readDiff(repo, { base, head }, project.rules, paths), base, head));
+    analyses.push(await analysisOf(projectWithRepo, readDiff(repo, { base, head }, project.rules, paths), base, head));
   }
   await log.locked(() => {
-    // A reason may have been forgotten meanwhile.
+    // Read the version again, since `ccr forget` may have changed it during the analysis.
     const latest = readVersion(log.folder, version.number);
     if (latest.connected) return;
     for (const [index, { change }] of comparisonsOf(latest).entries()) {
@@ -27,11 +27,11 @@ async function connectVersion(log: ReviewLog, version: Version, { project, repo 
   });
 }
 
-/** Works out the connections of the versions that lack them, the latest first. */
-export async function connectVersions(log: ReviewLog, workspace: Workspace): Promise<void> {
+/** Adds connections to the versions that have none yet, the latest first. */
+export async function addMissingConnections(log: ReviewLog, workspace: Workspace): Promise<void> {
   for (let number = log.review.version; number > 0; number--) {
     const version = readVersion(log.folder, number);
     if (version.connected) return;
-    await connectVersion(log, version, workspace);
+    await addConnections(log, version, workspace);
   }
 }
