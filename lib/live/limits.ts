@@ -1,6 +1,6 @@
 import { DAY_MS } from "../support/time.js";
 
-/** docs/guide/live.md lists each of these limits. */
+/** docs/reference/limits.md lists each of these limits. */
 export const LIVE_LIMITS = {
   /** A request to the server, or an ask's JSON. */
   bodyBytes: 128 * 1024,

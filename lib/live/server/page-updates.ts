@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import { escapeControls } from "../../support/text.js";
 import { agentPresence } from "../agent/listen.js";
 import type { Pages } from "../page/pages.js";
+import type { PageState } from "../page/protocol.js";
 import { isPaused, type ReviewLog } from "../store/log.js";
 import { openQuestions } from "../store/review.js";
 import type { Versions } from "../version/reader.js";
@@ -59,7 +60,7 @@ export class PageUpdates {
     const { review, folder } = this.log;
     const all = review.threadsOf(tab.version);
     const changed = all.filter(({ id, messages }) => tab.sentMessages.get(id) !== messages.length);
-    const state = {
+    const state: Omit<PageState, "threads"> = {
       status: review.status(),
       latest: review.version,
       connected: this.versions.get(tab.version).connected,

@@ -1,4 +1,4 @@
-// The lines of a review's log. docs/guide/live.md describes them; fields may be added, but never changed.
+// The lines of a review's log. docs/reference/formats.md describes them. Fields may be added, but never changed.
 
 export interface LineRange {
   side: "old" | "new";

@@ -18,10 +18,6 @@ const POLL_MS = 1000;
 /** By event type, the object field that an event must have in order to be applied. */
 const REQUIRED_FIELD: Partial<Record<string, string>> = { thread: "anchor", message: "said" };
 
-export function reviewsFolder(stateDir: string): string {
-  return statePath(stateDir, "live/");
-}
-
 /** The state folder of the repository that a review's folder is in. */
 export function stateDirOf(folder: string): string {
   return dirname(dirname(folder));
@@ -124,6 +120,6 @@ export class ReviewLog {
 
 /** The reviews of one repository, from all its work trees. */
 export function reviewLogsIn(stateDir: string): ReviewLog[] {
-  const ids = listFolder(reviewsFolder(stateDir)).filter((name) => REVIEW_ID.test(name));
+  const ids = listFolder(statePath(stateDir, "live/")).filter((name) => REVIEW_ID.test(name));
   return ids.map((id) => new ReviewLog(statePath(stateDir, "live/*/", id)));
 }
