@@ -43,13 +43,8 @@ export function wasOffAt(stateDir: string): (timeMs: number) => boolean {
   return wasPausedIn([stateDir, userStateFolder()]);
 }
 
-/** Where `ccr reflect` keeps its state, within a project's folder or the user's. It has a switch of its own. */
-export function reflectFolder(stateDir: string): string {
-  return statePath(stateDir, "reflect/");
-}
-
 function captureSwitches(stateDir: string): string[] {
-  return [stateDir, userStateFolder()].flatMap((folder) => [folder, reflectFolder(folder)]);
+  return [stateDir, userStateFolder()].flatMap((folder) => [folder, statePath(folder, "reflect/")]);
 }
 
 export function isCaptureOn(stateDir: string): boolean {

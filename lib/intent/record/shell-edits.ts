@@ -31,7 +31,7 @@ export interface OpenCall extends Omit<ShellEffects, "declarations"> {
   /** The paths that the hook looked at before it, and those of them where there was no file. */
   watched: string[];
   absent: string[];
-  /** The agent's declarations before the command, and after each one in it. */
+  /** The agent's active declarations before the command, and after each one in it. */
   standing: Declaration[][];
 }
 
