@@ -1,4 +1,4 @@
-/** Each of these is stated in docs/guide/pull-requests.md. */
+/** Each of these is stated in docs/reference/limits.md. */
 export const FORGE_LIMITS = {
   requestMs: 30_000,
   /** A rate limit that ends later than this is an error, not a wait. */

@@ -1,4 +1,4 @@
-/** Each of these is stated in docs/guide/review.md. */
+/** Each of these is stated in docs/reference/limits.md. */
 export const REVIEW_LIMITS = {
   /** The most diff that one prompt holds. A larger change is reviewed in parts. */
   partBytes: 320_000,
