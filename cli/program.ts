@@ -1,8 +1,8 @@
 import { Command, CommanderError, Option } from "commander";
-import { version } from "../package.json";
-import { codeOf, messageOf } from "../lib/support/errors.js";
 import { LEVELS } from "../lib/config/levels.js";
+import { codeOf, messageOf } from "../lib/support/errors.js";
 import { escapeControls } from "../lib/support/text.js";
+import { version } from "../package.json";
 import { defineLive } from "./commands/live/define.js";
 import { defineReflect } from "./commands/reflect/define.js";
 import { defineReview } from "./commands/review/define.js";
@@ -55,7 +55,7 @@ function defineSetup(program: Command): void {
     "find what is broken; exit 1 if anything is",
     "ccr doctor --fix",
     async () => (await import("./commands/doctor.js")).doctor,
-  ).option("--fix", "mend what can be mended");
+  ).option("--fix", "repair what can be repaired");
   define(
     program,
     "config",
@@ -83,7 +83,7 @@ function defineRecord(program: Command): void {
     async () => (await import("./commands/intent.js")).intent,
   )
     .option("--beat <title>", "the chapter that it belongs to")
-    .option("--file <path>", "cover only this file or folder (repeatable)", collect)
+    .option("--file <path>", "apply it only to this file or folder (repeatable)", collect)
     .option("--because <path>", "a file whose change made this one necessary (repeatable)", collect)
     .option("--instead-of <text>", "an option that was rejected")
     .option("--thread <id>", "the live review thread that this edit answers")
@@ -142,7 +142,7 @@ function defineViews(program: Command): void {
     "give the reason for FILE:LINE, or for each line of FILE",
     "ccr why src/http.ts:42",
     async () => (await import("./commands/why.js")).why,
-  );
+  ).option("--explain", "say why a line has no reason");
 }
 
 function defineHistory(program: Command): void {
@@ -158,7 +158,7 @@ function defineHistory(program: Command): void {
   define(
     program,
     "push [remote]",
-    "send the notes of the commits that a remote has",
+    "share the reasons of your pushed commits",
     "ccr push --dry-run",
     async () => (await import("./commands/share.js")).push,
   ).option("--dry-run", "print exactly what would leave, and send nothing");

@@ -1,14 +1,36 @@
 #!/bin/sh
 # git's entry point: git.sh HOOK NODE [git's arguments]. It starts Node only if there is work, and exits 0
-# unless the commit gate says no. It leaves marks in the git folder for lib/git/rewrites.ts.
+# unless the commit gate says no. lib/intent/notes/marks.ts describes the marks that it leaves.
 hooks=${0%[/\\]*} hook=$1 node=$2
 shift 2
 # shellcheck source=hooks/state.sh
 . "$hooks/state.sh"
 find_state . && [ -n "$git_dir" ] || exit 0
-common_dir=${state%/ccr}
+common_dir=${state%/ccr} marks=$git_dir/CCR_MARKS
 
-# lib/intent/manifest.ts writes this line when nothing is pending.
+# Sets $mark to the words of the last mark of the kind $1, and $other_marks to the lines of all other kinds.
+# Fails when that mark is missing or empty.
+read_mark() {
+  mark='' other_marks=''
+  [ ! -f "$marks" ] || while read -r kind words; do
+    if [ "$kind" = "$1" ]; then mark=$words; else other_marks="$other_marks$kind $words
+"; fi
+  done <"$marks"
+  [ -n "$mark" ]
+}
+
+# Replaces the mark of the kind $1.
+set_mark() {
+  read_mark "$1"
+  [ "$mark" = "$2" ] || printf '%s%s %s\n' "$other_marks" "$1" "$2" >"$marks"
+} 2>/dev/null
+
+# Adds a mark of the kind $1 for each line of the input.
+add_marks() {
+  while read -r words; do echo "$1 $words"; done >>"$marks"
+} 2>/dev/null
+
+# lib/intent/store/manifest.ts writes this line when nothing is pending.
 has_manifest_entries() {
   [ -f "$root/.claude/.session-manifest.json" ] || return 1
   IFS= read -r line <"$root/.claude/.session-manifest.json"
@@ -17,10 +39,10 @@ has_manifest_entries() {
 
 has_work() {
   set -- "$state"/spool/*.json
-  [ -e "$1" ] || [ -e "$state/entries.json" ] || [ -s "$git_dir/CCR_OWED" ] || has_manifest_entries
+  [ -e "$1" ] || [ -e "$state/entries.json" ] || [ -d "$state/inbox" ] || read_mark rewrite || has_manifest_entries
 }
 
-is_replaying() {
+is_rebasing() {
   [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]
 }
 
@@ -55,35 +77,32 @@ special_ref() {
   [ -n "$value" ]
 }
 
-# Prints the commit at HEAD. Only a branch that is packed, or in a reftable, takes a process to read.
-print_head() {
+# Sets $value to the commit at HEAD. Only a branch that is packed, or in a reftable, takes a process to read.
+find_head() {
   read -r value <"$git_dir/HEAD"
   [ ! -f "$common_dir/${value#ref: }" ] || read -r value <"$common_dir/${value#ref: }"
-  case $value in
-    ref:*) git rev-parse --quiet --verify HEAD ;;
-    *) echo "$value" ;;
-  esac
+  case $value in ref:*) value=$(git rev-parse --quiet --verify HEAD) ;; esac
 }
 
 # Whether a reset has undone commits since the commit before this one. Every reset sets ORIG_HEAD.
 follows_reset() {
   special_ref ORIG_HEAD || return 1
-  seen=
-  [ ! -f "$git_dir/CCR_ORIG_HEAD" ] || read -r seen <"$git_dir/CCR_ORIG_HEAD"
-  [ "$value" != "$seen" ] || return 1
+  read_mark reset
+  [ "$value" != "$mark" ] || return 1
   # A stash resets to HEAD, which undoes nothing.
   git log --walk-reflogs --skip=1 --max-count=39 --format=%gs HEAD -- |
     awk '/^commit/ { exit } /^reset: / && $0 != "reset: moving to HEAD" { found = 1 } END { exit !found }' && has_notes && return
-  echo "$value" >"$git_dir/CCR_ORIG_HEAD"
+  set_mark reset "$value"
   return 1
 } 2>/dev/null
 
-# git removes these files before post-commit runs.
-save_sources() {
+# Prints the words of the `sources` mark. git removes these files before post-commit runs.
+print_sources() {
   if special_ref CHERRY_PICK_HEAD; then
     any_noted "$value" && echo "pick $value"
   elif [ -f "$git_dir/SQUASH_MSG" ]; then
-    has_notes && cat "$git_dir/SQUASH_MSG"
+    # It is a log of the squashed commits, the newest first.
+    has_notes && awk '/^commit [0-9a-f]/ { ids = " " $2 ids } END { print "squash" ids }' "$git_dir/SQUASH_MSG"
   elif [ -f "$git_dir/MERGE_MSG" ] && [ ! -f "$git_dir/MERGE_HEAD" ]; then
     # This is all that cherry-pick -n leaves. A revert leaves it too, and inherits nothing.
     read -r line <"$git_dir/MERGE_MSG"
@@ -128,43 +147,42 @@ print_pairs() {
 }
 
 # A rebase is dealt with once, at its end.
-if is_replaying && [ "$hook" != pre-push ] && [ "$hook ${1-}" != 'post-rewrite rebase' ]; then
-  [ "$hook" != post-rewrite ] || cat >>"$git_dir/CCR_AMENDED"
+if is_rebasing && [ "$hook" != pre-push ] && [ "$hook ${1-}" != 'post-rewrite rebase' ]; then
+  [ "$hook" != post-rewrite ] || add_marks amended
   exit 0
 fi
 
 case $hook in
   pre-commit)
-    # Marks what the commit is made from, which for an amend is not its parent.
-    if has_work; then print_head >"$git_dir/CCR_BASE"; fi 2>/dev/null
+    if has_work; then find_head && set_mark base "$value"; fi 2>/dev/null
     # shellcheck source=hooks/commit-gate.sh
     . "$hooks/commit-gate.sh"
     ;;
   prepare-commit-msg)
-    if [ -f "$git_dir/MERGE_MSG" ] || [ -f "$git_dir/SQUASH_MSG" ] || [ -s "$git_dir/CCR_SOURCES" ]; then
-      save_sources >"$git_dir/CCR_SOURCES"
+    if [ -f "$git_dir/MERGE_MSG" ] || [ -f "$git_dir/SQUASH_MSG" ] || read_mark sources; then
+      set_mark sources "$(print_sources)"
     fi 2>/dev/null
     ;;
   post-commit)
-    if [ -s "$git_dir/CCR_SOURCES" ]; then
-      awk -v made="$(git rev-parse HEAD)" '/^(pick|commit) / { owed = $2 " " made "\n" owed } END { printf "%s", owed }' \
-        "$git_dir/CCR_SOURCES" >>"$git_dir/CCR_OWED"
-    fi 2>/dev/null
-    if has_work || [ -s "$git_dir/CCR_SOURCES" ] || follows_reset; then
-      # shellcheck source=hooks/ask-ahead.sh
-      . "$hooks/ask-ahead.sh"
-      run_ccr ask_ahead answers
+    read_mark sources
+    sources=$mark
+    case $sources in
+      *' '*) find_head && for id in ${sources#* }; do echo "$id $value"; done | add_marks rewrite ;;
+    esac
+    if has_work || [ -n "$sources" ] || follows_reset; then
+      # shellcheck source=hooks/prefetch.sh
+      . "$hooks/prefetch.sh"
+      run_ccr prefetch prefetched
     fi
     # lib/reflect/reminder.ts leaves this line, to be shown once.
     if [ -f "$state/reminder" ]; then cat "$state/reminder" >&2 && rm -f "$state/reminder"; fi
     ;;
   post-rewrite)
-    pairs=$(cat) handled=
-    [ ! -f "$git_dir/CCR_DONE" ] || read -r handled <"$git_dir/CCR_DONE"
+    pairs=$(cat)
+    read_mark 'done'
     # shellcheck disable=SC2086 # the words are commit ids
-    if [ "$pairs" != "$handled" ] && { any_noted $pairs || { [ "$1" = rebase ] && has_work; }; }; then
-      # Should Node be missing or killed, its next run finds the pairs here.
-      print_pairs >>"$git_dir/CCR_OWED"
+    if [ "$pairs" != "$mark" ] && { any_noted $pairs || { [ "$1" = rebase ] && has_work; }; }; then
+      print_pairs | add_marks rewrite
       run_ccr print_pairs "$@"
     fi
     ;;

@@ -1,13 +1,13 @@
-import { loadChange } from "../../lib/change/load.js";
 import { SESSION } from "../../lib/change/target.js";
+import { LEVELS } from "../../lib/config/levels.js";
 import { projectAt } from "../../lib/git/project.js";
 import { factsOf, handInOf, taskOf } from "../../lib/report/brief.js";
 import { dropDraft } from "../../lib/report/story-draft.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { LEVELS } from "../../lib/config/levels.js";
 import { shellQuote } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
+import { loadTarget } from "./load-target.js";
 
 /** `/review-changes` passes its words on as they were typed, so a mode and a level may stand beside the target. */
 function readWords(words: readonly string[]): DepthOptions & { target?: string } {
@@ -27,11 +27,7 @@ export async function brief(options: DepthOptions & { words: string[] }, context
   const project = projectAt(context);
   const words = readWords(options.words);
   const depth = depthOf({ deep: options.deep ?? words.deep, level: options.level ?? words.level }, project.config);
-  const { change, explained } = await loadChange(
-    project,
-    options.endSession ? SESSION : words.target,
-    context.warnings,
-  );
+  const { change, explained } = await loadTarget(project, options.endSession ? SESSION : words.target, context);
   dropDraft(project);
 
   const { name } = explained.target;

@@ -1,12 +1,23 @@
+import type { Story } from "../../lib/change/change.js";
 import type { Config } from "../../lib/config/config.js";
 import type { Depth, Level } from "../../lib/config/levels.js";
-import type { Story } from "../../lib/change/change.js";
 
 /** The options that `brief` and `report` share. */
 export interface DepthOptions {
   deep?: boolean;
   level?: Level;
   endSession?: boolean;
+}
+
+export interface ReportOptions extends DepthOptions {
+  target?: string;
+  story?: string;
+  more?: boolean;
+  narrate?: boolean;
+  format?: "html" | "markdown";
+  out?: string;
+  open?: boolean;
+  comment?: boolean;
 }
 
 export const NOTHING_TO_REVIEW = "No changes detected in this session — nothing to review.";

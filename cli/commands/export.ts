@@ -6,16 +6,16 @@ import { commitTarget, resolveTarget } from "../../lib/change/target.js";
 import { findCommit } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { saveOutput } from "../../lib/report/write.js";
-import { pluralize, printableJson, escapeControls } from "../../lib/support/text.js";
+import { escapeControls, pluralize, printableJson } from "../../lib/support/text.js";
 import { version } from "../../package.json";
 import type { Context } from "../context.js";
 
 export async function exportTrace({ target, out }: { target?: string; out?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const repo = requireRepo(project, "ccr export");
-  const { store, sessions } = await readRecord(project);
+  const { store, sessions } = await sync(project);
   const commits = target
     ? resolveTarget(project, target, sessions).commits
     : searchHistory(project, repo, { text: null, paths: [], limit: Infinity })
@@ -26,7 +26,7 @@ export async function exportTrace({ target, out }: { target?: string; out?: stri
     const record = traceRecord(
       commit,
       await explain(project, store, commitTarget(project, repo, commit)),
-      project.config,
+      project,
       version,
     );
     if (record) records.push(record);

@@ -4,7 +4,7 @@ import { searchHistory } from "../../lib/change/history.js";
 import { shortId } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { groupBy, unique } from "../../lib/support/collections.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { pathBelow, realPath } from "../../lib/support/file-paths.js";
@@ -26,7 +26,7 @@ export async function log(
     if (below === null) throw new CcrError("USAGE", `${typed} is outside the project at ${project.root}.`);
     return below;
   });
-  await readRecord(project);
+  await sync(project);
   const commits = searchHistory(project, repo, { text: options.grep ?? "", paths, limit: Number(options.maxCount) });
 
   const { colors } = context;

@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
+import { loadPull } from "../../lib/change/load.js";
 import { parsePullName } from "../../lib/change/pull-name.js";
-import { loadPull, openNamedPull } from "../../lib/change/pull/open.js";
+import { openNamedPull } from "../../lib/change/pull/notes.js";
 import { FORGE_LIMITS } from "../../lib/forge/limits.js";
 import { postSummary, summaryLine } from "../../lib/forge/summary.js";
 import { projectAt } from "../../lib/git/project.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/state/jobs.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { escapeControls } from "../../lib/support/text.js";
 import { renderComment } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
-import { depthOf } from "./depth.js";
-import type { ReportOptions } from "./report.js";
+import { depthOf, type ReportOptions } from "./depth.js";
 
 function checkOptions({ story, narrate, endSession, format }: ReportOptions): void {
   if (story !== undefined || narrate)
@@ -32,7 +32,7 @@ export async function reportComment(options: ReportOptions, context: Context): P
   const name = parsePullName(options.target ?? "");
   if (!name) throw new CcrError("USAGE", "--comment needs a pull request: '#12', in quotes, or PR for this branch's.");
   const open = await openNamedPull(project, name);
-  const { change } = await loadPull(open, (await readRecord(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
 
   const out = options.out ? resolve(context.cwd, options.out) : undefined;
   const report =

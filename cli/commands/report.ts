@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { Change } from "../../lib/change/change.js";
-import { loadChange, type LoadedChange } from "../../lib/change/load.js";
+import type { LoadedChange } from "../../lib/change/load.js";
 import { SESSION } from "../../lib/change/target.js";
+import type { Depth } from "../../lib/config/levels.js";
 import { projectAt, type Project } from "../../lib/git/project.js";
 import { keepStory } from "../../lib/report/keep-story.js";
 import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
@@ -10,24 +11,13 @@ import { saveOutput, writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/state/jobs.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
-import type { Depth } from "../../lib/config/levels.js";
 import { LIMITS } from "../../lib/support/limits.js";
 import { readStdin } from "../../lib/support/stdin.js";
-import { pluralize, escapeControls } from "../../lib/support/text.js";
+import { escapeControls, pluralize } from "../../lib/support/text.js";
 import { renderMarkdown } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
-import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
-
-export interface ReportOptions extends DepthOptions {
-  target?: string;
-  story?: string;
-  more?: boolean;
-  narrate?: boolean;
-  format?: "html" | "markdown";
-  out?: string;
-  open?: boolean;
-  comment?: boolean;
-}
+import { depthOf, NOTHING_TO_REVIEW, type ReportOptions } from "./depth.js";
+import { loadTarget } from "./load-target.js";
 
 async function storyText(argument: string, cwd: string): Promise<string> {
   if (argument === "-") return readStdin(LIMITS.jsonBytes, "Shorten the story.");
@@ -38,7 +28,7 @@ async function storyText(argument: string, cwd: string): Promise<string> {
 }
 
 /** The Change with the story that was handed in or asked for, if any. */
-async function told(
+async function withRequestedStory(
   project: Project,
   loaded: LoadedChange,
   options: ReportOptions,
@@ -66,7 +56,7 @@ export async function report(options: ReportOptions, context: Context): Promise<
   if (options.comment) return (await import("./report-comment.js")).reportComment(options, context);
   const project = projectAt(context);
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
-  const loaded = await loadChange(project, options.endSession ? SESSION : options.target, context.warnings);
+  const loaded = await loadTarget(project, options.endSession ? SESSION : options.target, context);
   if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
     return context.print({ ...loaded.change, report: null }, () => [NOTHING_TO_REVIEW]);
   }
@@ -76,7 +66,10 @@ export async function report(options: ReportOptions, context: Context): Promise<
   }
 
   const depth = depthOf(options, project.config, text === null && !options.narrate ? loaded.change.story : null);
-  const change = { ...(await told(project, loaded, options, depth, text)), warnings: [...context.warnings] };
+  const change = {
+    ...(await withRequestedStory(project, loaded, options, depth, text)),
+    warnings: [...context.warnings],
+  };
   const out = options.out ? resolve(context.cwd, options.out) : undefined;
   if (options.format === "markdown") {
     const markdown = renderMarkdown(change);

@@ -4,15 +4,15 @@ import { projectAt } from "../../lib/git/project.js";
 import { chooseRemote, endpointOf, fetchNotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
 import { setShareFailure } from "../../lib/intent/share/state.js";
-import { readRecord } from "../../lib/intent/sync.js";
-import { pluralize, escapeControls } from "../../lib/support/text.js";
+import { sync } from "../../lib/intent/sync.js";
+import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function push(options: { remote?: string; dryRun?: boolean }, context: Context): Promise<void> {
   const project = projectAt(context);
   const repo = requireRepo(project, "ccr push");
   const [remote, dryRun] = [chooseRemote(repo, options.remote, "push"), options.dryRun ?? false];
-  await readRecord(project);
+  await sync(project);
   const { sent, keptBack, waiting } = await pushNotes(project, repo, endpointOf(repo, remote, "push"), dryRun);
   if (!dryRun) setShareFailure(project.stateDir, null);
   await context.print({ remote, dry_run: dryRun, sent, kept_back: keptBack, waiting }, () =>

@@ -1,14 +1,14 @@
-import { join } from "node:path";
+import type { HookReply } from "../../lib/agents/agent.js";
 import { buildChange } from "../../lib/change/build.js";
 import { explain } from "../../lib/change/explain.js";
 import type { LoadedChange } from "../../lib/change/load.js";
 import { resolveTarget, sessionTarget } from "../../lib/change/target.js";
-import type { HookReply } from "../../lib/agents/agent.js";
 import { openProject } from "../../lib/git/project.js";
 import { Store } from "../../lib/intent/store/store.js";
 import { rewriteReports } from "../../lib/report/write.js";
-import { idOf } from "../../lib/support/hash.js";
+import { statePath } from "../../lib/state/layout.js";
 import { withLock } from "../../lib/state/lock.js";
+import { idOf } from "../../lib/support/hash.js";
 import { depthOf } from "../commands/depth.js";
 import type { HookCall } from "../hook.js";
 
@@ -21,9 +21,9 @@ export async function render({ name: job, args: [name = "", ...paths], place, wa
   });
   const session = /^session:(.+)/.exec(name)?.[1];
   const target = session ? sessionTarget(project, [], session) : resolveTarget(project, name);
-  // A note can change while its first report is being rendered. Taking turns, the last job reads the last note.
+  // A note can change while its first report is being rendered. Jobs take turns, so the last one reads the newest note.
   const renderNow = (): Promise<LoadedChange> =>
-    withLock(join(project.stateDir, `render-${idOf(name)}.lock`), async () => {
+    withLock(statePath(project.stateDir, "render-*.lock", idOf(name)), async () => {
       const explained = await explain(project, new Store(project.stateDir, warn), target);
       const change = await buildChange(project, explained, warnings);
       rewriteReports(project, change, depthOf({}, project.config, change.story), paths);

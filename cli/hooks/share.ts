@@ -7,9 +7,9 @@ import { openProject } from "../../lib/git/project.js";
 import { endpointOf, listRemoteRefs, listRemotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
 import { setShareFailure } from "../../lib/intent/share/state.js";
-import { readRecord } from "../../lib/intent/sync.js";
-import { messageOf } from "../../lib/support/errors.js";
+import { sync } from "../../lib/intent/sync.js";
 import { isRunning } from "../../lib/state/lock.js";
+import { messageOf } from "../../lib/support/errors.js";
 import { splitLines } from "../../lib/support/text.js";
 import type { HookCall } from "../hook.js";
 
@@ -46,7 +46,7 @@ export async function share({ args: [remote = "", pid], place, warn }: HookCall)
       );
     });
     if (!arrived) return {};
-    await readRecord(project);
+    await sync(project);
     await pushNotes(project, repo, endpoint, false);
     setShareFailure(project.stateDir, null);
   } catch (error) {

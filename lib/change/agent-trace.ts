@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Commit } from "../git/commits.js";
-import { mayShare } from "../intent/share/shareable.js";
+import type { Project } from "../git/project.js";
+import { whatMayLeave } from "../intent/share/shareable.js";
 import { groupBy } from "../support/collections.js";
-import type { Config } from "../config/config.js";
 import type { ShownEntry } from "./change.js";
 import type { MatchedTarget } from "./explain.js";
 
@@ -35,9 +35,10 @@ function rangesOf(positions: readonly number[]): { start_line: number; end_line:
 export function traceRecord(
   commit: Commit,
   { matches, entries }: MatchedTarget,
-  config: Config,
+  project: Project,
   version: string,
 ): object | null {
+  const { withheld } = whatMayLeave(project, { entries: [...entries.values()] });
   const reasons: object[] = [];
   const files = matches.flatMap(({ file: { path }, added }) => {
     const conversations = [...groupBy(added, ([, claim]) => claim.ids[0])].flatMap(([id, lines]) => {
@@ -45,7 +46,7 @@ export function traceRecord(
       if (!entry) return [];
       const ranges = rangesOf(lines.map(([position]) => position));
       const { intent, beat, instead_of, source, via } = entry;
-      if (intent !== null && mayShare(entry, config))
+      if (intent !== null && !withheld.has(entry.id))
         reasons.push({ id, path, ranges, intent, beat, instead_of, source, via });
       return [{ contributor: contributorOf(entry), ranges }];
     });

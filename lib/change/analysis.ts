@@ -3,6 +3,7 @@ import { ENGINE_VERSION, type Analysis } from "../connections/types.js";
 import type { FileDiff } from "../diff/files.js";
 import { commitTree, folderTree, workTree } from "../diff/tree.js";
 import type { Project } from "../git/project.js";
+import { statePath } from "../state/layout.js";
 import { keepNewest } from "../support/age.js";
 import { messageOf } from "../support/errors.js";
 import { listFolder, makePrivateFolder, readText, writeAtomic } from "../support/files.js";
@@ -12,12 +13,16 @@ import { parseJson } from "../support/schema.js";
 
 const CACHED_ANALYSES = 500;
 
-interface Outcome {
+interface CachedAnalysis {
   analysis: Analysis;
   warnings: string[];
 }
 
-async function run({ repo, root, rules }: Project, files: readonly FileDiff[], head: string | null): Promise<Outcome> {
+async function runAnalysis(
+  { repo, root, rules }: Project,
+  files: readonly FileDiff[],
+  head: string | null,
+): Promise<CachedAnalysis> {
   const { analyse } = await import("../connections/analyse.js");
   const tree = !repo ? folderTree(root) : head ? commitTree(repo, head) : workTree(repo);
   const warnings: string[] = [];
@@ -30,17 +35,17 @@ async function run({ repo, root, rules }: Project, files: readonly FileDiff[], h
   return { analysis, warnings };
 }
 
-function keep(folder: string, name: string, outcome: Outcome): void {
+function saveToCache(folder: string, name: string, result: CachedAnalysis): void {
   try {
     makePrivateFolder(folder);
-    writeAtomic(join(folder, name), JSON.stringify(outcome), 0o600);
+    writeAtomic(join(folder, name), JSON.stringify(result), 0o600);
     if (listFolder(folder).length > CACHED_ANALYSES) keepNewest(folder, CACHED_ANALYSES / 2);
   } catch {
     // A repository that cannot be written is only slower to read.
   }
 }
 
-/** What the code says about a diff. Between two commits it never changes, so it is kept. A fault costs only a warning. */
+/** The connections, impact and scopes of a diff. Between two commits they never change, so they are cached. A fault costs only a warning. */
 export async function analysisOf(
   project: Project,
   files: readonly FileDiff[],
@@ -50,14 +55,14 @@ export async function analysisOf(
   const nothing = { connections: [], impact: [], scopes: {} };
   if (files.every(({ opaque }) => opaque !== null)) return nothing;
   const { sensitive, not_sensitive } = project.config;
-  const folder = join(project.stateDir, "analyses");
+  const folder = statePath(project.stateDir, "analyses/");
   const name = head && `${head}-${idOf(JSON.stringify([ENGINE_VERSION, base, sensitive, not_sensitive]))}.json`;
   try {
-    const cached = name ? (parseJson(readText(join(folder, name)) ?? "") as Outcome | undefined) : undefined;
-    const outcome = cached ?? (await run(project, files, head));
-    if (name && !cached) keep(folder, name, outcome);
-    outcome.warnings.forEach((message) => project.warn(message));
-    return outcome.analysis;
+    const cached = name ? (parseJson(readText(join(folder, name)) ?? "") as CachedAnalysis | undefined) : undefined;
+    const result = cached ?? (await runAnalysis(project, files, head));
+    if (name && !cached) saveToCache(folder, name, result);
+    result.warnings.forEach((message) => project.warn(message));
+    return result.analysis;
   } catch (error) {
     project.warn(`Connections in the code could not be worked out: ${messageOf(error)}`);
     return nothing;

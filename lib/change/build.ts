@@ -31,14 +31,14 @@ export function withStory(change: Change, { matches }: MatchedTarget, stories: r
   const story = storyFor(stories, change, matches);
   const hasBeat = new Set(change.entries.flatMap(({ id, beat }) => (beat ? [id] : [])));
   const chapters = change.chapters.map((chapter, index) => {
-    const title = story?.chapters.find((told) => told.chapter === index)?.title;
+    const title = story?.chapters.find((part) => part.chapter === index)?.title;
     return title && !chapter.entries.some((id) => hasBeat.has(id)) ? { ...chapter, title } : chapter;
   });
   return { ...change, story, chapters };
 }
 
 /** A Change as far as the diff and the record tell it: with no chapters, connections or story yet. */
-export function bareChange(project: Project, explained: MatchedTarget, warnings: readonly string[]): Change {
+export function changeWithoutAnalysis(project: Project, explained: MatchedTarget, warnings: readonly string[]): Change {
   const { target, base, matches, entries, reanalysed } = explained;
   const files = matches.map((match) => changedFile(match, entries));
   if (target.head === null) markUntouched(files);
@@ -64,7 +64,7 @@ export function bareChange(project: Project, explained: MatchedTarget, warnings:
 }
 
 /** Sets a Change's connections, and the chapters that follow from them. Without `found`, it has only recorded ones. */
-export function arrange(change: Change, found: readonly Connection[] = []): void {
+export function setConnections(change: Change, found: readonly Connection[] = []): void {
   const { files, entries } = change;
   change.connections = [...recordedConnections(files, entries), ...found];
   const links = hunkLinks(files, change.connections);
@@ -75,7 +75,7 @@ export function addAnalysis(change: Change, analysis: Analysis): void {
   const scopes = new Map(Object.entries(analysis.scopes));
   for (const { path, hunks } of change.files) for (const hunk of hunks) hunk.scope = scopeOf(hunk, scopes.get(path));
   change.impact = analysis.impact;
-  arrange(change, analysis.connections);
+  setConnections(change, analysis.connections);
 }
 
 /** `warnings` is the list that `project.warn` adds to. */
@@ -87,7 +87,7 @@ export async function buildChange(
   const { target, base, matches, stories } = explained;
   const diffs = matches.map(({ file }) => file);
   const analysis = await analysisOf(project, diffs, base, target.head);
-  const change = bareChange(project, explained, warnings);
+  const change = changeWithoutAnalysis(project, explained, warnings);
   addAnalysis(change, analysis);
   return withStory(change, explained, stories);
 }

@@ -1,7 +1,7 @@
+import type { Level, Mode } from "../config/levels.js";
 import type { Connection, Impact } from "../connections/types.js";
 import type { FileStatus } from "../git/changes.js";
 import type { Entry } from "../intent/store/entry.js";
-import type { Level, Mode } from "../config/levels.js";
 
 /** The one document that every view renders, and what `--json` prints. All its text is redacted. */
 export interface Change {
@@ -64,13 +64,13 @@ export interface ChangedFile {
   excluded: boolean;
   /** What views say in place of its lines, or above them. */
   notice: string | null;
-  /** A lock file, or the output of a tool. Views fold it. */
+  /** A lock file, or the output of a tool. Views collapse it. */
   generated: boolean;
-  /** The agent had no part in it, though it had in other files of this uncommitted work. Views fold it away. */
+  /** The agent had no part in it, though it had in other files of this uncommitted work. Views collapse it. */
   untouched: boolean;
   additions: number;
   deletions: number;
-  /** All that explain something in it. */
+  /** The ids of the entries that explain something in it. */
   entries: string[];
   hunks: Hunk[];
 }

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../support/collections.js";
-import { truncate, oneLine } from "../support/text.js";
+import { oneLine, truncate } from "../support/text.js";
 import { reasonKey, type ChangedFile, type Chapter, type Passage, type Piece, type ShownEntry } from "./change.js";
 import { clustersOf } from "./connected-pieces.js";
 import type { HunkLink } from "./hunk-links.js";
@@ -9,12 +9,12 @@ const UNEXPLAINED_TITLE = "No recorded reason";
 const TITLE_CHARS = 72;
 
 /** A piece and the entries that explain it. */
-interface Owned {
+interface ExplainedPiece {
   piece: Piece;
   ids: readonly string[];
 }
 
-function piecesOf(file: ChangedFile): Owned[] {
+function piecesOf(file: ChangedFile): ExplainedPiece[] {
   if (file.excluded) return [];
   const hunks = file.hunks.map(({ entries }, hunk) => ({ piece: { file: file.path, hunk }, ids: entries }));
   // A move can have a reason of its own, beside those for the lines that changed.
@@ -43,12 +43,12 @@ export function chaptersOf(
   entries: readonly ShownEntry[],
   links: readonly HunkLink[],
 ): Chapter[] {
-  const owned = files.flatMap(piecesOf);
+  const all = files.flatMap(piecesOf);
   const byEntry = groupBy(
-    owned.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece }))),
+    all.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece }))),
     ({ id }) => id,
   );
-  const position = new Map(owned.map(({ piece }, index) => [piece, index]));
+  const position = new Map(all.map(({ piece }, index) => [piece, index]));
   const passageOf = (same: readonly ShownEntry[]): Passage => {
     const pieces = unique(same.flatMap(({ id }) => byEntry.get(id) ?? []).map(({ piece }) => piece));
     // Files come in the order in which they were edited, and a file's hunks from top to bottom.
@@ -65,7 +65,7 @@ export function chaptersOf(
   );
 
   const known = new Set(reasoned.map(({ id }) => id));
-  const rest = owned.filter(({ ids }) => !ids.some((id) => known.has(id)));
+  const rest = all.filter(({ ids }) => !ids.some((id) => known.has(id)));
   const idsOf = new Map(rest.map(({ piece, ids }) => [piece, ids]));
   const pieces = [...idsOf.keys()];
   // Where nothing has a reason, the connections make the chapters.

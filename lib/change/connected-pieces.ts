@@ -1,6 +1,5 @@
-import { groupBy } from "../support/collections.js";
+import { groupBy, unique } from "../support/collections.js";
 import type { ChangedFile, Piece } from "./change.js";
-import { distinctTitles } from "./cluster-titles.js";
 import { pieceKey, type HunkLink } from "./hunk-links.js";
 
 export interface Cluster {
@@ -10,7 +9,7 @@ export interface Cluster {
 }
 
 /** Sets of keys that can be merged. */
-class Groups {
+class DisjointSets {
   private readonly parents = new Map<string, string>();
 
   has(key: string): boolean {
@@ -36,10 +35,10 @@ export function clustersOf(
   files: readonly ChangedFile[],
   links: readonly HunkLink[],
 ): Cluster[] {
-  const groups = new Groups();
+  const groups = new DisjointSets();
   const ends = ({ cause, effect }: HunkLink): [string, string] => [pieceKey(effect), pieceKey(cause)];
   const hunksOf = new Map(files.map(({ path, hunks }) => [path, hunks]));
-  const spread = (): void => {
+  const joinWithinFiles = (): void => {
     for (const ofFile of groupBy(pieces, ({ file }) => file).values()) {
       const linked = ofFile.filter((piece) => groups.has(pieceKey(piece)));
       const scope = ({ file, hunk }: Piece): string | null | undefined => hunksOf.get(file)?.[hunk ?? -1]?.scope;
@@ -52,10 +51,10 @@ export function clustersOf(
     }
   };
   for (const link of links) if (!link.weak) groups.join(...ends(link));
-  spread();
+  joinWithinFiles();
   // A shared name may add a file to a group, but it is too little to make two groups one.
   for (const link of links) if (link.weak && !ends(link).every((key) => groups.has(key))) groups.join(...ends(link));
-  spread();
+  joinWithinFiles();
 
   const linksOf = groupBy(links, ({ cause }) => groups.rootOf(pieceKey(cause)));
   const byRoot = groupBy(pieces, (piece) => (groups.has(pieceKey(piece)) ? groups.rootOf(pieceKey(piece)) : null));
@@ -68,4 +67,46 @@ export function clustersOf(
     ...connected.map(({ members }, index) => ({ title: titles[index] ?? null, pieces: members })),
     ...(loose ? [{ title: null, pieces: loose }] : []),
   ];
+}
+
+interface TitleSymbol {
+  name: string;
+  file: string;
+}
+
+/** "Router" for "Router.add". A shared name may hold dots of its own. */
+function topLevelOf({ symbol, weak }: HunkLink): string {
+  return (weak ? symbol : symbol.split(".")[0]) ?? "";
+}
+
+/** The top-level symbols that the most files use. Where all use one member of it, that member says more. */
+function titleSymbolsOf(links: readonly HunkLink[]): TitleSymbol[] {
+  const onlyWeak = links.every(({ weak }) => weak);
+  const named = links.filter(({ symbol, weak }) => symbol !== "" && weak === onlyWeak);
+  return [...groupBy(named, topLevelOf)]
+    .map(([top, uses]) => {
+      const [{ symbol, cause }] = uses;
+      const isOneMember = symbol.split(".").length === 2 && uses.every((use) => use.symbol === symbol);
+      const users = unique(uses.map(({ effect }) => effect.file)).length;
+      return { name: isOneMember ? symbol : top, file: cause.file, users };
+    })
+    .sort((a, b) => b.users - a.users);
+}
+
+/** A title for each group of links. No two are the same: symbols of one name get their file added, and what is still equal gets a number. */
+function distinctTitles(groups: readonly (readonly HunkLink[])[]): string[] {
+  const subjects = groups.map(titleSymbolsOf);
+  const byName = groupBy(
+    subjects.flatMap(([first]) => first ?? []),
+    ({ name }) => name,
+  );
+  const counts = new Map<string, number>();
+  return subjects.map(([first, second], index) => {
+    const isAmbiguous = first && byName.get(first.name)?.some(({ file }) => file !== first.file);
+    const rest = isAmbiguous ? ` in ${first.file}` : second ? ` and ${second.name}` : "";
+    const title = `Around ${first?.name ?? groups[index]?.[0]?.cause.file}${rest}`;
+    const count = (counts.get(title) ?? 0) + 1;
+    counts.set(title, count);
+    return count === 1 ? title : `${title}, part ${count}`;
+  });
 }

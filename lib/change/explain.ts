@@ -4,8 +4,6 @@ import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { resolveCommit, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
-import { byTime, type Entry } from "../intent/store/entry.js";
 import {
   asCandidates,
   entriesById,
@@ -16,13 +14,14 @@ import {
   type FileMatch,
 } from "../intent/match/match.js";
 import { followMoves, vanishedFiles } from "../intent/match/moves.js";
+import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
-import { hintAtRemoteNotes } from "../intent/share/state.js";
+import { undoneCandidates } from "../intent/notes/resets.js";
+import { byTime, type Entry } from "../intent/store/entry.js";
 import type { Store } from "../intent/store/store.js";
 import { joinStories, type StoredStory } from "../intent/store/story.js";
 import { uncommittedDiff } from "../intent/store/uncommitted-diff.js";
-import { undoneCandidates } from "../intent/notes/resets.js";
 import { chunks } from "../support/collections.js";
 import { showEntry, type ShownEntry } from "./change.js";
 import { commitTarget, type Target } from "./target.js";
@@ -32,9 +31,9 @@ export interface MatchedTarget {
   target: Target;
   base: string | null;
   matches: FileMatch[];
-  /** Those that explain something or were replaced by one that does, oldest first. */
+  /** The entries that explain something, and those that they replaced, oldest first. */
   entries: Map<string, ShownEntry>;
-  /** Those that may be about it, the newest first. */
+  /** The stories that may be about it, the newest first. */
   stories: StoredStory[];
   reanalysed: boolean;
 }
@@ -61,7 +60,7 @@ function diffOf(
 }
 
 /** What may explain a target. */
-interface Evidence {
+interface Recorded {
   /** The notes of its commits, and those that explain them, which may be borrowed. */
   notes: Note[];
   sources: SourceNote[];
@@ -69,12 +68,12 @@ interface Evidence {
   madeAfter?: string;
 }
 
-function matchTarget(
+function matchDiff(
   project: Project,
   store: Store,
   { target, base }: Pick<MatchedTarget, "target" | "base">,
   diff: readonly FileDiff[],
-  { notes, sources, pending, madeAfter }: Evidence,
+  { notes, sources, pending, madeAfter }: Recorded,
 ): MatchedTarget {
   const noted = sources.flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
   const own = new Set(notes.flatMap(({ entries }) => entries).map(({ id }) => id));
@@ -106,13 +105,10 @@ function matchTarget(
   };
 }
 
-/** Where a commit has no entry at all, its note may be waiting on a remote. */
-function hintIfBare(project: Project, repo: Repo, sourceLists: readonly SourceNote[][]): void {
-  const isBare = (sources: readonly SourceNote[]): boolean => sources.every(({ entries }) => entries.length === 0);
-  if (sourceLists.some(isBare)) hintAtRemoteNotes(project, repo, { daily: true });
-}
-
-/** With `paths`, only for those files. `madeAfter` is for a base that was frozen at that time, with the edits up to then. */
+/**
+ * Matches a target's diff with the notes and pending entries. With `paths`, it reads only those files. With `madeAfter`,
+ * older entries do not count: the target's base was frozen at that time, and holds their edits.
+ */
 export async function explain(
   project: Project,
   store: Store,
@@ -122,16 +118,15 @@ export async function explain(
 ): Promise<MatchedTarget> {
   const { repo, warn } = project;
   const base = target.base !== undefined ? target.base : repo && resolveCommit(repo, "HEAD");
-  const reader = repo && new NoteReader(repo, warn);
+  const reader = repo && new NoteReader(repo, warn, target.forkNotes);
   const notes = reader?.of(target.commits.map(({ id }) => id));
   const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes).values()].flat() : [];
   const pending =
     target.head === null || target.frozen
       ? [...(reader ? undoneCandidates(project, store, reader) : []), ...asCandidates(store.entriesIn(project))]
       : [];
-  if (repo && target.commits.length > 0) hintIfBare(project, repo, [sources]);
   const files = await diffOf(project, store, target, base, paths);
-  return matchTarget(project, store, { target, base }, files, {
+  return matchDiff(project, store, { target, base }, files, {
     notes: [...(notes?.values() ?? [])],
     sources,
     pending,
@@ -154,13 +149,12 @@ export async function* explainEach(
     MAX_BORROWERS,
   )) {
     const sources = sourcesFor(project, repo, reader, some, notes);
-    hintIfBare(project, repo, [...sources.values()]);
     const diffs = readCommitDiffs(repo, some, project.rules, paths);
     for (const commit of some) {
       const note = notes.get(commit.id);
-      const evidence = { notes: note ? [note] : [], sources: sources.get(commit.id) ?? [], pending: [] };
+      const recorded = { notes: note ? [note] : [], sources: sources.get(commit.id) ?? [], pending: [] };
       const sides = { target: commitTarget(project, repo, commit), base: commit.parents[0] ?? null };
-      yield [commit, matchTarget(project, store, sides, diffs.next().value ?? [], evidence)];
+      yield [commit, matchDiff(project, store, sides, diffs.next().value ?? [], recorded)];
     }
   }
 }

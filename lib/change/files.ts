@@ -3,9 +3,10 @@ import { asShown, type FileDiff } from "../diff/files.js";
 import { isGenerated } from "../diff/generated.js";
 import { idsIn, type Attribution, type FileMatch } from "../intent/match/match.js";
 import { sum } from "../support/collections.js";
-import { reasonKey, type ChangedFile, type ShownEntry } from "./change.js";
+import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "./change.js";
 import { hunksOf } from "./hunks.js";
-import { withReadableLines } from "./readable/readable.js";
+import { longLineReader } from "./readable/long-lines.js";
+import { notebookReader } from "./readable/notebook.js";
 
 function noticeOf({ path, oldPath, status, opaque, blocks }: FileDiff): string | null {
   if (opaque === "sensitive") return `${path} — excluded from review (sensitive file pattern)`;
@@ -42,7 +43,17 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
     entries: idsIn(match).explaining,
     hunks: withReadableLines(
       file,
-      hunksOf({ ...match, file }, (claim: Attribution) => claim.ids.map(keyOfEntry).join("")),
+      hunksOf({ ...match, file }, (attribution: Attribution) => attribution.ids.map(keyOfEntry).join("")),
     ),
   };
+}
+
+/** Gives `readable` to the hunks whose own lines would not show a reader what changed. */
+function withReadableLines(file: FileDiff, hunks: readonly Hunk[]): Hunk[] {
+  if (hunks.length === 0) return [];
+  const read = (/\.ipynb$/i.test(file.path) && notebookReader(file)) || longLineReader(file);
+  return hunks.map((hunk) => {
+    const readable = read(hunk.lines);
+    return readable ? { ...hunk, readable } : hunk;
+  });
 }

@@ -10,7 +10,7 @@ import type { DiffLine, Hunk } from "./change.js";
 const CONTEXT = 3;
 
 /** Lines of one side that follow each other and have one reason. The key "" is no reason. */
-interface Stretch {
+interface ReasonRun {
   key: string;
   start: number;
   end: number;
@@ -19,34 +19,39 @@ interface Stretch {
 /** Part of a block, with one reason. */
 type Slice = Block & { key: string };
 
-function stretches(start: number, end: number, lines: readonly string[], keyOf: (line: number) => string): Stretch[] {
-  const found: Stretch[] = [];
-  const add = ({ key, start, end }: Stretch): void => {
+function reasonRuns(
+  start: number,
+  end: number,
+  lines: readonly string[],
+  keyOf: (line: number) => string,
+): ReasonRun[] {
+  const found: ReasonRun[] = [];
+  const add = ({ key, start, end }: ReasonRun): void => {
     const last = found.at(-1);
     if (last?.key === key) last.end = end;
     else found.push({ key, start, end });
   };
   for (const line of range(start, end)) add({ key: keyOf(line), start: line, end: line + 1 });
   // A blank line is not worth a hunk of its own.
-  const isBlank = ({ start, end }: Stretch): boolean => lines.slice(start, end).every((text) => text.trim() === "");
+  const isBlank = ({ start, end }: ReasonRun): boolean => lines.slice(start, end).every((text) => text.trim() === "");
   const all = found.splice(0);
-  all.forEach((stretch, index) => {
+  all.forEach((run, index) => {
     const neighbour = all[index - 1] ?? all[index + 1];
-    add(stretch.key === "" && neighbour && isBlank(stretch) ? { ...stretch, key: neighbour.key } : stretch);
+    add(run.key === "" && neighbour && isBlank(run) ? { ...run, key: neighbour.key } : run);
   });
   return found;
 }
 
 /** Pairs what each reason removed with what it added, keeping the order of both sides. */
-function slices(block: Block, removed: readonly Stretch[], added: readonly Stretch[]): Slice[] {
+function slices(block: Block, removed: readonly ReasonRun[], added: readonly ReasonRun[]): Slice[] {
   const lastAdded = new Map(added.map(({ key }, index) => [key, index]));
   const found: Slice[] = [];
   let [oldStart, newStart, oldIndex, newIndex] = [block.oldStart, block.newStart, 0, 0];
   while (oldIndex < removed.length || newIndex < added.length) {
-    const [gone, come] = [removed[oldIndex], added[newIndex]];
-    const paired = gone?.key === come?.key;
-    const waits = gone === undefined || (lastAdded.get(gone.key) ?? -1) > newIndex;
-    const [old, fresh] = paired ? [gone, come] : waits ? [undefined, come] : [gone, undefined];
+    const [removedRun, addedRun] = [removed[oldIndex], added[newIndex]];
+    const paired = removedRun?.key === addedRun?.key;
+    const waits = removedRun === undefined || (lastAdded.get(removedRun.key) ?? -1) > newIndex;
+    const [old, fresh] = paired ? [removedRun, addedRun] : waits ? [undefined, addedRun] : [removedRun, undefined];
     const slice = {
       key: (old ?? fresh)?.key ?? "",
       oldStart,
@@ -69,14 +74,14 @@ export function textReader(lines: readonly string[]): (index: number) => string 
   return (index) => truncate(redacted(index), LIMITS.lineChars);
 }
 
-/** Cuts a file's diff into hunks so that each has one reason. `keyOf` says which claims have the same. */
-export function hunksOf(match: FileMatch, keyOf: (claim: Attribution) => string): Hunk[] {
+/** Cuts a file's diff into hunks so that each has one reason. `keyOf` says which attributions have the same. */
+export function hunksOf(match: FileMatch, keyOf: (attribution: Attribution) => string): Hunk[] {
   const { file } = match;
-  const key = (claim: Attribution | undefined): string => (claim ? keyOf(claim) : "");
+  const key = (attribution: Attribution | undefined): string => (attribution ? keyOf(attribution) : "");
   const groups: Slice[][] = [];
   for (const block of file.blocks) {
-    const removed = stretches(block.oldStart, block.oldEnd, file.oldLines, (line) => key(match.removed.get(line)));
-    const added = stretches(block.newStart, block.newEnd, file.newLines, (line) => key(match.added.get(line)));
+    const removed = reasonRuns(block.oldStart, block.oldEnd, file.oldLines, (line) => key(match.removed.get(line)));
+    const added = reasonRuns(block.newStart, block.newEnd, file.newLines, (line) => key(match.added.get(line)));
     for (const slice of slices(block, removed, added)) {
       const last = groups.at(-1)?.at(-1);
       if (last?.key === slice.key && slice.newStart - last.newEnd <= 2 * CONTEXT) groups.at(-1)?.push(slice);
@@ -107,23 +112,23 @@ function hunkOf(
   const [oldStart, newStart] = [(group[0]?.oldStart ?? 0) - above, (group[0]?.newStart ?? 0) - above];
   let [oldAt, newAt] = [oldStart, newStart];
   const lines: DiffLine[] = [];
-  const claims: (Attribution | undefined)[] = [];
+  const attributions: (Attribution | undefined)[] = [];
   const contextUpTo = (end: number): void => {
     while (newAt < end) lines.push({ kind: "context", text: text.new(newAt), old: ++oldAt, new: ++newAt });
   };
   for (const slice of group) {
     contextUpTo(slice.newStart);
     while (oldAt < slice.oldEnd) {
-      claims.push(match.removed.get(oldAt));
+      attributions.push(match.removed.get(oldAt));
       lines.push({ kind: "removed", text: text.old(oldAt), old: ++oldAt, new: null });
     }
     while (newAt < slice.newEnd) {
-      claims.push(match.added.get(newAt));
+      attributions.push(match.added.get(newAt));
       lines.push({ kind: "added", text: text.new(newAt), old: null, new: ++newAt });
     }
   }
   contextUpTo(newAt + below);
-  const entries = unique(claims.flatMap((claim) => claim?.ids ?? []));
+  const entries = unique(attributions.flatMap((attribution) => attribution?.ids ?? []));
   return {
     // As in a unified diff, an empty side names the line before it.
     old_start: oldStart + Number(oldAt > oldStart),
@@ -132,7 +137,9 @@ function hunkOf(
     new_lines: newAt - newStart,
     scope: null,
     entries,
-    earlier: unique(claims.flatMap((claim) => claim?.earlier ?? [])).filter((id) => !entries.includes(id)),
+    earlier: unique(attributions.flatMap((attribution) => attribution?.earlier ?? [])).filter(
+      (id) => !entries.includes(id),
+    ),
     lines,
   };
 }

@@ -23,12 +23,12 @@ export interface LineReason {
 }
 
 /** A line that was asked about, and where it is in some commit. */
-export interface Lead extends LineOrigin {
+export interface LineToTrace extends LineOrigin {
   asked: number;
 }
 
 /** For a line that a diff only laid out anew, the old line where its text began. */
-function beforeFormatting({ blocks, oldLines, newLines }: FileDiff, position: number): number | null {
+function lineBeforeFormatting({ blocks, oldLines, newLines }: FileDiff, position: number): number | null {
   const block = blocks.find(({ newStart, newEnd }) => newStart <= position && position < newEnd);
   if (!block) return null;
   const [removed, added] = [
@@ -55,26 +55,26 @@ function beforeFormatting({ blocks, oldLines, newLines }: FileDiff, position: nu
 export class LineTracer {
   readonly reasons = new Map<number, LineReason>();
   /** The changes that were explained with all their files, by commit. */
-  readonly wholes = new Map<string | null, MatchedTarget>();
+  readonly wholeChanges = new Map<string | null, MatchedTarget>();
 
-  /** The answer for a single line goes on to show its whole change, so with `isOneLine` a noted one is read whole. */
+  /** With `isOneLine`, a noted commit is read with all its files, since the answer goes on to show its connections. */
   constructor(
     private readonly project: Project,
     private readonly store: Store,
     private readonly isOneLine: boolean,
   ) {}
 
-  /** Takes what one change says of a line. Returns whether an older change may know better, and where to look. */
-  hear(
+  /** Records what one change says of a line. Returns the older line to trace next, if it only reformatted this one. */
+  applyChange(
     explained: MatchedTarget,
     commit: Commit | null,
-    { asked, path, line }: Omit<Lead, "commit">,
-  ): Lead | "moved?" | null {
+    { asked, path, line }: Omit<LineToTrace, "commit">,
+  ): LineToTrace | "check-moves" | null {
     const match = explained.matches.find(({ file }) => file.path === path);
     const position = match && commit ? asAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
-    const claim = match?.added.get(position);
+    const attribution = match?.added.get(position);
     const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => explained.entries.get(id) ?? []);
-    const entries = shown(claim?.ids);
+    const entries = shown(attribution?.ids);
     const hasReason = entries.some(({ intent }) => intent !== null);
     if (hasReason || !this.reasons.has(asked)) {
       this.reasons.set(asked, {
@@ -82,20 +82,25 @@ export class LineTracer {
         commit: commit?.id ?? null,
         subject: commit && redact(commit.subject),
         entries,
-        earlier: shown(claim?.earlier),
+        earlier: shown(attribution?.earlier),
       });
     }
-    const old = match ? beforeFormatting(match.file, position) : null;
+    const old = match ? lineBeforeFormatting(match.file, position) : null;
     if (match && old !== null && explained.base)
       return { asked, commit: explained.base, path: match.file.oldPath ?? path, line: old + 1 };
-    return hasReason ? null : "moved?";
+    return hasReason ? null : "check-moves";
   }
 
-  /** Finds the commits that wrote the lines of `leads`, hears each, and returns the leads to follow next. */
-  async follow(repo: Repo, reader: NoteReader, leads: readonly Lead[], deeper: boolean): Promise<Lead[]> {
-    const next: Lead[] = [];
-    const unexplained: Lead[] = [];
-    const origins = originsOf(repo, leads, { throughMoves: false });
+  /** Blames `lines`, applies each commit that wrote one, and returns the older lines to trace next. */
+  async traceOneHop(
+    repo: Repo,
+    reader: NoteReader,
+    lines: readonly LineToTrace[],
+    goesOn: boolean,
+  ): Promise<LineToTrace[]> {
+    const next: LineToTrace[] = [];
+    const unexplained: LineToTrace[] = [];
+    const origins = originsOf(repo, lines, { throughMoves: false });
     const byCommit = groupBy(origins, ({ commit }) => commit);
     const notes = reader.of([...byCommit.keys()]);
     const paths = this.isOneLine && notes.size > 0 ? undefined : unique(origins.map(({ path }) => path));
@@ -107,35 +112,35 @@ export class LineTracer {
       commits,
       paths,
     )) {
-      if (!paths) this.wholes.set(commit.id, explained);
-      for (const lead of byCommit.get(commit.id) ?? []) {
-        const outcome = this.hear(explained, commit, lead);
-        if (outcome === "moved?") unexplained.push(...(commit.parents.length > 0 ? [lead] : []));
+      if (!paths) this.wholeChanges.set(commit.id, explained);
+      for (const one of byCommit.get(commit.id) ?? []) {
+        const outcome = this.applyChange(explained, commit, one);
+        if (outcome === "check-moves") unexplained.push(...(commit.parents.length > 0 ? [one] : []));
         else if (outcome) next.push(outcome);
       }
     }
-    if (!deeper) return [];
+    if (!goesOn) return [];
     return [...next, ...movedFrom(repo, unexplained)];
   }
 }
 
-/** Where the lines were written that the commits of `leads` only moved. */
-function movedFrom(repo: Repo, leads: readonly Lead[]): Lead[] {
-  const commitOf = new Map(leads.map(({ asked, commit }) => [asked, commit]));
-  const isOlder = ({ asked, commit }: Lead): boolean => commit !== commitOf.get(asked);
+/** For lines that their commit only moved, where they were first written. */
+function movedFrom(repo: Repo, lines: readonly LineToTrace[]): LineToTrace[] {
+  const commitOf = new Map(lines.map(({ asked, commit }) => [asked, commit]));
+  const isOlder = ({ asked, commit }: LineToTrace): boolean => commit !== commitOf.get(asked);
   // git also follows the lines around them, maybe through all of history, so first see whether any was moved at all.
-  const isAnyMoved = (group: readonly Lead[]): boolean =>
+  const isAnyMoved = (group: readonly LineToTrace[]): boolean =>
     originsOf(repo, group, { throughMoves: true, oneStep: true }).some(isOlder);
-  const moved = [...groupBy(leads, ({ commit }) => commit).values()].filter(isAnyMoved).flat();
+  const moved = [...groupBy(lines, ({ commit }) => commit).values()].filter(isAnyMoved).flat();
   return originsOf(repo, moved, { throughMoves: true }).filter(isOlder);
 }
 
-function originsOf(repo: Repo, leads: readonly Lead[], how: Omit<BlameRange, "first" | "last">): Lead[] {
-  return [...groupBy(leads, ({ commit, path }) => `${commit} ${path}`).values()].flatMap((group) => {
-    const lines = group.map(({ line }) => line).sort((a, b) => a - b);
+function originsOf(repo: Repo, lines: readonly LineToTrace[], how: Omit<BlameRange, "first" | "last">): LineToTrace[] {
+  return [...groupBy(lines, ({ commit, path }) => `${commit} ${path}`).values()].flatMap((group) => {
+    const numbers = group.map(({ line }) => line).sort((a, b) => a - b);
     const origins = blame(repo, group[0].commit, group[0].path, {
-      first: lines[0] ?? 1,
-      last: lines.at(-1) ?? 1,
+      first: numbers[0] ?? 1,
+      last: numbers.at(-1) ?? 1,
       ...how,
     });
     return group.flatMap(({ asked, line }) => {

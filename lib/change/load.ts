@@ -1,12 +1,16 @@
-import { currentSession } from "../agents/current.js";
-import { resolveCommit } from "../git/commits.js";
+import { currentSession } from "../agents/claude/session.js";
 import type { Project } from "../git/project.js";
-import { readRecord } from "../intent/sync.js";
+import { whatMayLeave } from "../intent/share/shareable.js";
+import { NO_REASON } from "../intent/store/entry.js";
+import { Store } from "../intent/store/store.js";
+import type { SyncedRecord } from "../intent/sync.js";
+import { groupBy, unique } from "../support/collections.js";
+import { oneLine, pluralize } from "../support/text.js";
 import { buildChange } from "./build.js";
 import type { Change } from "./change.js";
 import { explain, type MatchedTarget } from "./explain.js";
-import { parsePullName } from "./pull-name.js";
-import { resolveTarget, SESSION, UNCOMMITTED } from "./target.js";
+import type { OpenPull } from "./pull/notes.js";
+import { resolveTarget, SESSION, UNCOMMITTED, type Target } from "./target.js";
 
 export interface LoadedChange {
   change: Change;
@@ -14,32 +18,51 @@ export interface LoadedChange {
 }
 
 /**
- * Brings the record up to date and builds a target's Change. With no target it is the uncommitted work or, where a
- * Claude Code session asks and there is none, that session's commits. `warnings` is the list that `project.warn` adds to.
+ * Builds a target's Change. With no target it is the uncommitted work or, where an agent's session asks and there is
+ * none, that session's commits. `warnings` is the list that `project.warn` adds to.
  */
 export async function loadChange(
   project: Project,
+  { store, sessions }: SyncedRecord,
   text: string | undefined,
   warnings: readonly string[],
 ): Promise<LoadedChange> {
-  const { sessions, ...record } = await readRecord(project);
-  const pullName = parsePullName(text ?? "");
-  // A branch may be called `pr` or `#12`.
-  if (pullName && !(project.repo && resolveCommit(project.repo, text ?? ""))) {
-    const { loadPull, openNamedPull } = await import("./pull/open.js");
-    return loadPull(await openNamedPull(project, pullName), record.store, "user", warnings);
-  }
-  const explainTarget = async (name: string): Promise<MatchedTarget> => {
-    const target = resolveTarget(project, name, sessions);
-    const explained = await explain(project, record.store, target);
-    const hasGaps = !project.repo || explained.matches.some(({ found }) => found.size === 0);
-    if (target.head !== null || !hasGaps) return explained;
-    const { reanalyse } = await import("../intent/record/from-transcripts.js");
-    const store = await reanalyse(project, record.store, sessions, explained.base);
-    return store ? explain(project, (record.store = store), target) : explained;
-  };
-  let explained = await explainTarget(text ?? UNCOMMITTED.name);
-  if (text === undefined && explained.matches.length === 0 && currentSession())
-    explained = await explainTarget(SESSION);
+  const matchNamed = (name: string): Promise<MatchedTarget> =>
+    explain(project, store, resolveTarget(project, name, sessions));
+  let explained = await matchNamed(text ?? UNCOMMITTED.name);
+  if (text === undefined && explained.matches.length === 0 && currentSession()) explained = await matchNamed(SESSION);
   return { change: await buildChange(project, explained, warnings), explained };
+}
+
+/**
+ * The Change of a pull request that has been fetched. For `everyone`, it has only the reasons that may leave the
+ * machine, so all that is made from it may be posted.
+ */
+export async function loadPull(
+  { project, pull, forkPoint, forkNotes, remote }: OpenPull,
+  store: Store,
+  readers: "user" | "everyone",
+  warnings: readonly string[],
+): Promise<LoadedChange> {
+  const name = `#${pull.number}`;
+  const range = resolveTarget(project, `${forkPoint}..${pull.head.sha}`);
+  const target: Target = { ...range, kind: "pull", name, title: `${name} ${oneLine(pull.title)}`, forkNotes };
+  const all = await explain(project, store, target);
+  const matched = readers === "everyone" ? withShareableText(project, all, remote) : all;
+  return { change: await buildChange(project, matched, warnings), explained: matched };
+}
+
+/** The same change as if the reasons that must stay had not been recorded. */
+function withShareableText(project: Project, matched: MatchedTarget, remote: string): MatchedTarget {
+  const entries = [...matched.entries.values()];
+  // What a hunk replaced is told with it, so a story about the hunk may retell that too.
+  const attributions = matched.matches.flatMap(({ added, removed }) => [...added.values(), ...removed.values()]);
+  const spansOf = groupBy(attributions, ({ ids }) => ids[0]);
+  const described = entries.map((entry) => ({ ...entry, spans: spansOf.get(entry.id) }));
+  const { withheld, stories } = whatMayLeave(project, { entries: described, stories: matched.stories }, remote);
+  const reasons = unique(entries.filter(({ id }) => withheld.has(id)).map(({ intent }) => intent));
+  if (reasons.length > 0)
+    project.warn(`Left out ${pluralize(reasons.length, "reason")} that ccr push would not share either.`);
+  const shared = entries.map((entry) => (withheld.has(entry.id) ? { ...entry, ...NO_REASON } : entry));
+  return { ...matched, entries: new Map(shared.map((entry) => [entry.id, entry])), stories };
 }

@@ -3,34 +3,34 @@ import { groupBy, unique } from "../support/collections.js";
 import type { Chapter, Passage, Piece } from "./change.js";
 import { pieceKey, type HunkLink } from "./hunk-links.js";
 
-/** Something to put in order, with its links to those that have no place yet. */
-interface Step<T> {
+/** An item to put in order, with its links to the items that are not placed yet. */
+interface Node<T> {
   item: T;
   tier: number;
-  causes: Set<Step<T>>;
-  effects: Set<Step<T>>;
-  /** The causes for which only a shared name speaks. */
-  hints: Set<Step<T>>;
+  causes: Set<Node<T>>;
+  effects: Set<Node<T>>;
+  /** Possible causes, which are linked to it only by a shared name. */
+  hints: Set<Node<T>>;
 }
 
-function reachable<T>(from: Step<T>, way: "causes" | "effects"): Set<Step<T>> {
+function reachable<T>(from: Node<T>, way: "causes" | "effects"): Set<Node<T>> {
   const reached = new Set([from]);
-  for (const step of reached) for (const next of step[way]) reached.add(next);
+  for (const node of reached) for (const next of node[way]) reached.add(next);
   return reached;
 }
 
-/** Where the causes of `step` begin: one that has none, or a cycle that waits for nothing outside itself. */
-function originOf<T>(step: Step<T>): Set<Step<T>> {
-  const [causes, effects] = [reachable(step, "causes"), reachable(step, "effects")];
+/** Where the causes of `node` begin: one that has none, or a cycle that waits for nothing outside itself. */
+function originOf<T>(node: Node<T>): Set<Node<T>> {
+  const [causes, effects] = [reachable(node, "causes"), reachable(node, "effects")];
   const earlier = [...causes].findLast((cause) => !effects.has(cause));
   return earlier ? originOf(earlier) : causes;
 }
 
-function nextOf<T>(first: Step<T>, waiting: readonly Step<T>[]): Step<T> {
+function nextOf<T>(first: Node<T>, waiting: readonly Node<T>[]): Node<T> {
   const free = waiting.filter(({ tier, causes }) => tier === first.tier && causes.size === 0);
   if (free[0]) return free.find(({ hints }) => hints.size === 0) ?? free[0];
   const origin = originOf(first);
-  return waiting.find((step) => origin.has(step)) ?? first;
+  return waiting.find((node) => origin.has(node)) ?? first;
 }
 
 /** `items` with each cause before its effects. Where that leaves a choice: by tier, by weak links, and as they came. */
@@ -42,9 +42,9 @@ function causesFirst<T>(
 ): T[] {
   if (items.length < 2) return [...items];
   const waiting = items
-    .map((item): Step<T> => ({ item, tier: tierOf(item), causes: new Set(), effects: new Set(), hints: new Set() }))
+    .map((item): Node<T> => ({ item, tier: tierOf(item), causes: new Set(), effects: new Set(), hints: new Set() }))
     .sort((a, b) => a.tier - b.tier);
-  const owner = new Map(waiting.flatMap((step) => piecesOf(step.item).map((piece) => [pieceKey(piece), step])));
+  const owner = new Map(waiting.flatMap((node) => piecesOf(node.item).map((piece) => [pieceKey(piece), node])));
   for (const link of links) {
     const [cause, effect] = [owner.get(pieceKey(link.cause)), owner.get(pieceKey(link.effect))];
     if (!cause || !effect || cause === effect) continue;
@@ -56,7 +56,7 @@ function causesFirst<T>(
     const next = nextOf(waiting[0], waiting);
     ordered.push(next.item);
     waiting.splice(waiting.indexOf(next), 1);
-    for (const { causes, effects, hints } of waiting) for (const steps of [causes, effects, hints]) steps.delete(next);
+    for (const { causes, effects, hints } of waiting) for (const nodes of [causes, effects, hints]) nodes.delete(next);
   }
   return ordered;
 }

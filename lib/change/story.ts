@@ -1,10 +1,10 @@
-import { cleanProse } from "../intent/store/entry.js";
 import type { FileMatch } from "../intent/match/match.js";
+import { cleanProse } from "../intent/store/entry.js";
 import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
 import { LIMITS } from "../support/limits.js";
 import type { Change, Chapter, Prose, Story } from "./change.js";
 
-type Subject = Pick<Change, "target" | "files" | "entries" | "chapters">;
+type StoryTarget = Pick<Change, "target" | "files" | "entries" | "chapters">;
 
 const clean = (text: string): string => cleanProse(text, LIMITS.storyBytes) ?? "";
 
@@ -20,7 +20,7 @@ function chapterFor({ entries, files }: StoryPart, chapters: readonly Chapter[])
   return most > 0 ? overlaps.indexOf(most) : -1;
 }
 
-function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]): Story | null {
+function fitStory(stored: StoredStory, change: StoryTarget, matches: readonly FileMatch[]): Story | null {
   const { id, at, level, mode } = stored;
   const story: Story = { id, at, level, mode, arc: null, chapters: [], files: [], methods: [] };
   const ids = new Set(change.entries.map((entry) => entry.id));
@@ -39,7 +39,7 @@ function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]
     const unchanged = digestOf(part, matches) === part.digest;
     const sameFiles = stored.base === change.target.base;
     if (!unchanged && !sameFiles && !part.entries.some((entry) => ids.has(entry))) continue;
-    const prose = (grown: boolean): Prose => ({ text: clean(part.text), stale: !unchanged || grown });
+    const prose = (hasNewEdits: boolean): Prose => ({ text: clean(part.text), stale: !unchanged || hasNewEdits });
     const file = paths.get(part.files[0] ?? "");
     const inFile = later.some((entry) => entry.file === file);
     if (part.about === "arc") story.arc = prose(later.length > 0);
@@ -48,10 +48,10 @@ function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]
       story.methods.push({ ...prose(inFile), file, name: clean(part.name ?? "") });
     else if (part.about === "chapter") {
       const chapter = chapterFor(part, change.chapters);
-      const grown = later.some((entry) => change.chapters[chapter]?.entries.includes(entry.id));
+      const hasNewEdits = later.some((entry) => change.chapters[chapter]?.entries.includes(entry.id));
       const extras = { title: cleanProse(part.title, LIMITS.beatChars), tradeoffs: (part.tradeoffs ?? []).map(clean) };
-      if (chapter >= 0 && !story.chapters.some((told) => told.chapter === chapter))
-        story.chapters.push({ ...prose(grown), chapter, ...extras });
+      if (chapter >= 0 && !story.chapters.some((other) => other.chapter === chapter))
+        story.chapters.push({ ...prose(hasNewEdits), chapter, ...extras });
     }
   }
   return story.arc || story.chapters.length + story.files.length + story.methods.length > 0 ? story : null;
@@ -60,11 +60,11 @@ function fit(stored: StoredStory, change: Subject, matches: readonly FileMatch[]
 /** The newest of `stories` that is about this change, with each part checked against the lines as they are now. */
 export function storyFor(
   stories: readonly StoredStory[],
-  change: Subject,
+  change: StoryTarget,
   matches: readonly FileMatch[],
 ): Story | null {
   for (const stored of stories) {
-    const story = fit(stored, change, matches);
+    const story = fitStory(stored, change, matches);
     if (story) return story;
   }
   return null;

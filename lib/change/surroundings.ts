@@ -16,13 +16,13 @@ export interface Surroundings {
 export async function surroundingsOf(
   project: Project,
   store: Store,
-  { reasons: [reason], wholes }: WhyResult,
+  { reasons: [reason], wholeChanges }: WhyResult,
   warnings: readonly string[],
 ): Promise<Surroundings> {
   const { commit = null, entries: [entry] = [] } = reason ?? {};
   if (!entry) return { chapter: null, connections: [] };
   const explained =
-    wholes.get(commit) ?? (await explain(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED));
+    wholeChanges.get(commit) ?? (await explain(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED));
   const { chapters, connections } = await buildChange(project, explained, warnings);
   const chapter = chapters.find(({ entries }) => entries.includes(entry.id));
   return {

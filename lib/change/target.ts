@@ -29,6 +29,8 @@ export interface Target {
   frozen?: boolean;
   /** For a session, its id. */
   session?: string;
+  /** For a pull request from a fork, a notes commit to read beside the usual ones. */
+  forkNotes?: string | null;
 }
 
 export const UNCOMMITTED: Target = {
@@ -121,8 +123,8 @@ export function frozenTarget(
   return { kind: "uncommitted", name: UNCOMMITTED.name, title, base, head, commits, frozen: true };
 }
 
-/** The targets that are said in words. Null for any other text. */
-function spokenTarget(project: Project, repo: Repo, text: string): Target | null {
+/** The targets that are words, such as "staged" or "vs main". Null for any other text. */
+function keywordTarget(project: Project, repo: Repo, text: string): Target | null {
   const name = text.trim().toLowerCase();
   if (name === "staged") {
     const sides = { base: resolveCommit(repo, "HEAD"), head: freezeIndex(repo) };
@@ -151,6 +153,11 @@ export function sessionTarget(
   return { kind: "session", name: SESSION, title: "Claude Code session", base, head: null, commits, session: id };
 }
 
+/** Whether a target ends at the work tree. With none, that is where a command starts looking. */
+export function endsAtWorkTree(text: string | undefined): boolean {
+  return text === undefined || [UNCOMMITTED.name, ".", SESSION, "unstaged"].includes(text);
+}
+
 /** The one parser of targets, for every command. */
 export function resolveTarget(project: Project, text: string, sessions: readonly Session[] = []): Target {
   if (text === UNCOMMITTED.name || text === ".") return UNCOMMITTED;
@@ -160,7 +167,7 @@ export function resolveTarget(project: Project, text: string, sessions: readonly
   if (ends.length === 2) return rangeTarget(project, repo, text, ends);
   const commit = findCommit(repo, text);
   if (commit) return branchTarget(project, repo, text, commit.id) ?? commitTarget(project, repo, commit);
-  const spoken = spokenTarget(project, repo, text);
-  if (!spoken) throw notACommit(text);
-  return spoken;
+  const target = keywordTarget(project, repo, text);
+  if (!target) throw notACommit(text);
+  return target;
 }

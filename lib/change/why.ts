@@ -12,13 +12,13 @@ import { range } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { explain, type MatchedTarget } from "./explain.js";
-import { LineTracer, type Lead, type LineReason } from "./line-tracer.js";
+import { LineTracer, type LineReason, type LineToTrace } from "./line-tracer.js";
 import { UNCOMMITTED } from "./target.js";
 
 /** How many times a line is followed back through commits that only moved or formatted it. */
 const MAX_HOPS = 6;
 
-function linesOnDisk({ root }: Project, file: string): string[] {
+export function linesOnDisk({ root }: Project, file: string): string[] {
   const content = readDiskContent(join(root, file));
   if (!content)
     throw new CcrError("NOT_FOUND", `${file} is not a file in the work tree. For a past commit, use ccr show.`);
@@ -29,37 +29,37 @@ function linesOnDisk({ root }: Project, file: string): string[] {
   );
 }
 
-/** The commit at `HEAD`, if it has just these lines in `file`. That spares a look at the index and the work tree. */
-function headHolding(repo: Repo, file: string, lines: readonly string[]): string | null {
+/** The commit at `HEAD`, if it has just these lines in `file`. That saves reading the index and the work tree. */
+function headIfUnchanged(repo: Repo, file: string, lines: readonly string[]): string | null {
   if (!staysInside(file)) return null;
   const [head, blob] = loadObjects(repo, ["HEAD", `HEAD:${file}`], ({ size }) => size <= LIMITS.fileBytes);
   const content = blob?.type === "blob" && blob.bytes ? contentOfBytes(blob.bytes) : null;
   return head && content?.kind === "text" && content.lines.join("\n") === lines.join("\n") ? head.id : null;
 }
 
-/** Answers for the lines that are not committed, and gives leads for the others. */
-async function leadsFromWorkTree(
+/** Answers for the lines that are not committed, and returns where the others are in HEAD. */
+async function traceWorkTree(
   project: Project,
   store: Store,
-  inquiry: LineTracer,
+  tracer: LineTracer,
   file: string,
   lines: readonly number[],
-): Promise<Lead[]> {
+): Promise<LineToTrace[]> {
   if (project.repo && ignoredPaths(project.repo, [file]).has(file)) return [];
   const now = await explain(project, store, UNCOMMITTED, [file]);
   const diff = now.matches.find((match) => match.file.path === file)?.file;
-  return lines.flatMap((asked): Lead[] => {
+  return lines.flatMap((asked): LineToTrace[] => {
     const old = oldLineOf(diff?.blocks ?? [], asked - 1);
     if (old !== null && now.base) return [{ asked, commit: now.base, path: diff?.oldPath ?? file, line: old + 1 }];
-    const outcome = inquiry.hear(now, null, { asked, path: file, line: asked });
-    return outcome && outcome !== "moved?" ? [outcome] : [];
+    const outcome = tracer.applyChange(now, null, { asked, path: file, line: asked });
+    return outcome && outcome !== "check-moves" ? [outcome] : [];
   });
 }
 
 export interface WhyResult {
   reasons: LineReason[];
   /** The changes that were read whole on the way, by commit. */
-  wholes: ReadonlyMap<string | null, MatchedTarget>;
+  wholeChanges: ReadonlyMap<string | null, MatchedTarget>;
 }
 
 /** The reason for one line of a file, or with a null `line` for each of its lines. */
@@ -69,19 +69,19 @@ export async function whyLines(project: Project, store: Store, file: string, lin
     throw new CcrError("USAGE", `${file} has no line ${line}: its lines are 1 to ${text.length}.`);
   const lines = line === null ? range(1, text.length + 1) : [line];
   const { repo, rules, warn } = project;
-  const inquiry = new LineTracer(project, store, line !== null);
+  const tracer = new LineTracer(project, store, line !== null);
   if (!rules.isSensitive(file) && !rules.isLeftOut(file)) {
-    const head = repo && headHolding(repo, file, text);
-    let leads = head
+    const head = repo && headIfUnchanged(repo, file, text);
+    let remaining = head
       ? lines.map((asked) => ({ asked, commit: head, path: file, line: asked }))
-      : await leadsFromWorkTree(project, store, inquiry, file, lines);
-    const reader = repo && leads.length > 0 && new NoteReader(repo, warn);
-    for (let hop = 1; reader && leads.length > 0; hop++)
-      leads = await inquiry.follow(repo, reader, leads, reader.tips.length > 0 && hop < MAX_HOPS);
+      : await traceWorkTree(project, store, tracer, file, lines);
+    const reader = repo && remaining.length > 0 && new NoteReader(repo, warn);
+    for (let hop = 1; reader && remaining.length > 0; hop++)
+      remaining = await tracer.traceOneHop(repo, reader, remaining, reader.tips.length > 0 && hop < MAX_HOPS);
   }
   const unknown = { commit: null, subject: null, entries: [], earlier: [] };
   return {
-    reasons: lines.map((asked) => inquiry.reasons.get(asked) ?? { line: asked, ...unknown }),
-    wholes: inquiry.wholes,
+    reasons: lines.map((asked) => tracer.reasons.get(asked) ?? { line: asked, ...unknown }),
+    wholeChanges: tracer.wholeChanges,
   };
 }

@@ -1,186 +1,160 @@
 import { copyFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
 import { countEvents } from "../events/spool.js";
 import type { Commit } from "../git/commits.js";
-import { plainFolderLocation, workTreeName } from "../git/locate.js";
+import { plainFolderLocation } from "../git/locate.js";
 import type { Project } from "../git/project.js";
-import { readMark, takeMark, unseenReset } from "../git/rewrites.js";
+import type { Repo } from "../git/run.js";
+import { statePath } from "../state/layout.js";
+import { withLock } from "../state/lock.js";
 import { causeOf } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
-import { withLock } from "../state/lock.js";
-import { setAside } from "../state/json-file.js";
-import { importEntries, recordable } from "./store/import-manifest.js";
-import { manifestPath, readManifest, showsExactly, writeManifest } from "./store/manifest.js";
-import { owedRewrites, type MadeCommit } from "./notes/commit-origin.js";
-import { ingestEvents, readSessions, sessionsFile, type IngestResult } from "./record/ingest.js";
-import type { RecordedBatch } from "./record/batch.js";
+import { unhandledRewrites, type NewCommit } from "./notes/commit-origin.js";
+import { Marks } from "./notes/marks.js";
+import { releaseUndone, trackResets, unseenReset } from "./notes/resets.js";
+import { archiveStale, writeNotes } from "./notes/write-notes.js";
+import { ingestEvents, readSessions, type IngestResult } from "./record/ingest.js";
 import type { Session } from "./record/session.js";
-import { applyRevisions } from "./store/revise.js";
-import { archiveStale, noteCommits } from "./notes/write-notes.js";
-import { pendingFile, Store } from "./store/store.js";
-import { keepOriginals } from "./store/uncommitted-diff.js";
-import { noticeResets, releaseUndone } from "./notes/resets.js";
+import { importManifest } from "./store/import-manifest.js";
+import { manifestPath, updateManifest } from "./store/manifest.js";
+import { deliverBatch, hasDeliveries, saveBatch, saveDeliveries } from "./store/save-batch.js";
+import { Store } from "./store/store.js";
 
-/** A project's record, brought up to date. Changes to `store` and `sessions` are saved. */
-export interface Synced {
+// Brings a project's record up to date. A command calls `sync` once, and from then on only reads.
+// Every step can be repeated, and its input is removed only once its result is saved, so a crash loses nothing.
+
+/** What readers need of the record besides the notes. */
+export interface SyncedRecord {
   store: Store;
   sessions: Session[];
-  /** The commits that have just got a note, and those whose note has changed. */
+}
+
+export interface SyncResult extends SyncedRecord {
+  /** The commits that a git hook reported, those that have just got a note, and those whose note has changed. */
+  reported: NewCommit[];
   noted: Commit[];
   revised: string[];
-  /** The other work trees that the folded edits were in. */
+  /** The other work trees that the ingested edits were in. */
   others: Project[];
 }
 
 export interface SyncOptions {
-  made?: readonly MadeCommit[];
+  /** For a git hook: says which commits it is about. */
+  findNewCommits?: (repo: Repo, marks: Marks) => NewCommit[];
   /** Set a damaged manifest aside and write a new one. Otherwise it is left alone, as its writer may be mid-way. */
   repair?: boolean;
 }
 
-/** Whether anything waits to be folded or committed. If not, a reader need not take the lock or create any state. */
+/** Whether a sync has anything to do. If not, a reader need not take the lock or create any state. */
 export function hasRecord(project: Project): boolean {
-  const { repo } = project;
-  if (repo && existsSync(project.stateDir) && (readMark(repo, "CCR_OWED") || unseenReset(repo))) return true;
-  const folders = [project.stateDir, plainFolderLocation(project.root).stateDir];
+  const { repo, root, stateDir } = project;
+  const marks = repo && existsSync(stateDir) && new Marks(repo);
+  if (marks && (marks.all("rewrite").length > 0 || unseenReset(repo, marks))) return true;
+  const hasWaiting = (folder: string): boolean =>
+    countEvents(folder) > 0 || existsSync(statePath(folder, "entries.json"));
   return (
-    folders.some((folder) => countEvents(folder) > 0 || existsSync(pendingFile(folder))) ||
+    [stateDir, plainFolderLocation(root).stateDir].some(hasWaiting) ||
+    hasDeliveries(project) ||
     existsSync(manifestPath(project))
   );
 }
 
-function locked<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
+function withStateLock<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
   makePrivateFolder(stateDir);
-  return withLock(join(stateDir, "lock"), work);
+  return withLock(statePath(stateDir, "lock"), work);
 }
 
-/** The files that commits just made are known to hold. */
-function committedFiles(made: readonly MadeCommit[] = []): Set<string> {
-  const changes = made.flatMap(({ commit }) => commit.changes ?? []);
-  return new Set(changes.filter(({ status }) => status !== "deleted").map(({ path }) => path));
-}
-
-/** Stores what a recorder found. Returns the commits whose notes it changed. */
-export async function saveBatch(
-  project: Project,
-  store: Store,
-  { entries, revisions, originals, since }: RecordedBatch,
-  made?: readonly MadeCommit[],
-): Promise<string[]> {
-  const fresh = recordable(
-    project,
-    entries.filter(({ id }) => !store.knows(id)),
-    committedFiles(made),
-  );
-  // Spares the catch-up the commits that were there before.
-  if (since && fresh.length > 0 && store.pendingIn(project).length === 0) store.checked[workTreeName(project)] = since;
-  for (const entry of fresh) store.add(project, entry);
-  await keepOriginals(project, store, originals);
-  return applyRevisions(project, store, revisions);
-}
-
-/** Takes in the manifest, writes notes, lets `work` run, and shows what is still pending in the manifest. */
-async function refresh<T>(
-  project: Project,
-  store: Store,
-  options: SyncOptions,
-  work: (noted: Commit[]) => T | Promise<T>,
-): Promise<T> {
-  const { made = [], repair = false } = options;
-  const isUntouched = showsExactly(project, store.entriesIn(project));
-  const { entries, fault } = isUntouched ? { entries: [], fault: null } : readManifest(project);
-  await importEntries(project, store, entries, made[0] && (made[0].commit.parents[0] ?? null));
-  store.save();
-  const { repo } = project;
-  if (repo) noticeResets(project, repo, store, made.length > 0);
-  // A hook's own pairs are in that list too, and it knows better what to make of them.
-  const isOwed = ({ commit }: MadeCommit): boolean => !made.some((one) => one.commit.id === commit.id);
-  const noted = repo ? noteCommits(project, repo, store, [...owedRewrites(repo).filter(isOwed), ...made]) : [];
-  if (repo) takeMark(repo, "CCR_OWED");
-  if (repo && made.length > 0) await releaseUndone(project, repo, store);
-  await archiveStale(project, store);
-  store.save();
-  const result = await work(noted);
-  store.save();
-  try {
-    if (fault && repair) project.warn(`${fault}. It is kept as ${setAside(manifestPath(project))}.`);
-    if (fault && !repair) project.warn(`${fault}. Mend it, or run ccr doctor --fix to set it aside.`);
-    else writeManifest(project, store.entriesIn(project));
-  } catch (error) {
-    project.warn(`Cannot write ${manifestPath(project)}: ${causeOf(error)}. Reasons are still recorded.`);
-  }
-  return result;
-}
-
-/** Folds the spool in `stateDir`, and stores each entry with the work tree that owns its file. */
-async function fold(
+/** Turns the events in the spool of `stateDir` into entries. Those for another work tree go to its inbox. */
+async function ingestSpool(
   project: Project,
   store: Store,
   stateDir: string,
-  made?: readonly MadeCommit[],
-): Promise<{ revised: string[] } & IngestResult> {
-  const result = ingestEvents(project, stateDir);
-  let revised: string[] = [];
-  for (const [owner, harvest] of result.harvests) {
-    const visit = async (theirs: Store): Promise<void> => {
-      // Its own hooks could not see these entries, so its latest commits need another look.
-      delete theirs.checked[workTreeName(owner)];
-      await saveBatch(owner, theirs, harvest);
-      await refresh(owner, theirs, {}, () => {});
-    };
-    if (owner === project) revised = await saveBatch(project, store, harvest, made);
-    else if (owner.stateDir === project.stateDir) await visit(store);
-    else await locked(owner.stateDir, () => visit(new Store(owner.stateDir, project.warn)));
-  }
-  store.save();
-  result.finish();
-  return { ...result, revised };
+  reported: readonly NewCommit[] = [],
+): Promise<IngestResult & Pick<SyncResult, "revised" | "others">> {
+  const ingested = ingestEvents(project, stateDir);
+  const committed = reported.flatMap(({ commit }) => commit.changes ?? []).filter(({ status }) => status !== "deleted");
+  const own = ingested.batches.get(project);
+  const revised = own ? await saveBatch(project, store, own, new Set(committed.map(({ path }) => path))) : [];
+  const others = [...ingested.batches].filter(([owner]) => owner !== project);
+  for (const [owner, batch] of others) deliverBatch(owner, batch);
+  return { ...ingested, revised, others: others.map(([owner]) => owner) };
 }
 
 /** Moves what was recorded before `git init` into the repository. */
 async function adoptFolderRecord(project: Project, store: Store): Promise<void> {
   const before = plainFolderLocation(project.root);
   if (before.stateDir === project.stateDir || !existsSync(before.stateDir)) return;
-  await locked(before.stateDir, async () => {
+  await withStateLock(before.stateDir, async () => {
     const old = new Store(before.stateDir, project.warn);
     for (const story of old.stories) store.keepStory(story, true);
-    await saveBatch(project, store, { entries: old.entriesIn(before), revisions: [], originals: new Map() });
-    await fold(project, store, before.stateDir);
+    await saveBatch(project, store, { entries: old.entriesIn(before), revisions: [] });
+    const ingested = await ingestSpool(project, store, before.stateDir);
+    store.save();
+    ingested.finish();
   });
-  const [from, to] = [sessionsFile(before.stateDir), sessionsFile(project.stateDir)];
+  const [from, to] = [statePath(before.stateDir, "sessions.json"), statePath(project.stateDir, "sessions.json")];
   if (existsSync(from) && !existsSync(to)) copyFileSync(from, to);
   remove(before.stateDir);
 }
 
-/** Brings the record up to date and runs `work` on it, under the lock. Everything that reads entries starts here. */
-export function withRecord<T>(
+async function runSteps<T>(
   project: Project,
-  options: SyncOptions,
-  work: (synced: Synced) => T | Promise<T>,
-): Promise<T> {
-  return locked(project.stateDir, async () => {
-    const store = new Store(project.stateDir, project.warn);
-    await adoptFolderRecord(project, store);
-    const { sessions, revised, harvests, saveSessions } = await fold(project, store, project.stateDir, options.made);
-    const others = [...harvests.keys()].filter((owner) => owner !== project);
-    const result = await refresh(project, store, options, (noted) => work({ store, sessions, noted, revised, others }));
-    saveSessions();
-    return result;
-  });
+  work: (result: SyncResult) => T | Promise<T>,
+  { findNewCommits, repair = false }: SyncOptions,
+): Promise<{ value: T; others: Project[] }> {
+  const { repo, stateDir, warn } = project;
+  const store = new Store(stateDir, warn);
+  const marks = repo && new Marks(repo);
+  const reported = (marks && findNewCommits?.(repo, marks)) ?? [];
+
+  // Take in what is new.
+  await adoptFolderRecord(project, store);
+  const delivered = await saveDeliveries(project, store);
+  const { sessions, others, ...ingested } = await ingestSpool(project, store, stateDir, reported);
+  const manifestFault = await importManifest(project, store, reported[0] && (reported[0].commit.parents[0] ?? null));
+  store.save();
+  delivered.finish();
+  ingested.finish();
+
+  // Move entries on, into notes or the archive.
+  let noted: Commit[] = [];
+  if (marks) {
+    trackResets(project, repo, store, marks, reported.length > 0);
+    noted = writeNotes(project, repo, store, [...unhandledRewrites(repo, marks, reported), ...reported]);
+    if (reported.length > 0) await releaseUndone(project, repo, store);
+  }
+  await archiveStale(project, store);
+  const revised = [...delivered.revised, ...ingested.revised];
+  const value = await work({ store, sessions, reported, noted, revised, others });
+  store.save();
+  marks?.save();
+  ingested.saveSessions();
+  updateManifest(project, store.entriesIn(project), manifestFault, repair);
+  return { value, others };
 }
 
-/** For a reader, which can do without the lock when nothing is pending, and without pending entries after a fault. */
-export async function readRecord(project: Project): Promise<Synced> {
+/** Syncs, and lets `work` change the record under the same lock. Its changes to `store` and `sessions` are saved. */
+export async function updateRecord<T>(
+  project: Project,
+  work: (result: SyncResult) => T | Promise<T>,
+  options: SyncOptions = {},
+): Promise<T> {
+  const { value, others } = await withStateLock(project.stateDir, () => runSteps(project, work, options));
+  // The agent may have committed there already, and nothing else would write that note.
+  for (const other of others) await sync(other);
+  return value;
+}
+
+/** The record as it is on disk. */
+export function openRecord(project: Project): SyncedRecord {
+  return { store: new Store(project.stateDir, project.warn), sessions: readSessions(project) };
+}
+
+/** For a reader. It takes no lock when nothing waits, and a fault costs only a warning. */
+export async function sync(project: Project): Promise<SyncedRecord> {
   try {
-    if (hasRecord(project)) return await withRecord(project, {}, (synced) => synced);
+    if (hasRecord(project)) return await updateRecord(project, (result) => result);
   } catch (error) {
     project.warn(`The latest edits could not be taken in: ${causeOf(error)}`);
   }
-  return {
-    store: new Store(project.stateDir, project.warn),
-    sessions: readSessions(project),
-    noted: [],
-    revised: [],
-    others: [],
-  };
+  return openRecord(project);
 }

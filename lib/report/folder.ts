@@ -2,16 +2,16 @@ import { dirname, join } from "node:path";
 import { shortId } from "../git/commits.js";
 import { prepareOwnFile } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
+import { REPORTS, statePath } from "../state/layout.js";
 import { causeOf } from "../support/errors.js";
 import { pathBelow, realPath } from "../support/file-paths.js";
 import { listFolder, makePrivateFolder, readText, writeNew } from "../support/files.js";
 import { packagePath } from "../support/paths.js";
-import { REPORTS } from "../state/layout.js";
 import { localStamp, parseLocalStamp } from "../support/time.js";
 
 /** Where reports go when the work tree cannot take them. */
-function spareFolder({ stateDir }: Project): string {
-  return join(stateDir, "reviews");
+function fallbackFolder({ stateDir }: Project): string {
+  return statePath(stateDir, "reviews/");
 }
 
 function reserveIn(folder: string, commit: string | null): string {
@@ -32,10 +32,10 @@ export function reserveReport(project: Project, commit: string | null): string {
     return reserveIn(dirname(ignoreFile), commit);
   } catch (error) {
     project.warn(
-      `Cannot write to ${join(project.root, REPORTS)}: ${causeOf(error)}. Reports go to ${spareFolder(project)}.`,
+      `Cannot write to ${join(project.root, REPORTS)}: ${causeOf(error)}. Reports go to ${fallbackFolder(project)}.`,
     );
-    makePrivateFolder(spareFolder(project));
-    return reserveIn(spareFolder(project), commit);
+    makePrivateFolder(fallbackFolder(project));
+    return reserveIn(fallbackFolder(project), commit);
   }
 }
 
@@ -46,7 +46,9 @@ export function isPlaceholder(path: string): boolean {
 /** The folders that may hold a project's reports. */
 export function reportFolders(project: Project): string[] {
   const usual = join(project.root, REPORTS);
-  return pathBelow(project.root, realPath(usual)) === null ? [spareFolder(project)] : [usual, spareFolder(project)];
+  return pathBelow(project.root, realPath(usual)) === null
+    ? [fallbackFolder(project)]
+    : [usual, fallbackFolder(project)];
 }
 
 /** When a report was begun. Null for a name that ccr did not pick. */

@@ -4,9 +4,9 @@ import { explain } from "../change/explain.js";
 import type { LoadedChange } from "../change/load.js";
 import { commitTarget } from "../change/target.js";
 import type { Project } from "../git/project.js";
-import { addToNotes, type Note } from "../intent/notes/note.js";
+import { saveStory } from "../intent/store/save-story.js";
 import { storiesHeldBy, type StoredStory } from "../intent/store/story.js";
-import { withRecord } from "../intent/sync.js";
+import { openRecord } from "../intent/sync.js";
 import { causeOf } from "../support/errors.js";
 
 /** Keeps a story for the commits to come, gives the target's commits their parts of it, and returns the Change with it. */
@@ -18,20 +18,21 @@ export async function keepStory(
   const { repo } = project;
   const { target } = explained;
   try {
-    await withRecord(project, {}, async ({ store }) => {
-      if (target.kind !== "commit") store.keepStory(story, target.head === null);
-      if (!repo) return;
-      const notes = new Map<string, Note>();
-      for (const commit of target.commits) {
-        const isTarget = target.kind === "commit" && commit.id === target.head;
-        const { entries, matches } = isTarget
-          ? explained
-          : await explain(project, store, commitTarget(project, repo, commit));
-        const stories = storiesHeldBy([story], new Set(entries.keys()), matches);
-        if (stories.length > 0) notes.set(commit.id, { entries: [], stories });
-      }
-      addToNotes(repo, notes);
-    });
+    const byCommit = new Map<string, StoredStory[]>();
+    const { store } = openRecord(project);
+    for (const commit of target.commits) {
+      const isTarget = !repo || (target.kind === "commit" && commit.id === target.head);
+      const { entries, matches } = isTarget
+        ? explained
+        : await explain(project, store, commitTarget(project, repo, commit));
+      byCommit.set(commit.id, storiesHeldBy([story], new Set(entries.keys()), matches));
+    }
+    await saveStory(
+      project,
+      story,
+      byCommit,
+      target.kind === "commit" ? "commit" : target.head ? "range" : "uncommitted",
+    );
   } catch (error) {
     project.warn(`The story is in this report, but could not be kept: ${causeOf(error)}`);
   }

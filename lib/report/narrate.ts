@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import type { Change } from "../change/change.js";
 import type { LoadedChange } from "../change/load.js";
-import { askModel } from "../model/ask.js";
-import type { Project } from "../git/project.js";
-import { messageOf } from "../support/errors.js";
 import type { Depth } from "../config/levels.js";
+import type { Project } from "../git/project.js";
+import { askModel } from "../model/ask.js";
+import { messageOf } from "../support/errors.js";
 import { factsOf, taskOf } from "./brief.js";
 import { keepStory } from "./keep-story.js";
-import { checkStory, storeStory, Written } from "./story-input.js";
+import { checkStory, storeStory, StoryInput } from "./story-input.js";
 
 const DEADLINE_MS = 180_000;
 
@@ -18,7 +18,7 @@ export async function narrate(project: Project, loaded: LoadedChange, depth: Dep
     const story = await askModel({
       model: project.config[`narrate_model_${depth.mode}`],
       prompt: `${factsOf(change, "narrate")}\n${taskOf(depth)}`,
-      schema: z.toJSONSchema(Written, { target: "draft-7" }),
+      schema: z.toJSONSchema(StoryInput, { target: "draft-7" }),
       accept: (answer) => storeStory([checkStory(answer, change)], change, explained, depth),
       deadlineMs: DEADLINE_MS,
       attempts: 2,

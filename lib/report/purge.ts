@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Project } from "../git/project.js";
 import { listFolder, readText, remove } from "../support/files.js";
 import { reportFolders } from "./folder.js";
-import { keepUpFolder } from "./upkeep.js";
+import { pruneAndIndex } from "./upkeep.js";
 
 /** Only letters and digits, so that text is found however a page has marked it up. */
 function lettersOf(text: string): string {
@@ -22,6 +22,6 @@ export function removeReportsWith(project: Project, texts: readonly string[]): s
     return wanted.some((text) => shown.includes(text));
   });
   found.forEach(remove);
-  if (found[0]) keepUpFolder(project, found[0]);
+  if (found[0]) pruneAndIndex(project, found[0]);
   return found;
 }

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
 import type { Change } from "../change/change.js";
 import type { MatchedTarget } from "../change/explain.js";
+import type { Depth } from "../config/levels.js";
 import { cleanProse } from "../intent/store/entry.js";
 import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
 import { groupBy, unique } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { idOf } from "../support/hash.js";
 import { checkJson } from "../support/json.js";
-import type { Depth } from "../config/levels.js";
 import { LIMITS } from "../support/limits.js";
 import { describeIssue, isRecord } from "../support/schema.js";
 
@@ -21,13 +21,13 @@ const Chapter = z.strictObject({
 });
 
 /** A story as a model writes it. */
-export const Written = z.strictObject({
+export const StoryInput = z.strictObject({
   arc: z.optional(z.string()),
   chapters: z.optional(z.array(Chapter)),
   files: z.optional(z.record(z.string(), z.string())),
   methods: z.optional(z.record(z.string(), z.record(z.string(), z.string()))),
 });
-export type Written = z.output<typeof Written>;
+export type StoryInput = z.output<typeof StoryInput>;
 
 function refuse(problem: string): never {
   throw new CcrError("BAD_STORY", `The story was not used: ${problem}. Correct that and send it again.`);
@@ -46,8 +46,8 @@ function withNumberedChapters(json: unknown): unknown {
 }
 
 /** Checks a story, or one part of one, against the change that it is about. */
-export function checkStory(json: unknown, { chapters, files }: Change): Written {
-  const parsed = Written.safeParse(withNumberedChapters(json));
+export function checkStory(json: unknown, { chapters, files }: Change): StoryInput {
+  const parsed = StoryInput.safeParse(withNumberedChapters(json));
   if (!parsed.success) refuse(`${describeIssue(parsed.error, "it")} (the fields are arc, chapters, files and methods)`);
   const story = parsed.data;
   for (const { n, tradeoffs = [] } of story.chapters ?? []) {
@@ -65,18 +65,18 @@ export function checkStory(json: unknown, { chapters, files }: Change): Written 
   return story;
 }
 
-export function parseStory(text: string, change: Change): Written {
+export function parseStory(text: string, change: Change): StoryInput {
   if (Buffer.byteLength(text) > LIMITS.storyBytes) refuse(`it is longer than ${LIMITS.storyBytes} bytes`);
   const { value, fault } = checkJson(text, "typed");
   if (fault) refuse(`it ${fault}; send one JSON object, with \\" for a quote in its text`);
   return checkStory(value, change);
 }
 
-type Told = Pick<StoryPart, "about" | "text" | "entries" | "files" | "title" | "tradeoffs" | "name">;
+type DraftPart = Pick<StoryPart, "about" | "text" | "entries" | "files" | "title" | "tradeoffs" | "name">;
 
-function toldIn(written: Written, change: Change): Told[] {
+function partsOf(written: StoryInput, change: Change): DraftPart[] {
   const own = change.files.filter(({ excluded, untouched }) => !excluded && !untouched);
-  const inFile = (path: string): Pick<Told, "entries" | "files"> => ({
+  const inFile = (path: string): Pick<DraftPart, "entries" | "files"> => ({
     entries: change.files.find((file) => file.path === path)?.entries ?? [],
     files: [path],
   });
@@ -87,9 +87,9 @@ function toldIn(written: Written, change: Change): Told[] {
       entries: own.flatMap(({ entries }) => entries),
       files: own.map(({ path }) => path),
     },
-    ...(written.chapters ?? []).map(({ n, ...told }) => {
+    ...(written.chapters ?? []).map(({ n, ...chapter }) => {
       const { entries = [], files = [] } = change.chapters[n - 1] ?? {};
-      return { about: "chapter", ...told, entries, files };
+      return { about: "chapter", ...chapter, entries, files };
     }),
     ...Object.entries(written.files ?? {}).map(([path, text]) => ({ about: "file", text, ...inFile(path) })),
     ...Object.entries(written.methods ?? {}).flatMap(([path, notes]) =>
@@ -100,16 +100,16 @@ function toldIn(written: Written, change: Change): Told[] {
 
 /** Ties what was written, in one call or several, to the entries and lines that it is about. */
 export function storeStory(
-  calls: readonly Written[],
+  calls: readonly StoryInput[],
   change: Change,
   { matches, base }: MatchedTarget,
   depth: Depth,
 ): StoredStory {
   const clean = (text: string): string => cleanProse(text, LIMITS.storyBytes) ?? "";
-  const told = calls.flatMap((written) => toldIn(written, change)).filter(({ text }) => text.trim() !== "");
-  if (told.length === 0) refuse("it has no text");
+  const drafts = calls.flatMap((written) => partsOf(written, change)).filter(({ text }) => text.trim() !== "");
+  if (drafts.length === 0) refuse("it has no text");
   // A text that was split over two calls is one text.
-  const subjects = groupBy(told, ({ about, name, entries, files }) => JSON.stringify([about, name, entries, files]));
+  const subjects = groupBy(drafts, ({ about, name, entries, files }) => JSON.stringify([about, name, entries, files]));
   const parts = [...subjects.values()].map((pieces): StoryPart => {
     const { about, entries, files, name } = pieces[0];
     const title = cleanProse(pieces.find((piece) => piece.title)?.title, LIMITS.beatChars) ?? undefined;

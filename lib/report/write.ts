@@ -1,20 +1,20 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Change } from "../change/change.js";
+import type { Depth } from "../config/levels.js";
 import type { Project } from "../git/project.js";
 import { causeOf, CcrError } from "../support/errors.js";
 import { ifPresent, writeAtomic } from "../support/files.js";
-import type { Depth } from "../config/levels.js";
 import { renderPage } from "../view/html.js";
 import { reserveReport } from "./folder.js";
-import { keepUpFolder } from "./upkeep.js";
+import { pruneAndIndex } from "./upkeep.js";
 
 /** Writes a Change's report to `out`, or else under a new name among the project's reports. Returns the path. */
 export function writeReport(project: Project, change: Change, depth: Depth, out?: string): string {
   const html = renderPage(change, { ...depth, now: new Date() });
   const path = out ?? reserveReport(project, change.target.kind === "commit" ? change.target.head : null);
   saveOutput(path, html);
-  keepUpFolder(project, path);
+  pruneAndIndex(project, path);
   return path;
 }
 
@@ -23,7 +23,7 @@ export function rewriteReports(project: Project, change: Change, depth: Depth, p
   const html = renderPage(change, { ...depth, now: new Date() });
   for (const path of paths.filter(existsSync)) {
     writeAtomic(path, html, undefined, () => existsSync(path));
-    keepUpFolder(project, path);
+    pruneAndIndex(project, path);
   }
 }
 

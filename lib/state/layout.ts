@@ -24,6 +24,7 @@ export const PROJECT_STATE = {
   "baseline-running": "exists while a prompt's hook copies the user's uncommitted files",
   "heard/": "the latest start events, so that two installations answer each only once",
   "sessions.json": "what one ingest must tell the next about each session",
+  "inbox/": "entries for one work tree's files, recorded by a session that ran elsewhere",
   "entries.json": "the pending entries",
   "history.json": "the commits that recent entries went into, and the transcripts that were read",
   "archive.jsonl": "entries that no commit will hold",
@@ -94,6 +95,15 @@ export const WORK_TREE_FILES = {
   ".claude/skills/": "copies of the slash commands",
   ".claude/.gitignore": "in a plain folder, keeps ccr's files out of a later repository",
 } as const;
+
+/** In a work tree's git folder. */
+export const GIT_FOLDER_FILES = {
+  CCR_MARKS: "what the git hooks have seen of the commits that a new one is made from",
+} as const;
+
+export function marksPath(gitDir: string): string {
+  return join(gitDir, "CCR_MARKS" satisfies keyof typeof GIT_FOLDER_FILES);
+}
 
 function fillIn(name: string, ids: readonly (string | number)[]): string {
   let next = 0;

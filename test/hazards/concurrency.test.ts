@@ -1,4 +1,4 @@
-// CCR_TEST_ROUNDS sets the number of rounds; docs/testing.md has the long run.
+// CCR_TEST_ROUNDS sets the number of rounds; docs/internals/testing.md has the long run.
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";

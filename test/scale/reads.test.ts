@@ -93,7 +93,7 @@ test(
     agent.intent("Why b");
     agent.write("b.js", lines(...block("b")));
     repo.git("add", "--all");
-    // Were a question of hooks/ask-ahead.sh not the one that lib/git has, it would be here twice.
+    // If a command of hooks/prefetch.sh differed from the one in lib/git, it would be here twice.
     // The first is pre-commit's, for the commit gate.
     assert.equal(
       gitCommandsOf(repo, "git commit -qm b").filter((name) => !/commit|maintenance|unpack-objects/.test(name)),

@@ -1,23 +1,37 @@
 import { siblingUrl } from "../../forge/address.js";
 import type { PullRequest } from "../../forge/types.js";
-import { buildNotes, NOTES_REF, notesTips, readNotes, remoteNotesRef } from "../../git/notes.js";
+import { listCommits, type Commit } from "../../git/commits.js";
+import { buildNotes, NOTES_REF, notesTips, readNotes } from "../../git/notes.js";
+import { projectAsOf, type Project } from "../../git/project.js";
 import { endpointOf, fetchNotes, fetchRefs, listRemoteRefs, remoteUrl } from "../../git/remotes.js";
-import { git, tryGit, type Repo } from "../../git/run.js";
+import { tryGit, type Repo } from "../../git/run.js";
 import { parseNote, withRecords } from "../../intent/notes/note.js";
 import { messageOf, type Warn } from "../../support/errors.js";
-import { isRunning } from "../../state/lock.js";
-import type { Hosting } from "./find.js";
+import { LIMITS } from "../../support/limits.js";
+import type { PullName } from "../pull-name.js";
+import { fetchPull, type Fetched } from "./fetch.js";
+import { findPull, hostingOf, type Hosting } from "./find.js";
 
 const FORK_DEADLINE_MS = 30_000;
 
 /** A notes commit with only the fork's reasons and stories for `commits`: none of its retractions or dismissals. */
-function forkNotes({ repo, remote }: Hosting, fork: string, commits: readonly string[], warn: Warn): string | null {
+function fetchForkNotes(
+  { repo, remote }: Hosting,
+  fork: string,
+  commits: readonly Commit[],
+  warn: Warn,
+): string | null {
   const address = siblingUrl(remoteUrl(repo, remote), fork);
   const endpoint = { ...endpointOf(repo, remote, "pull", FORK_DEADLINE_MS), address };
   const tip = listRemoteRefs(repo, endpoint, [NOTES_REF]).get(NOTES_REF);
   if (!tip) return null;
   fetchRefs(repo, endpoint, [NOTES_REF]);
-  const notes = readNotes(repo, [tip], commits, warn);
+  const notes = readNotes(
+    repo,
+    [tip],
+    commits.map(({ id }) => id),
+    warn,
+  );
   return buildNotes(repo, null, [...notes.keys()], (_, commit) => {
     const { entries, stories } = parseNote(notes.get(commit) ?? "", commit, warn);
     return withRecords("", { entries, stories });
@@ -34,38 +48,37 @@ function tolerate<T>(source: string, warn: Warn, fetch: () => T): T | null {
   }
 }
 
-const forkRef = (pid: number): string => remoteNotesRef(`ccr-fork-${pid}`);
-
-/** A run that was killed could not remove its own. */
-function dropAbandonedForkNotes(repo: Repo): void {
-  for (const ref of Object.keys(notesTips(repo))) {
-    const pid = Number(/\d+/.exec(ref)?.[0]);
-    if (ref === forkRef(pid) && !isRunning(pid)) tryGit(repo, ["update-ref", "-d", ref]);
-  }
+/** Release 0.2.0 kept a fork's notes under a ref while it read them, and a run that was killed left that ref behind. */
+function dropLeftoverForkNotes(repo: Repo): void {
+  for (const ref of Object.keys(notesTips(repo)))
+    if (/\/ccr-fork-\d+\//.test(ref)) tryGit(repo, ["update-ref", "-d", ref]);
 }
 
-/**
- * Runs `read` with the pull request's notes in place. A fork's are a stranger's, so they are there only meanwhile:
- * later they could pass for the reasons of other commits.
- */
-export async function withPullNotes<T>(
-  hosting: Hosting,
-  { head, fromFork }: PullRequest,
-  commits: readonly string[],
-  warn: Warn,
-  read: () => Promise<T>,
-): Promise<T> {
+/** A pull request whose commits and notes this clone has. */
+export interface OpenPull extends Hosting, Fetched {
+  /** With the base branch's config, since the work tree may hold the pull request's own. */
+  project: Project;
+  /** The notes of the fork that it comes from. No ref holds them, or they could pass for those of other commits. */
+  forkNotes: string | null;
+}
+
+/** Fetches all that is needed to read a pull request. */
+export async function openPull(project: Project, hosting: Hosting, found: PullRequest): Promise<OpenPull> {
+  const { warn } = project;
   const { repo, remote } = hosting;
-  dropAbandonedForkNotes(repo);
+  const fetched = await fetchPull(hosting, found, warn);
+  const { head, base, fromFork } = fetched.pull;
+  dropLeftoverForkNotes(repo);
   tolerate(remote, warn, () => fetchNotes(repo, endpointOf(repo, remote, "pull")));
   const fork = fromFork ? head.repo : null;
-  const tip = fork && tolerate(fork, warn, () => forkNotes(hosting, fork, commits, warn));
-  if (!tip) return read();
-  const ref = forkRef(process.pid);
-  git(repo, ["update-ref", ref, tip]);
-  try {
-    return await read();
-  } finally {
-    git(repo, ["update-ref", "-d", ref]);
-  }
+  const range = [`--max-count=${LIMITS.commits}`, "--topo-order", head.sha, `^${fetched.forkPoint}`];
+  const forkNotes = fork
+    ? tolerate(fork, warn, () => fetchForkNotes(hosting, fork, listCommits(repo, range), warn))
+    : null;
+  return { ...hosting, ...fetched, forkNotes, project: projectAsOf(project, fetched.baseTip, base.branch) };
+}
+
+export async function openNamedPull(project: Project, name: PullName): Promise<OpenPull> {
+  const hosting = await hostingOf(project);
+  return openPull(project, hosting, await findPull(hosting, name));
 }

@@ -29,13 +29,13 @@ export function longLineReader({ oldLines, newLines }: FileDiff): Reader {
   // A whole line is redacted before it is cut, since a cut may hide the start of a secret.
   let whole: Record<"old" | "new", (index: number) => string> | undefined;
   const narrow = (removed: DiffLine[], added: DiffLine[]): DiffLine[] => {
-    for (const [index, gone] of removed.entries()) {
-      const come = added[index];
-      if (!come || !(isCut(gone) || isCut(come))) continue;
+    for (const [index, oldLine] of removed.entries()) {
+      const newLine = added[index];
+      if (!newLine || !(isCut(oldLine) || isCut(newLine))) continue;
       whole ??= { old: lineRedactor(oldLines), new: lineRedactor(newLines) };
-      const [before, after] = aroundDifference(whole.old((gone.old ?? 0) - 1), whole.new((come.new ?? 0) - 1));
-      removed[index] = { ...gone, text: before };
-      added[index] = { ...come, text: after };
+      const [before, after] = aroundDifference(whole.old((oldLine.old ?? 0) - 1), whole.new((newLine.new ?? 0) - 1));
+      removed[index] = { ...oldLine, text: before };
+      added[index] = { ...newLine, text: after };
     }
     return removed.concat(added);
   };

@@ -1,12 +1,13 @@
 import { changedLines } from "../../diff/blocks.js";
 import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
-import { ancestorsAmong, commitsById, isAncestor, type Commit } from "../../git/commits.js";
+import { ancestorsAmong, commitsById, isAncestor, shortId, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { sum } from "../../support/collections.js";
-import type { Entry } from "../store/entry.js";
+import { debug } from "../../support/debug.js";
 import { fingerprintOf, weightOf } from "../match/fingerprint.js";
-import { beganAt, keyOfPrint, keysOf, type NoteReader } from "./note-reader.js";
+import type { Entry } from "../store/entry.js";
+import { beganAt, indexKeyOf, keysOf, type NoteReader } from "./note-reader.js";
 
 const MAX_SOURCES = 200;
 const MIN_KEYS = 3;
@@ -19,24 +20,29 @@ const UNMISTAKABLE_WEIGHT = 40;
 export interface SourceNote {
   commit: string;
   entries: Entry[];
-  /** Too little of it is in the commit to tell, so only what sits in its very place may count. */
+  /** The commit has too little of it to be sure, so only lines that are between their recorded neighbours count. */
   doubtful?: boolean;
 }
 
 function keysOfDiff(files: readonly FileDiff[]): Set<string> {
   return new Set(
     files.flatMap(({ blocks, oldLines, newLines, status }) => [
-      ...changedLines(blocks, "new").flatMap((line) => keyOfPrint("+", fingerprintOf(newLines[line] ?? ""))),
+      ...changedLines(blocks, "new").flatMap((line) => indexKeyOf("+", fingerprintOf(newLines[line] ?? ""))),
       // A note has no lines for a deleted file.
       ...(status === "deleted" ? [] : changedLines(blocks, "old")).flatMap((line) =>
-        keyOfPrint("-", fingerprintOf(oldLines[line] ?? "")),
+        indexKeyOf("-", fingerprintOf(oldLines[line] ?? "")),
       ),
     ]),
   );
 }
 
-/** The rules are in docs/internals/matching.md. */
-function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: readonly SourceNote[]): SourceNote[] {
+/** Picks the notes that a commit was evidently made from. The rules are in docs/internals/matching.md. */
+function chooseSources(
+  repo: Repo,
+  target: Commit,
+  keys: ReadonlySet<string>,
+  sources: readonly SourceNote[],
+): SourceNote[] {
   const measured = sources.map((source) => {
     const own = keysOf(source.entries);
     // A squash has what its commits added last, but it removes only what was there before the first.
@@ -49,7 +55,7 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
   });
   const likely = measured.filter(({ share, began }) => share > 0 && began <= target.committedAt + CLOCK_SLACK_MS);
   if (!likely.some(({ share }) => share >= 0.5)) return [];
-  // One that this clone lacks cannot be in the target's history.
+  // A commit that this clone lacks cannot be in the target's history.
   const present = commitsById(
     repo,
     likely.map(({ source }) => source.commit),
@@ -60,19 +66,19 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
     .filter(({ source }) => !isRelated(source.commit))
     .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
 
-  const withSiblings = (taken: typeof outside): SourceNote[] => {
+  const withSameSession = (taken: typeof outside): SourceNote[] => {
     // An earlier commit of the same session, most of which the later ones rewrote, was squashed along with them.
     const sessions = new Set(taken.flatMap(({ source }) => source.entries.flatMap(({ session }) => session ?? [])));
-    const isSibling = ({ source }: (typeof outside)[number]): boolean =>
+    const isSameSession = ({ source }: (typeof outside)[number]): boolean =>
       source.entries.some(({ session }) => sessions.has(session ?? ""));
     return outside.flatMap((one) => {
-      if (taken.includes(one) || isSibling(one)) return [one.source];
+      if (taken.includes(one) || isSameSession(one)) return [one.source];
       return one.share >= 0.5 ? [{ ...one.source, doubtful: true }] : [];
     });
   };
-  const halves = outside.filter(({ share }) => share >= 0.5);
-  const covered = new Set(halves.flatMap(({ found }) => found));
-  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return withSiblings(halves);
+  const mostlyFound = outside.filter(({ share }) => share >= 0.5);
+  const covered = new Set(mostlyFound.flatMap(({ found }) => found));
+  if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return withSameSession(mostlyFound);
   // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
   const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
     const original = present.get(source.commit);
@@ -84,7 +90,9 @@ function choose(repo: Repo, target: Commit, keys: ReadonlySet<string>, sources: 
       return true;
     return found.length === keys.size && sum(found, (key) => weightOf(key.slice(1))) >= UNMISTAKABLE_WEIGHT;
   };
-  return withSiblings(outside.filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one))));
+  return withSameSession(
+    outside.filter((one) => one.share >= 0.8 && (one.found.length >= MIN_KEYS || isSameChange(one))),
+  );
 }
 
 /** For commits with no note: the notes of the commits, outside their history, that they were evidently made from. */
@@ -97,7 +105,7 @@ export function borrowFor(
   const commits = unnoted.filter(({ committedAt }) => notes.earliest <= committedAt + CLOCK_SLACK_MS);
   if (commits.length === 0) return new Map();
   const keySets = [...readCommitDiffs(repo, commits, rules)].map(keysOfDiff);
-  const candidates = notes.sharing(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
+  const candidates = notes.commitsWithKeys(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
   const loaded = notes.of(candidates.flat());
   return new Map(
     commits.map((target, index) => {
@@ -105,7 +113,13 @@ export function borrowFor(
         commit,
         entries: loaded.get(commit)?.entries ?? [],
       }));
-      return [target.id, choose(repo, target, keySets[index] ?? new Set(), sources)];
+      const chosen = chooseSources(repo, target, keySets[index] ?? new Set(), sources);
+      debug(
+        "borrow",
+        () =>
+          `${shortId(target.id)} has no note: ${sources.length} notes share lines with it, and it borrows from ${chosen.map(({ commit }) => shortId(commit)).join(" ") || "none"}`,
+      );
+      return [target.id, chosen];
     }),
   );
 }
@@ -121,8 +135,8 @@ export function sourcesFor(
   commits: readonly Commit[],
   own = notes.of(commits.map(({ id }) => id)),
 ): Map<string, SourceNote[]> {
-  const bare = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
-  const borrowed = borrowFor(project, repo, notes, bare.slice(-MAX_BORROWERS));
+  const unnoted = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
+  const borrowed = borrowFor(project, repo, notes, unnoted.slice(-MAX_BORROWERS));
   return new Map(
     commits.map(({ id }) => [id, borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [] }]]),
   );

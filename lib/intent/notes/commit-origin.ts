@@ -1,15 +1,18 @@
 import { describeHead, type DescribedCommit } from "../../git/changes.js";
 import { listCommits } from "../../git/commits.js";
-import { amendedBy, COMMIT_ID, readMark, rebaseOnto, takeMark } from "../../git/rewrites.js";
+import { amendedBy, COMMIT_ID, rebaseOnto } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { LIMITS } from "../../support/limits.js";
 import { splitLines } from "../../support/text.js";
+import { Marks } from "./marks.js";
+
+// What a commit was made from, so that it can inherit the reasons of those commits.
 
 /** A commit that a git hook reports. */
-export interface MadeCommit {
+export interface NewCommit {
   commit: DescribedCommit;
-  /** `picked` and `rebased` commits are replays, and get no report. */
+  /** `picked` and `rebased` commits repeat older ones, and get no report. */
   how: "committed" | "amended" | "picked" | "rebased";
   /** The commits whose notes it may inherit from, oldest first. The matcher decides what it does inherit. */
   sources: readonly string[];
@@ -18,36 +21,34 @@ export interface MadeCommit {
 }
 
 /** For post-commit. */
-export function justCommitted(repo: Repo): MadeCommit[] {
-  const named = takeMark(repo, "CCR_SOURCES");
+export function justCommitted(repo: Repo, marks: Marks): NewCommit[] {
+  const [kind, ...sources] = marks.take("sources").at(-1) ?? [];
   const commit = describeHead(repo);
-  const amended = amendedBy(repo, commit);
-  if (amended) return [{ commit, how: "amended", sources: [amended] }];
-  if (named.startsWith("pick ")) return [{ commit, how: "picked", sources: named.match(COMMIT_ID) ?? [] }];
-  // SQUASH_MSG is a log of the squashed commits, the newest first.
-  const squashed = splitLines(named).flatMap((line) =>
-    line.startsWith("commit ") ? (line.match(COMMIT_ID)?.[0] ?? []) : [],
-  );
-  return [{ commit, how: "committed", sources: squashed.reverse(), unnamedSources: named.startsWith("unnamed") }];
+  const amended = amendedBy(repo, commit, marks.take("base").at(-1)?.[0]);
+  if (amended) {
+    marks.set("done", amended, commit.id);
+    return [{ commit, how: "amended", sources: [amended] }];
+  }
+  return [{ commit, how: kind === "pick" ? "picked" : "committed", sources, unnamedSources: kind === "unnamed" }];
 }
 
-function pairsIn(text: string): { from: string; to: string }[] {
-  return splitLines(text).flatMap((line) => {
-    const [from, to] = line.match(COMMIT_ID) ?? [];
+function pairsIn(lines: readonly string[][]): { from: string; to: string }[] {
+  return lines.flatMap((words) => {
+    const [from, to] = words.join(" ").match(COMMIT_ID) ?? [];
     return from && to && from !== to ? [{ from, to }] : [];
   });
 }
 
 /** For post-rewrite, whose input has a line `<old> <new>` for each commit. */
-export function justRewritten(repo: Repo, command: string, input: string): MadeCommit[] {
-  const pairs = pairsIn(input);
+export function justRewritten(repo: Repo, marks: Marks, command: string, input: string): NewCommit[] {
+  const pairs = pairsIn(splitLines(input).map((line) => line.split(" ")));
   if (command === "amend") {
     return pairs.flatMap(({ from, to }) =>
       listCommits(repo, ["-1", to]).map((commit) => ({ commit, how: "amended", sources: [from] }) as const),
     );
   }
   // An `exec` line may amend a commit after git has listed it.
-  for (const { from, to } of pairsIn(takeMark(repo, "CCR_AMENDED")))
+  for (const { from, to } of pairsIn(marks.take("amended")))
     for (const pair of pairs) if (pair.to === from) pair.to = to;
   const sourcesOf = groupBy(pairs, ({ to }) => to);
   const onto = rebaseOnto(repo);
@@ -55,23 +56,22 @@ export function justRewritten(repo: Repo, command: string, input: string): MadeC
   const selection = onto
     ? ["--topo-order", "HEAD", `^${onto}`]
     : ["--no-walk=unsorted", ...[...sourcesOf.keys()].reverse()];
-  let following: string[] = [];
-  const made = listCommits(repo, [`--max-count=${LIMITS.commits}`, ...selection]).map((commit): MadeCommit => {
-    // Of the parts of a commit that was split, git lists only the last.
-    following = unique(sourcesOf.get(commit.id)?.map(({ from }) => from) ?? following);
-    return { commit, how: "rebased", sources: following };
+  let sources: string[] = [];
+  const newestFirst = listCommits(repo, [`--max-count=${LIMITS.commits}`, ...selection]).map((commit): NewCommit => {
+    // Of the parts of a commit that was split, git lists only the last. The others share its sources.
+    sources = unique(sourcesOf.get(commit.id)?.map(({ from }) => from) ?? sources);
+    return { commit, how: "rebased", sources };
   });
-  return made.reverse();
+  return newestFirst.reverse();
 }
 
-/** hooks/git.sh lists each rewrite before it starts Node. One that is still listed was never dealt with. */
-export function owedRewrites(repo: Repo): MadeCommit[] {
-  const sourcesOf = groupBy(pairsIn(readMark(repo, "CCR_OWED")), ({ to }) => to);
-  const commits =
-    sourcesOf.size > 0
-      ? listCommits(repo, ["--no-walk=unsorted", "--ignore-missing", ...[...sourcesOf.keys()].slice(-LIMITS.commits)])
-      : [];
-  return commits.map((commit) => ({
+/** The rewrites whose hook never got to write their notes. Those in `reported` are being handled now. */
+export function unhandledRewrites(repo: Repo, marks: Marks, reported: readonly NewCommit[]): NewCommit[] {
+  const sourcesOf = groupBy(pairsIn(marks.take("rewrite")), ({ to }) => to);
+  for (const { commit } of reported) sourcesOf.delete(commit.id);
+  if (sourcesOf.size === 0) return [];
+  const ids = [...sourcesOf.keys()].slice(-LIMITS.commits);
+  return listCommits(repo, ["--no-walk=unsorted", "--ignore-missing", ...ids]).map((commit) => ({
     commit,
     how: "rebased",
     sources: sourcesOf.get(commit.id)?.map(({ from }) => from) ?? [],

@@ -8,15 +8,15 @@ import { fromBase64url } from "../../support/hash.js";
 const FILES = 1024;
 const KEY_LENGTH = 9;
 /** A line that more notes than this have says nothing about where a commit came from. */
-const MAX_HOLDERS = 500;
+const MAX_NOTES_PER_KEY = 500;
 
-/** A note that has a key among the `sampled` that stand for it. */
-export interface Holder {
+/** A note that holds a key. `sampled` is how many of its keys are in the index. */
+export interface IndexedNote {
   commit: string;
   sampled: number;
 }
 
-/** By the end of its hash, since keys are sampled by the start. */
+/** The end of a key's hash picks its file. The start would not spread keys evenly, since sampling goes by it. */
 function fileOf(key: string): string {
   return String(fromBase64url(key.slice(-2)) % FILES);
 }
@@ -25,7 +25,7 @@ function fileOf(key: string): string {
  * Which notes hold a key. A key's lines, `<key> <commit> <sampled>`, are all in one of many files, so a question reads
  * only the files of its keys. Files only grow, so writers need no lock; a line that is there twice does no harm.
  */
-export class KeyTable {
+export class LineIndex {
   private readonly unsaved = new Map<string, string>();
 
   constructor(private readonly folder: string) {}
@@ -41,25 +41,25 @@ export class KeyTable {
   save(): void {
     makePrivateFolder(this.folder);
     for (const [file, lines] of this.unsaved) {
-      // A line that a full disk cut short must not swallow the next.
+      // A line that a full disk cut short must not run into the next.
       appendFileSync(join(this.folder, file), `\n${lines}`);
       this.unsaved.delete(file);
     }
   }
 
-  holdersOf(keys: ReadonlySet<string>): Map<string, Holder[]> {
-    const holders = new Map<string, Holder[]>([...keys].map((key) => [key, []]));
+  notesWith(keys: ReadonlySet<string>): Map<string, IndexedNote[]> {
+    const notes = new Map<string, IndexedNote[]>([...keys].map((key) => [key, []]));
     for (const file of groupBy(keys, fileOf).keys()) {
       const text = `${readText(join(this.folder, file)) ?? ""}\n${this.unsaved.get(file) ?? ""}`;
       for (let start = 0, end; (end = text.indexOf("\n", start)) >= 0; start = end + 1) {
         const key = text.slice(start, start + KEY_LENGTH);
-        const list = holders.get(key);
+        const list = notes.get(key);
         if (!list) continue;
         const [, commit, sampled] = text.slice(start, end).split(" ");
         if (commit && sampled) list.push({ commit, sampled: Number(sampled) });
-        if (list.length > MAX_HOLDERS) holders.delete(key);
+        if (list.length > MAX_NOTES_PER_KEY) notes.delete(key);
       }
     }
-    return holders;
+    return notes;
   }
 }

@@ -1,28 +1,30 @@
 import { join } from "node:path";
 import { notesTips, readChangedNotes, readNotes } from "../../git/notes.js";
 import type { Repo } from "../../git/run.js";
+import { statePath } from "../../state/layout.js";
 import { compareText, unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { readText, remove, writeAtomic } from "../../support/files.js";
 import { isRecord, parseJson } from "../../support/schema.js";
-import type { Entry } from "../store/entry.js";
-import { KeyTable } from "./line-index.js";
 import { unpack, weightOf } from "../match/fingerprint.js";
+import type { Entry } from "../store/entry.js";
+import { LineIndex } from "./line-index.js";
 import { parseNote, type Note } from "./note.js";
 
-/** Lighter lines are in every commit, and say nothing about where one came from. */
+/** Shorter lines are in every commit, and say nothing about where one came from. */
 const KEY_WEIGHT = 8;
-/** A note with half its keys in a commit has all of these missing from it once in 4,000 times. */
+/** If a commit has half of a note's lines, the chance that it has none of a sample this large is 1 in 4,000. */
 const SAMPLED_KEYS = 12;
 
-export function keyOfPrint(sign: "+" | "-", print: string): string[] {
-  return weightOf(print) >= KEY_WEIGHT ? [sign + print] : [];
+/** The index's key for an added or a removed line. A short line has none. */
+export function indexKeyOf(sign: "+" | "-", fingerprint: string): string[] {
+  return weightOf(fingerprint) >= KEY_WEIGHT ? [sign + fingerprint] : [];
 }
 
 /** The lines that entries add and remove, as signed fingerprints. */
 export function keysOf(entries: readonly Entry[]): string[] {
-  const signed = (sign: "+" | "-", prints: string): string[] =>
-    unpack(prints).flatMap((print) => keyOfPrint(sign, print));
+  const signed = (sign: "+" | "-", packed: string): string[] =>
+    unpack(packed).flatMap((fingerprint) => indexKeyOf(sign, fingerprint));
   return unique(
     entries.flatMap(({ spans }) =>
       spans.flatMap(({ added, removed }) => signed("+", added).concat(signed("-", removed))),
@@ -35,7 +37,7 @@ export function beganAt(entries: readonly Entry[]): number {
   return Date.parse(entries[0]?.at ?? "") || 0;
 }
 
-/** By hash, which is as good as by lot. */
+/** A deterministic sample: the 12 lowest hashes. */
 function sampleOf(keys: string[]): string[] {
   return keys.sort((a, b) => compareText(a.slice(3), b.slice(3))).slice(0, SAMPLED_KEYS);
 }
@@ -64,20 +66,22 @@ export class NoteReader {
   /** When the work in the oldest note began. No commit from before then was made from a noted one. */
   earliest: number;
   private readonly folder: string;
-  private readonly table: KeyTable;
+  private readonly lineIndex: LineIndex;
 
   constructor(
     private readonly repo: Repo,
     private readonly warn: Warn,
+    /** One more notes commit to read. It is not indexed. */
+    extraTip?: string | null,
   ) {
     const tips = notesTips(repo);
-    this.tips = unique(Object.values(tips));
-    this.folder = join(repo.commonDir, "ccr/index");
-    this.table = new KeyTable(join(this.folder, "v2"));
+    this.tips = unique([...Object.values(tips), ...(extraTip ? [extraTip] : [])]);
+    this.folder = statePath(join(repo.commonDir, "ccr"), "index/");
+    this.lineIndex = new LineIndex(join(this.folder, "v2"));
     const state = readState(this.stateFile);
     this.retracted = new Set(state.retracted);
     this.earliest = state.earliest ?? Infinity;
-    if (Object.entries(tips).some(([ref, tip]) => state.tips[ref] !== tip)) this.catchUp(state.tips, tips);
+    if (Object.entries(tips).some(([ref, tip]) => state.tips[ref] !== tip)) this.indexNewNotes(state.tips, tips);
   }
 
   /** The notes of those of `commits` that have one. */
@@ -87,12 +91,12 @@ export class NoteReader {
   }
 
   /** For each set of keys, the commits whose notes may have some of them, the likeliest first. */
-  sharing(keySets: readonly ReadonlySet<string>[]): string[][] {
-    const holders = this.table.holdersOf(new Set(keySets.flatMap((keys) => [...keys])));
+  commitsWithKeys(keySets: readonly ReadonlySet<string>[]): string[][] {
+    const notesByKey = this.lineIndex.notesWith(new Set(keySets.flatMap((keys) => [...keys])));
     return keySets.map((keys) => {
       const shares = new Map<string, { hits: number; sampled: number }>();
       for (const key of keys) {
-        const latest = new Map(holders.get(key)?.map(({ commit, sampled }) => [commit, sampled]));
+        const latest = new Map(notesByKey.get(key)?.map(({ commit, sampled }) => [commit, sampled]));
         for (const [commit, sampled] of latest)
           shares.set(commit, { hits: (shares.get(commit)?.hits ?? 0) + 1, sampled });
       }
@@ -104,29 +108,29 @@ export class NoteReader {
     return join(this.folder, "v2/state.json");
   }
 
-  private catchUp(seen: Record<string, string>, tips: Record<string, string>): void {
+  private indexNewNotes(seen: Record<string, string>, tips: Record<string, string>): void {
     // A ref that is new, as after a first push, mostly has the notes of another.
     let [indexed] = Object.values(seen);
     for (const [ref, tip] of Object.entries(tips)) {
       for (const some of readChangedNotes(this.repo, seen[ref] ?? indexed, tip)) {
-        for (const { commit, text } of some) this.index(commit, text);
-        ifWritable(() => this.table.save());
+        for (const { commit, text } of some) this.indexNote(commit, text);
+        ifWritable(() => this.lineIndex.save());
       }
       indexed ??= tip;
     }
     ifWritable(() => {
-      this.table.save();
+      this.lineIndex.save();
       writeAtomic(this.stateFile, JSON.stringify({ tips, retracted: [...this.retracted], earliest: this.earliest }));
       // Version 1 had all keys in one file.
       for (const name of ["keys", "state.json"]) remove(join(this.folder, name));
     });
   }
 
-  private index(commit: string, text: string): void {
+  private indexNote(commit: string, text: string): void {
     const { entries, retracted } = parseNote(text, commit, () => {});
     for (const id of retracted) this.retracted.add(id);
     if (entries.length > 0) this.earliest = Math.min(this.earliest, beganAt(entries));
-    this.table.add(commit, sampleOf(keysOf(entries)));
+    this.lineIndex.add(commit, sampleOf(keysOf(entries)));
   }
 }
 

@@ -4,9 +4,9 @@ import type { Repo } from "../../git/run.js";
 import type { Warn } from "../../support/errors.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { pluralize, printableJson, splitLines, withoutBom } from "../../support/text.js";
-import { SharedDismissal } from "./dismissal.js";
 import { byTime, cleanReason, EntrySchema, newerOf, type Entry } from "../store/entry.js";
-import { joinStories, storiesWithout, StoredStory } from "../store/story.js";
+import { joinStories, StoredStory, storiesWithout } from "../store/story.js";
+import { SharedDismissal } from "./dismissal.js";
 
 const VERSION = 1;
 
@@ -92,11 +92,11 @@ export function withRecords(note: string, { entries, stories, dismissals = [], r
   const current = parseNote(note, "", () => {});
   const gone = new Set([...current.retracted, ...retracted]);
   const versions = new Map(current.entries.map((entry) => [entry.id, entry]));
-  const fresh = entries.filter(
+  const newEntries = entries.filter(
     (entry) => !gone.has(entry.id) && newerOf(versions.get(entry.id) ?? entry, entry) === entry,
   );
-  const told = storiesWithout(joinStories([...current.stories, ...stories]), (id) => gone.has(id));
-  const replaced = new Set([...fresh.map(({ id }) => id), ...gone]);
+  const keptStories = storiesWithout(joinStories([...current.stories, ...stories]), (id) => gone.has(id));
+  const replaced = new Set([...newEntries.map(({ id }) => id), ...gone]);
   const isReplaced = ({ record }: NoteLine): boolean =>
     record?.v === VERSION &&
     (record.kind === "story"
@@ -108,8 +108,8 @@ export function withRecords(note: string, { entries, stories, dismissals = [], r
     ...linesOf(note)
       .filter((line) => !isReplaced(line))
       .map(({ text }) => text),
-    ...fresh.sort(byTime).map(entryLine),
-    ...told.map((story) => printableJson({ v: VERSION, kind: "story", ...story })),
+    ...newEntries.sort(byTime).map(entryLine),
+    ...keptStories.map((story) => printableJson({ v: VERSION, kind: "story", ...story })),
     ...dismissals
       .filter(({ id }) => !gone.has(id) && !current.dismissals.some((known) => known.id === id))
       .map((dismissal) => printableJson({ v: VERSION, kind: "dismissal", ...dismissal })),

@@ -1,25 +1,31 @@
 import { findCommit } from "../../git/commits.js";
 import { isRebasing } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
-import { leaveMark, undoneCommits, unseenReset } from "../../git/rewrites.js";
+import { origHead, undoneCommits } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
 import { asCandidates, idsIn, match, pathsOf, type Candidate } from "../match/match.js";
-import { NoteReader } from "./note-reader.js";
 import type { Store } from "../store/store.js";
 import { uncommittedDiff } from "../store/uncommitted-diff.js";
+import { Marks } from "./marks.js";
+import { NoteReader } from "./note-reader.js";
 
 // A soft or mixed reset turns commits back into uncommitted work. Their notes explain it until it is committed again.
 
-/** Takes note of the resets since the last look. `made` says that a commit has just followed them. */
-export function noticeResets(project: Project, repo: Repo, store: Store, made: boolean): void {
-  const reset = isRebasing(repo) ? null : unseenReset(repo);
+/** The value of ORIG_HEAD, if it has changed since resets were last looked for. */
+export function unseenReset(repo: Repo, marks: Marks): string | null {
+  const now = origHead(repo);
+  return now === marks.all("reset").at(-1)?.[0] ? null : now;
+}
+
+/** Remembers the noted commits that resets have undone since the last look. */
+export function trackResets(project: Project, repo: Repo, store: Store, marks: Marks, afterCommit: boolean): void {
+  const reset = isRebasing(repo) ? null : unseenReset(repo, marks);
   if (!reset) return;
-  const undone = undoneCommits(repo, made);
+  const undone = undoneCommits(repo, afterCommit);
   const noted = undone.length > 0 ? new NoteReader(repo, project.warn).of(undone) : new Map();
   store.setUndone(project, unique([...undone.filter((id) => noted.has(id)), ...store.undoneIn(project)]));
-  store.save();
-  leaveMark(repo, "CCR_ORIG_HEAD", reset);
+  marks.set("reset", reset);
 }
 
 export function undoneCandidates(project: Project, store: Store, notes: NoteReader): Candidate[] {
@@ -28,7 +34,7 @@ export function undoneCandidates(project: Project, store: Store, notes: NoteRead
   return undone.flatMap((id) => asCandidates(loaded.get(id)?.entries ?? [], id));
 }
 
-/** After a commit: lets go of the undone commits once nothing of them is left in the work tree, or in a new stash. */
+/** After a commit, forgets the undone commits once nothing of them is left in the work tree, or in a new stash. */
 export async function releaseUndone(project: Project, repo: Repo, store: Store): Promise<void> {
   if (store.undoneIn(project).length === 0) return;
   const candidates = undoneCandidates(project, store, new NoteReader(repo, project.warn));

@@ -1,36 +1,42 @@
 import { readCommitDiffs } from "../../diff/files.js";
-import { listCommits, madeAt, type Commit } from "../../git/commits.js";
+import { listCommits, madeAt, shortId, type Commit } from "../../git/commits.js";
 import { isRebasing, workTreeName } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
+import { debug } from "../../support/debug.js";
 import { DAY_MS, parseLocalStamp } from "../../support/time.js";
-import { borrowFor } from "./borrow.js";
-import { matchCommit, scratchEntries } from "./match-commit.js";
 import { asCandidates, idsIn, match, pathsOf } from "../match/match.js";
 import { vanishedFiles } from "../match/moves.js";
-import { NoteReader } from "./note-reader.js";
-import { addToNotes, type Note } from "./note.js";
-import type { MadeCommit } from "./commit-origin.js";
 import type { PendingEntry, Store } from "../store/store.js";
 import { joinStories } from "../store/story.js";
 import { uncommittedDiff } from "../store/uncommitted-diff.js";
+import { borrowFor } from "./borrow.js";
+import type { NewCommit } from "./commit-origin.js";
+import { matchCommit, scratchEntries } from "./match-commit.js";
+import { NoteReader } from "./note-reader.js";
+import { addToNotes, type Note } from "./note.js";
 
-const MAX_CATCH_UP = 50;
+const MAX_MISSED_COMMITS = 50;
 const ARCHIVE_AFTER_MS = 30 * DAY_MS;
 
 /** Commits that no hook has matched, oldest first. A merge is left out: most of its lines are other people's. */
-function missedCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
+function missedCommits(project: Project, repo: Repo, store: Store, created: readonly NewCommit[]): Commit[] {
   const { checked } = store;
   const since = checked[workTreeName(project)];
-  const head = made.at(-1)?.commit;
+  const head = created.at(-1)?.commit;
   const [first] = store.entriesIn(project);
   if (!first || isRebasing(repo)) return [];
   const commits =
     head && head.parents[0] === since
       ? [head]
-      : listCommits(repo, [`--max-count=${MAX_CATCH_UP}`, "--ignore-missing", "HEAD", ...(since ? [`^${since}`] : [])]);
+      : listCommits(repo, [
+          `--max-count=${MAX_MISSED_COMMITS}`,
+          "--ignore-missing",
+          "HEAD",
+          ...(since ? [`^${since}`] : []),
+        ]);
   if (commits[0]) checked[workTreeName(project)] = commits[0].id;
-  const known = new Set(made.map(({ commit }) => commit.id));
+  const known = new Set(created.map(({ commit }) => commit.id));
   return commits
     .filter(
       (commit) => commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= madeAt(repo, commit),
@@ -43,20 +49,20 @@ function inheritedNotes(
   project: Project,
   repo: Repo,
   store: Store,
-  made: readonly MadeCommit[],
+  created: readonly NewCommit[],
 ): Map<Commit, [string, Note][]> {
   const undone = store.undoneIn(project);
-  if (undone.length === 0 && !made.some(({ sources, unnamedSources }) => sources.length > 0 || unnamedSources))
+  if (undone.length === 0 && !created.some(({ sources, unnamedSources }) => sources.length > 0 || unnamedSources))
     return new Map();
   const notes = new NoteReader(repo, project.warn);
   const borrowed = borrowFor(
     project,
     repo,
     notes,
-    made.filter((one) => one.unnamedSources).map(({ commit }) => commit),
+    created.filter((one) => one.unnamedSources).map(({ commit }) => commit),
   );
-  // Its own note comes last, where an earlier hook has written one.
-  const idsOf = ({ commit, sources, how }: MadeCommit): string[] => [
+  // The commit's own note, if an earlier hook has written one, comes last.
+  const idsOf = ({ commit, sources, how }: NewCommit): string[] => [
     ...new Set([
       ...(how === "rebased" ? [] : undone),
       ...(borrowed.get(commit.id) ?? []).map((source) => source.commit),
@@ -64,20 +70,20 @@ function inheritedNotes(
       commit.id,
     ]),
   ];
-  const loaded = notes.of(made.flatMap(idsOf));
+  const loaded = notes.of(created.flatMap(idsOf));
   const withNote = (id: string): [string, Note][] => {
     const note = loaded.get(id);
     return note ? [[id, note]] : [];
   };
-  return new Map(made.map((one) => [one.commit, idsOf(one).flatMap(withNote)]));
+  return new Map(created.map((one) => [one.commit, idsOf(one).flatMap(withNote)]));
 }
 
 /** Writes the notes of the commits just made, and of any made while no hook ran. Returns those that got one. */
-export function noteCommits(project: Project, repo: Repo, store: Store, made: readonly MadeCommit[]): Commit[] {
-  const missed = missedCommits(project, repo, store, made);
-  const commits = [...missed, ...made.map(({ commit }) => commit)];
+export function writeNotes(project: Project, repo: Repo, store: Store, created: readonly NewCommit[]): Commit[] {
+  const missed = missedCommits(project, repo, store, created);
+  const commits = [...missed, ...created.map(({ commit }) => commit)];
   if (commits.length === 0) return [];
-  const inherited = inheritedNotes(project, repo, store, made);
+  const inherited = inheritedNotes(project, repo, store, created);
   const all = [
     { entries: store.entriesIn(project), stories: store.storiesToCommit() },
     ...[...inherited.values()].flat().map(([, note]) => note),
@@ -90,12 +96,17 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
   const written = new Map<Commit, Note>();
   const usedUp = new Set<string>();
   // A file that has vanished may be in the commit under any name.
-  const isAnywhere =
+  const readsAllFiles =
     vanishedFiles(
       project.root,
       all.flatMap(({ entries }) => entries),
     ).size > 0;
-  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, isAnywhere ? undefined : paths);
+  const diffs = readCommitDiffs(
+    repo,
+    paths.length > 0 ? commits : [],
+    project.rules,
+    readsAllFiles ? undefined : paths,
+  );
   for (const commit of commits) {
     const before = missed.includes(commit) ? madeAt(repo, commit) : Infinity;
     const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && Date.parse(entry.at) <= before);
@@ -105,15 +116,21 @@ export function noteCommits(project: Project, repo: Repo, store: Store, made: re
     const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
     if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
     for (const id of result.usedUp) usedUp.add(id);
+    debug(
+      "note",
+      () =>
+        `${shortId(commit.id)}${missed.includes(commit) ? ", which no hook saw," : ""} gets ${result.note.entries.length} of ` +
+        `${pending.length} pending and ${candidates.length} inherited entries`,
+    );
   }
 
-  // An entry leaves only once its note is safe.
-  addToNotes(repo, new Map([...written].map(([{ id }, note]) => [id, note])), made[0]?.commit.committer);
-  for (const [commit, { entries }] of written) for (const { id } of entries) store.noteCommits(id, [commit.id]);
+  // An entry stops being pending only once its note is written.
+  addToNotes(repo, new Map([...written].map(([{ id }, note]) => [id, note])), created[0]?.commit.committer);
+  for (const [commit, { entries }] of written) for (const { id } of entries) store.addCommitsOf(id, [commit.id]);
   const isNoted = (id: string): boolean => store.commitsOf(id).length > 0;
   store.archive([...usedUp].flatMap((id) => (isNoted(id) ? [] : (store.find(id)?.entry ?? []))));
   for (const id of usedUp) store.remove(id);
-  if (made.some(({ how }) => how === "committed" || how === "amended")) {
+  if (created.some(({ how }) => how === "committed" || how === "amended")) {
     store.archive(scratchEntries(project, store.entriesIn(project)));
     store.storiesCommitted();
   }

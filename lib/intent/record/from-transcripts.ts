@@ -1,21 +1,23 @@
 import { readPastSession } from "../../agents/claude/history.js";
 import { pastSessions, type PastSession } from "../../agents/claude/past-sessions.js";
 import { isOn, wasOffAt } from "../../events/switch.js";
+import { resolveCommit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { causeOf } from "../../support/errors.js";
 import { LIMITS } from "../../support/limits.js";
 import { DAY_MS } from "../../support/time.js";
-import { byTime } from "../store/entry.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
-import { effectsOf } from "./shell-effects.js";
+import { byTime } from "../store/entry.js";
+import { saveBatch } from "../store/save-batch.js";
+import type { Store } from "../store/store.js";
+import { keepOriginals, uncommittedDiff } from "../store/uncommitted-diff.js";
+import { updateRecord, type SyncedRecord } from "../sync.js";
 import type { RecordedBatch } from "./batch.js";
 import { KnownFiles } from "./known-files.js";
 import { Owners } from "./owners.js";
 import { Recorder } from "./recorder.js";
 import type { Session } from "./session.js";
-import type { Store } from "../store/store.js";
-import { saveBatch, withRecord } from "../sync.js";
-import { uncommittedDiff } from "../store/uncommitted-diff.js";
+import { effectsOf } from "./shell-effects.js";
 
 const MAX_SESSIONS = 10;
 const MAX_AGE_MS = 30 * DAY_MS;
@@ -27,7 +29,7 @@ function replay(
   project: Project,
   past: readonly PastSession[],
   sessions: readonly Session[],
-): { harvest?: RecordedBatch; gaps: boolean } {
+): { batch?: RecordedBatch; gaps: boolean } {
   const owners = new Owners(project);
   const recorder = new Recorder([], new KnownFiles({ files: {}, complete: [], heads: {} }, owners), owners);
   const wasOff = wasOffAt(project.stateDir);
@@ -47,47 +49,50 @@ function replay(
     }
   }
   recorder.finish();
-  return { harvest: recorder.harvester.batches.get(project), gaps };
+  return { batch: recorder.harvester.batches.get(project), gaps };
 }
 
 /** Most of what old sessions wrote is long committed. Only what is in the uncommitted work becomes pending. */
-async function keepCurrent(project: Project, store: Store, harvest: RecordedBatch): Promise<void> {
-  const entries = harvest.entries.filter(({ id }) => !store.knows(id)).map((entry) => ({ ...entry, rebuilt: true }));
-  await saveBatch(project, store, { ...harvest, entries: [], revisions: [] });
+async function keepUncommitted(project: Project, store: Store, batch: RecordedBatch): Promise<void> {
+  const entries = batch.entries.filter(({ id }) => !store.knows(id)).map((entry) => ({ ...entry, rebuilt: true }));
+  // In a plain folder, the diff below needs the files' first contents.
+  await keepOriginals(project, store, batch.originals);
   const all = [...entries, ...store.entriesIn(project)].sort(byTime);
   const matches = match(asCandidates(all), await uncommittedDiff(project, store, pathsOf(entries)));
   const found = new Set(matches.flatMap((result) => [...result.found]));
-  await saveBatch(project, store, { ...harvest, entries: entries.filter(({ id }) => found.has(id)) });
+  await saveBatch(project, store, { ...batch, entries: entries.filter(({ id }) => found.has(id)) });
+}
+
+async function hasUnexplainedFiles(project: Project, store: Store): Promise<boolean> {
+  if (!project.repo) return true;
+  const files = await uncommittedDiff(project, store, [], { everything: true });
+  return match(asCandidates(store.entriesIn(project)), files).some(({ found }) => found.size === 0);
 }
 
 /**
- * Rebuilds entries from the transcripts of sessions that ccr did not see from their start. Each is read once, and again
- * if it grows. Returns the new store, or null when there was nothing to read. `base` is the commit being worked on.
+ * Where uncommitted files have no entry, rebuilds entries from the transcripts of sessions that ccr did not see from
+ * their start. Each transcript is read once, and again if it grows. A fault costs only a warning.
  */
-export async function reanalyse(
-  project: Project,
-  known: Store,
-  sessions: readonly Session[],
-  base: string | null,
-): Promise<Store | null> {
-  let store: Store | null = null;
+export async function syncFromTranscripts(project: Project, record: SyncedRecord): Promise<SyncedRecord> {
   try {
     const isUnseen = ({ id, modifiedMs }: PastSession): boolean =>
-      Date.now() - modifiedMs < MAX_AGE_MS && !sessions.some((session) => session.id === id && session.whole);
+      Date.now() - modifiedMs < MAX_AGE_MS && !record.sessions.some((session) => session.id === id && session.whole);
     const past = isOn(project.stateDir) ? pastSessions(project.root).slice(0, MAX_SESSIONS).filter(isUnseen) : [];
-    const unread = past.filter(({ id, bytes }) => known.history.transcripts[id] !== bytes);
+    if (past.length === 0 || !(await hasUnexplainedFiles(project, record.store))) return record;
+    const head = project.repo && resolveCommit(project.repo, "HEAD");
+    const unread = past.filter(({ id, bytes }) => record.store.history.transcripts[id] !== bytes);
     if (unread.length > 0) {
-      const { harvest, gaps } = replay(project, unread, sessions);
-      store = await withRecord(project, {}, async ({ store: current }) => {
-        if (harvest) await keepCurrent(project, current, harvest);
-        current.history.transcripts = Object.fromEntries(past.map(({ id, bytes }) => [id, bytes]));
-        if (gaps) current.history.gapsOn = [base];
+      const { batch, gaps } = replay(project, unread, record.sessions);
+      record = await updateRecord(project, async (current) => {
+        if (batch) await keepUncommitted(project, current.store, batch);
+        current.store.history.transcripts = Object.fromEntries(past.map(({ id, bytes }) => [id, bytes]));
+        if (gaps) current.store.history.gapsOn = [head];
         return current;
       });
     }
-    if ((store ?? known).history.gapsOn.includes(base)) project.warn(GAPS);
+    if (record.store.history.gapsOn.includes(head)) project.warn(GAPS);
   } catch (error) {
-    project.warn(`Claude Code's transcripts could not be read: ${causeOf(error)}`);
+    project.warn(`The agent's transcripts could not be read: ${causeOf(error)}`);
   }
-  return store;
+  return record;
 }

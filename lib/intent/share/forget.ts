@@ -3,11 +3,11 @@ import { dropNotesHistory, findNotesWith, NOTES_REF, notesTips } from "../../git
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import type { Entry } from "../store/entry.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { addToNotes, type Note } from "../notes/note.js";
+import type { Entry } from "../store/entry.js";
 import type { Store } from "../store/store.js";
-import { withRecord } from "../sync.js";
+import { updateRecord } from "../sync.js";
 
 export interface Forgotten {
   ids: string[];
@@ -35,7 +35,7 @@ function idsNamedBy({ repo }: Project, store: Store, notes: NoteReader | null, n
 /** Retracts entries, named by their ids or by commits, and removes their text from all that ccr stores. */
 export function forget(project: Project, names: readonly string[]): Promise<Forgotten> {
   const { repo } = project;
-  return withRecord(project, {}, ({ store, sessions }) => {
+  return updateRecord(project, ({ store, sessions }) => {
     const notes = repo && new NoteReader(repo, project.warn);
     const ids = unique(names.flatMap((name) => idsNamedBy(project, store, notes, name)));
     const isNamed = ({ id }: { id: string }): boolean => ids.includes(id);
@@ -73,8 +73,8 @@ export function forget(project: Project, names: readonly string[]): Promise<Forg
     }
     store.erase(ids);
     for (const agent of sessions.flatMap(({ agents }) => Object.values(agents))) {
-      const stands = agent.standing.filter(({ intent }) => !reasons.includes(intent ?? ""));
-      if (stands.length < agent.standing.length) Object.assign(agent, { standing: stands, call: null });
+      const kept = agent.standing.filter(({ intent }) => !reasons.includes(intent ?? ""));
+      if (kept.length < agent.standing.length) Object.assign(agent, { standing: kept, call: null });
     }
     return {
       ids,

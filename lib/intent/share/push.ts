@@ -1,20 +1,20 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAncestor } from "../../git/commits.js";
 import { buildNotes, changedNotes, NOTES_REF, readNotes, refTip } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { commitsOnRemote, fetchNotes, pushNotesCommit, type Endpoint } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
+import { StateFile } from "../../state/json-file.js";
+import { statePath } from "../../state/layout.js";
+import { withLock } from "../../state/lock.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { makePrivateFolder } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
-import { withLock } from "../../state/lock.js";
-import { StateFile } from "../../state/json-file.js";
 import { oneLine, splitLines } from "../../support/text.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { parseNote, withRecords, type Note } from "../notes/note.js";
-import { shareable } from "./shareable.js";
+import { whatMayLeave } from "./shareable.js";
 
 const RETRY_DEADLINE_MS = 120_000;
 /** git's words for a push that another one got ahead of. */
@@ -39,38 +39,46 @@ export interface PushResult {
   waiting: number;
 }
 
-function dueCommits({ config }: Project, repo: Repo, ledger: Ledger, tip: string, remoteTip: string | null): string[] {
+function commitsToSend(
+  { config }: Project,
+  repo: Repo,
+  ledger: Ledger,
+  tip: string,
+  remoteTip: string | null,
+): string[] {
   const stillThere = ledger.remoteTip === "" || (remoteTip !== null && isAncestor(repo, ledger.remoteTip, remoteTip));
   const isCurrent = ledger.tip !== "" && stillThere && ledger.shareNarrated === config.share_narrated;
-  // With no ledger to go by, a note that the remote has word for word is still not worth reading.
+  // Without a ledger, start from the remote's notes: one that it has word for word need not be read.
   const since = isCurrent ? ledger.tip : remoteTip;
   return unique([...changedNotes(repo, since, tip), ...ledger.waiting]);
 }
 
 /** Null when another push got there first. */
-function attempt(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledger, dryRun: boolean): PushResult | null {
+function tryPush(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledger, dryRun: boolean): PushResult | null {
   const remoteTip = fetchNotes(repo, endpoint);
   const tip = refTip(repo, NOTES_REF);
   if (!tip) return { sent: [], keptBack: 0, waiting: 0 };
   const { retracted } = new NoteReader(repo, project.warn);
-  const due = dueCommits(project, repo, ledger, tip, remoteTip);
+  const due = commitsToSend(project, repo, ledger, tip, remoteTip);
   const { there, waiting } = commitsOnRemote(repo, endpoint, due);
-  // A retraction must reach a note that is out there, also when its commit is long gone.
   const tooLarge = new Set<string>();
-  const putOff = (message: string, commit: string): void => {
+  const postpone = (message: string, commit: string): void => {
     project.warn(`${message} Nothing was added to it on ${endpoint.remote}.`);
     tooLarge.add(commit);
   };
-  const published = remoteTip ? [...readNotes(repo, [remoteTip], due, putOff).keys()] : [];
+  // A retraction must reach a note that the remote has, also when its commit is long gone.
+  const published = remoteTip ? [...readNotes(repo, [remoteTip], due, postpone).keys()] : [];
   const sendable = unique([...there, ...published]).filter((commit) => !tooLarge.has(commit));
 
   const result: PushResult = { sent: [], keptBack: 0, waiting: waiting.length };
   const outgoing = new Map<string, Note>();
   const onRemote = new Set(there);
   for (const [commit, text] of readNotes(repo, [tip], sendable, project.warn)) {
-    const { note, keptBack } = shareable(parseNote(text, commit, project.warn, retracted), project.config);
-    outgoing.set(commit, onRemote.has(commit) ? note : { entries: [], stories: [], retracted: note.retracted });
-    if (onRemote.has(commit)) result.keptBack += keptBack;
+    const note = parseNote(text, commit, project.warn, retracted);
+    const { withheld, stories } = whatMayLeave(project, note);
+    const shared = { ...note, entries: note.entries.filter(({ id }) => !withheld.has(id)), stories };
+    outgoing.set(commit, onRemote.has(commit) ? shared : { entries: [], stories: [], retracted: note.retracted });
+    if (onRemote.has(commit)) result.keptBack += withheld.size;
   }
   // Built on the remote's own tip, so that nothing else is in the history that it gets.
   const built = buildNotes(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
@@ -100,16 +108,16 @@ function attempt(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledge
 
 /** Sends the shareable lines of the notes whose commits the remote has. It never forces. */
 export function pushNotes(project: Project, repo: Repo, endpoint: Endpoint, dryRun: boolean): Promise<PushResult> {
-  const path = join(project.stateDir, `ledger-${idOf(endpoint.remote, endpoint.address)}`);
+  const id = idOf(endpoint.remote, endpoint.address);
   makePrivateFolder(project.stateDir);
-  return withLock(`${path}.lock`, async () => {
+  return withLock(statePath(project.stateDir, "ledger-*.lock", id), async () => {
     const ledger = new StateFile<Ledger>(
-      `${path}.json`,
+      statePath(project.stateDir, "ledger-*.json", id),
       { tip: "", remoteTip: "", waiting: [], shareNarrated: false },
       project.warn,
     );
     for (let round = 1, deadline = Date.now() + RETRY_DEADLINE_MS; Date.now() < deadline && round <= 60; round++) {
-      const result = attempt(project, repo, endpoint, ledger.data, dryRun);
+      const result = tryPush(project, repo, endpoint, ledger.data, dryRun);
       ledger.save();
       if (result) return result;
       await sleep(Math.random() * Math.min(100 * round, 1000));

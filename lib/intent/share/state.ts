@@ -1,53 +1,49 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { isAncestor } from "../../git/commits.js";
 import { NOTES_REF, remoteNotesRef } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
+import { statePath, userStateFolder } from "../../state/layout.js";
 import { modifiedAt } from "../../support/age.js";
 import { makePrivateFolder, readText, remove } from "../../support/files.js";
-import { userStateFolder } from "../../state/layout.js";
 import { redact } from "../../support/redact.js";
 import { escapeControls } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 
-// hooks/git.sh reads these two files, so that a push starts no Node unless sharing is on.
-const SHARING = "share";
-const FAILURE = "share-failure";
-
 const ASK_DEADLINE_MS = 3000;
 
+/** The switch is a file, so that hooks/git.sh starts no Node at a push unless sharing is on. */
 export function isSharing(stateDir: string): boolean {
-  return [stateDir, userStateFolder()].some((folder) => existsSync(join(folder, SHARING)));
+  return [stateDir, userStateFolder()].some((folder) => existsSync(statePath(folder, "share")));
 }
 
-function setFile(stateDir: string, name: string, text: string | null): void {
-  if (text === null) return remove(join(stateDir, name));
+function setFile(stateDir: string, name: "share" | "share-failure" | "remote-notes", text: string | null): void {
+  if (text === null) return remove(statePath(stateDir, name));
   makePrivateFolder(stateDir);
-  writeFileSync(join(stateDir, name), text);
+  writeFileSync(statePath(stateDir, name), text);
 }
 
 export function setSharing(stateDir: string, on: boolean): void {
-  setFile(stateDir, SHARING, on ? "" : null);
+  setFile(stateDir, "share", on ? "" : null);
 }
 
 /** Why the notes were not sent after the last push. */
 export function shareFailure(stateDir: string): string | null {
-  return readText(join(stateDir, FAILURE))?.trim() ?? null;
+  return readText(statePath(stateDir, "share-failure"))?.trim() ?? null;
 }
 
 export function setShareFailure(stateDir: string, cause: string | null): void {
   setFile(
     stateDir,
-    FAILURE,
+    "share-failure",
     cause && `ccr: the last push left its notes behind (${escapeControls(redact(cause))}). ccr push tries again.\n`,
   );
 }
 
-/** Tells how to get notes that a remote has and this clone lacks. It asks the remotes, so `daily` reuses their answer. */
+/** Tells how to get notes that a remote has and this clone lacks. With `daily`, an answer that the remotes gave within a day is reused. */
 export function hintAtRemoteNotes({ stateDir, warn }: Project, repo: Repo, { daily }: { daily: boolean }): void {
-  const path = join(stateDir, "remote-notes");
+  const path = statePath(stateDir, "remote-notes");
   try {
     const isFresh = daily && Date.now() - (modifiedAt(path) ?? 0) < DAY_MS;
     const ask = (remote: string): string[] => {

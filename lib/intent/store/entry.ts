@@ -8,18 +8,18 @@ import { truncate } from "../../support/text.js";
 export const REASON_SOURCES = ["user", "declared", "manifest", "narrated", "summary", "none"] as const;
 export type ReasonSource = (typeof REASON_SOURCES)[number];
 
-const prints = z.string().check(z.refine((text) => text.length % 8 === 0, "must be 8 characters for each line"));
+const fingerprints = z.string().check(z.refine((text) => text.length % 8 === 0, "must be 8 characters for each line"));
 const optionalText = z.catch(z.nullable(z.string()), null);
 
 /** Lines that replaced other lines, as fingerprints. See docs/reference/formats.md. */
 const Span = z.looseObject({
   /** Where the added lines start in the new file, from 1. A hint only: matching goes by content. */
   line: z.number(),
-  added: prints,
-  removed: prints,
+  added: fingerprints,
+  removed: fingerprints,
   /** The lines around the added ones; "" at a file's edge. */
-  before: prints,
-  after: prints,
+  before: fingerprints,
+  after: fingerprints,
   /** The same text, laid out differently. */
   formats: z.optional(z.boolean()),
   /** Entries whose lines these lines replaced. */
@@ -29,7 +29,7 @@ export type Span = z.output<typeof Span>;
 
 const id = z.string().check(z.regex(/^[\w-]{1,64}$/));
 
-/** A thread of a live review. Anything else in its place costs the link, not the reason. */
+/** A thread of a live review. An invalid value is dropped, and the reason is kept. */
 export const ThreadId = z.catch(z.optional(id), undefined);
 
 const FIELDS = {
@@ -51,7 +51,7 @@ const FIELDS = {
   thread: z.optional(ThreadId),
   /** When the reason was last corrected. Of two versions of an entry, the later one holds. */
   revised: z.optional(z.string()),
-  /** The reason was given for the file, not for these very lines. */
+  /** The reason was given for the file, not for these exact lines. */
   file_level: z.optional(z.boolean()),
   /** It was rebuilt from a transcript. */
   rebuilt: z.optional(z.boolean()),

@@ -4,14 +4,14 @@ import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { realPath } from "../../support/file-paths.js";
 import { localStamp } from "../../support/time.js";
-import type { Entry } from "./entry.js";
-import { sixFieldId } from "./manifest.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
 import { unexplainedBody } from "../match/spans.js";
+import type { Entry } from "./entry.js";
+import { idFromFields, readManifest, showsExactly } from "./manifest.js";
 import type { Store } from "./store.js";
 import { uncommittedDiff } from "./uncommitted-diff.js";
 
-/** Those of `entries` whose files may have one: not sensitive, left out or ignored by git, as no `tracked` one is. */
+/** Drops the entries of files that are sensitive, left out, or ignored by git. `tracked` files are known not to be. */
 export function recordable(
   { repo, root, rules }: Project,
   entries: readonly Entry[],
@@ -42,25 +42,26 @@ async function bindToChanges(
   return entries.map((entry) => ({ ...entry, ...bodies.get(entry.file) }));
 }
 
-/** Takes in the entries of the manifest that something else wrote. `base` is the commit that they are changes to. */
-export async function importEntries(
-  project: Project,
-  store: Store,
-  written: readonly Entry[],
-  base?: string | null,
-): Promise<void> {
-  const unknown = written.filter(({ id }) => !store.knows(id));
-  if (unknown.length === 0) return;
-  const own = new Set(store.entriesIn(project).map(sixFieldId));
-  const fresh = recordable(
+/**
+ * Takes in the entries that another tool wrote to the manifest. `base` is the commit that they are changes to. Returns
+ * what is wrong with the file, if anything.
+ */
+export async function importManifest(project: Project, store: Store, base?: string | null): Promise<string | null> {
+  if (showsExactly(project, store.entriesIn(project))) return null;
+  const { entries, fault } = readManifest(project);
+  const unknown = entries.filter(({ id }) => !store.knows(id));
+  if (unknown.length === 0) return fault;
+  const own = new Set(store.entriesIn(project).map(idFromFields));
+  const imported = recordable(
     project,
-    unknown.filter((entry) => !own.has(sixFieldId(entry))),
+    unknown.filter((entry) => !own.has(idFromFields(entry))),
   );
   // They are bound to the files as they are now, so they take their place in time now, in the manifest's order.
   const latest = Date.parse(store.entriesIn(project).at(-1)?.at ?? "") || 0;
-  const start = Math.max(Date.now() - fresh.length, latest + 1);
-  for (const [index, entry] of (await bindToChanges(project, store, fresh, base)).entries()) {
+  const start = Math.max(Date.now() - imported.length, latest + 1);
+  for (const [index, entry] of (await bindToChanges(project, store, imported, base)).entries()) {
     const time = new Date(start + index);
     store.add(project, { ...entry, at: time.toISOString(), ts: entry.ts || localStamp(time) });
   }
+  return fault;
 }

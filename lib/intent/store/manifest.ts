@@ -1,27 +1,28 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { pathInProject, prepareOwnFile } from "../../git/own-files.js";
 import type { Project } from "../../git/project.js";
-import { CcrError, messageOf } from "../../support/errors.js";
+import { setAside } from "../../state/json-file.js";
+import { MANIFEST } from "../../state/layout.js";
+import { causeOf, CcrError, messageOf } from "../../support/errors.js";
 import { fromShellPath, pathBelow, realPath } from "../../support/file-paths.js";
-import { readJson, readText, readUserText, writeAtomic } from "../../support/files.js";
+import { readJson, readText, writeAtomic } from "../../support/files.js";
 import { idOf } from "../../support/hash.js";
 import { LIMITS, thousands } from "../../support/limits.js";
-import { MANIFEST } from "../../state/layout.js";
 import { describeIssue, isRecord, looseName } from "../../support/schema.js";
 import { printableJson } from "../../support/text.js";
 import { localStamp, parseLocalStamp } from "../../support/time.js";
 import { cleanProse, cleanReason, type Entry } from "./entry.js";
 
-/** hooks/git.sh knows this very line, and then has no need to start Node. */
+/** hooks/git.sh compares the manifest with this exact line, to know that it need not start Node. */
 const EMPTY = '{"schema_version":"1.0","entries":[]}\n';
 
 const paths = z.pipe(
   z.transform((value: unknown) => (typeof value === "string" ? [value] : (value ?? []))),
   z.array(z.string()),
 );
-const Written = z.object({
+const WrittenEntry = z.object({
   id: z.catch(z.optional(z.string().check(z.regex(/^[\w-]{1,64}$/))), undefined),
   ts: z.nullish(z.string()),
   file: z.string(),
@@ -43,8 +44,8 @@ export function manifestPath({ root }: Pick<Project, "root">): string {
   return join(root, MANIFEST);
 }
 
-/** The same entry has the same fingerprint, whether or not another tool has dropped ccr's own fields from it. */
-export function sixFieldId({ ts, file, tool, intent, beat, triggered_by }: Entry): string {
+/** An id made from the six fields of the manifest's format, for an entry that another tool wrote back without ccr's. */
+export function idFromFields({ ts, file, tool, intent, beat, triggered_by }: Entry): string {
   return idOf(ts, file, tool, intent ?? "", beat ?? "", ...triggered_by);
 }
 
@@ -55,26 +56,26 @@ function withLooseNames(value: unknown): unknown {
 }
 
 /** An accent can be written in two ways that look the same. git has the composed one, unless the file's name differs. */
-function asOnDisk(root: string, path: string): string {
+function spelledAsOnDisk(root: string, path: string): string {
   const [composed, decomposed] = [path.normalize("NFC"), path.normalize("NFD")];
   if (composed === decomposed) return path;
   return [composed, path, decomposed].find((spelling) => existsSync(resolve(root, spelling))) ?? path;
 }
 
-function fileIn(root: string, written: string): string | null {
-  const path = asOnDisk(root, fromShellPath(written.trim().replaceAll("\\", "/")));
+function projectFile(root: string, written: string): string | null {
+  const path = spelledAsOnDisk(root, fromShellPath(written.trim().replaceAll("\\", "/")));
   if (path.length > LIMITS.pathChars || path.includes("\0") || (/^[a-z]:\//i.test(path) && !isAbsolute(path)))
     return null;
   return pathBelow(root, isAbsolute(path) ? realPath(path) : resolve(root, path));
 }
 
 function entryOf(root: string, item: unknown): Entry | string {
-  const parsed = Written.safeParse(withLooseNames(item));
+  const parsed = WrittenEntry.safeParse(withLooseNames(item));
   if (!parsed.success) return describeIssue(parsed.error, "it");
   const { id, ts, tool, intent, beat, triggeredby = [], insteadof } = parsed.data;
-  const file = fileIn(root, parsed.data.file);
+  const file = projectFile(root, parsed.data.file);
   if (file === null) return '"file" must be a path inside the project';
-  const triggered_by = triggeredby.flatMap((path) => fileIn(root, path) ?? []);
+  const triggered_by = triggeredby.flatMap((path) => projectFile(root, path) ?? []);
   const reason = cleanReason({
     intent,
     beat: beat ?? null,
@@ -93,7 +94,7 @@ function entryOf(root: string, item: unknown): Entry | string {
     ...reason,
     spans: [],
   };
-  return { ...entry, id: id ?? sixFieldId(entry), file_level: true };
+  return { ...entry, id: id ?? idFromFields(entry), file_level: true };
 }
 
 function faultIn(results: readonly (Entry | string)[], total: number): string | null {
@@ -129,10 +130,10 @@ export function readManifest(project: Project): Manifest {
   }
 }
 
-/** The text that shows the newest `room` of the pending entries, or fewer where ccr could not read that many back. */
-function manifestText(pending: readonly Entry[], room: number): string {
+/** The text that shows the newest `most` of the pending entries, or fewer where ccr could not read that many back. */
+function manifestText(pending: readonly Entry[], most: number): string {
   const entries = pending
-    .slice(-room)
+    .slice(-most)
     .map(({ ts, file, tool, intent, beat, triggered_by, id, source, instead_of, thread }) => {
       return { ts, file, tool, intent, beat, triggered_by, id, source, instead_of, thread };
     });
@@ -150,7 +151,8 @@ function textFor(pending: readonly Entry[]): string {
 /** Whether the manifest is just as `writeManifest` would write it, and so has nothing to take in. */
 export function showsExactly(project: Project, pending: readonly Entry[]): boolean {
   try {
-    return readUserText(manifestPath(project)) === textFor(pending);
+    const text = textFor(pending);
+    return statSync(manifestPath(project)).size === Buffer.byteLength(text) && readText(manifestPath(project)) === text;
   } catch {
     return false;
   }
@@ -160,4 +162,20 @@ export function showsExactly(project: Project, pending: readonly Entry[]): boole
 export function writeManifest(project: Project, pending: readonly Entry[]): void {
   const text = textFor(pending);
   if (text !== (readText(manifestPath(project)) ?? EMPTY)) writeAtomic(prepareOwnFile(project, MANIFEST), text);
+}
+
+/** The same, but a manifest with a `fault` is only written over with `repair`, which keeps a copy. It never throws. */
+export function updateManifest(
+  project: Project,
+  pending: readonly Entry[],
+  fault: string | null,
+  repair: boolean,
+): void {
+  if (fault && !repair) return project.warn(`${fault}. Mend it, or run ccr doctor --fix to set it aside.`);
+  try {
+    if (fault) project.warn(`${fault}. It is kept as ${setAside(manifestPath(project))}.`);
+    writeManifest(project, pending);
+  } catch (error) {
+    project.warn(`Cannot write ${manifestPath(project)}: ${causeOf(error)}. Reasons are still recorded.`);
+  }
 }

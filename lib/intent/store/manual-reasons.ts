@@ -7,14 +7,14 @@ import { CcrError } from "../../support/errors.js";
 import { pathBelow } from "../../support/file-paths.js";
 import { idOf } from "../../support/hash.js";
 import { localStamp } from "../../support/time.js";
-import type { Entry, Reason, ReasonSource } from "./entry.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
 import { unexplainedBody } from "../match/spans.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { addToNotes, reviseInNotes } from "../notes/note.js";
 import { declaredReason, type Declaration } from "../record/declaration.js";
+import { updateRecord } from "../sync.js";
+import type { Entry, Reason, ReasonSource } from "./entry.js";
 import { withReason } from "./revise.js";
-import { withRecord } from "../sync.js";
 import { uncommittedDiff } from "./uncommitted-diff.js";
 
 /** A reason given after the fact, with `ccr intent`. */
@@ -24,7 +24,7 @@ export interface GivenReason {
 }
 
 /** The entries that were made or changed, and the commits whose notes hold them. */
-export interface Given {
+interface SavedReason {
   entries: Entry[];
   commits: string[];
 }
@@ -85,8 +85,8 @@ function entriesForRest(
   );
 }
 
-export function explainUncommitted(project: Project, given: GivenReason): Promise<Given> {
-  return withRecord(project, {}, async ({ store }) => {
+export function explainUncommitted(project: Project, given: GivenReason): Promise<SavedReason> {
+  return updateRecord(project, async ({ store }) => {
     const pending = store.entriesIn(project);
     const paths = [...pathsOf(pending), ...namedPaths(project, given)];
     const entries = entriesForRest(
@@ -100,23 +100,23 @@ export function explainUncommitted(project: Project, given: GivenReason): Promis
   });
 }
 
-export function explainCommit(project: Project, given: GivenReason, revision: string): Promise<Given> {
+export function explainCommit(project: Project, given: GivenReason, revision: string): Promise<SavedReason> {
   const repo = requireRepo(project, "--commit");
   const commit = findCommit(repo, revision);
   if (!commit) throw new CcrError("BAD_TARGET", `"${revision}" is not a commit in this repository.`);
-  return withRecord(project, {}, ({ store }) => {
+  return updateRecord(project, ({ store }) => {
     const files = readDiff(repo, { base: commit.parents[0] ?? null, head: commit.id }, project.rules);
     const noted = new NoteReader(repo, project.warn).of([commit.id]).get(commit.id)?.entries ?? [];
     const entries = entriesForRest(project, given, files, noted, commit.id);
     addToNotes(repo, new Map([[commit.id, { entries, stories: [] }]]));
-    for (const { id } of entries) store.noteCommits(id, [commit.id]);
+    for (const { id } of entries) store.addCommitsOf(id, [commit.id]);
     return { entries, commits: [commit.id] };
   });
 }
 
 /** Corrects an entry wherever it is. Its beat, triggers and rejected option stay, unless new ones are given. */
-export function replaceReason(project: Project, given: GivenReason, id: string): Promise<Given> {
-  return withRecord(project, {}, ({ store }) => {
+export function replaceReason(project: Project, given: GivenReason, id: string): Promise<SavedReason> {
+  return updateRecord(project, ({ store }) => {
     const entries: Entry[] = [];
     const revise = (entry: Entry): Entry | null => {
       if (entry.id !== id) return null;

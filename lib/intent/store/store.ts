@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { StateFile } from "../../state/json-file.js";
+import { statePath } from "../../state/layout.js";
 import { unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { appendLines, readText, writeAtomic } from "../../support/files.js";
 import { LIMITS } from "../../support/limits.js";
 import { parseJson } from "../../support/schema.js";
-import { StateFile } from "../../state/json-file.js";
 import { splitLines } from "../../support/text.js";
 import { byTime, EntrySchema, type Entry } from "./entry.js";
 import { storiesWithout, type StoredStory } from "./story.js";
@@ -20,18 +21,20 @@ export interface PendingEntry {
   matchedAt?: string;
 }
 
-/** All that gives the next commit's hook something to do. It is one file, so that it changes as a whole. */
-interface Waiting {
+/** entries.json: all that gives the next commit's hook work to do. It is one file, so that it changes as a whole. */
+interface PendingState {
   entries: PendingEntry[];
   /** By work tree, the commit up to which its entries have been matched. */
   checked: Record<string, string>;
   /** The ids of stories about uncommitted work. */
   told: string[];
+  /** By work tree, the commits that a reset has turned back into uncommitted work. */
   undone: Record<string, string[]>;
 }
 
+/** history.json */
 interface History {
-  /** For the entries that left most recently, the commits whose notes hold them. */
+  /** For the entries that stopped being pending most recently, the commits whose notes hold them. */
   left: Record<string, string[]>;
   /** With no repository: by file, the blob of its first recorded content, or null where there was no file. */
   originals: Record<string, string | null>;
@@ -44,13 +47,9 @@ interface History {
 const REMEMBERED_ENTRIES = 2000;
 const REMEMBERED_STORIES = 20;
 
-export function pendingFile(stateDir: string): string {
-  return join(stateDir, "entries.json");
-}
-
 /** The pending entries of a repository's work trees. Hold the state folder's lock while you have one. */
 export class Store {
-  private readonly pending: StateFile<Waiting>;
+  private readonly pending: StateFile<PendingState>;
   private readonly storyFile: StateFile<{ stories: StoredStory[] }>;
   private readonly historyFile: StateFile<History>;
   private readonly byId: Map<string, PendingEntry>;
@@ -59,10 +58,14 @@ export class Store {
     private readonly stateDir: string,
     warn: Warn,
   ) {
-    this.pending = new StateFile(pendingFile(stateDir), { entries: [], checked: {}, told: [], undone: {} }, warn);
-    this.storyFile = new StateFile(join(stateDir, "stories.json"), { stories: [] }, warn);
+    this.pending = new StateFile(
+      statePath(stateDir, "entries.json"),
+      { entries: [], checked: {}, told: [], undone: {} },
+      warn,
+    );
+    this.storyFile = new StateFile(statePath(stateDir, "stories.json"), { stories: [] }, warn);
     this.historyFile = new StateFile(
-      join(stateDir, "history.json"),
+      statePath(stateDir, "history.json"),
       { left: {}, originals: {}, transcripts: {}, gapsOn: [] },
       warn,
     );
@@ -82,7 +85,7 @@ export class Store {
     return this.storyFile.data.stories;
   }
 
-  /** One about uncommitted work counts as pending until the next commit, which may take it even if it has no entries. */
+  /** A story about uncommitted work counts as pending until the next commit, which may take it even if it has no entries. */
   keepStory(story: StoredStory, uncommitted: boolean): void {
     this.storyFile.data.stories = [...this.stories, story].slice(-REMEMBERED_STORIES);
     if (uncommitted) this.pending.data.told = [story.id];
@@ -101,33 +104,33 @@ export class Store {
   }
 
   /** A work tree's own entries and those of work trees that were removed, oldest first. */
-  pendingIn(place: ProjectLocation): PendingEntry[] {
-    const own = workTreeName(place);
+  pendingIn(location: ProjectLocation): PendingEntry[] {
+    const own = workTreeName(location);
     const all = [...this.byId.values()];
-    const isGone = (tree: string): boolean => !existsSync(join(place.repo?.commonDir ?? "", tree));
+    const isGone = (tree: string): boolean => !existsSync(join(location.repo?.commonDir ?? "", tree));
     const trees = new Set(unique(all.map(({ tree }) => tree)).filter((tree) => tree === own || isGone(tree)));
     return all.filter(({ tree }) => trees.has(tree)).sort((a, b) => byTime(a.entry, b.entry));
   }
 
-  entriesIn(place: ProjectLocation): Entry[] {
-    return this.pendingIn(place).map(({ entry }) => entry);
+  entriesIn(location: ProjectLocation): Entry[] {
+    return this.pendingIn(location).map(({ entry }) => entry);
   }
 
   /** The commits that a reset has turned back into uncommitted work, oldest first. */
-  undoneIn(place: ProjectLocation): string[] {
-    return this.pending.data.undone[workTreeName(place)] ?? [];
+  undoneIn(location: ProjectLocation): string[] {
+    return this.pending.data.undone[workTreeName(location)] ?? [];
   }
 
-  setUndone(place: ProjectLocation, commits: string[]): void {
-    if (commits.length > 0) this.pending.data.undone[workTreeName(place)] = commits;
-    else delete this.pending.data.undone[workTreeName(place)];
+  setUndone(location: ProjectLocation, commits: string[]): void {
+    if (commits.length > 0) this.pending.data.undone[workTreeName(location)] = commits;
+    else delete this.pending.data.undone[workTreeName(location)];
   }
 
   find(id: string): PendingEntry | undefined {
     return this.byId.get(id);
   }
 
-  /** Whether the entry is here, or was until lately. */
+  /** Whether the entry is pending, or was until lately. */
   knows(id: string): boolean {
     return this.byId.has(id) || this.history.left[`#${id}`] !== undefined;
   }
@@ -136,12 +139,12 @@ export class Store {
     return this.history.left[`#${id}`] ?? [];
   }
 
-  add(place: ProjectLocation, entry: Entry): void {
-    this.byId.set(entry.id, { entry, tree: workTreeName(place) });
+  add(location: ProjectLocation, entry: Entry): void {
+    this.byId.set(entry.id, { entry, tree: workTreeName(location) });
   }
 
-  /** Keys start with # so that they keep their order, even where an id is all digits. */
-  noteCommits(id: string, commits: readonly string[]): void {
+  /** Remembers which notes hold an entry. Keys start with # so that they keep their order, even where an id is all digits. */
+  addCommitsOf(id: string, commits: readonly string[]): void {
     const all = unique([...this.commitsOf(id), ...commits]).slice(-20);
     delete this.history.left[`#${id}`];
     this.history.left[`#${id}`] = all;
@@ -149,10 +152,10 @@ export class Store {
 
   remove(id: string): void {
     this.byId.delete(id);
-    this.noteCommits(id, []);
+    this.addCommitsOf(id, []);
   }
 
-  /** For entries that no commit will hold. */
+  /** Moves entries that no commit will hold to the archive. */
   archive(entries: readonly Entry[]): void {
     if (entries.length === 0) return;
     const lines = entries.map((entry) => JSON.stringify({ v: 1, kind: "entry", ...entry }));
@@ -176,7 +179,7 @@ export class Store {
   }
 
   private get archiveFile(): string {
-    return join(this.stateDir, "archive.jsonl");
+    return statePath(this.stateDir, "archive.jsonl");
   }
 
   save(): void {
@@ -184,7 +187,7 @@ export class Store {
     for (const key of Object.keys(left).slice(0, -REMEMBERED_ENTRIES)) delete left[key];
     this.pending.data.entries = [...this.byId.values()];
     if (this.byId.size === 0) this.pending.data.checked = {};
-    // History first: after a crash in between, an entry that has left is pending once more, not imported anew.
+    // History goes first. After a crash in between, a committed entry is pending again, but is not imported as new.
     this.historyFile.save();
     this.storyFile.save();
     this.pending.save();

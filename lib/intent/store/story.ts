@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { LEVELS } from "../../config/levels.js";
 import { changedLines } from "../../diff/blocks.js";
 import { Hasher } from "../../support/hash.js";
-import { LEVELS } from "../../config/levels.js";
 import { normalizeLine } from "../match/fingerprint.js";
 import type { FileMatch } from "../match/match.js";
 
@@ -12,7 +12,7 @@ const Part = z.looseObject({
   /** What it describes: these entries' lines or, with no entries, all that changed in these files. */
   entries: z.array(z.string()),
   files: z.array(z.string()),
-  /** Of those lines, when it was written. */
+  /** A digest of those lines as they were when it was written. */
   digest: z.string(),
   title: z.optional(z.string()),
   tradeoffs: z.optional(z.array(z.string())),
@@ -55,7 +55,14 @@ export function digestOf(
   return hasher.hex();
 }
 
-/** What a commit takes of `stories`: the parts whose entries it holds, or whose very lines it has. */
+/** A story that is left with no part is dropped. */
+export function keepParts(stories: readonly StoredStory[], keeps: (part: StoryPart) => boolean): StoredStory[] {
+  return stories
+    .map((story) => ({ ...story, parts: story.parts.filter(keeps) }))
+    .filter(({ parts }) => parts.length > 0);
+}
+
+/** What a commit takes of `stories`: the parts whose entries it holds, or whose exact lines it has. */
 export function storiesHeldBy(
   stories: readonly StoredStory[],
   held: ReadonlySet<string>,
@@ -63,9 +70,7 @@ export function storiesHeldBy(
 ): StoredStory[] {
   const holds = (part: StoryPart): boolean =>
     part.entries.length > 0 ? part.entries.every((id) => held.has(id)) : digestOf(part, matches) === part.digest;
-  return stories
-    .map((story) => ({ ...story, parts: story.parts.filter(holds) }))
-    .filter(({ parts }) => parts.length > 0);
+  return keepParts(stories, holds);
 }
 
 /** Joins the pieces of each story that several commits hold. The newest story comes first. */
@@ -80,7 +85,5 @@ export function joinStories(pieces: readonly StoredStory[]): StoredStory[] {
 
 /** Drops retracted stories, and the parts that are built on a retracted entry. */
 export function storiesWithout(stories: readonly StoredStory[], isGone: (id: string) => boolean): StoredStory[] {
-  return stories
-    .map((story) => ({ ...story, parts: story.parts.filter(({ entries }) => !entries.some(isGone)) }))
-    .filter(({ id, parts }) => !isGone(id) && parts.length > 0);
+  return keepParts(stories, ({ entries }) => !entries.some(isGone)).filter(({ id }) => !isGone(id));
 }

@@ -1,9 +1,9 @@
 # shellcheck shell=sh disable=SC2154 # it shares its variables with git.sh
-# Asks git the first questions of post-commit while Node starts, which takes longer than they do. lib/git/answers.ts
-# reads the answers, and uses one only for the very same question: should these drift from lib/git, time is all it costs.
+# Runs post-commit's first three git commands while Node starts, which takes longer than they do. lib/git/prefetch.ts
+# uses a result only for the very same command, so if these drift from lib/git, that only costs time.
 
-# ask INPUT ARGUMENTS: prints the arguments, the input, git's output and its exit status, each followed by LF NUL NUL.
-ask() {
+# run_git INPUT ARGUMENTS: prints the arguments, the input, git's output and its exit status, each followed by LF NUL NUL.
+run_git() {
   input=$1
   shift
   printf '%s\n\0\0' "$*" "$input"
@@ -12,13 +12,14 @@ ask() {
   printf '\n\0\0%s\n\0\0' "$?"
 }
 
-ask_ahead() {
+prefetch() {
   unset GIT_DIR GIT_WORK_TREE GIT_COMMON_DIR GIT_PREFIX GIT_DIFF_OPTS
   export GIT_INDEX_FILE="$git_dir/ccr-no-index"
-  ask '' config -z --get-regexp '^ccr\.'
-  ask '' diff-tree -r --raw -z --no-abbrev -M -l2000 --no-ext-diff --root --always --no-notes \
+  run_git '' config -z --get-regexp '^ccr\.'
+  run_git '' diff-tree -r --raw -z --no-abbrev -M -l2000 --no-ext-diff --root --always --no-notes \
     '--format=%H%n%P%n%an%n%aI%n%ct%n%s%n%cn <%ce>' HEAD --
-  ask "refs/notes/claude-intent
-$(note_places refs/notes/claude-intent "$(print_head)")
+  find_head
+  run_git "refs/notes/claude-intent
+$(note_places refs/notes/claude-intent "$value")
 " -c core.bigFileThreshold=8388608 cat-file --batch --buffer
 } 2>/dev/null

@@ -1,0 +1,63 @@
+import { join, relative } from "node:path";
+import { findCommit, shortId } from "../git/commits.js";
+import { ignoredPaths } from "../git/ignore.js";
+import type { Project } from "../git/project.js";
+import { fingerprintOf, unpack } from "../intent/match/fingerprint.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
+import type { Entry } from "../intent/store/entry.js";
+import { Store } from "../intent/store/store.js";
+import { pluralize, shellQuote } from "../support/text.js";
+import type { LineReason } from "./line-tracer.js";
+import { linesOnDisk } from "./why.js";
+
+// For `ccr why --explain`: why a line has no reason, in sentences for the user.
+
+const DOUBT = "ccr gives no reason where it cannot be sure.";
+
+/** `entries` are those that could have explained the line, from a note or from what is pending. */
+function aboutEntries(entries: readonly Entry[], file: string, text: string, where: string): string[] {
+  const own = entries.filter((entry) => entry.file === file);
+  if (own.length === 0)
+    return [`No edit to this file is recorded ${where}, so a person or a tool that ccr cannot see changed it.`];
+  const fingerprint = fingerprintOf(text);
+  const similar = own.find(({ spans }) => spans.some(({ added }) => unpack(added).includes(fingerprint)));
+  return similar
+    ? [
+        `Entry ${similar.id} wrote a line with this text, but too little of that edit is around this one to tell that it is the same. ${DOUBT}`,
+      ]
+    : [
+        `${pluralize(own.length, "edit")} to this file ${own.length === 1 ? "is" : "are"} recorded ${where}, but none wrote this line as it is now. It was written or changed by someone else.`,
+      ];
+}
+
+/** Empty for a line that has a reason. */
+export function explainMissingReason(project: Project, store: Store, file: string, found: LineReason): string[] {
+  const { repo, rules, root, warn } = project;
+  const { commit, entries, line } = found;
+  if (entries.some(({ intent }) => intent !== null)) return [];
+  if (rules.isSensitive(file)) return ["The file matches a sensitive file pattern, so its edits are never recorded."];
+  if (rules.isLeftOut(file))
+    return ["The file is a dependency, or one of git's or ccr's own, so its edits are never recorded."];
+  const [entry] = entries;
+  if (entry)
+    return [
+      `The agent wrote the line in entry ${entry.id}, but gave no reason.`,
+      `To give one: ccr intent 'why' --replace ${entry.id}`,
+    ];
+
+  const text = linesOnDisk(project, file)[line - 1] ?? "";
+  if (!repo || !commit) {
+    if (repo && ignoredPaths(repo, [file]).has(file)) return ["git ignores the file, so its edits are never recorded."];
+    const advice = `To give a reason: ccr intent 'why' --file ${shellQuote(relative(process.cwd(), join(root, file)))}`;
+    return [...aboutEntries(store.entriesIn(project), file, text, "in the uncommitted work"), advice];
+  }
+  const advice = `To give a reason: ccr intent 'why' --commit ${shortId(commit)}`;
+  const notes = new NoteReader(repo, warn);
+  const noted = notes.of([commit]).get(commit)?.entries ?? [];
+  if (noted.length > 0) return [...aboutEntries(noted, file, text, `in the note of ${shortId(commit)}`), advice];
+  const isOlder = (findCommit(repo, commit)?.committedAt ?? 0) + 1000 < notes.earliest;
+  const cause = isOlder
+    ? "It is older than every note in this clone."
+    : "Either no edit of an agent's was recorded in it, or its author has not shared the note.";
+  return [`The line comes from ${shortId(commit)}, which has no note. ${cause}`, advice];
+}
