@@ -1,7 +1,7 @@
 import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
 import { hintAtRemoteNotes, isSharing, shareFailure } from "../../lib/intent/share/state.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { claudeHooksState } from "../../lib/setup/doctor.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
 import { unique } from "../../lib/support/collections.js";
@@ -13,7 +13,7 @@ const WORDS = { working: "installed", absent: "not installed (run ccr init)", br
 
 export async function status(_options: object, context: Context): Promise<void> {
   const project = projectAt(context);
-  const entries = (await readRecord(project)).store.entriesIn(project);
+  const entries = (await sync(project)).store.entriesIn(project);
   if (project.repo) hintAtRemoteNotes(project, project.repo, { daily: false });
   const claude = claudeHooksState(project);
   const document = {
@@ -44,3 +44,4 @@ export async function status(_options: object, context: Context): Promise<void> 
     ...(faults > 0 ? [`${pluralize(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
   ]);
 }
+

@@ -5,7 +5,7 @@ import type { HookReply } from "../../lib/agents/agent.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
-import { withRecord } from "../../lib/intent/sync.js";
+import { updateRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/announce.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
 import { causeOf } from "../../lib/support/errors.js";
@@ -45,7 +45,7 @@ function sessionStart(project: Project): HookReply {
 
 async function stop(project: Project, sessionId: string | undefined): Promise<HookReply> {
   const { intent, report_on_stop } = project.config;
-  return withRecord(project, {}, async ({ store, sessions, revised, others }) => {
+  return updateRecord(project, async ({ store, sessions, revised, others }) => {
     refreshReports(project, revised);
     const session = sessions.find(({ id }) => id === sessionId);
     const insist = session && intent === "insist" && askForMissingReasons(session, project.root);
@@ -86,3 +86,4 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
   }
   return joinReplies(replies);
 }
+

@@ -3,7 +3,7 @@ import type { HookInput, HookReply } from "../../lib/agents/agent.js";
 import { outboxBatches } from "../../lib/events/outbox.js";
 import { isCaptureOn } from "../../lib/events/switch.js";
 import type { Project } from "../../lib/git/project.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { capture, spooledPrompts } from "../../lib/reflect/capture/capture.js";
 import { changeQueue } from "../../lib/reflect/queue/change.js";
 import { queueFile } from "../../lib/reflect/queue/queue.js";
@@ -47,7 +47,7 @@ export async function reflectHook(project: Project, name: string, input: HookInp
   const isOn = isCaptureOn(project.stateDir);
   const isStart = name === "session-start" && input.startCause !== "compact";
   // A session that was killed had no hook at its end.
-  if (isStart && spooledPrompts(project.stateDir).length > 0) await readRecord(project);
+  if (isStart && spooledPrompts(project.stateDir).length > 0) await sync(project);
   // Prompts from before capture was switched off may still wait.
   if (outboxBatches(project.stateDir).length > 0) await captureQuickly(project);
   else if (isOn) await capture(project);
@@ -56,3 +56,4 @@ export async function reflectHook(project: Project, name: string, input: HookInp
   if (!isStart || !existsSync(queueFile())) return {};
   return { notice: (await takeStartReminder(project)) ?? undefined };
 }
+

@@ -7,7 +7,7 @@ import type { Project } from "../git/project.js";
 import { settingsThatPublishNotes } from "../git/remotes.js";
 import { readManifest } from "../intent/store/manifest.js";
 import { isSharing, shareFailure } from "../intent/share/state.js";
-import { withRecord } from "../intent/sync.js";
+import { updateRecord } from "../intent/sync.js";
 import { messageOf } from "../support/errors.js";
 import { ancestors } from "../support/file-paths.js";
 import { canAccess } from "../support/files.js";
@@ -91,7 +91,7 @@ function checkFolders({ root, stateDir }: Project): CheckResult {
 
 function checkManifest(project: Project): CheckResult {
   const { fault } = readManifest(project);
-  return fault ? repairable(fault, () => withRecord(project, { repair: true }, () => {})) : ok("readable");
+  return fault ? repairable(fault, () => updateRecord(project, () => {}, { repair: true })) : ok("readable");
 }
 
 function checkSharing({ repo, stateDir }: Project): CheckResult {
@@ -137,3 +137,4 @@ export async function runChecks(project: Project, fix: boolean): Promise<DoctorC
   }
   return checks;
 }
+

@@ -9,7 +9,7 @@ import { removeMarks } from "../git/rewrites.js";
 import type { Repo } from "../git/run.js";
 import { manifestPath, readManifest } from "../intent/store/manifest.js";
 import { setSharing } from "../intent/share/state.js";
-import { hasRecord, withRecord } from "../intent/sync.js";
+import { hasRecord, updateRecord } from "../intent/sync.js";
 import { messageOf, type Warn } from "../support/errors.js";
 import { pathBelow } from "../support/file-paths.js";
 import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
@@ -85,7 +85,7 @@ export function ensureGitHooks(project: Project, repo: Repo): string | null {
 /** Notes and reports stay, and so do pending entries: only the manifest that shows them goes. */
 export async function uninstall(project: Project): Promise<void> {
   for (const installer of INSTALLERS) installer.uninstall(project);
-  if (hasRecord(project)) await withRecord(project, {}, () => {});
+  if (hasRecord(project)) await updateRecord(project, () => {});
   const { repo } = project;
   setSharing(project.stateDir, false);
   if (repo) {
@@ -116,3 +116,4 @@ export function uninstallGlobally(): void {
   for (const installer of INSTALLERS) installer.uninstall("global");
   setSharing(userStateFolder(), false);
 }
+

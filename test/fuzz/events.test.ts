@@ -8,7 +8,7 @@ import { readNarration } from "../../lib/agents/claude/transcript.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { effectsOf } from "../../lib/intent/record/shell-effects.js";
 import { narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
-import { withRecord } from "../../lib/intent/sync.js";
+import { updateRecord } from "../../lib/intent/sync.js";
 import { redact } from "../../lib/support/redact.js";
 import { parseJson } from "../../lib/support/schema.js";
 import { withFolder, withRepo } from "../support/sandbox.js";
@@ -55,7 +55,7 @@ test(
       for (const [index, text] of texts.entries()) repo.write({ [`.git/ccr/spool/${index}.json`]: text });
       const session_id = `whole-${round++}`;
       appendEvent(project.stateDir, { ...samples[4], session_id });
-      const entries = await withRecord(project, {}, ({ store }) => store.entriesIn(project));
+      const entries = await updateRecord(project, ({ store }) => store.entriesIn(project));
       assert.ok(entries.some(({ session }) => session === session_id));
       repo.sh("rm -r .git/ccr .claude/.session-manifest.json");
     };

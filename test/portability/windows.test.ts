@@ -94,7 +94,7 @@ test(
     copyFileSync(join(checkout, "hooks/git.sh"), repo.path("C:\\ccr\\git.sh"));
     repo.write({ ".git/ccr/entries.json": '{"v":1}', "C:/app/b.txt": "2\n" });
     assert.is(repo.must("sh", ["C:\\ccr\\git.sh", "pre-commit", process.execPath]).output, "");
-    assert.is(repo.read(".git/CCR_BASE").trim(), repo.git("rev-parse", "HEAD"));
+    assert.is(repo.read(".git/CCR_MARKS").trim(), `base ${repo.git("rev-parse", "HEAD")}`);
 
     repo.agent().send("PreToolUse", { tool_name: "Bash", cwd: "C:\\app", tool_input: { command: "rm b.txt" } });
     assert.match(repo.sh("cat .git/ccr/spool/*.names"), /^\d+ C:\/app\/b\.txt$/m);

@@ -3,7 +3,7 @@ import { whyLines } from "../../lib/change/why.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { projectAt } from "../../lib/git/project.js";
 import { normalizeLine } from "../../lib/intent/match/fingerprint.js";
-import { readRecord } from "../../lib/intent/sync.js";
+import { sync } from "../../lib/intent/sync.js";
 import { NO_JOBS } from "../support/sandbox.js";
 
 const FILES = ["a.js", "b.js"];
@@ -232,7 +232,7 @@ export async function playSequence(sandbox, seed) {
   }
 
   const project = projectAt({ cwd: repo.root, warn: (message) => world.log.push(message) });
-  const { store } = await readRecord(project);
+  const { store } = await sync(project);
   const verdicts = [];
   for (const file of FILES) {
     if (repo.read(file) !== world.textOf(file))

@@ -2,13 +2,13 @@ import { outboxBatches } from "../../../lib/events/outbox.js";
 import { countEvents } from "../../../lib/events/spool.js";
 import type { ProjectLocation } from "../../../lib/git/locate.js";
 import { openProject, type Project } from "../../../lib/git/project.js";
-import { readRecord } from "../../../lib/intent/sync.js";
+import { sync } from "../../../lib/intent/sync.js";
 import { capture } from "../../../lib/reflect/capture/capture.js";
 import { causeOf, type Warn } from "../../../lib/support/errors.js";
 
 /** Ingests the events of a turn that is still running or was interrupted, since no hook has done so yet. */
 export async function foldWaiting(project: Project): Promise<void> {
-  if (countEvents(project.stateDir) > 0) await readRecord(project);
+  if (countEvents(project.stateDir) > 0) await sync(project);
 }
 
 /** For when hooks stop running: queues the lessons in the prompts that still wait for one, and deletes the prompts. */
@@ -22,3 +22,4 @@ export async function drainPrompts(place: ProjectLocation, warn: Warn): Promise<
     warn(`The latest prompts still wait in ${place.stateDir}: ${causeOf(error)}`);
   }
 }
+

@@ -4,7 +4,7 @@ import { loadPull, openPull } from "../../../lib/change/pull/open.js";
 import type { PullRequest } from "../../../lib/forge/types.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { currentBranch } from "../../../lib/git/refs.js";
-import { readRecord } from "../../../lib/intent/sync.js";
+import { sync } from "../../../lib/intent/sync.js";
 import { refuseLocalReasons, withoutOwnRules } from "../../../lib/review/pull/private.js";
 import { publish, publishedLines } from "../../../lib/review/pull/publish.js";
 import { openTickets } from "../../../lib/review/pull/ticket.js";
@@ -42,7 +42,7 @@ export async function post(options: PostFlags & { pull: string[] }, context: Con
   const found = await findPull(hosting, name);
   const saved = typed ? reviewFor(project, hosting, found) : latest;
   const open = await openPull(project, hosting, found);
-  const { change } = await loadPull(open, (await readRecord(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
   if (!options.shareReasons) refuseLocalReasons(project, hosting, saved);
   const posted = await publish(open, change, saved.review);
   await context.print({ posted, warnings: context.warnings }, () => publishedLines(posted));
@@ -63,3 +63,4 @@ export async function ticket(options: PostFlags & { ids: string[] }, context: Co
     ),
   );
 }
+

@@ -5,7 +5,7 @@ import { loadPull, openPull, type OpenPull } from "../../../lib/change/pull/open
 import { hideTokens } from "../../../lib/forge/token.js";
 import type { PullRequest } from "../../../lib/forge/types.js";
 import type { Project } from "../../../lib/git/project.js";
-import { readRecord } from "../../../lib/intent/sync.js";
+import { sync } from "../../../lib/intent/sync.js";
 import { publish, publishedLines, type PublishResult } from "../../../lib/review/pull/publish.js";
 import { skipByContent, skipByState, whyNothingToReview, type PullSkip } from "../../../lib/review/pull/skip.js";
 import type { Review, ReviewOptions } from "../../../lib/review/review.js";
@@ -54,7 +54,7 @@ async function postTo(
   const now = await open.forge.pull(open.pull.number);
   if (now.head.sha === open.pull.head.sha) return publish(open, change, review);
   const moved = await openPull(project, open, now);
-  const current = await loadPull(moved, (await readRecord(project)).store, "everyone", context.warnings);
+  const current = await loadPull(moved, (await sync(project)).store, "everyone", context.warnings);
   return publish(moved, current.change, review);
 }
 
@@ -75,7 +75,7 @@ export async function preparePull(
 
   const open = await openPull(project, hosting, found);
   // Only shareable reasons are loaded, even without --comment, since the findings may be posted later.
-  const { change } = await loadPull(open, (await readRecord(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
   requireMatches(open.project, change, userOptions.paths ?? []);
   const byContent = maySkip && skipByContent(change, open.project.config, userOptions);
   if (byContent) return printSkip(found, byContent, context);
@@ -98,3 +98,4 @@ export async function preparePull(
   const options = { ...pullDefaults(open, flags), ...userOptions };
   return { project: open.project, change, name, options, ...(flags.comment && { post }) };
 }
+

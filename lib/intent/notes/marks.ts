@@ -77,3 +77,4 @@ export function removeMarks({ gitDir }: Repo): void {
   for (const name of Object.keys(OLD_FILES)) remove(join(gitDir, name));
   remove(marksPath(gitDir));
 }
+

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { arrange, bareChange } from "../../change/build.js";
+import { setConnections, changeWithoutAnalysis } from "../../change/build.js";
 import { explain, type MatchedTarget } from "../../change/explain.js";
 import { UNCOMMITTED, type Target } from "../../change/target.js";
 import type { FileDiff } from "../../diff/files.js";
@@ -9,7 +9,7 @@ import type { Project } from "../../git/project.js";
 import { treeOfCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/run.js";
 import type { Store } from "../../intent/store/store.js";
-import { readRecord } from "../../intent/sync.js";
+import { sync } from "../../intent/sync.js";
 import { LIMITS } from "../../support/limits.js";
 import { readStack } from "./stack.js";
 import type { Comparison, FileFacts, Section, Version } from "./version.js";
@@ -57,7 +57,7 @@ export class VersionDraft {
 
   static async of(workspace: Workspace): Promise<VersionDraft> {
     const { project, repo, jj } = workspace;
-    const { store } = await readRecord(project);
+    const { store } = await sync(project);
     const frozenAt = Date.now();
     const { base, tree } = freezeWork(workspace);
     const draft = new VersionDraft({ ...project, repo }, repo, store, tree, frozenAt);
@@ -90,8 +90,8 @@ export class VersionDraft {
   /** `warnings` is the list that the project's `warn` adds to. */
   async toVersion(previous: Version | null, warnings: readonly string[]): Promise<Version> {
     const finish = ({ explained, base, head, facts }: DraftComparison): Comparison => {
-      const change = bareChange(this.project, explained, warnings);
-      arrange(change);
+      const change = changeWithoutAnalysis(this.project, explained, warnings);
+      setConnections(change);
       return { base, head, facts, change };
     };
     const sections: Section[] = [];
@@ -139,3 +139,4 @@ export class VersionDraft {
     return { explained, base, head, facts };
   }
 }
+

@@ -1,4 +1,4 @@
-import { arrange } from "../../change/build.js";
+import { setConnections } from "../../change/build.js";
 import type { Change } from "../../change/change.js";
 import { reviewLogsIn } from "../store/log.js";
 import { comparisonsOf, readVersion, saveVersion } from "./version.js";
@@ -12,7 +12,7 @@ function removeEntries(change: Change, ids: ReadonlySet<string>): void {
       [hunk.entries, hunk.earlier] = [hunk.entries.filter(isKept), hunk.earlier.filter(isKept)];
   }
   const fromCode = change.connections.filter(({ basis }) => basis !== "recorded");
-  arrange(change, fromCode);
+  setConnections(change, fromCode);
 }
 
 /** Removes entries from all saved versions in a repository, since each version has its own copy of the reasons. */
@@ -30,3 +30,4 @@ export async function forgetInReviews(stateDir: string, ids: readonly string[]):
     });
   }
 }
+

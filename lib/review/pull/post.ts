@@ -128,3 +128,4 @@ export async function postFindings(open: OpenPull, change: Change, review: Revie
   const left = idsOf(outside.filter((finding) => !included.includes(finding)));
   return { ...nothing, url, inline: idsOf(inline), in_body: idsOf(included), left };
 }
+

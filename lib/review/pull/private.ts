@@ -10,7 +10,7 @@ import type { SavedReview } from "../store/saved-reviews.js";
 
 /** A finding may retell any reason that its reviewer saw, and no code can tell whether it does. */
 export function refuseLocalReasons(project: Project, hosting: Hosting, { entries }: SavedReview): void {
-  const local = localReasons(project, hosting, entries);
+  const local = [...whatMayLeave(project, { entries }, hosting.remote).withheld];
   if (local.length === 0) return;
   throw new CcrError(
     "USAGE",
@@ -29,3 +29,4 @@ export function withoutOwnRules(repo: Repo, commits: readonly string[], findings
     finding.rule && !isCommitted(finding.rule.file) ? { ...finding, rule: null } : finding,
   );
 }
+

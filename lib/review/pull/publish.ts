@@ -49,3 +49,4 @@ export function publishedLines(published: PublishResult): string[] {
     left.length > 0 && `${pluralize(left.length, "finding")} did not fit. Run ccr review post '#${pull}' for the rest.`,
   ].flatMap((line) => (line ? escapeControls(line) : []));
 }
+

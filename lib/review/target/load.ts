@@ -10,7 +10,7 @@ import { requireRepo } from "../../git/locate.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import { git } from "../../git/run.js";
-import { readRecord } from "../../intent/sync.js";
+import { sync } from "../../intent/sync.js";
 import { CcrError } from "../../support/errors.js";
 import { PROJECT_CONFIG } from "../../state/layout.js";
 import { linesOfKind } from "../prompts/diff-text.js";
@@ -26,7 +26,7 @@ export interface NamedChange {
 }
 
 export async function buildChangeFor(project: Project, target: Target, warnings: readonly string[]): Promise<Change> {
-  const { store } = await readRecord(project);
+  const { store } = await sync(project);
   return buildChange(project, await explain(project, store, target), warnings);
 }
 
@@ -121,3 +121,4 @@ export async function loadDelta(
   }
   throw new CcrError("NOT_FOUND", "--delta needs an earlier review that finished. Run ccr review first.");
 }
+
