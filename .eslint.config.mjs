@@ -12,7 +12,8 @@ const LAYERS = [
   ["diff", "events"],
   ["agents"],
   ["model"],
-  ["git", "vcs", "forge"],
+  ["vcs", "forge"],
+  ["git"],
   ["config"],
   ["state"],
   ["support"],
@@ -26,7 +27,6 @@ const AGENT_INTERNALS = {
 
 /** These files need parts of Claude Code that the Agent interface lacks: past sessions and the demo's replay. */
 const CLAUDE_ONLY_FILES = [
-  "lib/intent/record/from-transcripts.ts",
   "lib/reflect/memory/paths.ts",
   "lib/setup/demo.ts",
   "lib/setup/demo-session.ts",

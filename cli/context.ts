@@ -2,7 +2,7 @@ import type * as Picocolors from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Warn } from "../lib/support/errors.js";
 import { redact } from "../lib/support/redact.js";
-import { printableJson, escapeControls } from "../lib/support/text.js";
+import { escapeControls, printableJson } from "../lib/support/text.js";
 import { isTerminal, writeOut } from "./stdout.js";
 
 /** A command's working folder and output functions. */

@@ -1,15 +1,13 @@
 import { writeSync } from "node:fs";
-import { currentRuntime } from "../lib/agents/current.js";
 import type { HookReply } from "../lib/agents/agent.js";
-import { isOn } from "../lib/events/switch.js";
-import { locate, type ProjectLocation } from "../lib/git/locate.js";
-import { causeOf } from "../lib/support/errors.js";
+import { currentRuntime } from "../lib/agents/current.js";
+import { locateProject, type ProjectLocation } from "../lib/git/locate.js";
 import { appendLog } from "../lib/state/log.js";
+import { isOn } from "../lib/state/switches.js";
+import { describeFileError } from "../lib/support/errors.js";
 import { redact } from "../lib/support/redact.js";
 import { escapeControls } from "../lib/support/text.js";
 import type { HookCall } from "./hooks/hook-call.js";
-
-export type { HookCall };
 
 type Hook = (call: HookCall) => Promise<HookReply>;
 
@@ -30,11 +28,11 @@ export async function runHook([name = "", ...args]: string[]): Promise<void> {
   let reply: HookReply = {};
   let place: ProjectLocation | undefined;
   try {
-    place = locate(isAgentHook ? currentRuntime().sessionFolder() : process.cwd());
+    place = locateProject(isAgentHook ? currentRuntime().sessionFolder() : process.cwd());
     if (isOn(place.stateDir))
       reply = await (await load(name))({ name, args, place, warn: (fault) => faults.add(fault) });
   } catch (error) {
-    faults.add(`Its ${name} hook failed: ${causeOf(error)}`);
+    faults.add(`Its ${name} hook failed: ${describeFileError(error)}`);
   }
 
   if (place) for (const fault of faults) appendLog(place.stateDir, fault);

@@ -1,7 +1,7 @@
 import { SESSION } from "../../lib/change/target.js";
 import { LEVELS } from "../../lib/config/levels.js";
 import { projectAt } from "../../lib/git/project.js";
-import { factsOf, handInOf, taskOf } from "../../lib/report/brief.js";
+import { briefFacts, storyInstructions, submitInstructions } from "../../lib/report/brief.js";
 import { dropDraft } from "../../lib/report/story-draft.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { shellQuote } from "../../lib/support/text.js";
@@ -27,14 +27,16 @@ export async function brief(options: DepthOptions & { words: string[] }, context
   const project = projectAt(context);
   const words = readWords(options.words);
   const depth = depthOf({ deep: options.deep ?? words.deep, level: options.level ?? words.level }, project.config);
-  const { change, explained } = await loadTarget(project, options.endSession ? SESSION : words.target, context);
+  const { change, matched } = await loadTarget(project, options.endSession ? SESSION : words.target, context);
   dropDraft(project);
 
-  const { name } = explained.target;
+  const { name } = matched.target;
   const target = options.endSession ? "--end-session" : /^[\w./-]+$/.test(name) ? name : shellQuote(name);
   const command = `ccr report ${target}${depth.mode === "deep" ? " --deep" : ""} --level ${depth.level}`;
   const text =
-    change.files.length > 0 ? [factsOf(change, depth.mode), taskOf(depth), handInOf(command)].join("\n") : null;
+    change.files.length > 0
+      ? [briefFacts(change, depth.mode), storyInstructions(depth), submitInstructions(command)].join("\n")
+      : null;
   const document = {
     target: change.target,
     ...depth,

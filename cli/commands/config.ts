@@ -1,6 +1,6 @@
-import { projectAt } from "../../lib/git/project.js";
-import { configSchema } from "../../lib/config/json-schema.js";
 import { flatten } from "../../lib/config/config.js";
+import { configSchema } from "../../lib/config/json-schema.js";
+import { projectAt } from "../../lib/git/project.js";
 import { printableJson } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { traceRecord } from "../../lib/change/agent-trace.js";
-import { explain } from "../../lib/change/explain.js";
-import { searchHistory } from "../../lib/change/history.js";
+import { matchTarget } from "../../lib/change/match-target.js";
+import { searchHistory } from "../../lib/change/search-history.js";
 import { commitTarget, resolveTarget } from "../../lib/change/target.js";
 import { findCommit } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
@@ -25,7 +25,7 @@ export async function exportTrace({ target, out }: { target?: string; out?: stri
   for (const commit of commits.filter(({ parents }) => parents.length < 2)) {
     const record = traceRecord(
       commit,
-      await explain(project, store, commitTarget(project, repo, commit)),
+      await matchTarget(project, store, commitTarget(project, repo, commit)),
       project,
       version,
     );

@@ -2,15 +2,15 @@ import { NOTES_REF } from "../../lib/git/notes.js";
 import { projectAt } from "../../lib/git/project.js";
 import { forget as forgetEntries } from "../../lib/intent/share/forget.js";
 import { forgetInReviews } from "../../lib/live/version/forget.js";
-import { removeReportsWith } from "../../lib/report/purge.js";
-import { removeReviewsWith } from "../../lib/review/purge.js";
-import { pluralize, escapeControls } from "../../lib/support/text.js";
+import { removeReportsWith } from "../../lib/report/forget.js";
+import { removeReviewsOfEntries } from "../../lib/review/store/forget.js";
+import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function forget({ names }: { names: string[] }, context: Context): Promise<void> {
   const project = projectAt(context);
   const { ids, texts, commits, remotes, sameReason } = await forgetEntries(project, names);
-  const reports = [...removeReportsWith(project, texts), ...removeReviewsWith(project, ids)];
+  const reports = [...removeReportsWith(project, texts), ...removeReviewsOfEntries(project, ids)];
   await forgetInReviews(project.stateDir, ids);
   const pushed = (remote: string): string =>
     `It had been pushed to ${remote}. The next ccr push hides it there, but its text stays in the history of ${NOTES_REF} ` +

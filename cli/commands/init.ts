@@ -1,9 +1,9 @@
 import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
-import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
-import { isSharing, setSharing } from "../../lib/intent/share/state.js";
+import { isSharing, setSharing } from "../../lib/intent/share/status.js";
 import { fetchFirstNotes, install, installGlobally } from "../../lib/setup/install.js";
 import { userStateFolder } from "../../lib/state/layout.js";
+import { isOn } from "../../lib/state/switches.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 

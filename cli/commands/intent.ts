@@ -1,13 +1,17 @@
 import { currentSession } from "../../lib/agents/current.js";
 import { appendEvent } from "../../lib/events/spool.js";
-import { isOn } from "../../lib/events/switch.js";
-import { locate } from "../../lib/git/locate.js";
-import type { Statement } from "../../lib/intent/record/declaration.js";
-import { causeOf, CcrError } from "../../lib/support/errors.js";
+import { locateProject } from "../../lib/git/locate.js";
+import type { IntentArguments } from "../../lib/intent/record/declaration.js";
+import { isOn } from "../../lib/state/switches.js";
+import { CcrError, describeFileError } from "../../lib/support/errors.js";
 import { LIMITS } from "../../lib/support/limits.js";
 import type { Context } from "../context.js";
 
-export type IntentOptions = Partial<Omit<Statement, "cwd">> & { reason: string; replace?: string; commit?: string };
+export type IntentOptions = Partial<Omit<IntentArguments, "cwd">> & {
+  reason: string;
+  replace?: string;
+  commit?: string;
+};
 
 /** An agent waits for this command, so it loads almost nothing and leaves the work to the next ingest. */
 export async function intent(options: IntentOptions, context: Context): Promise<void> {
@@ -16,20 +20,20 @@ export async function intent(options: IntentOptions, context: Context): Promise<
   if (reason.length > LIMITS.reasonChars) {
     context.warn(`Only the first ${LIMITS.reasonChars} characters of a reason are kept.`);
   }
-  const statement: Statement = { cwd: context.cwd, reason, beat, file, because, insteadOf, thread };
+  const statement: IntentArguments = { cwd: context.cwd, reason, beat, file, because, insteadOf, thread };
   const session = currentSession();
   if (session === null || replace !== undefined || commit !== undefined) {
-    const { intentByHand } = await import("./intent-by-hand.js");
+    const { intentByHand } = await import("./intent-manual.js");
     return intentByHand(statement, { replace, commit, source: session === null ? "user" : "declared" }, context);
   }
 
-  const { stateDir } = locate(context.cwd);
+  const { stateDir } = locateProject(context.cwd);
   const on = isOn(stateDir);
   try {
     if (on) appendEvent(stateDir, { ccr: "intent", session, statement });
   } catch (error) {
     // In a sandbox the command may not write there, but the hooks have its text.
-    context.warn(`Cannot write to ${stateDir}: ${causeOf(error)}. Carry on.`);
+    context.warn(`Cannot write to ${stateDir}: ${describeFileError(error)}. Carry on.`);
   }
   await context.print({ recorded: on, entries: [], commits: [] }, () => [
     on ? "ok" : "ccr is off; no need to call it again.",

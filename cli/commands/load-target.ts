@@ -1,9 +1,9 @@
 import { loadChange, loadPull, type LoadedChange } from "../../lib/change/load.js";
-import { parsePullName } from "../../lib/change/pull-name.js";
 import { endsAtWorkTree } from "../../lib/change/target.js";
+import { parsePullName } from "../../lib/forge/pull/name.js";
 import { resolveCommit } from "../../lib/git/commits.js";
 import type { Project } from "../../lib/git/project.js";
-import { hintAtRemoteNotes } from "../../lib/intent/share/state.js";
+import { hintAtRemoteNotes } from "../../lib/intent/share/status.js";
 import { sync, type SyncedRecord } from "../../lib/intent/sync.js";
 import type { Context } from "../context.js";
 
@@ -25,7 +25,7 @@ export async function loadTarget(
   const pullName = parsePullName(target ?? "");
   // A branch may be called `pr` or `#12`.
   if (pullName && !(repo && resolveCommit(repo, target ?? ""))) {
-    const { openNamedPull } = await import("../../lib/change/pull/notes.js");
+    const { openNamedPull } = await import("../../lib/intent/share/open-pull.js");
     return loadPull(await openNamedPull(project, pullName), record.store, "user", warnings);
   }
   const loaded = await loadChange(project, record, target, warnings);

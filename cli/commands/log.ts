@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { reasonKey } from "../../lib/change/change.js";
-import { searchHistory } from "../../lib/change/history.js";
+import { searchHistory } from "../../lib/change/search-history.js";
 import { shortId } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
 import { sync } from "../../lib/intent/sync.js";
 import { groupBy, unique } from "../../lib/support/collections.js";
 import { CcrError } from "../../lib/support/errors.js";
-import { pathBelow, realPath } from "../../lib/support/file-paths.js";
+import { realPath, relativePathInside } from "../../lib/support/file-paths.js";
 import { escapeControls } from "../../lib/support/text.js";
 import { readableTime } from "../../lib/support/time.js";
 import { reasonLines } from "../../lib/view/terminal.js";
@@ -22,7 +22,7 @@ export async function log(
   if (!/^[1-9]\d*$/.test(options.maxCount)) throw new CcrError("USAGE", "--max-count takes a whole number from 1 up.");
   const paths = options.paths.map((typed) => {
     const path = realPath(resolve(context.cwd, typed));
-    const below = path === project.root ? "" : pathBelow(project.root, path);
+    const below = path === project.root ? "" : relativePathInside(project.root, path);
     if (below === null) throw new CcrError("USAGE", `${typed} is outside the project at ${project.root}.`);
     return below;
   });

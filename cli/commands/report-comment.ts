@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { loadPull } from "../../lib/change/load.js";
-import { parsePullName } from "../../lib/change/pull-name.js";
-import { openNamedPull } from "../../lib/change/pull/notes.js";
 import { FORGE_LIMITS } from "../../lib/forge/limits.js";
+import { parsePullName } from "../../lib/forge/pull/name.js";
 import { postSummary, summaryLine } from "../../lib/forge/summary.js";
 import { projectAt } from "../../lib/git/project.js";
+import { openNamedPull } from "../../lib/intent/share/open-pull.js";
 import { sync } from "../../lib/intent/sync.js";
 import { writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/state/jobs.js";

@@ -6,7 +6,7 @@ import type { Depth } from "../../lib/config/levels.js";
 import { projectAt, type Project } from "../../lib/git/project.js";
 import { keepStory } from "../../lib/report/keep-story.js";
 import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
-import { parseStory, storeStory } from "../../lib/report/story-input.js";
+import { parseStory, toStoredStory } from "../../lib/report/story-input.js";
 import { saveOutput, writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/state/jobs.js";
 import { CcrError } from "../../lib/support/errors.js";
@@ -38,7 +38,7 @@ async function withRequestedStory(
   if (options.narrate) return (await import("../../lib/report/narrate.js")).narrate(project, loaded, depth);
   if (text === null) return loaded.change;
   const calls = [...readDraft(project), text].map((call) => parseStory(call, loaded.change));
-  const story = storeStory(calls, loaded.change, loaded.explained, depth);
+  const story = toStoredStory(calls, loaded.change, loaded.matched, depth);
   dropDraft(project);
   return keepStory(project, loaded, story);
 }

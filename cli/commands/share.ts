@@ -3,7 +3,7 @@ import { checkChangedNotes, refTip, remoteNotesRef } from "../../lib/git/notes.j
 import { projectAt } from "../../lib/git/project.js";
 import { chooseRemote, endpointOf, fetchNotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
-import { setShareFailure } from "../../lib/intent/share/state.js";
+import { setShareFailure } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
 import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";

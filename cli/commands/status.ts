@@ -1,12 +1,12 @@
-import { isOn } from "../../lib/events/switch.js";
 import { projectAt } from "../../lib/git/project.js";
-import { hintAtRemoteNotes, isSharing, shareFailure } from "../../lib/intent/share/state.js";
+import { hintAtRemoteNotes, isSharing, shareFailure } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
-import { claudeHooksState } from "../../lib/setup/doctor.js";
+import { agentHooksState } from "../../lib/setup/doctor.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
-import { unique } from "../../lib/support/collections.js";
 import { recentLog } from "../../lib/state/log.js";
-import { pluralize, escapeControls } from "../../lib/support/text.js";
+import { isOn } from "../../lib/state/switches.js";
+import { unique } from "../../lib/support/collections.js";
+import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 const WORDS = { working: "installed", absent: "not installed (run ccr init)", broken: "broken (run ccr doctor)" };
@@ -15,7 +15,7 @@ export async function status(_options: object, context: Context): Promise<void> 
   const project = projectAt(context);
   const entries = (await sync(project)).store.entriesIn(project);
   if (project.repo) hintAtRemoteNotes(project, project.repo, { daily: false });
-  const claude = claudeHooksState(project);
+  const claude = agentHooksState(project);
   const document = {
     root: project.root,
     on: isOn(project.stateDir),
@@ -44,4 +44,3 @@ export async function status(_options: object, context: Context): Promise<void> 
     ...(faults > 0 ? [`${pluralize(faults, "fault")} in the last week; ccr doctor lists them.`] : []),
   ]);
 }
-

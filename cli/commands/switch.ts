@@ -1,8 +1,8 @@
-import { isOffEverywhere, isOn, setSwitch } from "../../lib/events/switch.js";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
-import { followSwitch } from "../../lib/live/switch.js";
+import { startOrStopServers } from "../../lib/live/switch.js";
 import { userStateFolder } from "../../lib/state/layout.js";
+import { isOffEverywhere, isOn, setSwitch } from "../../lib/state/switches.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { drainPrompts } from "./reflect/drain.js";
@@ -12,10 +12,10 @@ interface SwitchOptions {
 }
 
 async function switchTo(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
-  const place = locate(cwd);
+  const place = locateProject(cwd);
   const { root, stateDir } = place;
   setSwitch(global ? userStateFolder() : stateDir, to);
-  await followSwitch(({ folder }) => global || stateDirOf(folder) === stateDir, warn);
+  await startOrStopServers(({ folder }) => global || stateDirOf(folder) === stateDir, warn);
   if (!to) await drainPrompts(place, warn);
   if (to && !isOn(stateDir)) {
     warn(

@@ -1,9 +1,9 @@
 import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { openProject, projectAt } from "../../lib/git/project.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
-import type { Listing } from "../../lib/live/store/registry.js";
-import { retireReviews } from "../../lib/live/switch.js";
+import type { ReviewListing } from "../../lib/live/store/registry.js";
+import { uninstallReviews } from "../../lib/live/switch.js";
 import {
   hasAgentHooks,
   takeAutoInstalled,
@@ -23,9 +23,9 @@ export async function uninstall({ global = false }: { global?: boolean }, contex
     await uninstallFrom(project);
     await drainPrompts(project, warn);
   }
-  const hasLostHooks = ({ root, folder }: Listing): boolean =>
-    global ? !hasAgentHooks(locate(root)) : projects.some(({ stateDir }) => stateDir === stateDirOf(folder));
-  const closed = await retireReviews(hasLostHooks, warn);
+  const hasLostHooks = ({ root, folder }: ReviewListing): boolean =>
+    global ? !hasAgentHooks(locateProject(root)) : projects.some(({ stateDir }) => stateDir === stateDirOf(folder));
+  const closed = await uninstallReviews(hasLostHooks, warn);
   if (!global && hasAgentHooks("global")) {
     warn("ccr is also set up for all projects, and will come back here. Run ccr off, or ccr uninstall --global.");
   }

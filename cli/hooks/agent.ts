@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { currentRuntime } from "../../lib/agents/current.js";
 import type { HookReply } from "../../lib/agents/agent.js";
+import { currentRuntime } from "../../lib/agents/current.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
 import { updateRecord } from "../../lib/intent/sync.js";
-import { refreshReports } from "../../lib/report/announce.js";
+import { refreshReports } from "../../lib/report/background.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
-import { causeOf } from "../../lib/support/errors.js";
-import { pathBelow } from "../../lib/support/file-paths.js";
+import { describeFileError } from "../../lib/support/errors.js";
+import { relativePathInside } from "../../lib/support/file-paths.js";
 import { canAccess } from "../../lib/support/files.js";
-import { packagePath } from "../../lib/support/paths.js";
+import { packagePath } from "../../lib/support/package-path.js";
 import { parseJson } from "../../lib/support/schema.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { HookCall } from "./hook-call.js";
@@ -38,7 +38,7 @@ function sessionStart(project: Project): HookReply {
     refreshInstallation(project);
     return { ...reply, notice: (project.repo && ensureGitHooks(project, project.repo)) ?? undefined };
   } catch (error) {
-    project.warn(`Could not finish its set-up here: ${causeOf(error)}`);
+    project.warn(`Could not finish its set-up here: ${describeFileError(error)}`);
     return reply;
   }
 }
@@ -50,7 +50,7 @@ async function stop(project: Project, sessionId: string | undefined): Promise<Ho
     const session = sessions.find(({ id }) => id === sessionId);
     const insist = session && intent === "insist" && askForMissingReasons(session, project.root);
     // Submodules and other repositories inside the project have hooks of their own.
-    const nested = others.filter(({ root }) => pathBelow(project.root, root) !== null);
+    const nested = others.filter(({ root }) => relativePathInside(project.root, root) !== null);
     const notices = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
     if (insist) return { insist, notice: notices.filter(Boolean).join("\n") };
     const path =
@@ -81,9 +81,8 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
     try {
       replies.push(await hook());
     } catch (error) {
-      warn(`Part of its ${name} hook failed: ${causeOf(error)}`);
+      warn(`Part of its ${name} hook failed: ${describeFileError(error)}`);
     }
   }
   return joinReplies(replies);
 }
-

@@ -1,17 +1,17 @@
 import { writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { createColors } from "picocolors";
-import { currentSession, shellTimeLeft } from "../../lib/agents/current.js";
 import type { HookReply } from "../../lib/agents/agent.js";
+import { currentSession, shellTimeLeft } from "../../lib/agents/current.js";
 import { resolveCommit } from "../../lib/git/commits.js";
 import { openProject } from "../../lib/git/project.js";
-import { reviewCommit } from "../../lib/review/commit-gate.js";
-import type { Finding } from "../../lib/review/finding.js";
+import type { Finding } from "../../lib/review/findings/finding.js";
+import { reviewCommit } from "../../lib/review/gates/commit-gate.js";
 import { findingLines } from "../../lib/review/output/terminal.js";
 import { failureLines } from "../../lib/review/output/wording.js";
-import { causeOf } from "../../lib/support/errors.js";
 import { COMMIT_BLOCKED_STATUS } from "../../lib/setup/hook-file.js";
-import { pluralize, escapeControls } from "../../lib/support/text.js";
+import { describeFileError } from "../../lib/support/errors.js";
+import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { HookCall } from "./hook-call.js";
 
 const UNREVIEWED = "The commit gate let this commit through unreviewed.";
@@ -48,7 +48,7 @@ export async function commitGate({ place, warn }: HookCall): Promise<HookReply> 
     } else if (review.partial) warn(`${UNREVIEWED} ${failureLines(review).join(" ")}`);
     else remarks.add("ccr: the commit gate passed.");
   } catch (error) {
-    warn(`${UNREVIEWED} ${causeOf(error)}`);
+    warn(`${UNREVIEWED} ${describeFileError(error)}`);
   }
   return { notice: [...remarks].join("\n") };
 }

@@ -7,11 +7,11 @@ import type { Repo } from "../../lib/git/run.js";
 import { justCommitted, justRewritten, type NewCommit } from "../../lib/intent/notes/commit-origin.js";
 import { Marks } from "../../lib/intent/notes/marks.js";
 import { updateRecord } from "../../lib/intent/sync.js";
-import { refreshReports, removeReports, startReport } from "../../lib/report/announce.js";
+import { refreshReports, removeReports, startReport } from "../../lib/report/background.js";
 import { reserveReport } from "../../lib/report/folder.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { escapeControls } from "../../lib/support/text.js";
-import type { HookCall } from "../hook.js";
+import type { HookCall } from "./hook-call.js";
 
 /** hooks/git.sh waits for this line, or else for the process to end. */
 const DONE = "ccr: done\n";

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import type { HookInput, HookReply } from "../../lib/agents/agent.js";
 import { outboxBatches } from "../../lib/events/outbox.js";
-import { isCaptureOn } from "../../lib/events/switch.js";
 import type { Project } from "../../lib/git/project.js";
 import { sync } from "../../lib/intent/sync.js";
 import { capture, spooledPrompts } from "../../lib/reflect/capture/capture.js";
@@ -9,8 +8,9 @@ import { changeQueue } from "../../lib/reflect/queue/change.js";
 import { queueFile } from "../../lib/reflect/queue/queue.js";
 import { takeStartReminder } from "../../lib/reflect/reminder.js";
 import { statePath } from "../../lib/state/layout.js";
+import { isCaptureOn } from "../../lib/state/switches.js";
 import { ifPresent, listFolder, readText, remove, writeAtomic } from "../../lib/support/files.js";
-import { idOf } from "../../lib/support/hash.js";
+import { hashId } from "../../lib/support/hash.js";
 
 /** Optimising the detector's patterns takes V8 twice as long as compiling them, and a hook runs each about once. */
 async function captureQuickly(project: Project): Promise<void> {
@@ -29,14 +29,14 @@ function reviewsStamp({ stateDir }: Project): string | null {
   const logs = listFolder(statePath(stateDir, "live/")).map((id) => statePath(stateDir, "live/*/log.jsonl", id));
   const files = [...logs, statePath(stateDir, "review/dismissals.json")];
   const stats = files.flatMap((file) => ifPresent(() => statSync(file)) ?? []);
-  return stats.length > 0 ? idOf(stats.map(({ size, mtimeMs }) => `${size} ${mtimeMs}`).join()) : null;
+  return stats.length > 0 ? hashId(stats.map(({ size, mtimeMs }) => `${size} ${mtimeMs}`).join()) : null;
 }
 
 /** Reading reviews takes much more code than a hook has loaded, so it is done only when they have changed. */
 async function captureReviews(project: Project): Promise<void> {
   const [path, stamp] = [statePath(project.stateDir, "reflect/reviews-read"), reviewsStamp(project)];
   if (stamp === readText(path)) return;
-  const { addReviews } = await import("../commands/reflect/reviews.js");
+  const { queueReviewFeedback: addReviews } = await import("../commands/reflect/reviews.js");
   await changeQueue(project, (queue) => addReviews(project, queue));
   if (stamp) writeAtomic(path, stamp, 0o600);
   else remove(path);
@@ -56,4 +56,3 @@ export async function reflectHook(project: Project, name: string, input: HookInp
   if (!isStart || !existsSync(queueFile())) return {};
   return { notice: (await takeStartReminder(project)) ?? undefined };
 }
-

@@ -6,12 +6,12 @@ import { requireRepo } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
 import { endpointOf, listRemoteRefs, listRemotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
-import { setShareFailure } from "../../lib/intent/share/state.js";
+import { setShareFailure } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
 import { isRunning } from "../../lib/state/lock.js";
 import { messageOf } from "../../lib/support/errors.js";
 import { splitLines } from "../../lib/support/text.js";
-import type { HookCall } from "../hook.js";
+import type { HookCall } from "./hook-call.js";
 
 const PUSH_DEADLINE_MS = 30 * 60_000;
 const CALL_DEADLINE_MS = 60_000;

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Warn } from "../support/errors.js";
 import { ifPresent, listFolder, readText, remove, removeIfEmpty, writeAtomic } from "../support/files.js";
-import { packagePath } from "../support/paths.js";
+import { packagePath } from "../support/package-path.js";
 
 /** As a skill's .gitignore, it keeps the copy out of `git status` and marks it as ccr's. */
 const MARK =

@@ -4,7 +4,7 @@ import type { Project } from "../git/project.js";
 import { whatMayLeave } from "../intent/share/shareable.js";
 import { groupBy } from "../support/collections.js";
 import type { ShownEntry } from "./change.js";
-import type { MatchedTarget } from "./explain.js";
+import type { MatchedTarget } from "./match-target.js";
 
 // The Agent Trace format, https://github.com/cursor/agent-trace: who wrote which lines of a revision.
 

@@ -4,10 +4,10 @@ import type { FileDiff } from "../diff/files.js";
 import { commitTree, folderTree, workTree } from "../diff/tree.js";
 import type { Project } from "../git/project.js";
 import { statePath } from "../state/layout.js";
-import { keepNewest } from "../support/age.js";
 import { messageOf } from "../support/errors.js";
+import { keepNewest } from "../support/file-age.js";
 import { listFolder, makePrivateFolder, readText, writeAtomic } from "../support/files.js";
-import { idOf } from "../support/hash.js";
+import { hashId } from "../support/hash.js";
 import { redact } from "../support/redact.js";
 import { parseJson } from "../support/schema.js";
 
@@ -56,7 +56,7 @@ export async function analysisOf(
   if (files.every(({ opaque }) => opaque !== null)) return nothing;
   const { sensitive, not_sensitive } = project.config;
   const folder = statePath(project.stateDir, "analyses/");
-  const name = head && `${head}-${idOf(JSON.stringify([ENGINE_VERSION, base, sensitive, not_sensitive]))}.json`;
+  const name = head && `${head}-${hashId(JSON.stringify([ENGINE_VERSION, base, sensitive, not_sensitive]))}.json`;
   try {
     const cached = name ? (parseJson(readText(join(folder, name)) ?? "") as CachedAnalysis | undefined) : undefined;
     const result = cached ?? (await runAnalysis(project, files, head));

@@ -1,23 +1,23 @@
 import { basename } from "node:path";
 import type { Analysis, Connection } from "../connections/types.js";
-import { mainRoot } from "../git/locate.js";
+import { mainWorkTreeRoot } from "../git/locate.js";
 import type { Project } from "../git/project.js";
 import type { StoredStory } from "../intent/store/story.js";
 import { redact } from "../support/redact.js";
 import { analysisOf } from "./analysis.js";
 import type { Change, ChangedFile } from "./change.js";
 import { chaptersOf } from "./chapters.js";
-import type { MatchedTarget } from "./explain.js";
 import { changedFile } from "./files.js";
-import { commitInfo } from "./history.js";
 import { hunkLinks, scopeOf } from "./hunk-links.js";
+import type { MatchedTarget } from "./match-target.js";
 import { inReadingOrder } from "./reading-order.js";
 import { recordedConnections } from "./recorded-links.js";
+import { commitInfo } from "./search-history.js";
 import { storyFor } from "./story.js";
 
 /** A linked work tree goes by the name of its repository. */
 export function projectName(project: Project): string {
-  return basename(mainRoot(project));
+  return basename(mainWorkTreeRoot(project));
 }
 
 /** Beside the agent's work, the work tree may hold things of the user's own. */

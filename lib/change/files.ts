@@ -1,5 +1,5 @@
-import { PAST_LIMITS } from "../diff/allowance.js";
-import { asShown, type FileDiff } from "../diff/files.js";
+import { SIZE_LIMITS_TEXT } from "../diff/change-limits.js";
+import { decodeForDisplay, type FileDiff } from "../diff/files.js";
 import { isGenerated } from "../diff/generated.js";
 import { idsIn, type Attribution, type FileMatch } from "../intent/match/match.js";
 import { sum } from "../support/collections.js";
@@ -13,14 +13,14 @@ function noticeOf({ path, oldPath, status, opaque, blocks }: FileDiff): string |
   if (status === "deleted") return `Deleted: ${path}`;
   if (opaque === "binary") return "Binary file changed — content not reviewable";
   if (opaque === "submodule") return "Submodule changed — its commits are in its own repository";
-  if (opaque === "too-large") return `Too large to show — ${PAST_LIMITS}`;
+  if (opaque === "too-large") return `Too large to show — ${SIZE_LIMITS_TEXT}`;
   if (blocks.length > 0) return null;
   if (oldPath !== null) return `Moved from ${oldPath}, with the same content`;
   return status === "added" ? "New empty file" : "Only its mode, encoding or line ends changed";
 }
 
 export function changedFile(match: FileMatch, entries: ReadonlyMap<string, ShownEntry>): ChangedFile {
-  const file = asShown(match.file);
+  const file = decodeForDisplay(match.file);
   const keys = new Map<string, string>();
   const keyOfEntry = (id: string): string => {
     const entry = entries.get(id);

@@ -1,4 +1,4 @@
-import { asAddedLine } from "../diff/blocks.js";
+import { alignAddedLine } from "../diff/blocks.js";
 import type { FileDiff } from "../diff/files.js";
 import { blame, type BlameRange, type LineOrigin } from "../git/blame.js";
 import { commitsById, type Commit } from "../git/commits.js";
@@ -10,7 +10,7 @@ import type { Store } from "../intent/store/store.js";
 import { groupBy, unique } from "../support/collections.js";
 import { redact } from "../support/redact.js";
 import type { ShownEntry } from "./change.js";
-import { explainEach, type MatchedTarget } from "./explain.js";
+import { matchEachCommit, type MatchedTarget } from "./match-target.js";
 
 /** Why a line of the work tree is as it is. */
 export interface LineReason {
@@ -71,7 +71,7 @@ export class LineTracer {
     { asked, path, line }: Omit<LineToTrace, "commit">,
   ): LineToTrace | "check-moves" | null {
     const match = explained.matches.find(({ file }) => file.path === path);
-    const position = match && commit ? asAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
+    const position = match && commit ? alignAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
     const attribution = match?.added.get(position);
     const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => explained.entries.get(id) ?? []);
     const entries = shown(attribution?.ids);
@@ -100,12 +100,12 @@ export class LineTracer {
   ): Promise<LineToTrace[]> {
     const next: LineToTrace[] = [];
     const unexplained: LineToTrace[] = [];
-    const origins = originsOf(repo, lines, { throughMoves: false });
+    const origins = originsOf(repo, lines, { detectMoves: false });
     const byCommit = groupBy(origins, ({ commit }) => commit);
     const notes = reader.of([...byCommit.keys()]);
     const paths = this.isOneLine && notes.size > 0 ? undefined : unique(origins.map(({ path }) => path));
     const commits = [...commitsById(repo, [...byCommit.keys()]).values()];
-    for await (const [commit, explained] of explainEach(
+    for await (const [commit, explained] of matchEachCommit(
       this.project,
       this.store,
       { repo, reader, notes },
@@ -130,9 +130,9 @@ function movedFrom(repo: Repo, lines: readonly LineToTrace[]): LineToTrace[] {
   const isOlder = ({ asked, commit }: LineToTrace): boolean => commit !== commitOf.get(asked);
   // git also follows the lines around them, maybe through all of history, so first see whether any was moved at all.
   const isAnyMoved = (group: readonly LineToTrace[]): boolean =>
-    originsOf(repo, group, { throughMoves: true, oneStep: true }).some(isOlder);
+    originsOf(repo, group, { detectMoves: true, stopAtParents: true }).some(isOlder);
   const moved = [...groupBy(lines, ({ commit }) => commit).values()].filter(isAnyMoved).flat();
-  return originsOf(repo, moved, { throughMoves: true }).filter(isOlder);
+  return originsOf(repo, moved, { detectMoves: true }).filter(isOlder);
 }
 
 function originsOf(repo: Repo, lines: readonly LineToTrace[], how: Omit<BlameRange, "first" | "last">): LineToTrace[] {

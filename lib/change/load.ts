@@ -1,5 +1,6 @@
-import { currentSession } from "../agents/claude/session.js";
+import { currentSession } from "../agents/current.js";
 import type { Project } from "../git/project.js";
+import type { OpenPull } from "../intent/share/open-pull.js";
 import { whatMayLeave } from "../intent/share/shareable.js";
 import { NO_REASON } from "../intent/store/entry.js";
 import { Store } from "../intent/store/store.js";
@@ -8,13 +9,12 @@ import { groupBy, unique } from "../support/collections.js";
 import { oneLine, pluralize } from "../support/text.js";
 import { buildChange } from "./build.js";
 import type { Change } from "./change.js";
-import { explain, type MatchedTarget } from "./explain.js";
-import type { OpenPull } from "./pull/notes.js";
+import { matchTarget, type MatchedTarget } from "./match-target.js";
 import { resolveTarget, SESSION, UNCOMMITTED, type Target } from "./target.js";
 
 export interface LoadedChange {
   change: Change;
-  explained: MatchedTarget;
+  matched: MatchedTarget;
 }
 
 /**
@@ -28,10 +28,10 @@ export async function loadChange(
   warnings: readonly string[],
 ): Promise<LoadedChange> {
   const matchNamed = (name: string): Promise<MatchedTarget> =>
-    explain(project, store, resolveTarget(project, name, sessions));
+    matchTarget(project, store, resolveTarget(project, name, sessions));
   let explained = await matchNamed(text ?? UNCOMMITTED.name);
   if (text === undefined && explained.matches.length === 0 && currentSession()) explained = await matchNamed(SESSION);
-  return { change: await buildChange(project, explained, warnings), explained };
+  return { change: await buildChange(project, explained, warnings), matched: explained };
 }
 
 /**
@@ -47,9 +47,9 @@ export async function loadPull(
   const name = `#${pull.number}`;
   const range = resolveTarget(project, `${forkPoint}..${pull.head.sha}`);
   const target: Target = { ...range, kind: "pull", name, title: `${name} ${oneLine(pull.title)}`, forkNotes };
-  const all = await explain(project, store, target);
+  const all = await matchTarget(project, store, target);
   const matched = readers === "everyone" ? withShareableText(project, all, remote) : all;
-  return { change: await buildChange(project, matched, warnings), explained: matched };
+  return { change: await buildChange(project, matched, warnings), matched };
 }
 
 /** The same change as if the reasons that must stay had not been recorded. */

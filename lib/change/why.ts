@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { oldLineOf } from "../diff/blocks.js";
 import { contentOfBytes, readDiskContent } from "../diff/content.js";
-import { staysInside } from "../diff/tree.js";
+import { isSafeRelativePath } from "../diff/tree.js";
 import { ignoredPaths } from "../git/ignore.js";
 import { loadObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
@@ -11,8 +11,8 @@ import type { Store } from "../intent/store/store.js";
 import { range } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
-import { explain, type MatchedTarget } from "./explain.js";
 import { LineTracer, type LineReason, type LineToTrace } from "./line-tracer.js";
+import { matchTarget, type MatchedTarget } from "./match-target.js";
 import { UNCOMMITTED } from "./target.js";
 
 /** How many times a line is followed back through commits that only moved or formatted it. */
@@ -31,7 +31,7 @@ export function linesOnDisk({ root }: Project, file: string): string[] {
 
 /** The commit at `HEAD`, if it has just these lines in `file`. That saves reading the index and the work tree. */
 function headIfUnchanged(repo: Repo, file: string, lines: readonly string[]): string | null {
-  if (!staysInside(file)) return null;
+  if (!isSafeRelativePath(file)) return null;
   const [head, blob] = loadObjects(repo, ["HEAD", `HEAD:${file}`], ({ size }) => size <= LIMITS.fileBytes);
   const content = blob?.type === "blob" && blob.bytes ? contentOfBytes(blob.bytes) : null;
   return head && content?.kind === "text" && content.lines.join("\n") === lines.join("\n") ? head.id : null;
@@ -46,7 +46,7 @@ async function traceWorkTree(
   lines: readonly number[],
 ): Promise<LineToTrace[]> {
   if (project.repo && ignoredPaths(project.repo, [file]).has(file)) return [];
-  const now = await explain(project, store, UNCOMMITTED, [file]);
+  const now = await matchTarget(project, store, UNCOMMITTED, [file]);
   const diff = now.matches.find((match) => match.file.path === file)?.file;
   return lines.flatMap((asked): LineToTrace[] => {
     const old = oldLineOf(diff?.blocks ?? [], asked - 1);

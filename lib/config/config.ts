@@ -2,13 +2,13 @@ import { closest, distance } from "fastest-levenshtein";
 import { messageOf, type Warn } from "../support/errors.js";
 import { readUserText } from "../support/files.js";
 import { checkJson } from "../support/json.js";
-import { describeIssue, isRecord, looseName } from "../support/schema.js";
+import { describeIssue, isRecord, normalizeKey } from "../support/schema.js";
+import { truncate } from "../support/text.js";
 import { FORGE } from "./settings/forge.js";
 import { GENERAL } from "./settings/general.js";
 import { REFLECT } from "./settings/reflect.js";
 import { REVIEW } from "./settings/review.js";
 import type { Setting, Settings, ValuesOf } from "./settings/setting.js";
-import { truncate } from "../support/text.js";
 
 /** In a file, each is an object of its own. In git config it is a subsection: `ccr.review.quotaDebt`. */
 export const SECTIONS = { review: REVIEW, forge: FORGE, reflect: REFLECT };
@@ -24,7 +24,7 @@ export interface ConfigSource {
 }
 
 function isSection(name: string): boolean {
-  return Object.hasOwn(SECTIONS, looseName(name));
+  return Object.hasOwn(SECTIONS, normalizeKey(name));
 }
 
 /** A section's keys become `section.key`. */
@@ -66,7 +66,7 @@ interface Slot {
 
 function unknownKey(written: string, slots: ReadonlyMap<string, Slot>): string {
   if (isSection(written)) return `"${written}" is ignored: it must be an object.`;
-  const loose = looseName(truncate(written, 100));
+  const loose = normalizeKey(truncate(written, 100));
   const inSection = [...slots.keys()].find((name) => name.split(".").at(-1) === loose.split(".").at(-1));
   const nearest = closest(loose, [...slots.keys(), ...Object.keys(SECTIONS)]);
   const meant = inSection ?? (distance(loose, nearest) <= Math.max(2, loose.length / 4) ? nearest : null);
@@ -81,7 +81,7 @@ export function mergeConfig(sources: readonly ConfigSource[], warn: Warn): Confi
     const values: Record<string, unknown> = {};
     for (const [key, setting] of Object.entries(table)) {
       values[key] = setting.fallback;
-      slots.set(looseName(prefix + key), { name: prefix + key, key, setting, values });
+      slots.set(normalizeKey(prefix + key), { name: prefix + key, key, setting, values });
     }
     return values;
   };
@@ -91,7 +91,7 @@ export function mergeConfig(sources: readonly ConfigSource[], warn: Warn): Confi
   for (const { name, values, trusted } of sources) {
     for (const [written, value] of values) {
       if (written.endsWith("$schema") || value === null) continue;
-      const slot = slots.get(looseName(written));
+      const slot = slots.get(normalizeKey(written));
       if (!slot) warn(`${name}: ${unknownKey(written, slots)}`);
       else if (!trusted && slot.setting.userOnly) {
         warn(`${name}: "${slot.name}" is ignored, since it counts only from your own config or git config.`);

@@ -2,23 +2,23 @@
 // load/ reads the two sides of the diff. resolve/ finds what a name refers to. link/ joins the changed files, and
 // impact/ finds the unchanged files that the change may break.
 
+import type { PathRules } from "../config/path-rules.js";
 import type { FileDiff } from "../diff/files.js";
 import type { Tree } from "../diff/tree.js";
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
-import type { PathRules } from "../config/path-rules.js";
-import { touches } from "./load/changed-version.js";
-import { LinkFinder } from "./link/code-links.js";
 import { findBreakingChanges } from "./impact/breaking-changes.js";
 import { findImpact, listImpact, type ImpactSearch } from "./impact/impact.js";
+import { LinkFinder } from "./link/code-links.js";
 import { toConnections } from "./link/connections.js";
 import { findMoves } from "./link/moved-code.js";
 import { findNamingLinks } from "./link/naming-links.js";
-import { tuneV8For } from "./parse/parser.js";
-import { splitIntoParts } from "./load/parts.js";
+import { touches } from "./load/changed-version.js";
 import { FileLoader } from "./load/file-loader.js";
-import { Resolver } from "./resolve/resolver.js";
+import { splitIntoParts } from "./load/parts.js";
 import { Snapshot, type Snapshots } from "./load/snapshot.js";
+import { tuneV8For } from "./parse/parser.js";
+import { Resolver } from "./resolve/resolver.js";
 import type { Analysis, Scope } from "./types.js";
 
 interface AnalysisInput {

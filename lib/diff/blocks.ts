@@ -125,7 +125,7 @@ export function oldLineOf(blocks: readonly Block[], line: number): number | null
 }
 
 /** git's diff may place an insertion elsewhere among repeated lines. This maps its added `line` onto `blocks`. */
-export function asAddedLine(blocks: readonly Block[], lines: readonly string[], line: number): number {
+export function alignAddedLine(blocks: readonly Block[], lines: readonly string[], line: number): number {
   if (oldLineOf(blocks, line) === null) return line;
   const above = blocks.findLast(({ newEnd }) => newEnd <= line);
   const below = blocks.find(({ newStart }) => newStart > line);

@@ -9,7 +9,7 @@ import { LIMITS, MIB } from "../support/limits.js";
 import { decodeText, splitLines, withoutBom } from "../support/text.js";
 
 /** A file's content. A binary or oversized file has a digest instead of lines. */
-export type Content =
+export type FileContent =
   { kind: "text"; lines: string[]; isLatin1?: boolean } | { kind: "binary" | "too-large"; digest: string };
 
 /**
@@ -36,23 +36,23 @@ export function sourceText(bytes: Buffer): string | null {
   return source && (source.isLatin1 ? asWindows1252(source.text) : source.text);
 }
 
-function tooLarge(size: number): Content {
+function tooLarge(size: number): FileContent {
   return { kind: "too-large", digest: `size:${size}` };
 }
 
 /** Lines cost far more memory than their bytes, so they are counted before they are split. */
-function contentOfLines(text: string, size: number, isLatin1?: boolean): Content {
+function contentOfLines(text: string, size: number, isLatin1?: boolean): FileContent {
   let lines = 1;
   for (let at = text.indexOf("\n"); at !== -1 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
   return lines > LIMITS.fileLines ? tooLarge(size) : { kind: "text", lines: splitLines(text), isLatin1 };
 }
 
-export function contentOfText(text: string): Content {
+export function contentOfText(text: string): FileContent {
   const size = Buffer.byteLength(text);
   return size > LIMITS.fileBytes ? tooLarge(size) : contentOfLines(withoutBom(text), size);
 }
 
-export function contentOfBytes(bytes: Buffer): Content {
+export function contentOfBytes(bytes: Buffer): FileContent {
   if (bytes.length > LIMITS.fileBytes) return tooLarge(bytes.length);
   const source = decodeForFingerprints(bytes);
   if (source) return contentOfLines(source.text, bytes.length, source.isLatin1);
@@ -62,7 +62,7 @@ export function contentOfBytes(bytes: Buffer): Content {
 /** Returns whether a file of this size may be read. If so, it subtracts the size from the diff's byte limit. */
 export type ReadBudget = (size: number) => boolean;
 
-export function newBudget(): ReadBudget {
+export function newReadBudget(): ReadBudget {
   let left: number = LIMITS.diffBytes;
   return (size) => {
     if (size > Math.min(left, LIMITS.fileBytes)) return false;
@@ -72,7 +72,7 @@ export function newBudget(): ReadBudget {
 }
 
 /** Returns null if the file is missing. As in git, a symlink's content is its target path; it is never followed. */
-export function readDiskContent(path: string, budget: ReadBudget = newBudget()): Content | null {
+export function readDiskContent(path: string, budget: ReadBudget = newReadBudget()): FileContent | null {
   return ifPresent(() => {
     const stats = fs.lstatSync(path);
     if (stats.isSymbolicLink()) return contentOfText(fs.readlinkSync(path));
@@ -85,7 +85,11 @@ export function readDiskContent(path: string, budget: ReadBudget = newBudget()):
 const BATCH_BYTES = 16 * MIB;
 
 /** Returns the contents by blob id. An id that is not a blob's is left out. */
-export function readBlobContents(repo: Repo, ids: readonly string[], budget = newBudget()): Map<string, Content> {
+export function readBlobContents(
+  repo: Repo,
+  ids: readonly string[],
+  budget = newReadBudget(),
+): Map<string, FileContent> {
   const deferred: { id: string; batch: number }[] = [];
   let totalBytes = 0;
   const isInFirstBatch = ({ id, type, size }: ObjectInfo): boolean => {
@@ -94,7 +98,7 @@ export function readBlobContents(repo: Repo, ids: readonly string[], budget = ne
     if (totalBytes > BATCH_BYTES) deferred.push({ id, batch: Math.floor(totalBytes / BATCH_BYTES) });
     return totalBytes <= BATCH_BYTES;
   };
-  const contents = new Map<string, Content>();
+  const contents = new Map<string, FileContent>();
   for (const object of loadObjects(repo, unique(ids), isInFirstBatch)) {
     if (object?.type === "blob")
       contents.set(object.id, object.bytes ? contentOfBytes(object.bytes) : tooLarge(object.size));

@@ -21,4 +21,4 @@ export const isTest = (path: string): boolean =>
   !MAIN_SOURCES.test(path) && (TEST_FOLDER.test(path) || TEST_FILE.test(path) || TEST_CLASS.test(path));
 export const isProse = (path: string): boolean => PROSE.test(path) && !BUILD_INPUT.test(path);
 export const isVendored = (path: string): boolean => VENDORED.test(path);
-export const isBuilt = (path: string): boolean => BUILT.test(path);
+export const isBuildOutput = (path: string): boolean => BUILT.test(path);

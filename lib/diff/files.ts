@@ -1,19 +1,25 @@
 import { join } from "node:path";
-import { changesBetween, changesInWorkTree, changesOfCommits } from "../git/changes.js";
-import type { DescribedCommit, FileStatus, PathChange } from "../git/changes.js";
-import type { Repo } from "../git/run.js";
-import { chunks, compareText } from "../support/collections.js";
 import type { PathRules } from "../config/path-rules.js";
 import {
+  changesBetween,
+  changesInWorkTree,
+  changesOfCommits,
+  type CommitWithChanges,
+  type FileStatus,
+  type PathChange,
+} from "../git/changes.js";
+import type { Repo } from "../git/run.js";
+import { chunks, compareText } from "../support/collections.js";
+import { diffLines, type Block } from "./blocks.js";
+import {
   asWindows1252,
-  newBudget,
+  newReadBudget,
   readBlobContents,
   readDiskContent,
+  type FileContent,
   type ReadBudget,
-  type Content,
 } from "./content.js";
-import { diffLines, type Block } from "./blocks.js";
-import { staysInside } from "./tree.js";
+import { isSafeRelativePath } from "./tree.js";
 
 /** Why a changed file has no lines to show. */
 type OpaqueReason = "sensitive" | "binary" | "too-large" | "submodule";
@@ -48,7 +54,7 @@ export function opaqueFile(name: FileName, opaque: OpaqueReason, digest: string 
 }
 
 /** A null content means that the file does not exist on that side. */
-export function diffFile(name: FileName, before: Content | null, after: Content | null): FileDiff {
+export function diffFile(name: FileName, before: FileContent | null, after: FileContent | null): FileDiff {
   if (after && after.kind !== "text") return opaqueFile(name, after.kind, after.digest);
   if (before && before.kind !== "text") return opaqueFile(name, before.kind);
   const [oldLines, newLines] = [before?.lines ?? [], after?.lines ?? []];
@@ -59,7 +65,7 @@ export function diffFile(name: FileName, before: Content | null, after: Content 
 }
 
 /** Converts Latin-1 lines to Windows-1252. The result is only for display, since its fingerprints differ. */
-export function asShown(file: FileDiff): FileDiff {
+export function decodeForDisplay(file: FileDiff): FileDiff {
   const { oldLines, newLines, latin1 } = file;
   return {
     ...file,
@@ -68,7 +74,7 @@ export function asShown(file: FileDiff): FileDiff {
   };
 }
 
-function sameContent(before: Content | null, after: Content | null): boolean {
+function sameContent(before: FileContent | null, after: FileContent | null): boolean {
   if (!before || !after) return before === after;
   if (before.kind !== "text") return after.kind !== "text" && before.digest === after.digest;
   if (after.kind !== "text") return false;
@@ -94,7 +100,7 @@ export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, pa
 /** Like `readDiff`, for each commit against its first parent. It batches the git calls across commits. */
 export function* readCommitDiffs(
   repo: Repo,
-  commits: readonly DescribedCommit[],
+  commits: readonly CommitWithChanges[],
   rules: PathRules,
   paths?: readonly string[],
 ): Generator<FileDiff[], undefined> {
@@ -104,13 +110,13 @@ export function* readCommitDiffs(
 
 /** A single path is passed to git, so that the time does not depend on the size of the repository or commit. */
 function isOnePath(paths: readonly string[] | undefined): boolean {
-  return paths?.length === 1 && paths.every(staysInside);
+  return paths?.length === 1 && paths.every(isSafeRelativePath);
 }
 
 /** An added or deleted file may be half of a rename, which only the unfiltered diff shows. */
 const mayBeRenamed = ({ status }: PathChange): boolean => status !== "modified";
 
-function commitChanges(repo: Repo, commits: readonly DescribedCommit[], paths?: readonly string[]): PathChange[][] {
+function commitChanges(repo: Repo, commits: readonly CommitWithChanges[], paths?: readonly string[]): PathChange[][] {
   if (!isOnePath(paths)) return changesOfCommits(repo, commits);
   const narrowed = changesOfCommits(repo, commits, paths);
   const withChanges = commits.map((commit, index) => {
@@ -136,7 +142,7 @@ function readDiffs(
       .filter((change) => !rules.isLeftOut(change.path) && (isWanted(change) || isRemovedSensitive(change)))
       .sort((a, b) => compareText(a.path, b.path)),
   );
-  const budget = newBudget();
+  const budget = newReadBudget();
   const files = chosen.flat().filter(({ submodule }) => !submodule);
   const ids = files.flatMap(({ oldBlob, newBlob }) => [oldBlob, newBlob]).filter((id) => id !== null);
   const blobs = readBlobContents(repo, ids, budget);
@@ -147,10 +153,10 @@ function diffChanges(
   repo: Repo,
   changes: readonly PathChange[],
   rules: PathRules,
-  blobs: ReadonlyMap<string, Content>,
+  blobs: ReadonlyMap<string, FileContent>,
   budget: ReadBudget,
 ): FileDiff[] {
-  const blob = (id: string | null): Content | null => blobs.get(id ?? "") ?? null;
+  const blob = (id: string | null): FileContent | null => blobs.get(id ?? "") ?? null;
   const read = changes.map((change) => {
     const onDisk = change.newBlob === null && change.status !== "deleted" && !change.submodule;
     const after = onDisk ? readDiskContent(join(repo.root, change.path), budget) : blob(change.newBlob);

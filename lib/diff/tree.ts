@@ -5,7 +5,7 @@ import type { Repo } from "../git/run.js";
 import { listPaths, pathsWithWords } from "../git/tree.js";
 import { codeOf } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
-import { newBudget, sourceText, type ReadBudget } from "./content.js";
+import { newReadBudget, sourceText, type ReadBudget } from "./content.js";
 
 interface TreeFile {
   text: string;
@@ -29,7 +29,7 @@ export interface Tree {
 const MAX_WALKED_PATHS = 20_000;
 
 /** Rejects a path that could leave the root. Paths come from imports and notes, which anyone may have written. */
-export function staysInside(path: string): boolean {
+export function isSafeRelativePath(path: string): boolean {
   return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
 }
 
@@ -46,12 +46,12 @@ function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
 /** A null commit is the empty tree. */
 export function commitTree(repo: Repo, commit: string | null): Tree {
   if (commit === null) return { list: () => [], read: () => new Map(), search: () => new Map() };
-  const budget = newBudget();
+  const budget = newReadBudget();
   return {
     list: () => listPaths(repo, commit),
     search: searchWithGit(repo, commit),
     read(paths) {
-      const safePaths = paths.filter(staysInside);
+      const safePaths = paths.filter(isSafeRelativePath);
       const names = safePaths.map((path) => `${commit}:${path}`);
       const objects = loadObjects(repo, names, ({ type, size }) => type === "blob" && budget(size));
       const files = new Map<string, TreeFile>();
@@ -66,7 +66,7 @@ export function commitTree(repo: Repo, commit: string | null): Tree {
 }
 
 export function workTree(repo: Repo): Tree {
-  const budget = newBudget();
+  const budget = newReadBudget();
   return {
     list: () => listPaths(repo, null),
     read: (paths) => readFromDisk(repo.root, paths, budget),
@@ -76,7 +76,7 @@ export function workTree(repo: Repo): Tree {
 
 /** The tree of a folder that has no repository. It skips hidden folders and node_modules. */
 export function folderTree(root: string): Tree {
-  const budget = newBudget();
+  const budget = newReadBudget();
   let paths: string[] | undefined;
   const list = (): string[] => (paths ??= walk(root));
   return {
@@ -85,7 +85,7 @@ export function folderTree(root: string): Tree {
     search(words, suffixes, mayRead) {
       const pattern = new RegExp(`(?<!\\w)(${alternationOf(words)})(?!\\w)`, "g");
       const searched = list().filter((path) => suffixes.some((suffix) => path.endsWith(suffix)) && mayRead(path));
-      const found = [...readFromDisk(root, searched, newBudget())].map(
+      const found = [...readFromDisk(root, searched, newReadBudget())].map(
         ([path, { text }]) => [path, new Set(text.match(pattern))] as const,
       );
       return new Map(found.filter(([, matches]) => matches.size > 0));
@@ -106,7 +106,7 @@ function ifReadable<T>(read: () => T): T | null {
 function readFromDisk(root: string, paths: readonly string[], budget: ReadBudget): Map<string, TreeFile> {
   const realRoot = realPath(root);
   const files = new Map<string, TreeFile>();
-  for (const path of paths.filter(staysInside)) {
+  for (const path of paths.filter(isSafeRelativePath)) {
     const fullPath = join(realRoot, path);
     const text = ifReadable(() => {
       const stats = fs.lstatSync(fullPath, { throwIfNoEntry: false });

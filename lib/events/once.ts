@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { statePath } from "../state/layout.js";
-import { isOlderThan } from "../support/age.js";
-import { listFolder, makePrivateFolder, remove, writeNew } from "../support/files.js";
-import { idOf } from "../support/hash.js";
+import { isOlderThan } from "../support/file-age.js";
+import { listFolder, makePrivateFolder, remove, writeIfMissing } from "../support/files.js";
+import { hashId } from "../support/hash.js";
 
 const SAME_EVENT_MS = 5000;
 
@@ -13,5 +13,5 @@ export function claimEvent(stateDir: string, event: string): boolean {
   for (const path of listFolder(folder).map((name) => join(folder, name))) {
     if (isOlderThan(path, SAME_EVENT_MS)) remove(path);
   }
-  return writeNew(join(folder, idOf(event)), "");
+  return writeIfMissing(join(folder, hashId(event)), "");
 }

@@ -4,7 +4,7 @@ import { statePath } from "../state/layout.js";
 import { compareText, groupBy, unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { ifPresent, listFolder, makePrivateFolder, writeAtomic } from "../support/files.js";
-import { LIMITS, mebibytes } from "../support/limits.js";
+import { formatMiB, LIMITS } from "../support/limits.js";
 import { parseJson } from "../support/schema.js";
 
 /**
@@ -73,7 +73,7 @@ export function listEvents(stateDir: string, { tidy = true } = {}): SpooledEvent
 /** Undefined, with a warning, for an event that cannot be read. */
 export function readEvent(event: SpooledEvent, warn: Warn): unknown {
   if (event.size > LIMITS.eventBytes) {
-    warn(`An edit was not recorded, since its event is larger than ${mebibytes(LIMITS.eventBytes)}.`);
+    warn(`An edit was not recorded, since its event is larger than ${formatMiB(LIMITS.eventBytes)}.`);
     return undefined;
   }
   const json = parseJson(readFileSync(event.path, "utf8"));

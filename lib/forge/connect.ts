@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { CcrError, type Warn } from "../support/errors.js";
 import { parseJson } from "../support/schema.js";
 import { forgeAddress, GITHUB_HOST, parseRemoteUrl, type ForgeSettings, type RemoteAddress } from "./address.js";
-import { hostOf, hasStatus } from "./errors.js";
+import { hasStatus, hostOf } from "./errors.js";
 import type { Forge } from "./forge.js";
 import { Gitea } from "./gitea.js";
 import { GitHub, GITHUB_HEADERS } from "./github.js";

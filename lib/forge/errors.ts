@@ -1,6 +1,6 @@
 import { CcrError, codeOf, messageOf, type ErrorCode } from "../support/errors.js";
 import { isRecord, parseJson } from "../support/schema.js";
-import { truncate, oneLine } from "../support/text.js";
+import { oneLine, truncate } from "../support/text.js";
 import { FORGE_LIMITS } from "./limits.js";
 import type { ForgeToken } from "./token.js";
 

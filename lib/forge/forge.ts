@@ -2,10 +2,10 @@ import type { ZodMiniType } from "zod/mini";
 import { CcrError } from "../support/errors.js";
 import type { RemoteAddress } from "./address.js";
 import type { ForgeDiff } from "./diff.js";
-import { hostOf, hasStatus, noTokenError } from "./errors.js";
+import { hasStatus, hostOf, noTokenError } from "./errors.js";
 import type { ForgeApi, ForgeRequest } from "./http.js";
 import { Account, CommentReply, IssueReply, PullReply, ReviewReply, toComment, toPull, toReview } from "./replies.js";
-import type { ForgeComment, NewReview, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, ForgeReview, NewReview, PullRequest } from "./types.js";
 
 interface Ticket {
   number: number;

@@ -2,7 +2,7 @@ import { parsePatch } from "diff";
 import pLimit from "p-limit";
 import { ForgeDiff } from "./diff.js";
 import { Forge } from "./forge.js";
-import type { ForgeComment, NewReview, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, ForgeReview, NewReview, PullRequest } from "./types.js";
 
 const REQUESTS_AT_ONCE = 4;
 

@@ -1,10 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { CcrError, codeOf, type Warn } from "../support/errors.js";
-import { mebibytes } from "../support/limits.js";
+import { formatMiB } from "../support/limits.js";
 import { describeIssue, parseJson } from "../support/schema.js";
-import { hostOf, rateLimitError, rateLimitWait, httpError, networkError, withoutToken } from "./errors.js";
-import type { ApiAccess, HttpReply } from "./errors.js";
+import {
+  hostOf,
+  httpError,
+  networkError,
+  rateLimitError,
+  rateLimitWait,
+  withoutToken,
+  type ApiAccess,
+  type HttpReply,
+} from "./errors.js";
 import { FORGE_LIMITS } from "./limits.js";
 
 export interface ForgeRequest {
@@ -26,7 +34,7 @@ async function readBody(response: Response, access: ApiAccess): Promise<string> 
     parts.push(part);
     bytes += part.length;
     if (bytes > FORGE_LIMITS.replyBytes)
-      throw new CcrError("TOO_LARGE", `A reply from ${hostOf(access)} is over ${mebibytes(FORGE_LIMITS.replyBytes)}.`);
+      throw new CcrError("TOO_LARGE", `A reply from ${hostOf(access)} is over ${formatMiB(FORGE_LIMITS.replyBytes)}.`);
   }
   return Buffer.concat(parts).toString();
 }

@@ -1,7 +1,7 @@
 // The parts of the forges' replies that ccr reads. Gitea's API follows GitHub's closely enough for one set to serve both.
 import * as z from "zod/mini";
 import { isSlug, sameName } from "./address.js";
-import type { ForgeComment, PullRequest, ForgeReview } from "./types.js";
+import type { ForgeComment, ForgeReview, PullRequest } from "./types.js";
 
 /** Commit ids are validated because they become arguments of git. */
 const sha = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));

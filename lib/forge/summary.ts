@@ -1,7 +1,7 @@
 import { sameName } from "./address.js";
 import { hasStatus } from "./errors.js";
 import type { Forge } from "./forge.js";
-import { withMarkers, canTrustMarkers, markersOf } from "./markers.js";
+import { canTrustMarkers, markersOf, withMarkers } from "./markers.js";
 import type { ForgeComment, PullRequest } from "./types.js";
 
 const SUMMARY = "summary";

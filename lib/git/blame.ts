@@ -25,9 +25,9 @@ export interface BlameRange {
   first: number;
   last: number;
   /** Follow lines that a commit moved, within a file or from another that it changed. */
-  throughMoves: boolean;
+  detectMoves: boolean;
   /** Stops at the commit's parents, and attributes all older lines to them. */
-  oneStep?: boolean;
+  stopAtParents?: boolean;
 }
 
 /** The origins of the lines `first` to `last` of `path` in `commit`, by line number. */
@@ -35,7 +35,7 @@ export function blame(
   repo: Repo,
   commit: string,
   path: string,
-  { first, last, throughMoves, oneStep }: BlameRange,
+  { first, last, detectMoves: throughMoves, stopAtParents: oneStep }: BlameRange,
 ): Map<number, LineOrigin> {
   const lineOptions = throughMoves
     ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT_LINES, 1)},${last + MOVE_CONTEXT_LINES}`]

@@ -1,6 +1,6 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, withScratchFolder } from "../support/files.js";
+import { ifPresent, withTempFolder } from "../support/files.js";
 import { COMMIT_FORMAT, emptyTree, parseCommit, type Commit } from "./commits.js";
 import { git, onlyPaths, splitNul, tryGit, withoutIndex, type Repo } from "./run.js";
 
@@ -58,14 +58,14 @@ export function changesBetween(repo: Repo, base: string | null, head: string, { 
 }
 
 /** A commit that was read together with its changes against its first parent. */
-export interface DescribedCommit extends Commit {
+export interface CommitWithChanges extends Commit {
   changes?: PathChange[];
   /** `Name <address>`. */
   committer?: string;
 }
 
 /** Reads the commit at `HEAD`, its committer and its changes in one git call, to keep hooks fast. */
-export function describeHead(repo: Repo): DescribedCommit {
+export function readHeadWithChanges(repo: Repo): CommitWithChanges {
   const format = `--format=${COMMIT_FORMAT}%n%cn <%ce>`;
   const [record = "", ...fields] = diffTree(repo, ["--root", "--always", "--no-notes", format, "HEAD", "--"]);
   const commit = { ...parseCommit(record), committer: record.split("\n").at(-1) };
@@ -77,7 +77,7 @@ export function describeHead(repo: Repo): DescribedCommit {
 /** Diffs each commit against its first parent in one git call. With `paths`, a rename may show as add and delete. */
 export function changesOfCommits(
   repo: Repo,
-  commits: readonly DescribedCommit[],
+  commits: readonly CommitWithChanges[],
   paths?: readonly string[],
 ): PathChange[][] {
   const unread = commits.filter(({ changes }) => !changes);
@@ -113,7 +113,7 @@ export function changesInWorkTree(repo: Repo, base: string | null, paths?: reado
     return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];
   }
   // git detects a plain `mv` as a rename only if the new path is in the index, so add it to a copy of the index.
-  return withScratchFolder((folder) => {
+  return withTempFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     ifPresent(() => copyFileSync(join(repo.gitDir, "index"), env.GIT_INDEX_FILE));
     const add = ["add", "--intent-to-add", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { modifiedAt } from "../support/age.js";
 import { chunks } from "../support/collections.js";
+import { modifiedAt } from "../support/file-age.js";
 import { splitLines } from "../support/text.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 
@@ -82,7 +82,7 @@ export function ancestorsAmong(repo: Repo, ids: readonly string[], commit: strin
 }
 
 /** The latest time at which a commit can have been made. git rounds down to seconds; the object's mtime does not. */
-export function madeAt({ commonDir }: Repo, { id, committedAt }: Commit): number {
+export function latestCreationTime({ commonDir }: Repo, { id, committedAt }: Commit): number {
   const written = modifiedAt(join(commonDir, "objects", id.slice(0, 2), id.slice(2)));
   return Math.min(committedAt + 1000, written ?? Infinity);
 }

@@ -1,7 +1,7 @@
 import { copyFileSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, withScratchFolder } from "../support/files.js";
 import type { PathRules } from "../config/path-rules.js";
+import { ifPresent, withTempFolder } from "../support/files.js";
 import { changesInWorkTree, type PathChange } from "./changes.js";
 import { git, tryGit, type Repo } from "./run.js";
 
@@ -15,7 +15,7 @@ type IndexGit = (args: readonly string[], input?: string) => string;
 
 /** Lets `fill` populate a temporary index, then writes that index as a tree and returns its id. */
 function writeTreeFromTempIndex(repo: Repo, fill: (run: IndexGit, indexFile: string) => void): string {
-  return withScratchFolder((folder) => {
+  return withTempFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
     // A split index would leave a file in the git folder, and writing any index runs the user's post-index-change hook.
     const settings = ["-c", "core.splitIndex=false", "-c", `core.hooksPath=${folder}`, "-c", "core.safecrlf=false"];

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { CcrError } from "../support/errors.js";
-import { ancestors, realPath } from "../support/file-paths.js";
-import { ifPresent, readText } from "../support/files.js";
 import { MANIFEST, userStatePath } from "../state/layout.js";
+import { CcrError } from "../support/errors.js";
+import { folderAndParents, realPath } from "../support/file-paths.js";
+import { ifPresent, readText } from "../support/files.js";
 import type { Repo } from "./run.js";
 
 /** A work tree or a plain folder, and where ccr keeps its state. hooks/state.sh finds the same folder. */
@@ -38,7 +38,7 @@ export function plainFolderLocation(root: string): ProjectLocation {
 
 /** The work tree that holds `folder`, which must be a real path. */
 export function findWorkTree(folder: string): ProjectLocation | null {
-  for (const root of ancestors(folder)) {
+  for (const root of folderAndParents(folder)) {
     const repo = repoAt(root);
     if (repo) return { root, stateDir: join(repo.commonDir, "ccr"), repo };
   }
@@ -46,12 +46,14 @@ export function findWorkTree(folder: string): ProjectLocation | null {
 }
 
 /** The work tree around `folder`; else the nearest folder that ccr has a record for; else `folder` itself. */
-export function locate(folder: string): ProjectLocation {
+export function locateProject(folder: string): ProjectLocation {
   const real = realPath(folder);
   // A session that ran in the home folder must not make every folder below it part of that project.
   const isKnown = ({ root, stateDir }: ProjectLocation): boolean =>
     (root === real || root !== realPath(homedir())) && (existsSync(stateDir) || existsSync(join(root, MANIFEST)));
-  return findWorkTree(real) ?? ancestors(real).map(plainFolderLocation).find(isKnown) ?? plainFolderLocation(real);
+  return (
+    findWorkTree(real) ?? folderAndParents(real).map(plainFolderLocation).find(isKnown) ?? plainFolderLocation(real)
+  );
 }
 
 export function requireRepo(location: ProjectLocation, purpose: string): Repo {
@@ -70,6 +72,6 @@ export function isRebasing(repo: Repo): boolean {
 }
 
 /** For a linked work tree, the root of the repository's main one. */
-export function mainRoot({ root, repo }: ProjectLocation): string {
+export function mainWorkTreeRoot({ root, repo }: ProjectLocation): string {
   return repo && basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : root;
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { isOlderThan } from "../support/age.js";
 import { chunks, unique } from "../support/collections.js";
 import { CcrError, type Warn } from "../support/errors.js";
+import { isOlderThan } from "../support/file-age.js";
 import { remove } from "../support/files.js";
-import { LIMITS, mebibytes } from "../support/limits.js";
+import { formatMiB, LIMITS } from "../support/limits.js";
 import { splitLines } from "../support/text.js";
 import { changesBetween } from "./changes.js";
 import { shortId } from "./commits.js";
@@ -61,7 +61,7 @@ const isReadable = ({ type, size }: ObjectInfo): boolean => type === "blob" && s
 type OnTooLarge = (message: string, commit: string) => void;
 
 function tooLargeToRead(commit: string): string {
-  return `The note of ${shortId(commit)} is larger than ${mebibytes(LIMITS.noteBytes)}, so it was not read.`;
+  return `The note of ${shortId(commit)} is larger than ${formatMiB(LIMITS.noteBytes)}, so it was not read.`;
 }
 
 /** `objects` has what git found at each of `locations`. */
@@ -130,7 +130,7 @@ export function* readChangedNotes(repo: Repo, since: string | undefined, tip: st
 }
 
 /** The commits whose notes hold any of `texts`. It reads every note, so hooks do not use it. */
-export function findNotesWith(repo: Repo, tips: readonly string[], texts: readonly string[]): string[] {
+export function searchNotes(repo: Repo, tips: readonly string[], texts: readonly string[]): string[] {
   if (tips.length === 0 || texts.length === 0) return [];
   // <tip>:ab/cdef… NUL
   const args = ["grep", "-z", "--files-with-matches", "--fixed-strings", "-f", "-", ...tips, "--"];
@@ -198,7 +198,12 @@ export function editNotes(repo: Repo, commits: readonly string[], edit: NoteEdit
 }
 
 /** Builds a notes commit on top of `tip`, without moving a ref. Returns null if the edits change nothing. */
-export function buildNotes(repo: Repo, tip: string | null, commits: readonly string[], edit: NoteEdit): string | null {
+export function buildNotesCommit(
+  repo: Repo,
+  tip: string | null,
+  commits: readonly string[],
+  edit: NoteEdit,
+): string | null {
   const tempRef = `refs/ccr/draft-${process.pid}`;
   const input = importScript(repo, { ref: tempRef, from: tip }, commits, edit);
   if (input === null) return null;

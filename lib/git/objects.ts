@@ -1,5 +1,5 @@
 import { codeOf } from "../support/errors.js";
-import { gitBytes, git, type Repo } from "./run.js";
+import { git, gitBytes, type Repo } from "./run.js";
 
 export interface ObjectInfo {
   id: string;

@@ -2,14 +2,14 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MANIFEST, REPORTS } from "../state/layout.js";
 import { CcrError } from "../support/errors.js";
-import { pathBelow, realPath } from "../support/file-paths.js";
-import { readText, remove, replaceUserFile, writeNew } from "../support/files.js";
+import { realPath, relativePathInside } from "../support/file-paths.js";
+import { readText, remove, replaceUserFile, writeIfMissing } from "../support/files.js";
 import type { ProjectLocation } from "./locate.js";
 
 /** The absolute path of `file` in a project. It throws if a symlinked folder leads outside the project. */
 export function pathInProject({ root }: ProjectLocation, file: string): string {
   const path = join(root, file);
-  if (pathBelow(root, join(realPath(dirname(path)), "file")) !== null) return path;
+  if (relativePathInside(root, join(realPath(dirname(path)), "file")) !== null) return path;
   throw new CcrError("UNWRITABLE", `${dirname(path)} is a link that leads out of the project`);
 }
 
@@ -28,7 +28,7 @@ const FOLDER_IGNORE = "# Written by ccr.\n/.gitignore\n/.session-manifest.json*\
 /** Keeps ccr's files out of `git status`, without changing a tracked file. `.claude` must exist. */
 export function hideOwnFiles({ root, repo }: ProjectLocation): void {
   // A plain folder may become a repository later, and its first `git add` must skip ccr's files.
-  if (!repo) return void writeNew(join(root, ".claude/.gitignore"), FOLDER_IGNORE);
+  if (!repo) return void writeIfMissing(join(root, ".claude/.gitignore"), FOLDER_IGNORE);
   const path = join(repo.commonDir, "info/exclude");
   const text = readText(path) ?? "";
   if (text.includes(EXCLUDE_BLOCK)) return;

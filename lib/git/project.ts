@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { configFile, configText, mergeConfig, type Config, type ConfigSource } from "../config/config.js";
-import { codeOf, type Warn } from "../support/errors.js";
-import { LIMITS } from "../support/limits.js";
 import { pathRules, type PathRules } from "../config/path-rules.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG, userConfigFile } from "../state/layout.js";
+import { codeOf, type Warn } from "../support/errors.js";
+import { LIMITS } from "../support/limits.js";
 import { decodeText } from "../support/text.js";
-import { locate, type ProjectLocation } from "./locate.js";
+import { locateProject, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
 import { gitQuery, splitNul } from "./run.js";
 
@@ -48,7 +48,7 @@ export function openProject(location: ProjectLocation, warn: Warn): Project {
 }
 
 /** The same project, with the config files of `commit` in place of the work tree's. `name` is for messages. */
-export function projectAsOf(project: Project, commit: string, name: string): Project {
+export function projectWithConfigAt(project: Project, commit: string, name: string): Project {
   const { repo, warn } = project;
   return withConfig(project, warn, (path, section) => {
     const object = repo && findObjects(repo, [`${commit}:${path}`])[0];
@@ -63,5 +63,5 @@ export function projectAsOf(project: Project, commit: string, name: string): Pro
 
 /** The project that a command was run in. */
 export function projectAt({ cwd, warn }: { cwd: string; warn: Warn }): Project {
-  return openProject(locate(cwd), warn);
+  return openProject(locateProject(cwd), warn);
 }

@@ -46,14 +46,19 @@ export function trackRemoteNotes(repo: Repo, on: boolean): void {
 }
 
 /** A remote and the options to reach it. `address` is its name, or its push URL if that differs from the fetch URL. */
-export interface Endpoint {
+export interface RemoteEndpoint {
   remote: string;
   address: string;
   options: GitOptions;
 }
 
 /** `deadlineMs` is for unattended runs, so it also stops git from asking for a password. */
-export function endpointOf(repo: Repo, remote: string, direction: "push" | "pull", deadlineMs?: number): Endpoint {
+export function endpointOf(
+  repo: Repo,
+  remote: string,
+  direction: "push" | "pull",
+  deadlineMs?: number,
+): RemoteEndpoint {
   const url = (...flags: string[]): string => git(repo, ["remote", "get-url", ...flags, remote]).trim();
   const hasOtherPushUrl = direction === "push" && url("--push", "--all") !== url();
   const options = deadlineMs
@@ -72,7 +77,7 @@ function gitOnRemote(repo: Repo, args: readonly string[], options: GitOptions): 
 /** The ids of the remote's refs that match `patterns`, by ref. */
 export function listRemoteRefs(
   repo: Repo,
-  { address, options }: Endpoint,
+  { address, options }: RemoteEndpoint,
   patterns: readonly string[],
 ): Map<string, string> {
   const lines = splitLines(gitOnRemote(repo, ["ls-remote", "--", address, ...patterns], options));
@@ -82,7 +87,7 @@ export function listRemoteRefs(
 /** Fetches `refspecs` and nothing else. No hook runs: `core.hooksPath` may lead into a stranger's branch. */
 export function fetchRefs(
   repo: Repo,
-  { remote, address, options }: Endpoint,
+  { remote, address, options }: RemoteEndpoint,
   refspecs: readonly string[],
   flags: readonly string[] = [],
 ): void {
@@ -93,13 +98,13 @@ export function fetchRefs(
 }
 
 /** Brings the remote's notes to their tracking ref, and returns their tip. */
-export function fetchNotes(repo: Repo, endpoint: Endpoint): string | null {
+export function fetchNotes(repo: Repo, endpoint: RemoteEndpoint): string | null {
   fetchRefs(repo, endpoint, [notesRefspec(endpoint.remote)], ["--prune"]);
   return refTip(repo, remoteNotesRef(endpoint.remote));
 }
 
 /** Pushes without force. The flags keep the user's pre-push hook from running again, and tags from being pushed. */
-export function pushNotesCommit(repo: Repo, { remote, address, options }: Endpoint, commit: string): GitResult {
+export function pushNotesCommit(repo: Repo, { remote, address, options }: RemoteEndpoint, commit: string): GitResult {
   const flags = ["--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
   const args = ["-c", `remote.${remote}.mirror=false`, "push", ...flags, "--", address, `${commit}:${NOTES_REF}`];
   const result = tryGit(repo, args, options);
@@ -110,12 +115,12 @@ export function pushNotesCommit(repo: Repo, { remote, address, options }: Endpoi
 /** Splits the `commits` that this clone has into those that the remote has too, and the rest. */
 export function commitsOnRemote(
   repo: Repo,
-  endpoint: Endpoint,
+  endpoint: RemoteEndpoint,
   commits: readonly string[],
-): { there: string[]; waiting: string[] } {
+): { onRemote: string[]; notOnRemote: string[] } {
   const objects = findObjects(repo, commits);
   const known = commits.filter((_, index) => objects[index]?.type === "commit");
-  if (known.length === 0) return { there: [], waiting: [] };
+  if (known.length === 0) return { onRemote: [], notOnRemote: [] };
   const patterns = ["refs/heads/*", "refs/tags/*", "refs/pull/*/head", "refs/merge-requests/*/head"];
   const tips = listRemoteRefs(repo, endpoint, patterns);
   // This clone may lack the remote's newest tips, so commits on its tracking refs also count as pushed.
@@ -123,7 +128,7 @@ export function commitsOnRemote(
   const input = [...known, ...[...tips.values()].map((id) => `^${id}`), ""].join("\n");
   const args = ["rev-list", "--ignore-missing", "--stdin", ...tracking];
   const absent = new Set(splitLines(git(repo, args, { input, env: { GIT_NO_LAZY_FETCH: "1" } })));
-  return { there: known.filter((id) => !absent.has(id)), waiting: known.filter((id) => absent.has(id)) };
+  return { onRemote: known.filter((id) => !absent.has(id)), notOnRemote: known.filter((id) => absent.has(id)) };
 }
 
 /** The user's own settings under which a plain `git push` would publish every note. */

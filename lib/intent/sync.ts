@@ -6,7 +6,7 @@ import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { statePath } from "../state/layout.js";
 import { withLock } from "../state/lock.js";
-import { causeOf } from "../support/errors.js";
+import { describeFileError } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
 import { unhandledRewrites, type NewCommit } from "./notes/commit-origin.js";
 import { Marks } from "./notes/marks.js";
@@ -154,7 +154,7 @@ export async function sync(project: Project): Promise<SyncedRecord> {
   try {
     if (hasRecord(project)) return await updateRecord(project, (result) => result);
   } catch (error) {
-    project.warn(`The latest edits could not be taken in: ${causeOf(error)}`);
+    project.warn(`The latest edits could not be taken in: ${describeFileError(error)}`);
   }
   return openRecord(project);
 }

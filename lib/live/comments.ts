@@ -1,7 +1,7 @@
 import { compareText } from "../support/collections.js";
-import type { LineRange } from "./store/events.js";
+import type { SelectedLines } from "./store/events.js";
 import { reviewLogsIn } from "./store/log.js";
-import type { Review } from "./store/review.js";
+import type { LiveReview } from "./store/review.js";
 
 /** Something that the user wrote in a live review: a comment, the notes to a pick, or the summary at Submit. */
 interface ReviewComment {
@@ -13,13 +13,13 @@ interface ReviewComment {
   text: string;
   at: string;
   file: string | null;
-  lines: LineRange | null;
+  lines: SelectedLines | null;
   /** The entries that explain those lines. */
   entries: string[];
   session: string | null;
 }
 
-function commentsOf({ id: review, threads, submissions, sessions }: Review): ReviewComment[] {
+function commentsOf({ id: review, threads, submissions, sessions }: LiveReview): ReviewComment[] {
   const inThreads = [...threads.values()].flatMap(({ id: thread, version, file, lines, entries, messages }) => {
     const about = { review, thread, file, lines, entries, session: sessions.get(version) ?? null };
     return messages.filter(({ by }) => by === "user").map(({ id, text, at }) => ({ id, text, at, ...about }));

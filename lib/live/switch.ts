@@ -5,12 +5,12 @@ import { closeReview } from "./close.js";
 import { ensureServer, waitForServerExit } from "./server/address.js";
 import { loadReviews } from "./store/find.js";
 import { isPaused } from "./store/log.js";
-import { allListings, type Listing } from "./store/registry.js";
+import { allListings, type ReviewListing } from "./store/registry.js";
 import { refPrefix } from "./version/version.js";
 import { workspaceAt } from "./version/workspace.js";
 
 /** Starts the servers of the affected open reviews if ccr is on, or waits for them to exit if it is off. */
-export async function followSwitch(isAffected: (listing: Listing) => boolean, warn: Warn): Promise<void> {
+export async function startOrStopServers(isAffected: (listing: ReviewListing) => boolean, warn: Warn): Promise<void> {
   for (const { listing, log } of loadReviews(allListings().filter(isAffected))) {
     // A server holds the lock while it shuts down, so this waits for a shutdown in progress.
     const isOpen = await log.locked((review) => review.status() === "open");
@@ -20,7 +20,7 @@ export async function followSwitch(isAffected: (listing: Listing) => boolean, wa
 }
 
 /** Closes reviews and deletes their refs, since no later `start` will. Returns the ids of those that were open. */
-export async function retireReviews(isAffected: (listing: Listing) => boolean, warn: Warn): Promise<string[]> {
+export async function uninstallReviews(isAffected: (listing: ReviewListing) => boolean, warn: Warn): Promise<string[]> {
   const wereOpen: string[] = [];
   for (const { listing, log } of loadReviews()) {
     try {

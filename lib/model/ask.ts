@@ -2,9 +2,9 @@ import { tmpdir } from "node:os";
 import * as z from "zod/mini";
 import { sum } from "../support/collections.js";
 import { CcrError, codeOf, messageOf } from "../support/errors.js";
-import { runProgram, type ProgramResult } from "../support/program.js";
+import { runProgram, type ProgramResult } from "../support/run-program.js";
 import { parseJson } from "../support/schema.js";
-import { truncate, oneLine } from "../support/text.js";
+import { oneLine, truncate } from "../support/text.js";
 
 export interface Usage {
   /** Cached ones included. */

@@ -1,9 +1,8 @@
 import type { Project } from "../git/project.js";
 import { debug } from "../support/debug.js";
 import { CcrError } from "../support/errors.js";
-import { idOf } from "../support/hash.js";
+import { hashId } from "../support/hash.js";
 import { truncate } from "../support/text.js";
-import { projectKey } from "./home.js";
 import { openJournal, type AcceptedOffer } from "./journal.js";
 import { REFLECT_LIMITS } from "./limits.js";
 import { applySplice } from "./memory/splice.js";
@@ -12,11 +11,12 @@ import { findOffer, itemsOfOffer, openOffers, replaceOffers, type Offer } from "
 import { planAccept, type AcceptOptions, type AcceptPlan } from "./plan.js";
 import { summarizePlan, type PlanSummary } from "./preview.js";
 import { changeQueue } from "./queue/change.js";
-import type { Item } from "./queue/item.js";
-import { shortId, groupIntoTopics } from "./queue/topics.js";
+import type { QueueItem } from "./queue/item.js";
+import { groupIntoTopics, shortId } from "./queue/topics.js";
+import { projectKey } from "./state.js";
 
 /** The journal is saved after each file, so the first write can be undone even if the second fails. */
-function applyPlan(project: Project, offer: Offer, { rule, edits }: AcceptPlan, items: Item[]): void {
+function applyPlan(project: Project, offer: Offer, { rule, edits }: AcceptPlan, items: QueueItem[]): void {
   const journal = openJournal(project);
   const at = new Date().toISOString();
   const accepted: AcceptedOffer = { id: offer.id, at, project: projectKey(project), rule, written: [], items };
@@ -25,7 +25,7 @@ function applyPlan(project: Project, offer: Offer, { rule, edits }: AcceptPlan, 
     if (!splice) continue;
     const text = applySplice(file.text, splice);
     const folder = writeTextFile(file, text);
-    accepted.written.push({ path: file.path, splice, after: idOf(text), created: !file.exists, folder });
+    accepted.written.push({ path: file.path, splice, after: hashId(text), created: !file.exists, folder });
     journal.save();
     debug("reflect", () => `${offer.id}: wrote ${file.path} at offset ${splice.at}`);
   }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import type { Project } from "../git/project.js";
 import { askModel } from "../model/ask.js";
 import { fence } from "../model/fence.js";
-import type { Project } from "../git/project.js";
 import { messageOf } from "../support/errors.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";

@@ -1,12 +1,12 @@
 import type { Project } from "../git/project.js";
-import { pathBelow } from "../support/file-paths.js";
-import { readUserText } from "../support/files.js";
 import { StateFile } from "../state/json-file.js";
 import { userStatePath } from "../state/layout.js";
-import { projectKey } from "./home.js";
-import { isAutoMemory, displayPath } from "./memory/paths.js";
+import { relativePathInside } from "../support/file-paths.js";
+import { readUserText } from "../support/files.js";
+import { displayPath, isAutoMemory } from "./memory/paths.js";
 import type { Splice } from "./memory/splice.js";
-import type { Item } from "./queue/item.js";
+import type { QueueItem } from "./queue/item.js";
+import { projectKey } from "./state.js";
 
 /** The change that accepting an offer made to accepted file. */
 export interface JournalWrite {
@@ -28,7 +28,7 @@ export interface AcceptedOffer {
   rule: string | null;
   written: JournalWrite[];
   /** The items that left the queue. Undo puts them back. */
-  items: Item[];
+  items: QueueItem[];
 }
 
 /** Opens the list of accepted offers, oldest first. Hold reflect's lock to change it. */
@@ -50,9 +50,9 @@ function fileContainsRule(path: string, rule: string): boolean {
 }
 
 /** Lists this project's accepted rules that are in files outside it, which `ccr review` would not find. */
-export function approvedOutside(project: Project): { file: string; rule: string }[] {
+export function acceptedRulesOutsideProject(project: Project): { file: string; rule: string }[] {
   const isOutside = (path: string): boolean =>
-    [project.root, projectKey(project)].every((root) => pathBelow(root, path) === null) || isAutoMemory(path);
+    [project.root, projectKey(project)].every((root) => relativePathInside(root, path) === null) || isAutoMemory(path);
   return acceptedIn(project).flatMap(({ rule, written }) =>
     written
       .filter(({ path }) => isOutside(path) && !/\/(skills|commands)\//.test(path))

@@ -1,25 +1,25 @@
 import { workTreeName } from "../git/locate.js";
 import type { Project } from "../git/project.js";
-import { CcrError } from "../support/errors.js";
-import { idOf } from "../support/hash.js";
 import { StateFile } from "../state/json-file.js";
 import { statePath } from "../state/layout.js";
+import { CcrError } from "../support/errors.js";
+import { hashId } from "../support/hash.js";
 import { truncate } from "../support/text.js";
 import type { Lesson } from "./lessons/lesson.js";
-import type { Item } from "./queue/item.js";
+import type { QueueItem } from "./queue/item.js";
 import type { SkillDraft } from "./skills/draft.js";
 
 /** A lesson or a skill draft that the user can accept. */
 export type Offer = Lesson | SkillDraft;
 
-export function itemsOfOffer(offer: Offer): Item[] {
+export function itemsOfOffer(offer: Offer): QueueItem[] {
   return offer.kind === "lesson" ? offer.items : [];
 }
 
 /** Opens this work tree's latest offers, saved so that accepting needs no model. Hold the lock to change them. */
 export function openOffers(project: Project): StateFile<{ offers: Offer[] }> {
   const tree = workTreeName(project);
-  const path = statePath(project.stateDir, tree ? "reflect/offers-*.json" : "reflect/offers.json", idOf(tree ?? ""));
+  const path = statePath(project.stateDir, tree ? "reflect/offers-*.json" : "reflect/offers.json", hashId(tree ?? ""));
   return new StateFile<{ offers: Offer[] }>(path, { offers: [] }, project.warn);
 }
 

@@ -1,7 +1,7 @@
 import type { Project } from "../git/project.js";
 import { groupBy } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
-import { looseName } from "../support/schema.js";
+import { normalizeKey } from "../support/schema.js";
 import type { Lesson } from "./lessons/lesson.js";
 import { planNewFile, planRuleEdit, type MemoryEdit } from "./memory/edit.js";
 import { validateRule } from "./memory/rule.js";
@@ -50,7 +50,7 @@ function planLesson(project: Project, lesson: Lesson, choice: AcceptOptions): Ac
 
 function planSkill(project: Project, draft: SkillDraft, choice: AcceptOptions): AcceptPlan {
   const { rule, replace, to = [], name = draft.name } = choice;
-  const [place = "project", ...more] = to.map(looseName);
+  const [place = "project", ...more] = to.map(normalizeKey);
   if (rule !== undefined || replace || more.length > 0 || !["project", "root", "global"].includes(place)) {
     throw new CcrError("USAGE", "A skill takes only --name, and --to project or global. Edit its file afterwards.");
   }

@@ -9,10 +9,10 @@ import type { ExistingRule } from "./memory/existing-rules.js";
 import { displayPath } from "./memory/paths.js";
 import type { Offer } from "./offers.js";
 import { planAccept, type AcceptOptions, type AcceptPlan } from "./plan.js";
-import type { Item } from "./queue/item.js";
+import type { QueueItem } from "./queue/item.js";
 import { timesSaid } from "./queue/topics.js";
 
-export interface OfferEvidence extends Pick<Item, "text" | "at" | "source" | "files" | "skill"> {
+export interface OfferEvidence extends Pick<QueueItem, "text" | "at" | "source" | "files" | "skill"> {
   /** The reasons of the edits that the remark corrects. */
   reasons: string[];
 }

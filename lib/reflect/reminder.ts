@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Project } from "../git/project.js";
-import { remove, writeAtomic } from "../support/files.js";
 import { StateFile } from "../state/json-file.js";
 import { statePath } from "../state/layout.js";
+import { remove, writeAtomic } from "../support/files.js";
 import { pluralize } from "../support/text.js";
 import { DAY_MS } from "../support/time.js";
-import { withReflectLock, projectKey } from "./home.js";
 import { Queue } from "./queue/queue.js";
-import { isWeak, groupIntoTopics } from "./queue/topics.js";
+import { groupIntoTopics, isWeak } from "./queue/topics.js";
+import { projectKey, withReflectLock } from "./state.js";
 
 /** Most weak or unclassified items are not lessons, so it takes this many to cause a reminder. */
 const MIN_UNCERTAIN_ITEMS = 10;

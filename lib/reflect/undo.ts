@@ -1,16 +1,16 @@
 import { dirname } from "node:path";
 import type { Project } from "../git/project.js";
 import { CcrError } from "../support/errors.js";
-import { ancestors } from "../support/file-paths.js";
+import { folderAndParents } from "../support/file-paths.js";
 import { remove, removeIfEmpty } from "../support/files.js";
-import { idOf } from "../support/hash.js";
-import { projectKey, withReflectLock } from "./home.js";
+import { hashId } from "../support/hash.js";
 import { openJournal, type AcceptedOffer, type JournalWrite } from "./journal.js";
-import { textBlocksOf, spliceToReplaceBlock, removeBlock } from "./memory/markdown.js";
-import { invertSplice, applySplice } from "./memory/splice.js";
+import { removeBlock, spliceToReplaceBlock, textBlocksOf } from "./memory/markdown.js";
+import { applySplice, invertSplice } from "./memory/splice.js";
 import { checkWritable, readTextFile, writeTextFile, type TextFile } from "./memory/text-file.js";
 import { Queue } from "./queue/queue.js";
 import { updateReminder } from "./reminder.js";
+import { projectKey, withReflectLock } from "./state.js";
 
 /** `restored`: the file has its earlier bytes. `removed`: it was edited since, so only the rule was removed. */
 export type UndoOutcome = "restored" | "deleted" | "removed" | "left";
@@ -27,10 +27,10 @@ function withoutRule(text: string, { splice, created }: JournalWrite, rule: stri
 
 function undoWrite(file: TextFile, written: JournalWrite, rule: string | null): UndoOutcome {
   const { path, splice, after, created, folder } = written;
-  const isUntouched = file.exists && idOf(file.text) === after;
+  const isUntouched = file.exists && hashId(file.text) === after;
   if (isUntouched && created) {
     remove(path);
-    const folders = ancestors(dirname(path));
+    const folders = folderAndParents(dirname(path));
     folders.slice(0, folders.indexOf(folder ?? "") + 1).forEach(removeIfEmpty);
     return "deleted";
   }

@@ -1,4 +1,4 @@
-import { explain } from "../change/explain.js";
+import { matchTarget } from "../change/match-target.js";
 import { sessionTarget } from "../change/target.js";
 import type { Project } from "../git/project.js";
 import type { Session } from "../intent/record/session.js";
@@ -9,7 +9,7 @@ import { reserveReport } from "./folder.js";
 
 /** For `report_on_stop`: starts a report of the session if its work has changed since the last. Returns the path. */
 export async function reportAtStop(project: Project, store: Store, session: Session): Promise<string | null> {
-  const { matches, entries } = await explain(project, store, sessionTarget(project, [], session.id));
+  const { matches, entries } = await matchTarget(project, store, sessionTarget(project, [], session.id));
   const own = [...entries.values()].filter((entry) => entry.session === session.id);
   const digest = digestOf({ entries: own.map(({ id }) => id), files: own.map(({ file }) => file) }, matches);
   if (own.length === 0 || digest === session.reported) return null;

@@ -3,7 +3,7 @@ import type { Depth, Level } from "../config/levels.js";
 import { fence } from "../model/fence.js";
 import { groupBy, unique } from "../support/collections.js";
 import { escapeControls, oneLine, pluralize, truncate } from "../support/text.js";
-import { namesIn, provenance, sizeOfHunks, statusOf } from "../view/wording.js";
+import { provenance, sizeOfHunks, statusOf, symbolNames } from "../view/wording.js";
 
 /** Bytes of diff in a brief, at about 4 to a token. Reasons and connections are never cut. */
 export const EXCERPT_BUDGETS = { quick: 2400, deep: 12_000, narrate: 40_000 };
@@ -55,7 +55,7 @@ function chapterLines(change: Change, { title, explained, passages }: Chapter, n
 
 function connectionLines({ connections, impact }: Change): string[] {
   const links = connections.map(({ from, label, to, basis, evidence }) => {
-    const symbols = namesIn(evidence).slice(0, 3);
+    const symbols = symbolNames(evidence).slice(0, 3);
     return `  ${from} ${label} ${to}${symbols.length > 0 ? ` (${symbols.join(", ")})` : ""}${basis === "naming" ? " [by name only]" : ""}`;
   });
   const users = [...groupBy(impact, ({ symbol }) => symbol)].map(
@@ -106,7 +106,7 @@ function excerptLines({ files, entries }: Change, budget: number, withExplained:
 }
 
 /** The facts of a change, fenced as data: its reasons and code may come from a stranger. */
-export function factsOf(change: Change, budget: keyof typeof EXCERPT_BUDGETS): string {
+export function briefFacts(change: Change, budget: keyof typeof EXCERPT_BUDGETS): string {
   const untouched = change.files.filter((file) => file.untouched).map(({ path }) => path);
   const lines = [
     `${change.target.title}: ${pluralize(change.files.length, "file")}`,
@@ -119,7 +119,7 @@ export function factsOf(change: Change, budget: keyof typeof EXCERPT_BUDGETS): s
 }
 
 /** What to write, and in which shape. */
-export function taskOf({ mode, level }: Depth): string {
+export function storyInstructions({ mode, level }: Depth): string {
   const deep = mode === "deep";
   const chapter = `{"n":1,"text":"…"${deep ? ',"tradeoffs":["…"]' : ""}}`;
   return [
@@ -132,7 +132,7 @@ export function taskOf({ mode, level }: Depth): string {
 }
 
 /** How an agent hands the story in, in the forms that raise no permission prompt. */
-export function handInOf(command: string): string {
+export function submitInstructions(command: string): string {
   return [
     `Then run, on one line and with no heredoc: ${command} --story '<JSON>'`,
     "In it write ' as '\\'' and put code in backticks. Past 8000 characters, send several calls in one message, " +

@@ -3,11 +3,11 @@ import { shortId } from "../git/commits.js";
 import { prepareOwnFile } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { REPORTS, statePath } from "../state/layout.js";
-import { causeOf } from "../support/errors.js";
-import { pathBelow, realPath } from "../support/file-paths.js";
-import { listFolder, makePrivateFolder, readText, writeNew } from "../support/files.js";
-import { packagePath } from "../support/paths.js";
-import { localStamp, parseLocalStamp } from "../support/time.js";
+import { describeFileError } from "../support/errors.js";
+import { realPath, relativePathInside } from "../support/file-paths.js";
+import { listFolder, makePrivateFolder, readText, writeIfMissing } from "../support/files.js";
+import { packagePath } from "../support/package-path.js";
+import { formatLocalTimestamp, parseLocalTimestamp } from "../support/time.js";
 
 /** Where reports go when the work tree cannot take them. */
 function fallbackFolder({ stateDir }: Project): string {
@@ -18,8 +18,11 @@ function reserveIn(folder: string, commit: string | null): string {
   const placeholder = readText(packagePath("templates/placeholder.html")) ?? "";
   // Two reports in one second: the later one takes the next second's name.
   for (let time = Date.now(); ; time += 1000) {
-    const path = join(folder, `${localStamp(new Date(time))}${commit ? `-${shortId(commit)}` : ""}-review.html`);
-    if (writeNew(path, placeholder)) return path;
+    const path = join(
+      folder,
+      `${formatLocalTimestamp(new Date(time))}${commit ? `-${shortId(commit)}` : ""}-review.html`,
+    );
+    if (writeIfMissing(path, placeholder)) return path;
   }
 }
 
@@ -28,11 +31,11 @@ export function reserveReport(project: Project, commit: string | null): string {
   try {
     const ignoreFile = prepareOwnFile(project, `${REPORTS}/.gitignore`);
     // Keeps reports out of `git status` also after an uninstall, and in a folder that becomes a repository later.
-    writeNew(ignoreFile, "*\n");
+    writeIfMissing(ignoreFile, "*\n");
     return reserveIn(dirname(ignoreFile), commit);
   } catch (error) {
     project.warn(
-      `Cannot write to ${join(project.root, REPORTS)}: ${causeOf(error)}. Reports go to ${fallbackFolder(project)}.`,
+      `Cannot write to ${join(project.root, REPORTS)}: ${describeFileError(error)}. Reports go to ${fallbackFolder(project)}.`,
     );
     makePrivateFolder(fallbackFolder(project));
     return reserveIn(fallbackFolder(project), commit);
@@ -46,14 +49,14 @@ export function isPlaceholder(path: string): boolean {
 /** The folders that may hold a project's reports. */
 export function reportFolders(project: Project): string[] {
   const usual = join(project.root, REPORTS);
-  return pathBelow(project.root, realPath(usual)) === null
+  return relativePathInside(project.root, realPath(usual)) === null
     ? [fallbackFolder(project)]
     : [usual, fallbackFolder(project)];
 }
 
 /** When a report was begun. Null for a name that ccr did not pick. */
 export function timeInName(name: string): Date | null {
-  return parseLocalStamp(/^(\d{8}-\d{6})-/.exec(name)?.[1] ?? "");
+  return parseLocalTimestamp(/^(\d{8}-\d{6})-/.exec(name)?.[1] ?? "");
 }
 
 export function isReportOf(name: string, commit: string): boolean {

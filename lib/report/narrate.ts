@@ -5,21 +5,21 @@ import type { Depth } from "../config/levels.js";
 import type { Project } from "../git/project.js";
 import { askModel } from "../model/ask.js";
 import { messageOf } from "../support/errors.js";
-import { factsOf, taskOf } from "./brief.js";
+import { briefFacts, storyInstructions } from "./brief.js";
 import { keepStory } from "./keep-story.js";
-import { checkStory, storeStory, StoryInput } from "./story-input.js";
+import { checkStory, StoryInput, toStoredStory } from "./story-input.js";
 
 const DEADLINE_MS = 180_000;
 
 /** Has `claude -p` write the story. If it cannot, the Change stays as it is, with a warning. */
 export async function narrate(project: Project, loaded: LoadedChange, depth: Depth): Promise<Change> {
-  const { change, explained } = loaded;
+  const { change, matched } = loaded;
   try {
     const story = await askModel({
       model: project.config[`narrate_model_${depth.mode}`],
-      prompt: `${factsOf(change, "narrate")}\n${taskOf(depth)}`,
+      prompt: `${briefFacts(change, "narrate")}\n${storyInstructions(depth)}`,
       schema: z.toJSONSchema(StoryInput, { target: "draft-7" }),
-      accept: (answer) => storeStory([checkStory(answer, change)], change, explained, depth),
+      accept: (answer) => toStoredStory([checkStory(answer, change)], change, matched, depth),
       deadlineMs: DEADLINE_MS,
       attempts: 2,
     });

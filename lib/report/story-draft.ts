@@ -3,7 +3,7 @@ import { currentSession } from "../agents/current.js";
 import type { Project } from "../git/project.js";
 import { statePath } from "../state/layout.js";
 import { makePrivateFolder, readText, remove } from "../support/files.js";
-import { idOf } from "../support/hash.js";
+import { hashId } from "../support/hash.js";
 import { redact } from "../support/redact.js";
 import { splitLines } from "../support/text.js";
 import type { StoryInput } from "./story-input.js";
@@ -11,7 +11,7 @@ import type { StoryInput } from "./story-input.js";
 // A command of over 10,000 characters raises a permission prompt, so a long story comes in several calls.
 
 function draftPath({ stateDir, root }: Project): string {
-  return statePath(stateDir, "story-*.jsonl", idOf(root, currentSession() ?? ""));
+  return statePath(stateDir, "story-*.jsonl", hashId(root, currentSession() ?? ""));
 }
 
 export function addToDraft(project: Project, written: StoryInput): void {

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import type { Change } from "../change/change.js";
-import type { MatchedTarget } from "../change/explain.js";
+import type { MatchedTarget } from "../change/match-target.js";
 import type { Depth } from "../config/levels.js";
 import { cleanProse } from "../intent/store/entry.js";
 import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
 import { groupBy, unique } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
-import { idOf } from "../support/hash.js";
+import { hashId } from "../support/hash.js";
 import { checkJson } from "../support/json.js";
 import { LIMITS } from "../support/limits.js";
 import { describeIssue, isRecord } from "../support/schema.js";
@@ -99,7 +99,7 @@ function partsOf(written: StoryInput, change: Change): DraftPart[] {
 }
 
 /** Ties what was written, in one call or several, to the entries and lines that it is about. */
-export function storeStory(
+export function toStoredStory(
   calls: readonly StoryInput[],
   change: Change,
   { matches, base }: MatchedTarget,
@@ -121,5 +121,5 @@ export function storeStory(
     return { about, text, entries, files, digest: digestOf({ entries, files }, matches), ...extras };
   });
   const at = new Date().toISOString();
-  return { id: idOf(at, JSON.stringify(parts)), at, ...depth, base, parts };
+  return { id: hashId(at, JSON.stringify(parts)), at, ...depth, base, parts };
 }

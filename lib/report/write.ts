@@ -3,11 +3,11 @@ import { dirname } from "node:path";
 import type { Change } from "../change/change.js";
 import type { Depth } from "../config/levels.js";
 import type { Project } from "../git/project.js";
-import { causeOf, CcrError } from "../support/errors.js";
+import { CcrError, describeFileError } from "../support/errors.js";
 import { ifPresent, writeAtomic } from "../support/files.js";
 import { renderPage } from "../view/html.js";
 import { reserveReport } from "./folder.js";
-import { pruneAndIndex } from "./upkeep.js";
+import { pruneAndIndex } from "./prune-and-index.js";
 
 /** Writes a Change's report to `out`, or else under a new name among the project's reports. Returns the path. */
 export function writeReport(project: Project, change: Change, depth: Depth, out?: string): string {
@@ -34,6 +34,6 @@ export function saveOutput(path: string, content: string): void {
     if (ifPresent(() => statSync(path))?.isFile() === false) writeFileSync(path, content);
     else writeAtomic(path, content);
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${causeOf(error)}.`);
+    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${describeFileError(error)}.`);
   }
 }

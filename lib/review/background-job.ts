@@ -3,14 +3,14 @@ import { closeSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { workTreeName, type ProjectLocation } from "../git/locate.js";
-import { modifiedAt } from "../support/age.js";
-import { CcrError } from "../support/errors.js";
-import { ifPresent, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
-import { idOf } from "../support/hash.js";
-import { isRunning, withLock } from "../state/lock.js";
-import { packagePath } from "../support/paths.js";
 import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
 import { statePath } from "../state/layout.js";
+import { isRunning, withLock } from "../state/lock.js";
+import { CcrError } from "../support/errors.js";
+import { modifiedAt } from "../support/file-age.js";
+import { ifPresent, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
+import { hashId } from "../support/hash.js";
+import { packagePath } from "../support/package-path.js";
 
 // Runs a review in a detached process, because an agent ends a shell command that takes too long.
 
@@ -31,7 +31,7 @@ export interface ReviewJob {
 }
 
 function jobFolder(place: ProjectLocation): string {
-  return join(statePath(place.stateDir, "review/jobs/"), idOf(workTreeName(place)));
+  return join(statePath(place.stateDir, "review/jobs/"), hashId(workTreeName(place)));
 }
 
 /** Reads the work tree's latest job. */

@@ -7,11 +7,11 @@ import { REVIEW } from "../config/settings/review.js";
 import { pathInProject } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG } from "../state/layout.js";
-import { causeOf, CcrError } from "../support/errors.js";
-import { pathBelow, realPath } from "../support/file-paths.js";
+import { CcrError, describeFileError } from "../support/errors.js";
+import { realPath, relativePathInside } from "../support/file-paths.js";
 import { ifPresent, readUserText } from "../support/files.js";
 import { checkJson } from "../support/json.js";
-import { isRecord, looseName } from "../support/schema.js";
+import { isRecord, normalizeKey } from "../support/schema.js";
 
 /** Returns the key of the review section as `text` spells it. Throws unless keys can be added to it safely. */
 function sectionKey(text: string): string {
@@ -19,7 +19,7 @@ function sectionKey(text: string): string {
   // ccr reads a config inside a Markdown fence, but does not edit one.
   if (fault || !isRecord(values) || /^\s*```/.test(text))
     throw new CcrError("BAD_FILE", `${PROJECT_CONFIG} is not a valid JSON object. Mend it, and run this again.`);
-  const name = Object.keys(values).find((key) => looseName(key) === "review") ?? "review";
+  const name = Object.keys(values).find((key) => normalizeKey(key) === "review") ?? "review";
   if (name in values && !isRecord(values[name]))
     throw new CcrError("BAD_FILE", `"${name}" in ${PROJECT_CONFIG} must be an object. Mend it, and run this again.`);
   return name;
@@ -49,7 +49,7 @@ function withSettings(text: string, key: string, settings: object): string {
 /** Writes the default of each review setting that the project's config lacks. Every existing byte is kept. */
 export function initReviewConfig(project: Project): { path: string; added: string[] } {
   const path = pathInProject(project, PROJECT_CONFIG);
-  if (pathBelow(project.root, realPath(path)) === null)
+  if (relativePathInside(project.root, realPath(path)) === null)
     throw new CcrError("UNWRITABLE", `${path} is a link that leads out of the project.`);
   const section = sectionKey(readUserText(path) ?? "");
   // Settings in the second file count as present, because a default written here would override them.
@@ -57,9 +57,9 @@ export function initReviewConfig(project: Project): { path: string; added: strin
     configFile(path, false, () => {}),
     configFile(join(project.root, REVIEW_CONFIG), false, () => {}, "review"),
   ];
-  const present = new Set(sources.flatMap(({ values }) => values).map(([key]) => looseName(key)));
+  const present = new Set(sources.flatMap(({ values }) => values).map(([key]) => normalizeKey(key)));
   const missing = Object.entries(REVIEW)
-    .filter(([key, { userOnly }]) => !userOnly && !present.has(looseName(`review.${key}`)))
+    .filter(([key, { userOnly }]) => !userOnly && !present.has(normalizeKey(`review.${key}`)))
     .map(([key, { fallback }]) => [key, fallback] as const);
   if (missing.length === 0) return { path, added: [] };
   const bytes = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
@@ -69,7 +69,7 @@ export function initReviewConfig(project: Project): { path: string; added: strin
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, withSettings(bytes.toString(), section, Object.fromEntries(missing)));
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${causeOf(error)}.`);
+    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${describeFileError(error)}.`);
   }
   return { path, added: missing.map(([key]) => key) };
 }

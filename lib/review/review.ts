@@ -1,6 +1,6 @@
 import type { ShownEntry, TargetInfo } from "../change/change.js";
 import type { Usage } from "../model/ask.js";
-import type { DroppedFinding, Finding, Severity } from "./finding.js";
+import type { DroppedFinding, Finding, Severity } from "./findings/finding.js";
 
 /** The one document that every form of a review renders, and what `--json` prints. */
 export interface Review {

@@ -2,29 +2,29 @@ import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
 import { range } from "../support/collections.js";
 import { debug } from "../support/debug.js";
-import { causeOf } from "../support/errors.js";
-import { idOf } from "../support/hash.js";
+import { describeFileError } from "../support/errors.js";
+import { hashId } from "../support/hash.js";
 import { pluralize } from "../support/text.js";
-import { ReviewerAnswer, Summary, Vote } from "./answers.js";
-import type { Axis } from "./plan/axes.js";
+import { ReviewerAnswer, Summary, Vote } from "./calls/answers.js";
 import { cacheKey, ModelCalls, type ModelCall } from "./calls/model-calls.js";
+import { ProjectCopy } from "./calls/project-copy.js";
 import { checkFindings } from "./checks/findings.js";
 import { runChecks } from "./checks/run.js";
-import { ProjectCopy } from "./calls/project-copy.js";
-import { saveRefuted } from "./dismissals.js";
-import { dropFinding, isAtLeast, type DroppedFinding, type Finding } from "./finding.js";
 import { checkClaim, cleanText, type ClaimContext } from "./findings/check-claim.js";
+import { dropFinding, isAtLeast, type DroppedFinding, type Finding } from "./findings/finding.js";
 import { belongsToGroup, groupFindings } from "./findings/group.js";
-import { REPORT_SCORE } from "./limits.js";
-import { Suppressions } from "./findings/suppressions.js";
-import { planReview, type ReviewPlan } from "./plan/plan.js";
-import { checksContext, reviewerContext, reviewerPrompt, summaryPrompt, verifierPrompt } from "./prompts/prompts.js";
-import { anchorAt } from "./quote.js";
-import type { AxisResult, CheckResult, Review, ReviewOptions } from "./review.js";
-import { isOversized } from "./plan/select-files.js";
+import { anchorAt } from "./findings/quote.js";
 import { ReviewedLines } from "./findings/reviewed-lines.js";
+import { Suppressions } from "./findings/suppressions.js";
 import { UNTESTED, untestedFindings } from "./findings/untested.js";
-import { verdictAndTally, sortIntoSections } from "./verify/verdict.js";
+import { REPORT_SCORE } from "./limits.js";
+import type { Axis } from "./plan/axes.js";
+import { planReview, type ReviewPlan } from "./plan/plan.js";
+import { isOversized } from "./plan/select-files.js";
+import { checksContext, reviewerContext, reviewerPrompt, summaryPrompt, verifierPrompt } from "./prompts/prompts.js";
+import type { AxisResult, CheckResult, Review, ReviewOptions } from "./review.js";
+import { saveRefuted } from "./store/dismissals.js";
+import { sortIntoSections, verdictAndTally } from "./verify/verdict.js";
 import { countVotes, type JudgedFinding } from "./verify/votes.js";
 
 /** Reviews a Change. A model or a check that does not answer is no error: it makes the review partial. */
@@ -88,7 +88,7 @@ class Pipeline {
     const at = new Date().toISOString();
     return {
       schema: 1,
-      id: idOf(at, `${process.pid}`),
+      id: hashId(at, `${process.pid}`),
       at,
       target: plan.change.target,
       ...verdictAndTally(sections, partial),
@@ -169,7 +169,7 @@ class Pipeline {
     const judged = await Promise.all(groups.map((finding) => this.verify(finding, isEarlier(finding), checks)));
     const refuted = judged.filter(({ outcome }) => outcome === "refuted").map(({ finding }) => finding);
     await saveRefuted(this.project, refuted).catch((error) =>
-      this.project.warn(`What was refuted cannot be saved: ${causeOf(error)}.`),
+      this.project.warn(`What was refuted cannot be saved: ${describeFileError(error)}.`),
     );
     return judged;
   }

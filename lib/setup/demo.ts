@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from "node:path";
 import { OUTSIDE_SESSION, Replay } from "../agents/claude/replay.js";
 import { git } from "../git/run.js";
 import { realPath } from "../support/file-paths.js";
-import { packagePath } from "../support/paths.js";
+import { packagePath } from "../support/package-path.js";
 import { DEMO_FILES, DEMO_SUBJECT, playDemoSession } from "./demo-session.js";
 
 /** Replays an example session through the real hooks in a new scratch repository, and commits it. Returns its root. */

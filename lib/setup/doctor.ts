@@ -2,16 +2,16 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentInstaller, InstallState } from "../agents/agent.js";
 import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
-import { isOffEverywhere, isOn } from "../events/switch.js";
 import type { Project } from "../git/project.js";
 import { settingsThatPublishNotes } from "../git/remotes.js";
+import { isSharing, shareFailure } from "../intent/share/status.js";
 import { readManifest } from "../intent/store/manifest.js";
-import { isSharing, shareFailure } from "../intent/share/state.js";
 import { updateRecord } from "../intent/sync.js";
-import { messageOf } from "../support/errors.js";
-import { ancestors } from "../support/file-paths.js";
-import { canAccess } from "../support/files.js";
 import { REPORTS, statePath } from "../state/layout.js";
+import { isOffEverywhere, isOn } from "../state/switches.js";
+import { messageOf } from "../support/errors.js";
+import { folderAndParents } from "../support/file-paths.js";
+import { canAccess } from "../support/files.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
 import { install, installGlobally } from "./install.js";
 
@@ -36,7 +36,7 @@ const repairable = (detail: string, repair: CheckResult["repair"]): CheckResult 
 });
 
 /** Whether an agent runs ccr's hooks in this project, and which settings it gets them from. */
-export function claudeHooksState(
+export function agentHooksState(
   project: Project,
   installer = DEFAULT_INSTALLER,
 ): { state: InstallState; scope: "project" | "global" | "plugin" | null } {
@@ -53,7 +53,7 @@ function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResu
     const detail = `${installer.settingsPath(scope)} turns all hooks off`;
     if (disabledBy) return { status: "problem", detail, fix: `Remove "${disabledBy}" from it.` };
   }
-  const { state, scope } = claudeHooksState(project, installer);
+  const { state, scope } = agentHooksState(project, installer);
   if (state === "working") return ok(`installed (${scope})`);
   const repair = (): string | null | void => (scope === "global" ? installGlobally(project.warn) : install(project));
   return repairable(state === "absent" ? "not installed" : "incomplete, or Node or ccr has moved", repair);
@@ -82,7 +82,7 @@ function checkSwitch({ stateDir }: Project): CheckResult {
 
 function checkFolders({ root, stateDir }: Project): CheckResult {
   const blocked = [statePath(stateDir, "spool/"), join(root, REPORTS)]
-    .flatMap((folder) => ancestors(folder).find(existsSync) ?? [])
+    .flatMap((folder) => folderAndParents(folder).find(existsSync) ?? [])
     .find((path) => !canAccess(path, "write") || !statSync(path).isDirectory());
   return blocked
     ? { status: "problem", detail: `cannot write to ${blocked}`, fix: "Make it a folder that you can write to." }
@@ -137,4 +137,3 @@ export async function runChecks(project: Project, fix: boolean): Promise<DoctorC
   }
   return checks;
 }
-

@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { InstallState } from "../agents/agent.js";
+import { isOutdated, quotedPaths } from "../agents/hook-command.js";
 import { gitVersion, hooksFolder, readConfig, unsetConfig, writeConfig } from "../git/config.js";
 import { ignoredPaths } from "../git/ignore.js";
 import type { Repo } from "../git/run.js";
-import { pathBelow } from "../support/file-paths.js";
-import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
-import { shellQuote } from "../support/text.js";
-import { packagePath } from "../support/paths.js";
 import { statePath } from "../state/layout.js";
-import type { InstallState } from "../agents/agent.js";
-import { isOutdated, quotedPaths } from "../agents/hook-command.js";
+import { relativePathInside } from "../support/file-paths.js";
+import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
+import { packagePath } from "../support/package-path.js";
+import { shellQuote } from "../support/text.js";
 import { addToHook, blockIn, hookCall, removeFromHook } from "./hook-file.js";
 
 const GIT_HOOKS = ["pre-commit", "prepare-commit-msg", "post-commit", "post-rewrite", "pre-push"];
@@ -102,11 +102,11 @@ function byHand(repo: Repo, folder: string): HookMethod {
 
 function methodFor(repo: Repo): HookMethod {
   const folder = hooksFolder(repo);
-  if (pathBelow(repo.commonDir, folder) !== null) return inFiles(folder);
+  if (relativePathInside(repo.commonDir, folder) !== null) return inFiles(folder);
   const { major, minor } = gitVersion(repo.root);
   if (major > 2 || minor >= 54) return inConfig(repo);
   // A manager's generated hooks, such as husky's, are ignored by git and belong to this clone alone.
-  const inTree = pathBelow(repo.root, folder);
+  const inTree = relativePathInside(repo.root, folder);
   const files = GIT_HOOKS.map((name) => `${inTree}/${name}`);
   if (inTree !== null && ignoredPaths(repo, files).size === files.length) return inFiles(folder);
   const isGlobal =
@@ -133,7 +133,7 @@ export function uninstallGitHooks(repo: Repo): void {
   const inUse = hooksFolder(repo);
   const folders = new Set([
     join(repo.commonDir, "hooks"),
-    ...([repo.root, repo.commonDir].some((own) => pathBelow(own, inUse)) ? [inUse] : []),
+    ...([repo.root, repo.commonDir].some((own) => relativePathInside(own, inUse)) ? [inUse] : []),
   ]);
   const inGitConfig = readText(join(repo.commonDir, "config"))?.includes('[hook "ccr-');
   for (const name of GIT_HOOKS) {

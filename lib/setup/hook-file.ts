@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { canAccess, ifPresent, listFolder, remove, writeAtomic } from "../support/files.js";
-import { packagePath } from "../support/paths.js";
+import { packagePath } from "../support/package-path.js";
 import { shellQuote } from "../support/text.js";
 
 /** How the commit gate stops a commit. Neither Node nor a shell gives this status for a fault. */

@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { InstallScope } from "../agents/agent.js";
+import { INSTALLERS } from "../agents/installers.js";
 import { isTracked } from "../git/ignore.js";
-import { findWorkTree, mainRoot, type ProjectLocation } from "../git/locate.js";
+import { findWorkTree, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
 import { hideOwnFiles, stopHidingOwnFiles } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
-import { removeMarks } from "../git/rewrites.js";
 import type { Repo } from "../git/run.js";
+import { removeMarks } from "../intent/notes/marks.js";
+import { setSharing } from "../intent/share/status.js";
 import { manifestPath, readManifest } from "../intent/store/manifest.js";
-import { setSharing } from "../intent/share/state.js";
 import { hasRecord, updateRecord } from "../intent/sync.js";
-import { messageOf, type Warn } from "../support/errors.js";
-import { pathBelow } from "../support/file-paths.js";
-import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
-import type { InstallScope } from "../agents/agent.js";
-import { INSTALLERS } from "../agents/installers.js";
-import { userStateFolder, userStatePath } from "../state/layout.js";
 import { StateFile } from "../state/json-file.js";
+import { userStateFolder, userStatePath } from "../state/layout.js";
+import { messageOf, type Warn } from "../support/errors.js";
+import { relativePathInside } from "../support/file-paths.js";
+import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
 import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
 
 const FETCH_DEADLINE_MS = 20_000;
@@ -72,8 +72,8 @@ export function ensureGitHooks(project: Project, repo: Repo): string | null {
   const byHand = installGitHooks(repo) !== null;
   makePrivateFolder(userStateFolder());
   const list = autoInstalledRepos(project.warn);
-  const isNew = !list.data.roots.includes(mainRoot(project));
-  if (isNew) list.data.roots.push(mainRoot(project));
+  const isNew = !list.data.roots.includes(mainWorkTreeRoot(project));
+  if (isNew) list.data.roots.push(mainWorkTreeRoot(project));
   list.save();
   if (byHand)
     return isNew
@@ -103,7 +103,7 @@ export async function uninstall(project: Project): Promise<void> {
 /** Returns and forgets the repositories that got their git hooks from a session: all, or those below `root`. */
 export function takeAutoInstalled(warn: Warn, root?: string): ProjectLocation[] {
   const list = autoInstalledRepos(warn);
-  const taken = list.data.roots.filter((listed) => root === undefined || pathBelow(root, listed) !== null);
+  const taken = list.data.roots.filter((listed) => root === undefined || relativePathInside(root, listed) !== null);
   list.data.roots = list.data.roots.filter((listed) => !taken.includes(listed));
   list.save();
   return taken.flatMap((listed) => {
@@ -116,4 +116,3 @@ export function uninstallGlobally(): void {
   for (const installer of INSTALLERS) installer.uninstall("global");
   setSharing(userStateFolder(), false);
 }
-

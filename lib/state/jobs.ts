@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Warn } from "../support/errors.js";
-import { packagePath } from "../support/paths.js";
+import { packagePath } from "../support/package-path.js";
 
 /** Starts a program that outlives this process. Its output is closed, or whatever reads ours would wait for it. */
 function startDetached(program: string, args: readonly string[], cwd: string, warn: Warn): void {

@@ -3,13 +3,13 @@ import { basename, dirname, join } from "node:path";
 import { CcrError, codeOf, type Warn } from "../support/errors.js";
 import { listFolder, readJson, remove, writeAtomic } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
-import { localStamp } from "../support/time.js";
+import { formatLocalTimestamp } from "../support/time.js";
 
 const VERSION = 1;
 
 /** Gives a damaged file another name beside itself, and returns that name. The oldest such copies go. */
 export function setAside(path: string): string {
-  const kept = `${path}.damaged-${localStamp(new Date())}-${process.pid}`;
+  const kept = `${path}.damaged-${formatLocalTimestamp(new Date())}-${process.pid}`;
   const older = listFolder(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.damaged-`));
   renameSync(path, kept);
   for (const name of older.sort().slice(0, 1 - LIMITS.damagedCopies)) remove(join(dirname(path), name));

@@ -92,6 +92,7 @@ export const WORK_TREE_FILES = {
   [`${REPORTS}/`]: "the reports and their index",
   [PROJECT_CONFIG]: "the project's config",
   [REVIEW_CONFIG]: "the project's config for `ccr review`",
+  ".claude/review-all/": "the pages of `ccr review`, and the verdict of its gate",
   ".claude/skills/": "copies of the slash commands",
   ".claude/.gitignore": "in a plain folder, keeps ccr's files out of a later repository",
 } as const;

@@ -1,7 +1,7 @@
 import { appendLines, makePrivateFolder, readText, remove } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
 import { redact } from "../support/redact.js";
-import { truncate, oneLine, splitLines } from "../support/text.js";
+import { oneLine, splitLines, truncate } from "../support/text.js";
 import { DAY_MS } from "../support/time.js";
 import { statePath } from "./layout.js";
 

@@ -55,6 +55,6 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Why a file could not be written, without the system call and the temporary name that Node's message has. */
-export function causeOf(error: unknown): string {
+export function describeFileError(error: unknown): string {
   return CAUSES[codeOf(error) ?? ""] ?? messageOf(error);
 }

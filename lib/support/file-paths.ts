@@ -16,7 +16,7 @@ export function realPath(path: string): string {
 }
 
 /** `path` from `root` with forward slashes, or null when it is not below `root`. */
-export function pathBelow(root: string, path: string): string | null {
+export function relativePathInside(root: string, path: string): string | null {
   // This is a fast path for normalized paths. `relative` is slow, because it resolves both arguments first.
   const rest = sep === "/" && path.startsWith(`${root}/`) ? path.slice(root.length + 1) : "";
   if (!/(^|\/)\.{0,2}(\/|$)/.test(rest)) return rest;
@@ -26,8 +26,8 @@ export function pathBelow(root: string, path: string): string | null {
 }
 
 /** `folder`, its parent, and so on to the root. */
-export function ancestors(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
+export function folderAndParents(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...folderAndParents(dirname(folder))];
 }
 
 /** The folders that hold a project's file, the nearest first: "a/b/c.ts" is in "a/b", "a" and ".". */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { CcrError, codeOf } from "./errors.js";
 import { realPath } from "./file-paths.js";
 import { checkJson, type JsonSyntax } from "./json.js";
-import { LIMITS, mebibytes } from "./limits.js";
+import { formatMiB, LIMITS } from "./limits.js";
 import { decodeText } from "./text.js";
 
 /** The result of `read`, or null when the path is not there. */
@@ -27,7 +27,7 @@ export function readText(path: string): string | null {
 }
 
 /** At most `length` bytes, from `start`. A negative `start` counts from the end. */
-export function readPart(path: string, start: number, length = Infinity): { bytes: Buffer; size: number } {
+export function readByteRange(path: string, start: number, length = Infinity): { bytes: Buffer; size: number } {
   const file = fs.openSync(path, "r");
   try {
     const { size } = fs.fstatSync(file);
@@ -54,7 +54,7 @@ export function makePrivateFolder(path: string): void {
 }
 
 /** Runs `work` with a new private temporary folder, and removes the folder afterwards. */
-export function withScratchFolder<T>(work: (folder: string) => T): T {
+export function withTempFolder<T>(work: (folder: string) => T): T {
   const folder = fs.mkdtempSync(join(tmpdir(), "ccr-scratch-"));
   try {
     return work(folder);
@@ -112,7 +112,7 @@ export function readUserText(path: string, maxBytes: number = LIMITS.jsonBytes):
   const stats = statOf(path);
   if (!stats) return null;
   if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file`);
-  if (stats.size > maxBytes) throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(maxBytes)}`);
+  if (stats.size > maxBytes) throw new CcrError("TOO_LARGE", `${path} is larger than ${formatMiB(maxBytes)}`);
   const text = decodeText(fs.readFileSync(path));
   if (text.includes("\0")) throw new CcrError("BAD_FILE", `${path} is not text; save it as UTF-8`);
   return text;
@@ -141,7 +141,7 @@ export function canAccess(path: string, mode: "write" | "run"): boolean {
 }
 
 /** Creates a file. Returns false, and writes nothing, if it already exists. */
-export function writeNew(path: string, content: string): boolean {
+export function writeIfMissing(path: string, content: string): boolean {
   try {
     fs.writeFileSync(path, content, { flag: "wx" });
     return true;

@@ -48,6 +48,6 @@ export function fromBase64url(text: string): number {
 }
 
 /** A deterministic id: the same parts always give the same 12 hex digits. */
-export function idOf(...parts: readonly string[]): string {
+export function hashId(...parts: readonly string[]): string {
   return new Hasher().addText(parts.join("\0")).hex();
 }

@@ -41,11 +41,11 @@ export const LIMITS = {
   reportsBytes: 512 * MIB,
 } as const;
 
-export function mebibytes(bytes: number): string {
+export function formatMiB(bytes: number): string {
   return `${Math.round(bytes / MIB)} MiB`;
 }
 
 /** Formats a number with commas in every locale. Intl is not used, because it is slow to load. */
-export function thousands(amount: number): string {
+export function formatCount(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -67,6 +67,6 @@ export function parseJson(text: string): unknown {
 }
 
 /** Normalizes a key, so that `defaultLevel`, `Default_Level` and `default-level` are equal. */
-export function looseName(name: string): string {
+export function normalizeKey(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }

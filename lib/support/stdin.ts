@@ -1,5 +1,5 @@
 import { CcrError } from "./errors.js";
-import { mebibytes, MIB } from "./limits.js";
+import { formatMiB, MIB } from "./limits.js";
 import { decodeText } from "./text.js";
 
 /** Reads stdin as text, in any usual encoding. Past `maxBytes` it throws an error that ends with `advice`. */
@@ -10,7 +10,7 @@ export async function readStdin(maxBytes: number, advice: string): Promise<strin
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > maxBytes) {
-      const limit = maxBytes < MIB ? `${maxBytes / 1024} KiB` : mebibytes(maxBytes);
+      const limit = maxBytes < MIB ? `${maxBytes / 1024} KiB` : formatMiB(maxBytes);
       throw new CcrError("TOO_LARGE", `The input is larger than ${limit}. ${advice}`);
     }
   }

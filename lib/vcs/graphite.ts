@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as Sqlite from "node-sqlite3-wasm";
 import { compareText, groupBy } from "../support/collections.js";
-import { withScratchFolder } from "../support/files.js";
-import { packagePath } from "../support/paths.js";
+import { withTempFolder } from "../support/files.js";
+import { packagePath } from "../support/package-path.js";
 import { isRecord, parseJson } from "../support/schema.js";
 
 /** A branch that Graphite tracks. A trunk has no parent, so it is never one of these. */
@@ -39,7 +39,7 @@ export function readMetadataDatabase(commonDir: string): GraphiteBranch[] | null
   if (!existsSync(original)) return null;
   // The package loads its WebAssembly file from its own folder, so it cannot be bundled.
   const { Database } = createRequire(packagePath("package.json"))("node-sqlite3-wasm") as typeof Sqlite;
-  return withScratchFolder((folder) => {
+  return withTempFolder((folder) => {
     copyFileSync(original, join(folder, "copy.db"));
     const database = new Database(join(folder, "copy.db"), { readOnly: true });
     try {

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CcrError, codeOf } from "../support/errors.js";
-import { ancestors, realPath } from "../support/file-paths.js";
+import { folderAndParents, realPath } from "../support/file-paths.js";
 import { readText } from "../support/files.js";
 
 export interface JjWorkspace {
@@ -23,7 +23,7 @@ const DEADLINE_MS = 60_000;
 /** The jj workspace that contains `folder`. Null if there is none, or if a git work tree is nearer. */
 export function findJjWorkspace(folder: string): JjWorkspace | null {
   const has = (root: string, name: string): boolean => existsSync(join(root, name));
-  const root = ancestors(realPath(folder)).find((one) => has(one, ".jj/repo") || has(one, ".git"));
+  const root = folderAndParents(realPath(folder)).find((one) => has(one, ".jj/repo") || has(one, ".git"));
   if (!root || !has(root, ".jj/repo")) return null;
   // In a secondary workspace, `repo` is a file that holds the path of the main workspace's `repo` folder.
   const link = join(root, ".jj/repo");

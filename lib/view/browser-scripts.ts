@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { packagePath } from "../support/paths.js";
+import { packagePath } from "../support/package-path.js";
 
 type Scripts = Record<"report" | "live", string>;
 

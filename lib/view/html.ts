@@ -1,11 +1,11 @@
 import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../change/change.js";
-import { groupBy, sum } from "../support/collections.js";
 import type { Level, Mode } from "../config/levels.js";
+import { groupBy, sum } from "../support/collections.js";
 import { browserScript } from "./browser-scripts.js";
-import { Excerpts, type Excerpt } from "./page/excerpts.js";
-import { ConnectionIndex } from "./page/connection-index.js";
-import { graphsOf } from "./page/graphs.js";
 import { ChangeIndex, type FileLink } from "./change-index.js";
+import { ConnectionIndex } from "./page/connection-index.js";
+import { Excerpts, type Excerpt } from "./page/excerpts.js";
+import { graphsOf } from "./page/graphs.js";
 import { encodeSummary } from "./summary.js";
 import { renderDocument, REPORT_STYLES } from "./templates.js";
 import * as words from "./wording.js";

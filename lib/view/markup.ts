@@ -1,4 +1,4 @@
-import { splitLines, escapeControls } from "../support/text.js";
+import { escapeControls, splitLines } from "../support/text.js";
 
 const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 

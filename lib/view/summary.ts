@@ -3,7 +3,7 @@ import { parseJson } from "../support/schema.js";
 import { truncate } from "../support/text.js";
 
 /** Metadata near the start of a report's HTML, so that reports can be listed without being read whole. */
-export interface Summary {
+export interface ReportSummary {
   title: string;
   /** Set when it is the report of one commit. */
   commit: string | null;
@@ -15,7 +15,7 @@ export const SUMMARY_BYTES = 2048;
 
 export function encodeSummary({ target, files }: Change): string {
   const { kind, title, head } = target;
-  const summary: Summary = {
+  const summary: ReportSummary = {
     title: truncate(title, 200),
     commit: kind === "commit" ? head : null,
     files: files.length,
@@ -24,9 +24,10 @@ export function encodeSummary({ target, files }: Change): string {
 }
 
 /** Null for any page but a finished report. */
-export function summaryIn(html: string): Summary | null {
+export function parseSummary(html: string): ReportSummary | null {
   const encoded = /<meta name="ccr-report" content="([^"]*)">/.exec(html)?.[1] ?? "";
-  const { title, commit, files } = (parseJson(Buffer.from(encoded, "base64").toString()) ?? {}) as Partial<Summary>;
+  const { title, commit, files } = (parseJson(Buffer.from(encoded, "base64").toString()) ??
+    {}) as Partial<ReportSummary>;
   if (typeof title !== "string" || typeof files !== "number") return null;
   return { title, commit: typeof commit === "string" && /^[0-9a-f]{40,64}$/.test(commit) ? commit : null, files };
 }

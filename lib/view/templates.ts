@@ -6,9 +6,9 @@ import nunjucks from "nunjucks";
 import { version } from "nunjucks/package.json";
 import { shortId } from "../git/commits.js";
 import { readText, writeAtomic } from "../support/files.js";
-import { idOf } from "../support/hash.js";
-import { packagePath } from "../support/paths.js";
-import { pluralize, escapeControls } from "../support/text.js";
+import { hashId } from "../support/hash.js";
+import { packagePath } from "../support/package-path.js";
+import { escapeControls, pluralize } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { inlineHtml, proseHtml } from "./markup.js";
 import { provenance, statusOf } from "./wording.js";
@@ -61,7 +61,7 @@ function compile(name: string, source: string): string {
 /** Compiling takes as long as all the rest of a small report, so the result is kept beside the bundles. */
 function cachedCompile(name: string): string {
   const source = readFileSync(packagePath("templates", name), "utf8");
-  const path = packagePath("dist/templates", `${idOf(version, JSON.stringify(OPTIONS), name, source)}.js`);
+  const path = packagePath("dist/templates", `${hashId(version, JSON.stringify(OPTIONS), name, source)}.js`);
   let code: string | null = null;
   try {
     code = readText(path);

@@ -3,7 +3,7 @@ import type { Change, Chapter, Hunk, Passage, Prose, ShownEntry } from "../chang
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import { unique } from "../support/collections.js";
-import { pluralize, oneLine, splitLines, escapeControls } from "../support/text.js";
+import { escapeControls, oneLine, pluralize, splitLines } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { ChangeIndex } from "./change-index.js";
 import * as words from "./wording.js";
@@ -23,7 +23,7 @@ export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): s
 }
 
 export function connectionLine({ from, label, to, basis, evidence }: Connection, { cyan, dim }: Colors): string {
-  const symbols = words.namesIn(evidence);
+  const symbols = words.symbolNames(evidence);
   return `  ${escapeControls(from)} ${cyan(label)} ${escapeControls(to)} ${dim(escapeControls(`(${[basis, ...symbols].join(", ")})`))}`;
 }
 

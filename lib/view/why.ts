@@ -1,5 +1,5 @@
 import type { Colors } from "picocolors/types";
-import type { Surroundings } from "../change/surroundings.js";
+import type { LineContext } from "../change/line-context.js";
 import type { LineReason } from "../change/line-tracer.js";
 import { shortId } from "../git/commits.js";
 import { escapeControls } from "../support/text.js";
@@ -11,7 +11,7 @@ interface ReasonRange extends Omit<LineReason, "line"> {
   to: number;
 }
 
-export function inRanges(reasons: readonly LineReason[]): ReasonRange[] {
+export function groupIntoRanges(reasons: readonly LineReason[]): ReasonRange[] {
   const ranges: ReasonRange[] = [];
   const keyOf = ({ commit, entries, earlier }: Omit<LineReason, "line">): string =>
     JSON.stringify([commit, entries.map(({ id }) => id), earlier.map(({ id }) => id)]);
@@ -38,8 +38,8 @@ export function renderWhy(file: string, ranges: readonly ReasonRange[], colors: 
   ]);
 }
 
-export function renderSurroundings(
-  { chapter, connections }: Surroundings,
+export function renderLineContext(
+  { chapter, connections }: LineContext,
   { entries }: LineReason,
   colors: Colors,
 ): string[] {

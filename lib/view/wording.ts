@@ -3,7 +3,7 @@ import type { Connection, Evidence, Impact } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import type { ReasonSource } from "../intent/store/entry.js";
 import { groupBy, sum, unique } from "../support/collections.js";
-import { pluralize, oneLine } from "../support/text.js";
+import { oneLine, pluralize } from "../support/text.js";
 
 // The sentences that all views share.
 
@@ -83,7 +83,7 @@ export function evidencePairs({ evidence }: Connection): [Evidence, Evidence][] 
 }
 
 /** The distinct symbol names, from both uses and declarations. */
-export function namesIn(evidence: readonly Pick<Evidence, "symbol">[]): string[] {
+export function symbolNames(evidence: readonly Pick<Evidence, "symbol">[]): string[] {
   return unique(evidence.map(({ symbol }) => symbol).filter(Boolean));
 }
 

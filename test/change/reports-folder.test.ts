@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { DAY_MS, localStamp } from "../../lib/support/time.js";
+import { DAY_MS, formatLocalTimestamp } from "../../lib/support/time.js";
 import { textIn } from "../support/report.js";
 import { checkout, until, withRepo } from "../support/sandbox.js";
 
@@ -27,7 +27,7 @@ function oldReports(repo, target) {
   const { report, target: info } = repo.json("report", target, "--out", "../model.html");
   const html = repo.read(report);
   return (days, ending = `${info.kind === "commit" ? `-${info.head.slice(0, 7)}` : ""}-review.html`) => {
-    const name = localStamp(new Date(Date.now() - days * DAY_MS)) + ending;
+    const name = formatLocalTimestamp(new Date(Date.now() - days * DAY_MS)) + ending;
     repo.write({ [`${FOLDER}/${name}`]: html });
     return name;
   };

@@ -12,7 +12,7 @@ test(
   "the published schema is ccr's own, takes the defaults, and refuses mistakes",
   withFolder((folder) => {
     const schema = JSON.parse(folder.ccr("config", "--schema"));
-    assert.equal(JSON.parse(doc("config.schema.json")), schema, "run npm run schema");
+    assert.equal(JSON.parse(doc("config.schema.json")), schema, "run npm run docs");
     const isValid = new Ajv({ strict: true }).compile(schema);
     const defaults = JSON.parse(folder.ccr("config", "--json"), (_, value) => value ?? undefined);
     assert.ok(isValid({ $schema: "x", ...defaults }), JSON.stringify(isValid.errors));
@@ -22,10 +22,9 @@ test(
 );
 
 test("the manual names every setting", () => {
-  const pages = { review: "review.md", forge: "pull-requests.md", reflect: "reflect.md" };
   for (const [name] of flatten(mergeConfig([], assert.unreachable))) {
     const words = name.split(".");
-    assert.ok(doc(pages[words[0]] ?? "config.md").includes(`\`${words.at(-1)}\``), name);
+    assert.ok(doc("reference/config.md").includes(`\`${words.at(-1)}\``), name);
   }
 });
 

@@ -1,7 +1,7 @@
 // Runs the reviews that are not saved yet.
 import { createInterface } from "node:readline/promises";
 import pLimit from "p-limit";
-import { CcrError, causeOf, messageOf } from "../../lib/support/errors.js";
+import { CcrError, describeFileError, messageOf } from "../../lib/support/errors.js";
 import { canAccess, makePrivateFolder } from "../../lib/support/files.js";
 import { pluralize, oneLine, escapeControls } from "../../lib/support/text.js";
 import type { Options } from "./options.js";
@@ -26,7 +26,10 @@ function prepareFolder(out: string): void {
     makePrivateFolder(out);
     if (!canAccess(out, "write")) throw new Error("permission denied");
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot save reviews in ${out}: ${causeOf(error)}. Choose another --out.`);
+    throw new CcrError(
+      "UNWRITABLE",
+      `Cannot save reviews in ${out}: ${describeFileError(error)}. Choose another --out.`,
+    );
   }
 }
 

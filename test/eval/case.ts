@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import * as z from "zod/mini";
 import { CcrError, messageOf } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
-import { idOf } from "../../lib/support/hash.js";
+import { hashId } from "../../lib/support/hash.js";
 import { describeIssue } from "../../lib/support/schema.js";
 import { splitLines } from "../../lib/support/text.js";
 import { LANGUAGES } from "./languages.js";
@@ -108,7 +108,16 @@ export function parseCase(id: string, text: string): Case {
   }
   if (kind !== "correct" && !/^\+!/m.test(text)) throw new Error('no added line is marked "!" as the fault');
   const given = [LANGUAGES[language].scaffold, reasons, files.map(({ path, before, after }) => [path, before, after])];
-  return { id, language, kind, answer: answer.trim(), reasons, files, proof, fingerprint: idOf(JSON.stringify(given)) };
+  return {
+    id,
+    language,
+    kind,
+    answer: answer.trim(),
+    reasons,
+    files,
+    proof,
+    fingerprint: hashId(JSON.stringify(given)),
+  };
 }
 
 /** With `filters`, only the cases whose id holds one of them, or whose kind is one. */

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { SEVERITIES, type Severity } from "../../lib/review/finding.js";
+import { SEVERITIES, type Severity } from "../../lib/review/findings/finding.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readUserText } from "../../lib/support/files.js";
 import { configText, mergeConfig } from "../../lib/config/config.js";

@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import type { Review } from "../../lib/review/review.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { readJson, writeAtomic } from "../../lib/support/files.js";
-import { idOf } from "../../lib/support/hash.js";
+import { hashId } from "../../lib/support/hash.js";
 import { checkout, filesBelow } from "../support/sandbox.js";
 import type { Setup, Trial } from "./trial.js";
 
@@ -29,7 +29,7 @@ const Stored = z.object({
 /** Changes with the review engine, its prompts and its settings, so that one score never mixes two reviewers. */
 export function reviewerId({ config, flags }: Setup): string {
   const sources = ["lib/review", "templates/review"].flatMap((folder) => filesBelow(join(checkout, folder))).sort();
-  return idOf(
+  return hashId(
     config ?? "",
     ...flags,
     ...sources.flatMap((path) => [relative(checkout, path), readFileSync(path, "utf8")]),

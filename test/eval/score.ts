@@ -1,5 +1,5 @@
 // Scores reviews by file and line. Pure: no model, disk or clock.
-import { isAtLeast, type Finding, type Place, type Severity } from "../../lib/review/finding.js";
+import { isAtLeast, type Finding, type Place, type Severity } from "../../lib/review/findings/finding.js";
 import type { Review } from "../../lib/review/review.js";
 import { UNTESTED } from "../../lib/review/findings/untested.js";
 import { sum } from "../../lib/support/collections.js";

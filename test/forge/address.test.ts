@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { joinPullWords } from "../../cli/pull-words.js";
-import { parsePullName } from "../../lib/change/pull-name.js";
+import { parsePullName } from "../../lib/forge/pull/name.js";
 import { forgeAddress, parseRemoteUrl, siblingUrl } from "../../lib/forge/address.js";
 import { rateLimitWait } from "../../lib/forge/errors.js";
 import { mergeConfig } from "../../lib/config/config.js";

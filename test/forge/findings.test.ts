@@ -7,7 +7,7 @@ import { ForgeDiff } from "../../lib/forge/diff.js";
 import { withMarkers, canTrustMarkers, markersOf } from "../../lib/forge/markers.js";
 import { toPull } from "../../lib/forge/replies.js";
 import { commentPosition } from "../../lib/review/pull/post.js";
-import { findPosted, findingMarker } from "../../lib/review/pull/posted.js";
+import { findPosted, findingMarker } from "../../lib/review/pull/fingerprints.js";
 import { skipByContent, skipByState } from "../../lib/review/pull/skip.js";
 import { findingText } from "../../lib/review/pull/wording.js";
 import { mergeConfig } from "../../lib/config/config.js";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { findPosted } from "../../lib/review/pull/posted.js";
+import { findPosted } from "../../lib/review/pull/fingerprints.js";
 
 const sample = (name) => readFileSync(join(__dirname, "../fixtures/formats/v1", name), "utf8");
 

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseNote } from "../../lib/intent/notes/note.js";
-import { ReviewerAnswer } from "../../lib/review/answers.js";
-import { ownDismissals } from "../../lib/review/dismissals.js";
-import { gateVerdict } from "../../lib/review/gate.js";
-import { placesOfAnchor } from "../../lib/review/quote.js";
+import { ReviewerAnswer } from "../../lib/review/calls/answers.js";
+import { ownDismissals } from "../../lib/review/store/dismissals.js";
+import { gateVerdict } from "../../lib/review/gates/ci-gate.js";
+import { findAnchor } from "../../lib/review/findings/quote.js";
 import { readCacheFile } from "../../lib/state/cache-file.js";
 import { splitLines } from "../../lib/support/text.js";
 import { FILES } from "../review/shop.js";
@@ -41,7 +41,7 @@ test(
       ["Invoices are for guests only"],
     );
     const [{ file, anchor }] = parseNote(sample("note.jsonl"), "", assert.unreachable).dismissals;
-    assert.equal(placesOfAnchor(splitLines(FILES[file]), anchor), [{ line: 2, end_line: 2 }]);
+    assert.equal(findAnchor(splitLines(FILES[file]), anchor), [{ line: 2, end_line: 2 }]);
   }),
 );
 

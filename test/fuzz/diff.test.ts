@@ -8,7 +8,7 @@ import { diffFile, readDiff } from "../../lib/diff/files.js";
 import { NO_REASON } from "../../lib/intent/store/entry.js";
 import { asCandidates, match } from "../../lib/intent/match/match.js";
 import { bodyBetween } from "../../lib/intent/record/versions.js";
-import { RowPainter } from "../../lib/view/diff/rows.js";
+import { RowRenderer } from "../../lib/view/diff/rows.js";
 import { code, notebook } from "../support/notebook.js";
 import { withRepo } from "../support/sandbox.js";
 import { damaged, oddText, openHere, runs, toTheEnd } from "./mutate.js";
@@ -20,7 +20,7 @@ function shown(path, oldBytes, newBytes) {
   const [matched] = match(asCandidates([{ ...entry, ...bodyBetween(before, after) }]), [file]);
   const changed = changedFile(matched, new Map());
   for (const { lines, readable = lines } of changed.hunks) {
-    for (const { html } of new RowPainter().rows(path, readable))
+    for (const { html } of new RowRenderer().rows(path, readable))
       assert.not.match(html.replace(/<\/?(span|mark)\b[^>]*>/g, ""), "<");
   }
   return changed;

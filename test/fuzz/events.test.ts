@@ -2,11 +2,11 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readPastSession } from "../../lib/agents/claude/history.js";
+import { readPastSession } from "../../lib/agents/history.js";
 import { parsePayload } from "../../lib/agents/claude/payload.js";
 import { readNarration } from "../../lib/agents/claude/transcript.js";
 import { appendEvent } from "../../lib/events/spool.js";
-import { effectsOf } from "../../lib/intent/record/shell-effects.js";
+import { shellEffectsOf } from "../../lib/intent/record/shell-effects.js";
 import { narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
 import { updateRecord } from "../../lib/intent/sync.js";
 import { redact } from "../../lib/support/redact.js";
@@ -67,7 +67,7 @@ test("a shell command", () => {
   const words = "ccr intent|--file|cd|git|sed -i|a.txt| |'|\"|`|$(|)|(|<<EOF|EOF|>|>&|\\|\n|;|#|$x|*".split("|");
   const commands = fc.array(fc.oneof({ weight: 8, arbitrary: fc.constantFrom(...words) }, oddText), { maxLength: 30 });
   const parses = (parts) => {
-    const { targets } = toTheEnd(() => effectsOf(parts.join(""), "/nowhere"));
+    const { targets } = toTheEnd(() => shellEffectsOf(parts.join(""), "/nowhere"));
     for (const { path } of targets) assert.match(path, /^\//);
   };
   fc.assert(fc.property(commands, parses), runs(1000));
@@ -94,7 +94,7 @@ test("text that repeats, which is what makes a regular expression or a parser sl
   ];
   for (const text of units.map((unit) => `${unit.repeat(200_000 / unit.length)}!`)) {
     assert.ok(toTheEnd(() => redact(text)).endsWith("!"));
-    assert.ok(toTheEnd(() => effectsOf(`sed -i ${text}`, "/nowhere")).targets.length <= 300);
+    assert.ok(toTheEnd(() => shellEffectsOf(`sed -i ${text}`, "/nowhere")).targets.length <= 300);
     for (const reason of toTheEnd(() => [narratedReason(text), summaryReason(text, "a.ts")]))
       assert.ok(reason === null || reason.length <= 500);
   }

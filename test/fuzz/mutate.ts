@@ -1,7 +1,7 @@
 // Seeded damage to real samples. CCR_TEST_FUZZ=20 makes each test run twenty times as long, and CCR_TEST_SEED picks others.
 import { runInNewContext } from "node:vm";
 import fc from "fast-check";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
 
 export function runs(usual) {
@@ -71,7 +71,7 @@ export function toTheEnd(work) {
 export function openHere(repo, warn) {
   for (const name of Object.keys(process.env)) if (!name.startsWith("CCR_TEST_")) delete process.env[name];
   Object.assign(process.env, repo.env, { TMPDIR: repo.path("../..") });
-  return openProject(locate(repo.root), warn);
+  return openProject(locateProject(repo.root), warn);
 }
 
 /** The words of JavaScript's and Node's own errors, which no message for a user has. */

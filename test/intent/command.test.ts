@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { effectsOf } from "../../lib/intent/record/shell-effects.js";
+import { shellEffectsOf } from "../../lib/intent/record/shell-effects.js";
 import { isFiller, narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
 
-const effects = (command) => effectsOf(command, "/nowhere");
+const effects = (command) => shellEffectsOf(command, "/nowhere");
 const reasons = (command) => effects(command).declarations.map(({ intent }) => intent);
 const names = (command, file) => effects(command).targets.some(({ path }) => path === `/nowhere/${file}`);
 

@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { withinLimits } from "../../lib/diff/allowance.js";
+import { applyChangeLimits } from "../../lib/diff/change-limits.js";
 import { diffFile } from "../../lib/diff/files.js";
 import { LIMITS } from "../../lib/support/limits.js";
 import { withRepo } from "../support/sandbox.js";
@@ -11,7 +11,9 @@ const added = (path, amount) =>
 
 function skippedAmong(files, recorded) {
   const warnings = [];
-  const skipped = withinLimits(files, recorded, (message) => warnings.push(message)).filter(({ opaque }) => opaque);
+  const skipped = applyChangeLimits(files, recorded, (message) => warnings.push(message)).filter(
+    ({ opaque }) => opaque,
+  );
   assert.is(warnings.length, Math.min(skipped.length, 1));
   return skipped.map(({ path }) => path);
 }

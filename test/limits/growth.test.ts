@@ -11,7 +11,7 @@ import { LIMITS } from "../../lib/support/limits.js";
 import { appendLog, recentLog } from "../../lib/state/log.js";
 import { MANIFEST, REPORTS } from "../../lib/state/layout.js";
 import { setAside } from "../../lib/state/json-file.js";
-import { localStamp } from "../../lib/support/time.js";
+import { formatLocalTimestamp } from "../../lib/support/time.js";
 import { withFolder, withRepo } from "../support/sandbox.js";
 
 const entry = (id, fields = {}) => {
@@ -90,7 +90,7 @@ test(
     const head = repo.read(repo.json("report", "--out", "../model.html").report).slice(0, 8000);
     const names = times(
       LIMITS.reports + 5,
-      (age) => `${localStamp(new Date(Date.now() - (age + 1) * 60_000))}-review.html`,
+      (age) => `${formatLocalTimestamp(new Date(Date.now() - (age + 1) * 60_000))}-review.html`,
     );
     repo.write(Object.fromEntries([...names, "20200101-000000-mine.html"].map((name) => [`${REPORTS}/${name}`, head])));
     const left = () => {

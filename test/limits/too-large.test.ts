@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readBlobContents } from "../../lib/diff/content.js";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { LIMITS } from "../../lib/support/limits.js";
 import { MANIFEST } from "../../lib/state/layout.js";
 import { textIn } from "../support/report.js";
@@ -94,7 +94,7 @@ test(
     repo.commit();
     const ids = names.map((name) => repo.git("rev-parse", `HEAD:${name}`));
     let room = 5;
-    const contents = readBlobContents(locate(repo.root).repo, ids, () => room-- > 0);
+    const contents = readBlobContents(locateProject(repo.root).repo, ids, () => room-- > 0);
     const seen = ids.map((id) => contents.get(id)).map(({ kind, lines }) => lines?.[0][0] ?? kind);
     assert.equal(seen, ["a", "b", "c", "d", "e", "too-large"]);
   }),

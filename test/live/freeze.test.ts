@@ -2,11 +2,11 @@ import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { freezeIndex, freezeWorkTree } from "../../lib/git/freeze.js";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { pathRules } from "../../lib/config/path-rules.js";
 import { withFolder } from "../support/sandbox.js";
 
-const freeze = (folder, base) => freezeWorkTree(locate(folder.root).repo, pathRules(), base);
+const freeze = (folder, base) => freezeWorkTree(locateProject(folder.root).repo, pathRules(), base);
 const isStored = (folder, file) => folder.run("git", ["cat-file", "-e", folder.git("hash-object", file)]).status === 0;
 
 function withFiles(files, body) {
@@ -35,7 +35,10 @@ test(
       freeze(repo, head),
     );
     assert.is(changes, "A\t-new é.txt\nM\ta.txt\nD\tgone.txt\nA\tstaged.txt\nD\twas\nA\twas/now");
-    assert.is(repo.git("diff-tree", "-r", "--name-status", head, freezeIndex(locate(repo.root).repo)), "A\tstaged.txt");
+    assert.is(
+      repo.git("diff-tree", "-r", "--name-status", head, freezeIndex(locateProject(repo.root).repo)),
+      "A\tstaged.txt",
+    );
     assert.ok(index.equals(readFileSync(repo.path(".git/index"))));
   }),
 );

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { withinCaps } from "../../lib/reflect/queue/queue.js";
+import { applyQueueLimits } from "../../lib/reflect/queue/queue.js";
 import { Replay } from "../../lib/agents/claude/replay.js";
 import { runAsync } from "../support/claude.js";
 import { filesBelow, NO_JOBS, withFolder, withRepo } from "../support/sandbox.js";
@@ -366,8 +366,8 @@ test("past the cap, what only a model can judge goes first, and then the oldest"
   const items = (amount, type, project = "a") =>
     Array.from({ length: amount }, (_, age) => ({ type, project, at: daysAgo(age) }));
   const [lasting, quiet] = [items(510, "guardrail"), items(2, null, "b")];
-  assert.equal(withinCaps([...items(50, null), ...lasting, ...quiet]), [...lasting.slice(0, 500), ...quiet]);
-  assert.is(withinCaps([..."abcde"].flatMap((project) => items(500, "guardrail", project))).length, 2000);
+  assert.equal(applyQueueLimits([...items(50, null), ...lasting, ...quiet]), [...lasting.slice(0, 500), ...quiet]);
+  assert.is(applyQueueLimits([..."abcde"].flatMap((project) => items(500, "guardrail", project))).length, 2000);
 });
 
 test.run();

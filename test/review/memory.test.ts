@@ -1,7 +1,7 @@
 // What one review leaves for the next: dismissals, refutations and the delta.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ReviewerAnswer } from "../../lib/review/answers.js";
+import { ReviewerAnswer } from "../../lib/review/calls/answers.js";
 import { cacheKey, ModelCalls } from "../../lib/review/calls/model-calls.js";
 import { writeCacheFile } from "../../lib/state/cache-file.js";
 import { claim, withReviewers } from "../support/reviewers.js";

@@ -5,7 +5,7 @@ import MarkdownIt from "markdown-it";
 import { createColors } from "picocolors";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { gateVerdict } from "../../lib/review/gate.js";
+import { gateVerdict } from "../../lib/review/gates/ci-gate.js";
 import { reviewHtml } from "../../lib/review/output/html.js";
 import { reviewMarkdown } from "../../lib/review/output/markdown.js";
 import { isBlankOrReview } from "../../lib/review/output/recognise.js";

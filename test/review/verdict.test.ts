@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { gateVerdict } from "../../lib/review/gate.js";
+import { gateVerdict } from "../../lib/review/gates/ci-gate.js";
 import { checkClaim } from "../../lib/review/findings/check-claim.js";
 import { groupFindings } from "../../lib/review/findings/group.js";
-import { anchorAt, nearestSpan, placesOfAnchor, findQuote } from "../../lib/review/quote.js";
+import { anchorAt, nearestSpan, findAnchor, findQuote } from "../../lib/review/findings/quote.js";
 import { ReviewedLines } from "../../lib/review/findings/reviewed-lines.js";
 import { verdictAndTally, sortIntoSections } from "../../lib/review/verify/verdict.js";
 import { countVotes } from "../../lib/review/verify/votes.js";
@@ -34,8 +34,8 @@ test("any run of lines is found where it is, and its anchor follows it", () => {
     const span = { line, end_line: line + more };
     assert.equal(nearestSpan(findQuote(lines, lines.slice(line - 1, line + more).join("\r\n")), 0), span);
     const anchor = anchorAt(lines, span);
-    assert.equal(placesOfAnchor(["new", ...lines], anchor), [{ line: line + 1, end_line: line + more + 1 }]);
-    assert.equal(placesOfAnchor(lines.with(line - 1, "changed"), anchor), []);
+    assert.equal(findAnchor(["new", ...lines], anchor), [{ line: line + 1, end_line: line + more + 1 }]);
+    assert.equal(findAnchor(lines.with(line - 1, "changed"), anchor), []);
   });
   fc.assert(property, { seed: 7, numRuns: 200 });
 });

@@ -4,7 +4,6 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { plainFolderLocation } from "../../lib/git/locate.js";
 import { readManifest } from "../../lib/intent/store/manifest.js";
-import { inspectSettings, installSettings, uninstallSettings } from "../../lib/setup/settings.js";
 import { configFile, mergeConfig } from "../../lib/config/config.js";
 import { pathRules } from "../../lib/config/path-rules.js";
 import { MANIFEST } from "../../lib/state/layout.js";
@@ -66,30 +65,6 @@ test(
     forEachForm({ arc: WORDS }, { ...SAVED, ...TYPED }, (content, name) => {
       repo.write({ "../story.json": content });
       assert.is(repo.json("report", "HEAD", "--story", "../story.json").story.arc.text, WORDS, name);
-    });
-  }),
-);
-
-test(
-  "Claude Code's settings keep their values, and come back byte for byte",
-  withFolder((folder) => {
-    const file = { path: folder.path("settings.json"), stateDir: folder.path("state") };
-    forEachForm({ env: { MOTTO: WORDS } }, SAVED, (content, name) => {
-      folder.write({ [file.path]: content });
-      installSettings(file);
-      assert.equal(
-        [JSON.parse(folder.read(file.path)).env.MOTTO, inspectSettings(file).state],
-        [WORDS, "working"],
-        name,
-      );
-      uninstallSettings(file);
-      assert.equal(readFileSync(file.path), Buffer.from(content), name);
-    });
-    // To write these anew would lose a comment.
-    forEachForm({ env: {} }, TYPED, (content, name) => {
-      folder.write({ [file.path]: content });
-      assert.throws(() => installSettings(file), /is not valid JSON \(line [13]\)\. Nothing was changed/, name);
-      assert.is(folder.read(file.path), content);
     });
   }),
 );

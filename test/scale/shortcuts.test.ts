@@ -2,7 +2,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { savePrefetched, takePrefetched } from "../../lib/git/prefetch.js";
-import { locate } from "../../lib/git/locate.js";
+import { locateProject } from "../../lib/git/locate.js";
 import { loadObjects } from "../../lib/git/objects.js";
 import { KeyTable } from "../../lib/intent/notes/line-index.js";
 import { withFolder } from "../support/sandbox.js";
@@ -33,7 +33,7 @@ test(
       const asked = [];
       const admits = ({ size }) => asked.push(size) && size < 100;
       const objects = loadObjects(
-        locate(folder.root).repo,
+        locateProject(folder.root).repo,
         files.map((file) => `HEAD:${file}`),
         admits,
       );

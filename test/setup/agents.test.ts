@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { agentNamed } from "../../lib/agents/index.js";
-import { packagePath } from "../../lib/support/paths.js";
+import { packagePath } from "../../lib/support/package-path.js";
 import { withFolder, withRepo } from "../support/sandbox.js";
 import { pluginFiles } from "./plugin-files.js";
 

@@ -1,7 +1,7 @@
 // The plugin's files that are generated from lib/agents/claude/hook-list.ts. Run this file to rewrite them.
 import { readFileSync, writeFileSync } from "node:fs";
 import { ALLOWED_COMMANDS, hookGroups } from "../../lib/agents/claude/hook-list.js";
-import { packagePath } from "../../lib/support/paths.js";
+import { packagePath } from "../../lib/support/package-path.js";
 
 export function pluginFiles() {
   const hooks = hookGroups((name) => `set -- ${name} plugin "\${CLAUDE_PLUGIN_ROOT}/hooks"; . "$3/claude.sh"`);

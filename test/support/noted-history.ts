@@ -3,8 +3,8 @@ import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { NOTES_REF } from "../../lib/git/notes.js";
 import { spanAt } from "../../lib/intent/match/spans.js";
-import { idOf } from "../../lib/support/hash.js";
-import { localStamp } from "../../lib/support/time.js";
+import { hashId } from "../../lib/support/hash.js";
+import { formatLocalTimestamp } from "../../lib/support/time.js";
 
 const FIRST_SECOND = Date.parse("2024-01-01T00:00:00Z") / 1000;
 const PER_FOLDER = 48;
@@ -38,10 +38,10 @@ function noteOf(number) {
   const entry = {
     v: 1,
     kind: "entry",
-    id: idOf(String(number)),
+    id: hashId(String(number)),
     file: historyFile(number),
     intent: historyReason(number),
-    ts: localStamp(time),
+    ts: formatLocalTimestamp(time),
     at: time.toISOString(),
     tool: "Write",
     beat: null,

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { renderIndex } from "../../lib/view/html.js";
-import { SUMMARY_BYTES, summaryIn } from "../../lib/view/summary.js";
+import { SUMMARY_BYTES, parseSummary } from "../../lib/view/summary.js";
 import { change, entry, file, HOSTILE, hostile, hunk, large, render, sample, story } from "./changes.js";
 
 const chaptersOf = (html) => html.match(/<section class="chapter".*?<\/section>/gs);
@@ -115,7 +115,7 @@ test("markup, template syntax and controls stay text, in the graph too", () => {
 test("the summary for the index fits in the first 2 kB, whatever the title", () => {
   const shown = sample();
   shown.target.title = "\x01".repeat(5000);
-  const summary = summaryIn(Buffer.from(render(shown)).toString("utf8", 0, SUMMARY_BYTES));
+  const summary = parseSummary(Buffer.from(render(shown)).toString("utf8", 0, SUMMARY_BYTES));
   const title = `${"\x01".repeat(199)}…`;
   assert.equal(summary, { title, commit: shown.target.head, files: 8 });
 });

@@ -4,10 +4,10 @@ import * as assert from "uvu/assert";
 import { escapeControls } from "../../lib/support/text.js";
 import { highlight } from "../../lib/view/diff/highlight.js";
 import { GRAMMARS } from "../../lib/view/diff/languages.js";
-import { RowPainter } from "../../lib/view/diff/rows.js";
+import { RowRenderer } from "../../lib/view/diff/rows.js";
 import { hunk } from "./changes.js";
 
-const paint = (path, texts, painter = new RowPainter()) =>
+const paint = (path, texts, painter = new RowRenderer()) =>
   painter.rows(path, hunk(1, texts).lines).map(({ html }) => html);
 
 test("only the words that changed are marked", () => {
@@ -57,7 +57,7 @@ test("colours and marks never change a line's text", () => {
 });
 
 test("a very long line and a very large hunk stay plain, and what follows is coloured", () => {
-  const painter = new RowPainter();
+  const painter = new RowRenderer();
   assert.not.match(paint("a.js", [`+${"return;".repeat(100)}`], painter)[0], "<span");
   assert.not.match(paint("a.js", Array(100_000).fill("+return;"), painter).join(""), "<span");
   assert.match(paint("a.js", ["+return;"], painter)[0], "<span");

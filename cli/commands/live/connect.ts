@@ -2,8 +2,8 @@ import { constants, setPriority } from "node:os";
 import { findById } from "../../../lib/live/store/find.js";
 import { addMissingConnections } from "../../../lib/live/version/connections.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
-import { messageOf } from "../../../lib/support/errors.js";
 import { appendLog } from "../../../lib/state/log.js";
+import { messageOf } from "../../../lib/support/errors.js";
 
 /** `ccr live connect REVIEW`: the background job that finds the connections of a review's versions. */
 export async function connect(review: string): Promise<void> {

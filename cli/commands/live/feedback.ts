@@ -14,7 +14,7 @@ export async function feedback(options: { review?: string }, context: Context): 
   if (!agentProcess || !belongsTo(listing, agentProcess)) return;
   // The agent has now read the feedback, so the listener need not wake it for the submission.
   await log.update((review) => {
-    if (review.unheard.submit) log.append({ type: "heard", session: agentProcess.session });
+    if (review.undelivered.submit) log.append({ type: "heard", session: agentProcess.session });
   });
 }
 

@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import type { AgentProcess, HookInput } from "../../../lib/agents/agent.js";
 import { currentAgentProcess, currentRuntime } from "../../../lib/agents/current.js";
-import { isOn } from "../../../lib/events/switch.js";
-import { locate } from "../../../lib/git/locate.js";
-import { followWindow } from "../../../lib/live/agent/follow.js";
-import { listen, type News } from "../../../lib/live/agent/listen.js";
-import { denial, newsLines } from "../../../lib/live/agent/wording.js";
+import { locateProject } from "../../../lib/git/locate.js";
+import { listen, type ReviewUpdate } from "../../../lib/live/agent/listen.js";
+import { editDeniedMessage, updateLines } from "../../../lib/live/agent/messages.js";
+import { attachReviews } from "../../../lib/live/agent/ownership.js";
 import { ensureServer, runningServer, urlOf } from "../../../lib/live/server/address.js";
-import { reviewsOf } from "../../../lib/live/store/find.js";
-import { updateFlag } from "../../../lib/live/store/registry.js";
-import { causeOf, type Warn } from "../../../lib/support/errors.js";
+import { reviewsOwnedBy } from "../../../lib/live/store/find.js";
+import { updateHookFlag } from "../../../lib/live/store/registry.js";
 import { isRunning } from "../../../lib/state/lock.js";
 import { appendLog } from "../../../lib/state/log.js";
+import { isOn } from "../../../lib/state/switches.js";
+import { describeFileError, type Warn } from "../../../lib/support/errors.js";
 import { parseJson } from "../../../lib/support/schema.js";
 
 /** hooks/guard.sh turns this status into the one that wakes the agent. */
@@ -25,11 +25,12 @@ function print(text: string): Promise<void> {
 
 /** With the server down the user cannot submit, so the edit goes ahead. */
 async function guard(agentProcess: AgentProcess): Promise<void> {
-  for (const { log } of reviewsOf(agentProcess)) {
+  for (const { log } of reviewsOwnedBy(agentProcess)) {
     const status = log.review.status();
-    if (status === "expired") await log.locked(updateFlag);
+    if (status === "expired") await log.locked(updateHookFlag);
     const address = status === "open" && (await runningServer(log.folder));
-    if (address) return print(currentRuntime().formatReply("guard", { deny: denial(log.review.id, urlOf(address)) }));
+    if (address)
+      return print(currentRuntime().formatReply("guard", { deny: editDeniedMessage(log.review.id, urlOf(address)) }));
   }
 }
 
@@ -37,21 +38,24 @@ async function guard(agentProcess: AgentProcess): Promise<void> {
 async function listenFor(agentProcess: AgentProcess, input: HookInput, stateDir: string, warn: Warn): Promise<number> {
   // The turn might wait for this hook. The one at the turn's end listens instead.
   if (!input.isTurnEnd && !currentRuntime().runsHooksInBackground()) return 0;
-  const reviews = input.isSessionStart ? await followWindow(agentProcess, input.startCause) : reviewsOf(agentProcess);
+  const reviews = input.isSessionStart
+    ? await attachReviews(agentProcess, input.startCause)
+    : reviewsOwnedBy(agentProcess);
   let hasNews = false;
-  const deliver = (news: News): Promise<void> => {
+  const deliver = (news: ReviewUpdate): Promise<void> => {
     hasNews = true;
-    return print(newsLines(news).join("\n"));
+    return print(updateLines(news).join("\n"));
   };
   const isWanted = (): boolean =>
     !hasNews && isOn(stateDir) && (agentProcess.pid === null || isRunning(agentProcess.pid));
-  const active = reviews.filter(({ log: { review } }) => review.ended === null || review.unheard.submit);
+  const active = reviews.filter(({ log: { review } }) => review.ended === null || review.undelivered.submit);
   const listeners = active.map(async (found) => {
     if (found.log.review.status() === "open") await ensureServer(found.listing, warn);
     await listen(found, { deliver, isWanted, session: agentProcess.session, warn });
   });
   for (const result of await Promise.allSettled(listeners)) {
-    if (result.status === "rejected") warn(`It stopped listening for review comments: ${causeOf(result.reason)}`);
+    if (result.status === "rejected")
+      warn(`It stopped listening for review comments: ${describeFileError(result.reason)}`);
   }
   return hasNews ? HAS_NEWS : 0;
 }
@@ -59,7 +63,7 @@ async function listenFor(agentProcess: AgentProcess, input: HookInput, stateDir:
 /** `ccr live hook NAME`, for hooks/guard.sh. Returns the exit status. A fault never denies an edit or wakes the agent. */
 export async function hook(name: "guard" | "listen"): Promise<number> {
   const runtime = currentRuntime();
-  const { stateDir } = locate(runtime.sessionFolder());
+  const { stateDir } = locateProject(runtime.sessionFolder());
   const warn: Warn = (message) => appendLog(stateDir, message);
   try {
     const input = runtime.readHookInput(parseJson(readFileSync(0, "utf8")));
@@ -67,7 +71,7 @@ export async function hook(name: "guard" | "listen"): Promise<number> {
     if (agentProcess && name === "listen") return await listenFor(agentProcess, input, stateDir, warn);
     if (agentProcess) await guard(agentProcess);
   } catch (error) {
-    const fault = `Its ${name} hook failed: ${causeOf(error)}`;
+    const fault = `Its ${name} hook failed: ${describeFileError(error)}`;
     warn(fault);
     await print(runtime.formatReply(name, { notice: `ccr: ${fault}` }));
   }

@@ -3,8 +3,8 @@ import { urlOf } from "../../../lib/live/server/address.js";
 import { startServer } from "../../../lib/live/server/server.js";
 import { findReview } from "../../../lib/live/store/find.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
-import { messageOf } from "../../../lib/support/errors.js";
 import { appendLog } from "../../../lib/state/log.js";
+import { messageOf } from "../../../lib/support/errors.js";
 import type { Context } from "../../context.js";
 
 export async function serve({ review }: { review?: string }, context: Context): Promise<void> {

@@ -1,12 +1,12 @@
 import { currentAgentProcess } from "../../../lib/agents/current.js";
 import type { Project } from "../../../lib/git/project.js";
 import { hasRecord } from "../../../lib/intent/sync.js";
-import { AFTER_START } from "../../../lib/live/agent/wording.js";
+import { AFTER_START } from "../../../lib/live/agent/messages.js";
 import { ensureServer, requireOn, urlOf } from "../../../lib/live/server/address.js";
 import { startReview } from "../../../lib/live/start.js";
 import { hasAgent } from "../../../lib/live/store/registry.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
-import { claudeHooksState } from "../../../lib/setup/doctor.js";
+import { agentHooksState } from "../../../lib/setup/doctor.js";
 import { openInBrowser } from "../../../lib/state/jobs.js";
 import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
@@ -17,7 +17,7 @@ const NO_HOOKS =
 
 /** With `--plugin-dir` no settings file lists the hooks. A record then shows that they are running. */
 function lacksHooks(project: Project, isRunByAgent: boolean): boolean {
-  return !(isRunByAgent && hasRecord(project)) && claudeHooksState(project).state === "absent";
+  return !(isRunByAgent && hasRecord(project)) && agentHooksState(project).state === "absent";
 }
 
 export async function start(options: { new?: boolean; open?: boolean }, context: Context): Promise<void> {

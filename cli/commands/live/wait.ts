@@ -1,6 +1,6 @@
 import { currentAgentProcess, currentSession } from "../../../lib/agents/current.js";
-import { listen, type News } from "../../../lib/live/agent/listen.js";
-import { newsLines } from "../../../lib/live/agent/wording.js";
+import { listen, type ReviewUpdate } from "../../../lib/live/agent/listen.js";
+import { updateLines } from "../../../lib/live/agent/messages.js";
 import { findReview } from "../../../lib/live/store/find.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import type { Context } from "../../context.js";
@@ -11,8 +11,8 @@ export async function wait(options: { review?: string; timeout?: string }, conte
     throw new CcrError("USAGE", "--timeout must be a number of seconds, such as 60.");
   }
   const found = findReview(options.review, currentAgentProcess(), cwd);
-  const deliver = (update: News): Promise<void> =>
-    context.print({ ...update, ending: "news" }, () => newsLines(update));
+  const deliver = (update: ReviewUpdate): Promise<void> =>
+    context.print({ ...update, ending: "news" }, () => updateLines(update));
   const timeoutMs = Number(options.timeout ?? Infinity) * 1000;
   const ending = await listen(found, { deliver, session: currentSession(), timeoutMs, warn });
   if (ending === "news") return;

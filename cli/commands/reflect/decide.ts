@@ -8,10 +8,10 @@ import { previewOf, type PlanSummary } from "../../../lib/reflect/preview.js";
 import { undo as undoAccepted, type UndoOutcome } from "../../../lib/reflect/undo.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { pluralize, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import { refreshQueue } from "./refresh-queue.js";
 import { acceptedLines, diffLines, previewLines } from "./format.js";
+import { refreshQueue } from "./refresh-queue.js";
 
 export async function preview({ id, ...choice }: AcceptOptions & { id: string }, context: Context): Promise<void> {
   const project = projectAt(context);

@@ -2,9 +2,9 @@ import { detect, type Detection } from "../../../lib/reflect/detect/detect.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { redact } from "../../../lib/support/redact.js";
-import { isRecord, looseName, parseJson } from "../../../lib/support/schema.js";
+import { isRecord, normalizeKey, parseJson } from "../../../lib/support/schema.js";
 import { readStdin } from "../../../lib/support/stdin.js";
-import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, oneLine, pluralize, truncate } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 const FORMAT_HINT = 'Each line must be a JSON object such as {"prompt":"never push to main"}.';
@@ -14,7 +14,7 @@ const MAX_WARNINGS = 10;
 function parseLine(line: string, number: number): { prompt: string; error?: string } {
   const json = parseJson(line);
   const prompt =
-    isRecord(json) && (json.prompt ?? Object.entries(json).find(([key]) => looseName(key) === "prompt")?.[1]);
+    isRecord(json) && (json.prompt ?? Object.entries(json).find(([key]) => normalizeKey(key) === "prompt")?.[1]);
   if (typeof prompt === "string") return { prompt };
   const problem = json === undefined ? "is not valid JSON" : 'has no "prompt" with text';
   return { prompt: "", error: `Line ${number} ${problem}.` };

@@ -4,10 +4,10 @@ import type { ProjectLocation } from "../../../lib/git/locate.js";
 import { openProject, type Project } from "../../../lib/git/project.js";
 import { sync } from "../../../lib/intent/sync.js";
 import { capture } from "../../../lib/reflect/capture/capture.js";
-import { causeOf, type Warn } from "../../../lib/support/errors.js";
+import { describeFileError, type Warn } from "../../../lib/support/errors.js";
 
 /** Ingests the events of a turn that is still running or was interrupted, since no hook has done so yet. */
-export async function foldWaiting(project: Project): Promise<void> {
+export async function ingestWaiting(project: Project): Promise<void> {
   if (countEvents(project.stateDir) > 0) await sync(project);
 }
 
@@ -16,10 +16,9 @@ export async function drainPrompts(place: ProjectLocation, warn: Warn): Promise<
   if (countEvents(place.stateDir) === 0 && outboxBatches(place.stateDir).length === 0) return;
   try {
     const project = openProject(place, warn);
-    await foldWaiting(project);
+    await ingestWaiting(project);
     if (outboxBatches(place.stateDir).length > 0) await capture(project);
   } catch (error) {
-    warn(`The latest prompts still wait in ${place.stateDir}: ${causeOf(error)}`);
+    warn(`The latest prompts still wait in ${place.stateDir}: ${describeFileError(error)}`);
   }
 }
-

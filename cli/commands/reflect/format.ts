@@ -1,8 +1,8 @@
 import type { Colors } from "picocolors/types";
 import { currentSession } from "../../../lib/agents/current.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
-import type { OfferEvidence, OfferPreview, EditPreview, RulePreview } from "../../../lib/reflect/preview.js";
-import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
+import type { EditPreview, OfferEvidence, OfferPreview, RulePreview } from "../../../lib/reflect/preview.js";
+import { escapeControls, oneLine, pluralize, truncate } from "../../../lib/support/text.js";
 import { readableTime } from "../../../lib/support/time.js";
 
 const SHOWN_EVIDENCE = 3;

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { projectAt } from "../../../lib/git/project.js";
-import { projectKey } from "../../../lib/reflect/home.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { learningsFile, readLearnings } from "../../../lib/reflect/queue/import.js";
 import { freshness } from "../../../lib/reflect/queue/item.js";
+import { projectKey } from "../../../lib/reflect/state.js";
 import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 

@@ -4,11 +4,11 @@ import { proposeLessons, type LessonProposal } from "../../../lib/reflect/lesson
 import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { hasDetectedRule } from "../../../lib/reflect/queue/topics.js";
-import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, oneLine, pluralize, truncate } from "../../../lib/support/text.js";
 import { printProgress, type Context } from "../../context.js";
-import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";
 import { scanProgress } from "./progress.js";
+import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 
 type ReflectOptions = JudgingOptions & { scanHistory?: boolean };
 

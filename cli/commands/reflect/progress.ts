@@ -1,5 +1,5 @@
 import type { Progress } from "../../../lib/reflect/capture/history.js";
-import { mebibytes } from "../../../lib/support/limits.js";
+import { formatMiB } from "../../../lib/support/limits.js";
 
 /** A smaller scan is quick enough to need no progress line. */
 const LONG_SCAN_BYTES = 32 * 1024 * 1024;
@@ -13,7 +13,7 @@ export function scanProgress(): Progress {
     const percent = Math.min(Math.floor((100 * done) / total / step) * step, 100);
     if (total < LONG_SCAN_BYTES || percent === shown) return;
     shown = percent;
-    const line = `ccr: reading ${mebibytes(total)} of transcripts: ${percent}%`;
+    const line = `ccr: reading ${formatMiB(total)} of transcripts: ${percent}%`;
     stderr.write(stderr.isTTY ? `\r${line}${percent === 100 ? "\n" : ""}` : `${line}\n`);
   };
 }

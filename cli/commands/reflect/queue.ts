@@ -1,21 +1,21 @@
 import type { Colors } from "picocolors/types";
-import { isCaptureOn } from "../../../lib/events/switch.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
-import { projectKey } from "../../../lib/reflect/home.js";
 import { openJournal } from "../../../lib/reflect/journal.js";
 import { judgeByPatterns } from "../../../lib/reflect/lessons/by-patterns.js";
 import { isNotWorking } from "../../../lib/reflect/lessons/route.js";
 import { existingRules } from "../../../lib/reflect/memory/existing-rules.js";
-import type { Item } from "../../../lib/reflect/queue/item.js";
-import { hasDetectedRule, timesSaid, groupIntoTopics, type Topic } from "../../../lib/reflect/queue/topics.js";
+import type { QueueItem } from "../../../lib/reflect/queue/item.js";
+import { groupIntoTopics, hasDetectedRule, timesSaid, type Topic } from "../../../lib/reflect/queue/topics.js";
+import { projectKey } from "../../../lib/reflect/state.js";
+import { isCaptureOn } from "../../../lib/state/switches.js";
 import { groupBy, unique } from "../../../lib/support/collections.js";
-import { truncate, pluralize, oneLine, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, oneLine, pluralize, truncate } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
-import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 import { dayOf, limitForAgent } from "./format.js";
+import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 
 /** A topic as `--json` prints it, with the fields of its most confident item. */
-type ListedTopic = Item & { times: number; not_working: boolean; evidence: Item[] };
+type ListedTopic = QueueItem & { times: number; not_working: boolean; evidence: QueueItem[] };
 
 function notWorkingTopicIds(project: Project, topics: readonly Topic[]): Set<string> {
   const projectTopics = topics.filter(

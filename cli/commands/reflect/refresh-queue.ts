@@ -3,22 +3,22 @@ import type { Project } from "../../../lib/git/project.js";
 import { capture, uncaptured } from "../../../lib/reflect/capture/capture.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { learningsFile, readLearnings } from "../../../lib/reflect/queue/import.js";
-import { freshness, type Item } from "../../../lib/reflect/queue/item.js";
+import { freshness, type QueueItem } from "../../../lib/reflect/queue/item.js";
 import { Queue } from "../../../lib/reflect/queue/queue.js";
 import { escapeControls } from "../../../lib/support/text.js";
-import { foldWaiting } from "./drain.js";
-import { addReviews } from "./reviews.js";
+import { ingestWaiting } from "./drain.js";
+import { queueReviewFeedback } from "./reviews.js";
 
 /** Updates the queue from every source, and adds `more`. A dry run saves nothing. */
-export async function refreshQueue(project: Project, more: readonly Item[] = [], dryRun = false): Promise<Queue> {
+export async function refreshQueue(project: Project, more: readonly QueueItem[] = [], dryRun = false): Promise<Queue> {
   const fill = (queue: Queue): Queue => {
     queue.warnAboutUnreadableLines(project.warn);
-    addReviews(project, queue);
+    queueReviewFeedback(project, queue);
     queue.add(dryRun ? [...uncaptured(project), ...more] : more);
     return queue;
   };
   if (dryRun) return fill(new Queue());
-  await foldWaiting(project);
+  await ingestWaiting(project);
   await capture(project);
   return changeQueue(project, fill, { isSeen: true });
 }

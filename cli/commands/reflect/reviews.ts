@@ -1,29 +1,29 @@
-import { wasCaptureOffAt } from "../../../lib/events/switch.js";
 import type { Project } from "../../../lib/git/project.js";
 import { reviewComments } from "../../../lib/live/comments.js";
-import { projectKey } from "../../../lib/reflect/home.js";
-import { itemOf, itemText, type Item } from "../../../lib/reflect/queue/item.js";
+import { itemFromRemark, itemText, type QueueItem } from "../../../lib/reflect/queue/item.js";
 import type { Queue } from "../../../lib/reflect/queue/queue.js";
-import { ownDismissals } from "../../../lib/review/dismissals.js";
-import { causeOf } from "../../../lib/support/errors.js";
-import { idOf } from "../../../lib/support/hash.js";
+import { projectKey } from "../../../lib/reflect/state.js";
+import { ownDismissals } from "../../../lib/review/store/dismissals.js";
+import { wasCaptureOffAt } from "../../../lib/state/switches.js";
+import { describeFileError } from "../../../lib/support/errors.js";
+import { hashId } from "../../../lib/support/hash.js";
 import { oneLine } from "../../../lib/support/text.js";
 
 /** A dismissal's reason may apply to that one finding only, so it is weak evidence of a rule. */
 const DISMISSAL_CONFIDENCE = 0.5;
 
-function liveItems(project: Project): Item[] {
+function liveItems(project: Project): QueueItem[] {
   return reviewComments(project.stateDir).flatMap(({ id: key, text, at, file, entries, session }) => {
     const about = { files: file ? [file] : [], entries, session };
-    return itemOf(project, { ...about, source: "live", key, text, timeMs: Date.parse(at) }) ?? [];
+    return itemFromRemark(project, { ...about, source: "live", key, text, timeMs: Date.parse(at) }) ?? [];
   });
 }
 
 /** Turns each dismissed finding of `ccr review` into a rule for the reviewers, not for the agent. */
-function dismissalItems(project: Project, queue: Queue): Item[] {
+function dismissalItems(project: Project, queue: Queue): QueueItem[] {
   const key = projectKey(project);
-  const items = ownDismissals(project).map(({ id, title, file, reason, at }): Item => ({
-    id: idOf("dismissal", id, reason),
+  const items = ownDismissals(project).map(({ id, title, file, reason, at }): QueueItem => ({
+    id: hashId("dismissal", id, reason),
     type: "correction",
     text: itemText(oneLine(`Do not report "${title}": ${reason}`)),
     at,
@@ -45,13 +45,13 @@ function dismissalItems(project: Project, queue: Queue): Item[] {
 }
 
 /** Queues live review comments and dismissed findings. The queue ignores those that it has seen. */
-export function addReviews(project: Project, queue: Queue): void {
+export function queueReviewFeedback(project: Project, queue: Queue): void {
   const wasOff = wasCaptureOffAt(project.stateDir);
   for (const read of [liveItems, dismissalItems]) {
     try {
       queue.add(read(project, queue).filter(({ at }) => !wasOff(Date.parse(at))));
     } catch (error) {
-      project.warn(`Some of what you said in reviews could not be read: ${causeOf(error)}`);
+      project.warn(`Some of what you said in reviews could not be read: ${describeFileError(error)}`);
     }
   }
 }

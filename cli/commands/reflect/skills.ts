@@ -1,8 +1,8 @@
 import { projectAt } from "../../../lib/git/project.js";
-import { withReflectLock } from "../../../lib/reflect/home.js";
 import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { discoverSkills } from "../../../lib/reflect/skills/discover.js";
 import { recentPrompts } from "../../../lib/reflect/skills/recent-prompts.js";
+import { withReflectLock } from "../../../lib/reflect/state.js";
 import { pluralize } from "../../../lib/support/text.js";
 import { printProgress, type Context } from "../../context.js";
 import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";

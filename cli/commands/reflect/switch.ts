@@ -1,6 +1,6 @@
-import { isCaptureOn, isOn, setSwitch } from "../../../lib/events/switch.js";
-import { locate } from "../../../lib/git/locate.js";
+import { locateProject } from "../../../lib/git/locate.js";
 import { statePath, userStatePath } from "../../../lib/state/layout.js";
+import { isCaptureOn, isOn, setSwitch } from "../../../lib/state/switches.js";
 import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import { drainPrompts } from "./drain.js";
@@ -10,7 +10,7 @@ interface SwitchOptions {
 }
 
 async function switchTo(to: boolean, { global = false }: SwitchOptions, { cwd, warn, print }: Context): Promise<void> {
-  const place = locate(cwd);
+  const place = locateProject(cwd);
   const { root, stateDir } = place;
   setSwitch(global ? userStatePath("reflect/") : statePath(stateDir, "reflect/"), to);
   if (!to) await drainPrompts(place, warn);

@@ -1,6 +1,6 @@
 import { currentSession, shellTimeLeft } from "../../../lib/agents/current.js";
-import { locate } from "../../../lib/git/locate.js";
-import { waitForJob, readJob, startReviewJob } from "../../../lib/review/background-job.js";
+import { locateProject } from "../../../lib/git/locate.js";
+import { readJob, startReviewJob, waitForJob } from "../../../lib/review/background-job.js";
 import { readPrompt } from "../../../lib/review/prompts/read-prompt.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { escapeControls } from "../../../lib/support/text.js";
@@ -9,7 +9,7 @@ import { writeOut } from "../../stdout.js";
 import { asksForGate, type ReviewFlags } from "./flags.js";
 
 export async function wait(flags: ReviewFlags, context: Context): Promise<number> {
-  const job = await waitForJob(locate(context.cwd), shellTimeLeft());
+  const job = await waitForJob(locateProject(context.cwd), shellTimeLeft());
   if (!job) throw new CcrError("NOT_FOUND", "No review was started with --background here.");
   if (job.state === "interrupted")
     throw new CcrError("NOT_FOUND", "The review was interrupted. Start it again: finished calls are not repeated.");
@@ -32,12 +32,12 @@ export async function wait(flags: ReviewFlags, context: Context): Promise<number
 
 /** Runs the same command as a job, and waits as long as the agent's shell call allows. */
 export async function runInBackground(flags: ReviewFlags, context: Context): Promise<number> {
-  await startReviewJob(locate(context.cwd), context.cwd, process.argv.slice(2));
+  await startReviewJob(locateProject(context.cwd), context.cwd, process.argv.slice(2));
   return wait(flags, context);
 }
 
 export async function stop(_: ReviewFlags, context: Context): Promise<void> {
-  const place = locate(context.cwd);
+  const place = locateProject(context.cwd);
   const job = readJob(place);
   const stopped = job?.state === "running" && process.kill(job.pid, "SIGTERM");
   await waitForJob(place, 10_000);

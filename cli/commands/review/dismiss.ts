@@ -1,9 +1,9 @@
 import { projectAt } from "../../../lib/git/project.js";
-import * as dismissals from "../../../lib/review/dismissals.js";
+import * as dismissals from "../../../lib/review/store/dismissals.js";
 import { findSavedFinding } from "../../../lib/review/store/saved-reviews.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { pluralize, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 interface DismissOptions {

@@ -1,6 +1,6 @@
 import type { ReviewOptions } from "../../../lib/review/review.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { listedGlobs } from "../../../lib/support/front-matter.js";
+import { parseGlobList } from "../../../lib/support/front-matter.js";
 
 export type ReviewFormat = "text" | "markdown" | "json" | "sarif" | "html";
 
@@ -51,8 +51,8 @@ function parseBudget(text: string): number {
 /** Returns only the options that the user typed, so that they can override a target's defaults. */
 export function optionsFromFlags({ exclude, axes, checks, reasons, fresh, budget, ci }: ReviewFlags): ReviewOptions {
   return {
-    ...(exclude && { exclude: listedGlobs(exclude) }),
-    ...(axes && { axes: listedGlobs(axes) }),
+    ...(exclude && { exclude: parseGlobList(exclude) }),
+    ...(axes && { axes: parseGlobList(axes) }),
     ...(checks === false && { checks }),
     ...(reasons === false && { useReason: () => false }),
     ...(fresh && { fresh }),

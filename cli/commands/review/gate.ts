@@ -1,7 +1,7 @@
-import { locate } from "../../../lib/git/locate.js";
+import { locateProject } from "../../../lib/git/locate.js";
 import { projectAt } from "../../../lib/git/project.js";
-import { gateVerdict, parseSeverity, writeGateVerdict, type GateVerdict } from "../../../lib/review/gate.js";
 import { enterJobIfAny } from "../../../lib/review/background-job.js";
+import { gateVerdict, parseSeverity, writeGateVerdict, type GateVerdict } from "../../../lib/review/gates/ci-gate.js";
 import { reviewLines } from "../../../lib/review/output/terminal.js";
 import { failureLines, omissionLines } from "../../../lib/review/output/wording.js";
 import { messageOf } from "../../../lib/support/errors.js";
@@ -23,7 +23,7 @@ function verdictLine({ pass, partial, blockingCount, severityFloor }: GateVerdic
 /** Writes a failing verdict after a usage error, so that the file never keeps an earlier pass. */
 export function failGateIfRequested(args: readonly string[]): void {
   try {
-    if (asksForGate(args)) writeGateVerdict(locate(process.cwd()), gateVerdict(null, "CRITICAL"));
+    if (asksForGate(args)) writeGateVerdict(locateProject(process.cwd()), gateVerdict(null, "CRITICAL"));
   } catch (error) {
     printError(messageOf(error));
   }
@@ -32,7 +32,7 @@ export function failGateIfRequested(args: readonly string[]): void {
 export async function gate(flags: ReviewFlags, context: Context): Promise<number> {
   const jobProgress = enterJobIfAny();
   // A failing verdict is written first, so that a run which throws or is killed leaves no earlier pass.
-  writeGateVerdict(locate(context.cwd), gateVerdict(null, "CRITICAL"));
+  writeGateVerdict(locateProject(context.cwd), gateVerdict(null, "CRITICAL"));
   const project = projectAt(context);
   const floor = parseSeverity(flags.severity ?? "critical");
   refuseFlags(flags, "the gate", ["dryRun", "delta", "open"]);

@@ -3,7 +3,7 @@ import { requireRepo } from "../../../lib/git/locate.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { initReviewConfig } from "../../../lib/review/init.js";
 import { installGitHooks } from "../../../lib/setup/git-hooks.js";
-import { pluralize, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 function switchCommitGate(project: Project, isOn: boolean, context: Context): Promise<void> {

@@ -1,9 +1,10 @@
-import { parsePullName } from "../../../lib/change/pull-name.js";
-import { findPull, hostingOf, type Hosting } from "../../../lib/change/pull/find.js";
-import { loadPull, openPull } from "../../../lib/change/pull/open.js";
+import { loadPull } from "../../../lib/change/load.js";
+import { findForgeRemote, findPull, type ForgeRemote } from "../../../lib/forge/pull/find.js";
+import { parsePullName } from "../../../lib/forge/pull/name.js";
 import type { PullRequest } from "../../../lib/forge/types.js";
 import { projectAt, type Project } from "../../../lib/git/project.js";
 import { currentBranch } from "../../../lib/git/refs.js";
+import { openPull } from "../../../lib/intent/share/open-pull.js";
 import { sync } from "../../../lib/intent/sync.js";
 import { refuseLocalReasons, withoutOwnRules } from "../../../lib/review/pull/private.js";
 import { publish, publishedLines } from "../../../lib/review/pull/publish.js";
@@ -20,7 +21,7 @@ type PostFlags = ReviewFlags & { shareReasons?: boolean };
 const isOfPull = ({ review }: SavedReview): boolean => review.target.kind === "pull";
 
 /** Finds the latest review of that pull request. On its branch, a review of local work counts too. */
-function reviewFor(project: Project, { repo }: Hosting, { number, head }: PullRequest): SavedReview {
+function reviewFor(project: Project, { repo }: ForgeRemote, { number, head }: PullRequest): SavedReview {
   const isOnBranch = currentBranch(repo) === head.branch;
   for (const saved of savedReviews(project))
     if (isOfPull(saved) ? saved.name === `#${number}` : isOnBranch) return saved;
@@ -37,7 +38,7 @@ export async function post(options: PostFlags & { pull: string[] }, context: Con
   const name = typed || isOfPull(latest) ? parsePullName(typed || latest.name) : { number: null };
   if (!name) throw new CcrError("USAGE", `"${typed}" is not a pull request. Name one as '#12', in quotes.`);
 
-  const hosting = await hostingOf(project);
+  const hosting = await findForgeRemote(project);
   hosting.forge.requireToken("post");
   const found = await findPull(hosting, name);
   const saved = typed ? reviewFor(project, hosting, found) : latest;
@@ -53,7 +54,7 @@ export async function ticket(options: PostFlags & { ids: string[] }, context: Co
   refuseFlags(options, "ccr review ticket", ["dryRun"]);
   const project = projectAt(context);
   const chosen = unique(options.ids.map((id) => id.trim().toLowerCase())).map((id) => findSavedFinding(project, id));
-  const hosting = await hostingOf(project);
+  const hosting = await findForgeRemote(project);
   if (!options.shareReasons) for (const { saved } of chosen) refuseLocalReasons(project, hosting, saved);
   const findings = chosen.map(({ finding }) => finding);
   const tickets = await openTickets(hosting.forge, withoutOwnRules(hosting.repo, ["HEAD"], findings));
@@ -63,4 +64,3 @@ export async function ticket(options: PostFlags & { ids: string[] }, context: Co
     ),
   );
 }
-

@@ -1,11 +1,12 @@
-import { parsePullName } from "../../../lib/change/pull-name.js";
+import { parsePullName } from "../../../lib/forge/pull/name.js";
 import type { Project } from "../../../lib/git/project.js";
-import { approvedOutside } from "../../../lib/reflect/journal.js";
-import { loadDelta, loadChangeToReview } from "../../../lib/review/target/load.js";
+import { acceptedRulesOutsideProject } from "../../../lib/reflect/journal.js";
 import { parseTargetAndPaths, requireMatches } from "../../../lib/review/target/arguments.js";
+import { loadChangeToReview, loadDelta } from "../../../lib/review/target/load.js";
 import { CcrError } from "../../../lib/support/errors.js";
-import { listedGlobs } from "../../../lib/support/front-matter.js";
+import { parseGlobList } from "../../../lib/support/front-matter.js";
 import type { Context } from "../../context.js";
+import { syncFor } from "../load-target.js";
 import { optionsFromFlags, type ReviewFlags } from "./flags.js";
 import type { PreparedReview } from "./run.js";
 
@@ -19,7 +20,7 @@ export async function prepareReview(
   const byFlag = (["staged", "unstaged", "delta"] as const).find((name) => flags[name]);
   if (byFlag && words.target !== undefined)
     throw new CcrError("USAGE", `--${byFlag} is a target, and so is "${words.target}". Give one.`);
-  const paths = [...words.paths, ...listedGlobs(flags.paths)];
+  const paths = [...words.paths, ...parseGlobList(flags.paths)];
   // A pull request wins over a branch of that name, which a stranger could pick to get their checks run.
   const pullName = parsePullName(words.target ?? "");
   if (pullName) {
@@ -28,7 +29,8 @@ export async function prepareReview(
   }
   if (flags.comment)
     throw new CcrError("USAGE", "--comment needs a pull request: '#12', in quotes, or PR for this branch's.");
-  const userOptions = { extraRules: approvedOutside(project), ...optionsFromFlags(flags), paths };
+  const userOptions = { extraRules: acceptedRulesOutsideProject(project), ...optionsFromFlags(flags), paths };
+  await syncFor(project, byFlag ?? words.target);
   if (flags.delta) {
     const delta = await loadDelta(project, context.warnings);
     const { findings, unverified } = delta.earlier.review;

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { createColors } from "picocolors";
 import { isTracked } from "../../../lib/git/ignore.js";
-import { locate } from "../../../lib/git/locate.js";
+import { locateProject } from "../../../lib/git/locate.js";
 import type { Project } from "../../../lib/git/project.js";
 import { writeReviewPage } from "../../../lib/review/output/folder.js";
 import { reviewMarkdown } from "../../../lib/review/output/markdown.js";
@@ -10,10 +10,10 @@ import { isBlankOrReview } from "../../../lib/review/output/recognise.js";
 import { reviewSarif } from "../../../lib/review/output/sarif.js";
 import { reviewLines } from "../../../lib/review/output/terminal.js";
 import type { SavedReview } from "../../../lib/review/store/saved-reviews.js";
-import { causeOf, CcrError } from "../../../lib/support/errors.js";
-import { pathBelow, realPath } from "../../../lib/support/file-paths.js";
+import { CcrError, describeFileError } from "../../../lib/support/errors.js";
+import { realPath, relativePathInside } from "../../../lib/support/file-paths.js";
 import { ifPresent, readText } from "../../../lib/support/files.js";
-import { printableJson, escapeControls } from "../../../lib/support/text.js";
+import { escapeControls, printableJson } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 import type { ReviewFlags, ReviewFormat } from "./flags.js";
 
@@ -49,8 +49,8 @@ function formatOf({ format, out, json }: ReviewFlags): ReviewFormat {
 function outPath({ out }: ReviewFlags, { cwd }: Context): string | null {
   if (out === undefined) return null;
   const path = resolve(cwd, out);
-  const { root, repo } = locate(cwd);
-  const inProject = pathBelow(root, realPath(path));
+  const { root, repo } = locateProject(cwd);
+  const inProject = relativePathInside(root, realPath(path));
   if (repo && inProject !== null && isTracked(repo, inProject))
     throw new CcrError("USAGE", `${out} is tracked by git, so ccr does not overwrite it. Choose another name.`);
   if (ifPresent(() => statSync(path).isFile()) && !isBlankOrReview(readText(path) ?? ""))
@@ -78,7 +78,7 @@ export async function writePage(project: Project, saved: SavedReview): Promise<s
   try {
     return writeReviewPage(project, saved.review, await render(saved, "html"));
   } catch (error) {
-    project.warn(`The review's page could not be written: ${causeOf(error)}.`);
+    project.warn(`The review's page could not be written: ${describeFileError(error)}.`);
     return null;
   }
 }

@@ -1,10 +1,11 @@
 import type { Change } from "../../../lib/change/change.js";
-import type { PullName } from "../../../lib/change/pull-name.js";
-import { findPull, hostingOf, type Hosting } from "../../../lib/change/pull/find.js";
-import { loadPull, openPull, type OpenPull } from "../../../lib/change/pull/open.js";
+import { loadPull } from "../../../lib/change/load.js";
+import { findForgeRemote, findPull, type ForgeRemote } from "../../../lib/forge/pull/find.js";
+import type { PullName } from "../../../lib/forge/pull/name.js";
 import { hideTokens } from "../../../lib/forge/token.js";
 import type { PullRequest } from "../../../lib/forge/types.js";
 import type { Project } from "../../../lib/git/project.js";
+import { openPull, type OpenPull } from "../../../lib/intent/share/open-pull.js";
 import { sync } from "../../../lib/intent/sync.js";
 import { publish, publishedLines, type PublishResult } from "../../../lib/review/pull/publish.js";
 import { skipByContent, skipByState, whyNothingToReview, type PullSkip } from "../../../lib/review/pull/skip.js";
@@ -34,7 +35,7 @@ async function printSkip({ number, url }: PullRequest, skip: PullSkip, context: 
 }
 
 /** Checks for a token before the review, so that nobody waits and pays for one that cannot be posted. */
-function requireTokenToPost({ forge }: Hosting): void {
+function requireTokenToPost({ forge }: ForgeRemote): void {
   try {
     forge.requireToken("post");
   } catch (error) {
@@ -66,7 +67,7 @@ export async function preparePull(
   userOptions: ReviewOptions,
   context: Context,
 ): Promise<PreparedReview | null> {
-  const hosting = await hostingOf(project);
+  const hosting = await findForgeRemote(project);
   if (flags.comment && !flags.dryRun) requireTokenToPost(hosting);
   const found = await findPull(hosting, pullName);
   const maySkip = !flags.force && !flags.all;
@@ -98,4 +99,3 @@ export async function preparePull(
   const options = { ...pullDefaults(open, flags), ...userOptions };
   return { project: open.project, change, name, options, ...(flags.comment && { post }) };
 }
-

@@ -1,6 +1,6 @@
 import { projectAt } from "../../../lib/git/project.js";
 import { enterJobIfAny } from "../../../lib/review/background-job.js";
-import { planLines, dryRunDocument } from "../../../lib/review/output/dry-run.js";
+import { dryRunDocument, planLines } from "../../../lib/review/output/dry-run.js";
 import { planReview } from "../../../lib/review/plan/plan.js";
 import { openInBrowser } from "../../../lib/state/jobs.js";
 import type { Context } from "../../context.js";

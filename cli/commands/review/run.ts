@@ -3,9 +3,9 @@ import type { Project } from "../../../lib/git/project.js";
 import type { PublishResult } from "../../../lib/review/pull/publish.js";
 import type { Review, ReviewOptions } from "../../../lib/review/review.js";
 import { runReview } from "../../../lib/review/run.js";
-import { toSavedReview, saveReview, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
+import { saveReview, toSavedReview, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
 import { reviewedTree } from "../../../lib/review/target/load.js";
-import { causeOf } from "../../../lib/support/errors.js";
+import { describeFileError } from "../../../lib/support/errors.js";
 import { printProgress } from "../../context.js";
 
 /** The result of --comment. */
@@ -37,7 +37,7 @@ export async function runAndSave(
     try {
       return step();
     } catch (error) {
-      project.warn(`${what}: ${causeOf(error)}.`);
+      project.warn(`${what}: ${describeFileError(error)}.`);
       return null;
     }
   };

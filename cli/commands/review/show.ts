@@ -1,4 +1,4 @@
-import { locate } from "../../../lib/git/locate.js";
+import { locateProject } from "../../../lib/git/locate.js";
 import { savedReviews, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { escapeControls } from "../../../lib/support/text.js";
@@ -7,7 +7,7 @@ import { refuseFlags, type ReviewFlags } from "./flags.js";
 import { printReview, writeOutFile } from "./print.js";
 
 function lastReview({ cwd }: Context): SavedReview {
-  const [saved] = savedReviews(locate(cwd));
+  const [saved] = savedReviews(locateProject(cwd));
   if (saved) return saved;
   throw new CcrError("NOT_FOUND", "There is no saved review here. Run ccr review first.");
 }

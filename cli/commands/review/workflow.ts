@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { locate, requireRepo } from "../../../lib/git/locate.js";
+import { locateProject, requireRepo } from "../../../lib/git/locate.js";
 import { saveOutput } from "../../../lib/report/write.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { readUserText } from "../../../lib/support/files.js";
-import { packagePath } from "../../../lib/support/paths.js";
+import { packagePath } from "../../../lib/support/package-path.js";
 import { escapeControls } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
@@ -15,7 +15,7 @@ export async function workflow(options: { forge: string; force?: boolean }, cont
   const forge = options.forge.toLowerCase();
   if (!FORGES.includes(forge))
     throw new CcrError("USAGE", `There is no workflow for "${options.forge}". Name one of: ${FORGES.join(", ")}.`);
-  const { root } = requireRepo(locate(context.cwd), "a workflow");
+  const { root } = requireRepo(locateProject(context.cwd), "a workflow");
   const path = join(root, `.${forge}/workflows/ccr.yml`);
   const text = readFileSync(packagePath("templates/workflows", `${forge}.yml`), "utf8");
   const current = readUserText(path)?.replaceAll("\r\n", "\n") ?? text;

@@ -1,5 +1,5 @@
 // The hooks and allowed commands, for `ccr init` and the plugin alike. `npm run docs` copies them to hooks/.
-import { packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/package-path.js";
 import { shellQuote } from "../../support/text.js";
 
 /** Such a hook waits in the background while a live review can stay open, and wakes the agent by exiting 2. */

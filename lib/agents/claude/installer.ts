@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { isTracked } from "../../git/ignore.js";
-import { mainRoot } from "../../git/locate.js";
+import { mainWorkTreeRoot } from "../../git/locate.js";
 import { userStateFolder } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";
 import type { AgentInstaller, InstallScope } from "../agent.js";
@@ -11,7 +11,7 @@ import { inspectSettings, installSettings, uninstallSettings, type SettingsFile 
 function settingsOf(scope: InstallScope): SettingsFile {
   if (scope === "global") return { path: join(claudeFolder(), "settings.json"), stateDir: userStateFolder() };
   // Claude Code applies the main work tree's local settings in the linked ones too.
-  return { path: join(mainRoot(scope), LOCAL_SETTINGS), stateDir: scope.stateDir };
+  return { path: join(mainWorkTreeRoot(scope), LOCAL_SETTINGS), stateDir: scope.stateDir };
 }
 
 const skillsFolder = (scope: InstallScope): string => join(dirname(settingsOf(scope).path), "skills");

@@ -5,8 +5,6 @@ import { ifPresent, listFolder } from "../../support/files.js";
 import type { PastSession } from "../events.js";
 import { claudeFolder } from "./folders.js";
 
-export type { PastSession };
-
 /** The client names a project's folder after its path. It cuts a name short at 200 characters, and adds a hash. */
 export function projectFolderName(root: string): string {
   return root.replace(/[^a-zA-Z0-9]/g, "-");

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { locate } from "../../git/locate.js";
+import { locateProject } from "../../git/locate.js";
 import { readJson, readText } from "../../support/files.js";
 import { claudeInstaller } from "./installer.js";
 
@@ -26,7 +26,7 @@ export class Replay {
   ) {}
 
   send(event: string, fields: Record<string, unknown> = {}): void {
-    const settings = readJson(claudeInstaller.settingsPath(locate(this.cwd))) as HookSettings | undefined;
+    const settings = readJson(claudeInstaller.settingsPath(locateProject(this.cwd))) as HookSettings | undefined;
     const common = { session_id: this.session, cwd: this.cwd, prompt_id: this.promptId, hook_event_name: event };
     for (const { matcher, hooks } of settings?.hooks?.[event] ?? []) {
       if (matcher && !matcher.split("|").includes(String(fields.tool_name))) continue;

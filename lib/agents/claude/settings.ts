@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
-import { causeOf, CcrError, messageOf } from "../../support/errors.js";
+import { statePath } from "../../state/layout.js";
+import { CcrError, describeFileError, messageOf } from "../../support/errors.js";
 import {
   ifPresent,
   makePrivateFolder,
@@ -13,9 +14,8 @@ import {
   replaceUserFile,
   writeAtomic,
 } from "../../support/files.js";
+import { packagePath } from "../../support/package-path.js";
 import { describeIssue } from "../../support/schema.js";
-import { packagePath } from "../../support/paths.js";
-import { statePath } from "../../state/layout.js";
 import type { InstalledHooks } from "../agent.js";
 import { editJson } from "../edit-json.js";
 import { isOutdated, quotedPaths } from "../hook-command.js";
@@ -64,7 +64,7 @@ function writeSettings(path: string, bytes: Buffer): void {
     mkdirSync(dirname(path), { recursive: true });
     replaceUserFile(path, bytes);
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${causeOf(error)}.`);
+    throw new CcrError("UNWRITABLE", `Cannot write ${path}: ${describeFileError(error)}.`);
   }
 }
 

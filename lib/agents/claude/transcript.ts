@@ -1,5 +1,5 @@
 // The one decoder of Claude Code's transcripts. A field that a later client drops or reshapes loses only that field.
-import { ifPresent, readPart } from "../../support/files.js";
+import { ifPresent, readByteRange } from "../../support/files.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import type { TranscriptItem } from "../events.js";
 import { readRows, type RowLimits, type TranscriptRow } from "../rows.js";
@@ -114,7 +114,7 @@ export function* readTranscript(
 /** A commit waits for this, so it parses only the assistant's rows, and only as far back from the end as it must. */
 export function readNarration(transcript: string, calls: readonly string[]): Map<string, string> {
   for (let length = FIRST_READ_BYTES; ; length *= 4) {
-    const tail = ifPresent(() => readPart(transcript, -length));
+    const tail = ifPresent(() => readByteRange(transcript, -length));
     const isWhole = !tail || tail.size <= length;
     const decoder = new Decoder();
     const lines = (tail?.bytes.toString() ?? "").split("\n").filter((line) => line.includes('"assistant"'));

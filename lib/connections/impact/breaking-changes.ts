@@ -1,7 +1,7 @@
 import { groupBy } from "../../support/collections.js";
 import { touches, type ChangedVersion } from "../load/changed-version.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
 import type { Snapshots } from "../load/snapshot.js";
+import type { CodeDeclaration, Outline } from "../parse/outline.js";
 
 /** A change to a declaration of the old side that can break the code that uses it. */
 export type BreakingChange = "removed" | "renamed" | "signature";

@@ -1,12 +1,12 @@
 import { compareText, groupBy, unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
-import type { BreakingChange } from "./breaking-changes.js";
 import type { CodeDeclaration } from "../parse/outline.js";
+import { findOccurrences, wordOf } from "../parse/words.js";
 import { sharedDepth } from "../resolve/nearest-paths.js";
 import type { Resolver } from "../resolve/resolver.js";
-import type { Impact, Side } from "../types.js";
 import { usesAt } from "../resolve/uses.js";
-import { findOccurrences, wordOf } from "../parse/words.js";
+import type { Impact, Side } from "../types.js";
+import type { BreakingChange } from "./breaking-changes.js";
 
 const MAX_SYMBOLS = 200;
 const MAX_READ = 200;

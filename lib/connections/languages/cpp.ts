@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { unique } from "../../support/collections.js";
-import { call, FOREIGN, containerOf, item, member, moduleAt, self, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Node } from "../parse/language.js";
-import { nearest } from "../resolve/nearest-paths.js";
+import { call, containerOf, FOREIGN, item, member, moduleAt, self, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Node, SideFiles } from "../parse/language.js";
 import { child, children, each, enclosing, field, fields, unquoted, words } from "../parse/syntax.js";
+import { nearest } from "../resolve/nearest-paths.js";
 import { typeNamed, typeParameter, variable } from "./common.js";
 
 const HEADER = /\.(h|hh|hpp|hxx|inl)$/;

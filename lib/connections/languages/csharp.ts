@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { FOREIGN, containerOf, item, member, qualified, self, superOf, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { containerOf, FOREIGN, item, member, qualified, self, superOf, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Node, SideFiles } from "../parse/language.js";
 import { child, children, each, field, isField, words } from "../parse/syntax.js";
 import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { call, FOREIGN, containerOf, item, member, moduleAt, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { call, containerOf, FOREIGN, item, member, moduleAt, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Module, Node, SideFiles } from "../parse/language.js";
 import { child, children, each, field, fields, isField, unquoted, words } from "../parse/syntax.js";
 import { functionNamed, typeNamed, typeParameter, variable } from "./common.js";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { FOREIGN, containerOf, item, qualified, self, superOf } from "../parse/expr.js";
+import { containerOf, FOREIGN, item, qualified, self, superOf } from "../parse/expr.js";
 import type { Facts, Language, Node } from "../parse/language.js";
 import { child, children, descendants, each, field, words } from "../parse/syntax.js";
 import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { FOREIGN, containerOf, item, member, moduleAt, named, self, superOf, call, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
-import { nearest } from "../resolve/nearest-paths.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { call, containerOf, FOREIGN, item, member, moduleAt, named, self, superOf, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Module, Node, SideFiles } from "../parse/language.js";
 import { child, children, descendants, each, field, fields, isField, unquoted, words } from "../parse/syntax.js";
+import { nearest } from "../resolve/nearest-paths.js";
 import { functionNamed, typeNamed, variable } from "./common.js";
 
 const INIT = "__init__.py";

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { call, FOREIGN, member, moduleAt, named, namespace, self, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
-import { nearest } from "../resolve/nearest-paths.js";
+import type { Facts, Language, Module, Node, SideFiles } from "../parse/language.js";
 import { children, descendants, each, field, isField, unquoted, words } from "../parse/syntax.js";
 import { partsOfName } from "../parse/words.js";
+import { nearest } from "../resolve/nearest-paths.js";
 import { untyped, variable } from "./common.js";
 
 function argumentsOf(node: Node): Node[] {

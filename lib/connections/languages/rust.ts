@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { FOREIGN, containerOf, item, member, moduleAt, named, self, type Expr } from "../parse/expr.js";
-import type { Facts, SideFiles, Language, Module, Node } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { containerOf, FOREIGN, item, member, moduleAt, named, self, type Expr } from "../parse/expr.js";
+import type { Facts, Language, Module, Node, SideFiles } from "../parse/language.js";
 import { child, children, descendants, each, enclosing, field, isField, words } from "../parse/syntax.js";
 import { functionNamed, typeNamed, typeParameter, untyped, variableNamed } from "./common.js";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { checkJson } from "../../support/json.js";
-import type { SideFiles, Module } from "../parse/language.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { checkJson } from "../../support/json.js";
+import type { Module, SideFiles } from "../parse/language.js";
 
 type Json = Readonly<Record<string, unknown>>;
 

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
+import { isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
+import type { BreakingChange } from "../impact/breaking-changes.js";
 import { evidenceAt, touches, type ChangedVersion } from "../load/changed-version.js";
 import type { Expr, Operation } from "../parse/expr.js";
-import type { BreakingChange } from "../impact/breaking-changes.js";
-import type { SymbolLink, LinkKind } from "./connections.js";
 import type { CodeDeclaration, Outline } from "../parse/outline.js";
-import { isTest } from "../../diff/file-kinds.js";
+import { findOccurrences, wordOf, wordsIn, type Occurrence } from "../parse/words.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { usesAt, type Use } from "../resolve/uses.js";
-import { findOccurrences, wordOf, wordsIn, type Occurrence } from "../parse/words.js";
+import type { LinkKind, SymbolLink } from "./connections.js";
 
 interface ParsedFile {
   version: ChangedVersion;

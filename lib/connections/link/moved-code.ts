@@ -1,8 +1,8 @@
 import { groupBy, sum } from "../../support/collections.js";
 import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
-import type { SymbolLink } from "./connections.js";
-import type { Outline } from "../parse/outline.js";
 import type { Snapshot, Snapshots } from "../load/snapshot.js";
+import type { Outline } from "../parse/outline.js";
+import type { SymbolLink } from "./connections.js";
 
 /** Shorter code than this can appear in two files by chance. */
 const MIN_LINES = 4;

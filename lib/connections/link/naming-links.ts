@@ -1,13 +1,13 @@
 // Links changed files by a rare name that they share, where no parsed code links them: a config key, a route, a flag.
 
 import { posix } from "node:path";
+import { isProse, isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { languageOf } from "../languages/index.js";
-import type { SymbolLink } from "./connections.js";
-import { isProse, isTest } from "../../diff/file-kinds.js";
 import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
 import type { Snapshot, Snapshots } from "../load/snapshot.js";
 import { partsOfName } from "../parse/words.js";
+import type { SymbolLink } from "./connections.js";
 
 /** A name in more files than these is part of the project's vocabulary, or of a library's. */
 const MAX_CHANGED_FILES = 8;

@@ -1,6 +1,6 @@
+import type { PathRules } from "../../config/path-rules.js";
 import type { Tree } from "../../diff/tree.js";
 import type { Warn } from "../../support/errors.js";
-import type { PathRules } from "../../config/path-rules.js";
 import { languageOf } from "../languages/index.js";
 import { Outline } from "../parse/outline.js";
 import { loadGrammar, parse, whyNotParsed, type SyntaxTree } from "../parse/parser.js";

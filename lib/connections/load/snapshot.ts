@@ -2,13 +2,13 @@ import { posix } from "node:path";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy } from "../../support/collections.js";
 import { messageOf } from "../../support/errors.js";
-import { versionOf, type ChangedVersion } from "./changed-version.js";
-import type { SideFiles } from "../parse/language.js";
 import { languageOf } from "../languages/index.js";
+import type { SideFiles } from "../parse/language.js";
 import type { Outline } from "../parse/outline.js";
 import { hasManyErrors, parse, parseOldSide, whyNotParsed } from "../parse/parser.js";
-import type { FileLoader } from "./file-loader.js";
 import type { Side } from "../types.js";
+import { versionOf, type ChangedVersion } from "./changed-version.js";
+import type { FileLoader } from "./file-loader.js";
 
 export type Snapshots = Record<Side, Snapshot>;
 

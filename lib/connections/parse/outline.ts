@@ -1,6 +1,6 @@
 import { range } from "../../support/collections.js";
 import { CONSTRUCTOR, type Expr } from "./expr.js";
-import type { Facts, DeclarationKind, Language, Node } from "./language.js";
+import type { DeclarationKind, Facts, Language, Node } from "./language.js";
 import { descendants } from "./syntax.js";
 
 export class CodeDeclaration {

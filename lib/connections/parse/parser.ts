@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Block } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
-import { packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/package-path.js";
 import { descendants } from "./syntax.js";
 
 export type SyntaxTree = TreeSitter.Tree;

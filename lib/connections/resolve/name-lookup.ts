@@ -1,11 +1,11 @@
+import { isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
+import { languageOf } from "../languages/index.js";
+import type { Snapshot } from "../load/snapshot.js";
 import { FOREIGN, type Operation } from "../parse/expr.js";
 import type { Language, Module } from "../parse/language.js";
-import { languageOf } from "../languages/index.js";
 import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
 import { nearest } from "./nearest-paths.js";
-import { isTest } from "../../diff/file-kinds.js";
-import type { Snapshot } from "../load/snapshot.js";
 
 /** What an expression refers to. An empty list means unknown; FOREIGN means known to be from outside the project. */
 export type Referent = CodeDeclaration | Module | { holds: Referent } | typeof FOREIGN;

@@ -21,12 +21,12 @@
 // test/connections/typescript.test.ts runs this example.
 
 import { unique } from "../../support/collections.js";
+import type { Snapshot } from "../load/snapshot.js";
 import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
-import { declarationsIn, isFound, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
 import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
-import type { Snapshot } from "../load/snapshot.js";
 import { descendants, expressionOf } from "../parse/syntax.js";
+import { declarationsIn, isFound, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
 
 interface CachedResult {
   referents: Referent[];

@@ -1,12 +1,12 @@
+import { isTest } from "../../diff/file-kinds.js";
 import { unique } from "../../support/collections.js";
 import { ANY_KEY, FOREIGN } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
 import type { CodeDeclaration, Outline } from "../parse/outline.js";
-import { isTest } from "../../diff/file-kinds.js";
-import { declarationsIn, isFound, type Referent } from "./name-lookup.js";
-import type { Resolver } from "./resolver.js";
 import { accessParts, calleeOf, children, field, referenceAt, type Reference } from "../parse/syntax.js";
 import { partsOfName, wordOf, type Occurrence } from "../parse/words.js";
+import { declarationsIn, isFound, type Referent } from "./name-lookup.js";
+import type { Resolver } from "./resolver.js";
 
 type UseRole =
   "implements" | "extends" | "overrides" | "registers" | "calls" | "type" | "uses" | "re-exports" | "imports";

@@ -1,8 +1,8 @@
 import { sum } from "../../support/collections.js";
 import type { Entry } from "../store/entry.js";
 import { totalWeight } from "./fingerprint.js";
-import { findRuns, LONG_RUN_WEIGHT, patternOf, RUN_WEIGHT, type SpanPattern, type MatchedRun } from "./runs.js";
 import type { RewindableFile } from "./rewindable-file.js";
+import { findRuns, LONG_RUN_WEIGHT, patternOf, RUN_WEIGHT, type MatchedRun, type SpanPattern } from "./runs.js";
 
 /**
  * How likely an entry's lines are to be in the diff. The likelier they are, the less evidence a match needs.

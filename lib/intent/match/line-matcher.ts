@@ -2,9 +2,9 @@ import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range, sum, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import type { Entry } from "../store/entry.js";
+import { findEntry, isUnapplied, type Certainty, type FoundEntry, type FoundSpan } from "./find-entry.js";
 import { fingerprintOf, unpack, weightOf } from "./fingerprint.js";
-import { isUnapplied, findEntry, type FoundSpan, type FoundEntry, type Certainty } from "./find-entry.js";
-import { RewindableFile, type Line, type Attribution, type Removal } from "./rewindable-file.js";
+import { RewindableFile, type Attribution, type Line, type Removal } from "./rewindable-file.js";
 import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
 
 /** A lighter line is too common to show that two entries compete for the same text. */
@@ -14,7 +14,7 @@ const runsOf = (spans: readonly FoundSpan[]): MatchedRun[] => spans.flatMap(({ r
 
 export interface Candidate {
   entry: Entry;
-  standing: Certainty;
+  certainty: Certainty;
   /** Entries that describe the same state of their file share a layer, as those of one note do. */
   layer: string;
 }
@@ -68,9 +68,9 @@ class LineMatcher {
       for (const candidate of group) this.waiting.delete(candidate);
       const ids = group.map(({ entry }) => entry.id).reverse();
       const [first] = group;
-      const found = findEntry(this.file, first.entry, first.standing);
+      const found = findEntry(this.file, first.entry, first.certainty);
       const spans = found.isExact ? found.spans : this.withoutContested(found);
-      debug("match", () => `${this.file.diff.path}: ${ids.join(", ")} (${first.standing}) ${describe(found, spans)}`);
+      debug("match", () => `${this.file.diff.path}: ${ids.join(", ")} (${first.certainty}) ${describe(found, spans)}`);
       if (!spans.some(({ runs }) => runs.length > 0)) continue;
       for (const span of spans) {
         const start = span.runs[0]?.start;
@@ -130,7 +130,7 @@ class LineMatcher {
     const lost = new Set(
       rivals
         .filter((rival) => this.waiting.has(rival))
-        .map((rival) => findEntry(this.file, rival.entry, rival.standing).spans)
+        .map((rival) => findEntry(this.file, rival.entry, rival.certainty).spans)
         .filter((theirs) => strength(theirs) > own)
         .flatMap((theirs) => this.linesOf(runsOf(theirs))),
     );

@@ -115,7 +115,7 @@ export function idsIn({ added, removed, whole }: FileMatch): { explaining: strin
 export function asCandidates(entries: readonly Entry[], note?: string, doubtful = false): Candidate[] {
   return entries.map((entry) => ({
     entry,
-    standing: doubtful ? "doubtful" : note ? "noted" : "pending",
+    certainty: doubtful ? "doubtful" : note ? "noted" : "pending",
     // File-level entries that arrived together were bound to the same lines.
     layer: note ?? (entry.file_level ? `${entry.file}:${JSON.stringify(entry.spans)}` : entry.id),
   }));

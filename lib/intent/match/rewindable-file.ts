@@ -1,6 +1,6 @@
 import { changedLines, type Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
-import { EDGE, normalizeLine, fingerprintOf, fingerprintOfNormalized, weightOf } from "./fingerprint.js";
+import { EDGE, fingerprintOf, fingerprintOfNormalized, normalizeLine, weightOf } from "./fingerprint.js";
 
 /** The entries that explain a line. */
 export interface Attribution {

@@ -2,7 +2,7 @@ import type { Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range } from "../../support/collections.js";
 import { EMPTY_FILE, type EditBody, type Entry, type Span } from "../store/entry.js";
-import { EDGE, isSameText, fingerprintOf } from "./fingerprint.js";
+import { EDGE, fingerprintOf, isSameText } from "./fingerprint.js";
 import { idsIn, type Attribution, type FileMatch } from "./match.js";
 
 /** The span that replaces `removed` with the lines from `start` up to `end` of `lines`. */

@@ -1,4 +1,4 @@
-import { describeHead, type DescribedCommit } from "../../git/changes.js";
+import { readHeadWithChanges, type CommitWithChanges } from "../../git/changes.js";
 import { listCommits } from "../../git/commits.js";
 import { amendedBy, COMMIT_ID, rebaseOnto } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
@@ -11,7 +11,7 @@ import { Marks } from "./marks.js";
 
 /** A commit that a git hook reports. */
 export interface NewCommit {
-  commit: DescribedCommit;
+  commit: CommitWithChanges;
   /** `picked` and `rebased` commits repeat older ones, and get no report. */
   how: "committed" | "amended" | "picked" | "rebased";
   /** The commits whose notes it may inherit from, oldest first. The matcher decides what it does inherit. */
@@ -23,7 +23,7 @@ export interface NewCommit {
 /** For post-commit. */
 export function justCommitted(repo: Repo, marks: Marks): NewCommit[] {
   const [kind, ...sources] = marks.take("sources").at(-1) ?? [];
-  const commit = describeHead(repo);
+  const commit = readHeadWithChanges(repo);
   const amended = amendedBy(repo, commit, marks.take("base").at(-1)?.[0]);
   if (amended) {
     marks.set("done", amended, commit.id);

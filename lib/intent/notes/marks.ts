@@ -77,4 +77,3 @@ export function removeMarks({ gitDir }: Repo): void {
   for (const name of Object.keys(OLD_FILES)) remove(join(gitDir, name));
   remove(marksPath(gitDir));
 }
-

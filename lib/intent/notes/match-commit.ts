@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { warnOfTooLarge } from "../../diff/allowance.js";
 import { diffLines } from "../../diff/blocks.js";
+import { warnAboutLargeFiles } from "../../diff/change-limits.js";
 import { readDiskContent } from "../../diff/content.js";
 import type { FileDiff } from "../../diff/files.js";
 import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
-import type { Entry } from "../store/entry.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type Candidate } from "../match/match.js";
 import { followMoves, vanishedFiles } from "../match/moves.js";
 import { entriesAsMatched } from "../match/spans.js";
-import type { Note } from "./note.js";
+import type { Entry } from "../store/entry.js";
 import { storiesHeldBy, type StoredStory } from "../store/story.js";
+import type { Note } from "./note.js";
 
 export interface CommitMatch {
   note: Note;
@@ -40,11 +40,11 @@ export function matchCommit(
   inherited: readonly Candidate[],
   stories: readonly StoredStory[],
 ): CommitMatch {
-  warnOfTooLarge(files, pathsOf(pending), project.warn);
+  warnAboutLargeFiles(files, pathsOf(pending), project.warn);
   const own = asCandidates(pending);
   const { whole, rest } = partlyCommitted(project.root, pending.length > 0 ? files : []);
   const confirmed = new Set(match(own, whole).flatMap(({ found }) => [...found]));
-  for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.standing = "confirmed";
+  for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.certainty = "confirmed";
 
   const recorded = [...inherited, ...own];
   const candidates = followMoves(

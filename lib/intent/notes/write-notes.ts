@@ -1,10 +1,10 @@
 import { readCommitDiffs } from "../../diff/files.js";
-import { listCommits, madeAt, shortId, type Commit } from "../../git/commits.js";
+import { latestCreationTime, listCommits, shortId, type Commit } from "../../git/commits.js";
 import { isRebasing, workTreeName } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { debug } from "../../support/debug.js";
-import { DAY_MS, parseLocalStamp } from "../../support/time.js";
+import { DAY_MS, parseLocalTimestamp } from "../../support/time.js";
 import { asCandidates, idsIn, match, pathsOf } from "../match/match.js";
 import { vanishedFiles } from "../match/moves.js";
 import type { PendingEntry, Store } from "../store/store.js";
@@ -39,7 +39,8 @@ function missedCommits(project: Project, repo: Repo, store: Store, created: read
   const known = new Set(created.map(({ commit }) => commit.id));
   return commits
     .filter(
-      (commit) => commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= madeAt(repo, commit),
+      (commit) =>
+        commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= latestCreationTime(repo, commit),
     )
     .reverse();
 }
@@ -108,7 +109,7 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
     readsAllFiles ? undefined : paths,
   );
   for (const commit of commits) {
-    const before = missed.includes(commit) ? madeAt(repo, commit) : Infinity;
+    const before = missed.includes(commit) ? latestCreationTime(repo, commit) : Infinity;
     const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && Date.parse(entry.at) <= before);
     const notes = inherited.get(commit) ?? [];
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
@@ -141,7 +142,7 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
 export async function archiveStale(project: Project, store: Store): Promise<void> {
   const pending = store.pendingIn(project);
   const lastUse = ({ entry, matchedAt }: PendingEntry): number =>
-    matchedAt ? Date.parse(matchedAt) : (parseLocalStamp(entry.ts)?.getTime() ?? Date.parse(entry.at));
+    matchedAt ? Date.parse(matchedAt) : (parseLocalTimestamp(entry.ts)?.getTime() ?? Date.parse(entry.at));
   const old = pending.filter((one) => Date.now() - lastUse(one) > ARCHIVE_AFTER_MS);
   if (old.length === 0) return;
   const entries = pending.map(({ entry }) => entry);

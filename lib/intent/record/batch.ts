@@ -1,11 +1,11 @@
 import type { Project } from "../../git/project.js";
 import { debug } from "../../support/debug.js";
-import { pathBelow } from "../../support/file-paths.js";
-import { idOf } from "../../support/hash.js";
-import { localStamp } from "../../support/time.js";
+import { relativePathInside } from "../../support/file-paths.js";
+import { hashId } from "../../support/hash.js";
+import { formatLocalTimestamp } from "../../support/time.js";
 import type { Entry, Reason } from "../store/entry.js";
+import type { FileOwners, OwnedFile } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
-import type { OwnedFile, Owners } from "./owners.js";
 import type { ShellEdit } from "./shell-edits.js";
 
 /** A better reason for an entry that already exists, pending or committed. */
@@ -45,7 +45,7 @@ export class BatchBuilder {
 
   constructor(
     private readonly known: KnownFiles,
-    private readonly owners: Owners,
+    private readonly owners: FileOwners,
   ) {}
 
   /** Returns the new entry's id, or null for a file that must have none. */
@@ -58,19 +58,19 @@ export class BatchBuilder {
     if (!owned) return null;
     const { project, file } = owned;
     const { entries, originals } = this.batchOf(project);
-    const from = movedFrom && pathBelow(project.root, movedFrom);
+    const from = movedFrom && relativePathInside(project.root, movedFrom);
     if (!project.repo && !originals.has(from || file) && (before === null || before?.kind === "text")) {
       originals.set(from || file, before && before.lines);
     }
     // A note's lines may be sorted, so the time alone must keep the order of entries.
     this.lastMs = Math.max(Math.floor(timeMs), this.lastMs + 1);
     const time = new Date(this.lastMs);
-    const id = idOf(author.session, call, path, JSON.stringify(body));
+    const id = hashId(author.session, call, path, JSON.stringify(body));
     const reason = reasonFor(owned);
     debug("record", () => `${file}: entry ${id} by ${author.tool}, ${describe(reason)}`);
     entries.push({
       id,
-      ts: localStamp(time),
+      ts: formatLocalTimestamp(time),
       at: time.toISOString(),
       file,
       ...reason,

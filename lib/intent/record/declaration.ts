@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import * as z from "zod/mini";
-import { pathBelow, realPath } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
 import { cleanProse, ThreadId, type Reason } from "../store/entry.js";
-import type { OwnedFile } from "./owners.js";
+import type { OwnedFile } from "./file-owners.js";
 
 /** The arguments of `ccr intent`, as typed in `cwd`. */
-export const Statement = z.object({
+export const IntentArguments = z.object({
   cwd: z.string(),
   reason: z.string(),
   beat: z.optional(z.string()),
@@ -16,7 +16,7 @@ export const Statement = z.object({
   insteadOf: z.optional(z.string()),
   thread: z.optional(z.string()),
 });
-export type Statement = z.output<typeof Statement>;
+export type IntentArguments = z.output<typeof IntentArguments>;
 
 /** A reason that an agent gave for its edits. Paths are absolute. */
 export interface Declaration {
@@ -34,7 +34,7 @@ export interface Declaration {
 /** The result for a call whose arguments cannot be read. It gives no reason, but ends the declaration before it. */
 export const UNREADABLE: Declaration = { intent: null, beat: null, instead_of: null, because: [], files: [], used: [] };
 
-export function declarationOf({ cwd, reason, beat, file, because, insteadOf, thread }: Statement): Declaration {
+export function declarationOf({ cwd, reason, beat, file, because, insteadOf, thread }: IntentArguments): Declaration {
   const absolute = (path: string): string => realPath(resolve(cwd, path));
   return {
     intent: cleanProse(reason),
@@ -62,7 +62,9 @@ export function parseDeclaration(args: string[], cwd: string): Declaration | nul
     } as const;
     const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
     if (positionals.length !== 1) return UNREADABLE;
-    return declarationOf(Statement.parse({ ...values, cwd, reason: positionals[0], insteadOf: values["instead-of"] }));
+    return declarationOf(
+      IntentArguments.parse({ ...values, cwd, reason: positionals[0], insteadOf: values["instead-of"] }),
+    );
   } catch {
     return UNREADABLE;
   }
@@ -70,7 +72,7 @@ export function parseDeclaration(args: string[], cwd: string): Declaration | nul
 
 /** Whether `--file` names `path` or a folder above it. */
 export function namesFile({ files }: Declaration, path: string): boolean {
-  return files.some((file) => file === path || pathBelow(file, path) !== null);
+  return files.some((file) => file === path || relativePathInside(file, path) !== null);
 }
 
 /** An agent's active declarations after it makes another, oldest first. */
@@ -90,7 +92,7 @@ export function declarationFor(active: readonly Declaration[], path: string): De
 }
 
 export function markUsed(declaration: Declaration, path: string): void {
-  const covering = declaration.files.filter((file) => file === path || pathBelow(file, path) !== null);
+  const covering = declaration.files.filter((file) => file === path || relativePathInside(file, path) !== null);
   for (const file of covering) if (!declaration.used.includes(file)) declaration.used.push(file);
 }
 
@@ -98,7 +100,7 @@ export function declaredReason(
   { intent, beat, instead_of, because, thread }: Declaration,
   { project, file }: OwnedFile,
 ): Reason {
-  const triggers = because.map((path) => pathBelow(project.root, path)).filter((path) => path !== null);
+  const triggers = because.map((path) => relativePathInside(project.root, path)).filter((path) => path !== null);
   const triggered_by = triggers.filter((path) => path !== file);
   return { intent, beat, instead_of, triggered_by, source: "declared", ...(thread && { thread }) };
 }

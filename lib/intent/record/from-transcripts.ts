@@ -1,9 +1,10 @@
-import { readPastSession } from "../../agents/claude/history.js";
-import { pastSessions, type PastSession } from "../../agents/claude/past-sessions.js";
-import { isOn, wasOffAt } from "../../events/switch.js";
+import type { PastSession } from "../../agents/events.js";
+import { readPastSession } from "../../agents/history.js";
+import { pastSessions } from "../../agents/index.js";
 import { resolveCommit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
-import { causeOf } from "../../support/errors.js";
+import { isOn, wasOffAt } from "../../state/switches.js";
+import { describeFileError } from "../../support/errors.js";
 import { LIMITS } from "../../support/limits.js";
 import { DAY_MS } from "../../support/time.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
@@ -13,11 +14,11 @@ import type { Store } from "../store/store.js";
 import { keepOriginals, uncommittedDiff } from "../store/uncommitted-diff.js";
 import { updateRecord, type SyncedRecord } from "../sync.js";
 import type { RecordedBatch } from "./batch.js";
+import { FileOwners } from "./file-owners.js";
 import { KnownFiles } from "./known-files.js";
-import { Owners } from "./owners.js";
 import { Recorder } from "./recorder.js";
 import type { Session } from "./session.js";
-import { effectsOf } from "./shell-effects.js";
+import { shellEffectsOf } from "./shell-effects.js";
 
 const MAX_SESSIONS = 10;
 const MAX_AGE_MS = 30 * DAY_MS;
@@ -30,7 +31,7 @@ function replay(
   past: readonly PastSession[],
   sessions: readonly Session[],
 ): { batch?: RecordedBatch; gaps: boolean } {
-  const owners = new Owners(project);
+  const owners = new FileOwners(project);
   const recorder = new Recorder([], new KnownFiles({ files: {}, complete: [], heads: {} }, owners), owners);
   const wasOff = wasOffAt(project.stateDir);
   let gaps = false;
@@ -43,13 +44,13 @@ function replay(
       const wasSeen =
         recorded && (timeMs >= recorded.startedMs || ("call" in event && recorded.finished.includes(event.call)));
       if (wasSeen || wasOff(timeMs)) continue;
-      recorder.take(event, timeMs, () => ({ root: null, head: null, dirty: null, copies: new Map() }));
-      const effects = event.kind === "shell-start" ? effectsOf(event.command, event.cwd) : null;
+      recorder.addEvent(event, timeMs, () => ({ root: null, head: null, dirty: null, copies: new Map() }));
+      const effects = event.kind === "shell-start" ? shellEffectsOf(event.command, event.cwd) : null;
       gaps ||= effects !== null && (effects.reach === "anything" || effects.targets.length > 0);
     }
   }
   recorder.finish();
-  return { batch: recorder.harvester.batches.get(project), gaps };
+  return { batch: recorder.builder.batches.get(project), gaps };
 }
 
 /** Most of what old sessions wrote is long committed. Only what is in the uncommitted work becomes pending. */
@@ -92,7 +93,7 @@ export async function syncFromTranscripts(project: Project, record: SyncedRecord
     }
     if (record.store.history.gapsOn.includes(head)) project.warn(GAPS);
   } catch (error) {
-    project.warn(`The agent's transcripts could not be read: ${causeOf(error)}`);
+    project.warn(`The agent's transcripts could not be read: ${describeFileError(error)}`);
   }
   return record;
 }

@@ -1,20 +1,20 @@
 import * as z from "zod/mini";
-import { parsePayload } from "../../agents/index.js";
 import { currentSession } from "../../agents/current.js";
+import { parsePayload } from "../../agents/index.js";
 import { promptItems, writeOutbox, type OutboxItem } from "../../events/outbox.js";
 import { readSnapshot } from "../../events/snapshot.js";
 import { listEvents, readEvent, removeEvent, type SpooledEvent } from "../../events/spool.js";
-import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
-import { debug } from "../../support/debug.js";
-import { causeOf, messageOf, type Warn } from "../../support/errors.js";
-import { isRecord } from "../../support/schema.js";
 import { StateFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
-import { declarationOf, Statement } from "./declaration.js";
+import { wasCaptureOffAt } from "../../state/switches.js";
+import { debug } from "../../support/debug.js";
+import { describeFileError, messageOf, type Warn } from "../../support/errors.js";
+import { isRecord } from "../../support/schema.js";
 import type { RecordedBatch } from "./batch.js";
+import { declarationOf, IntentArguments } from "./declaration.js";
+import { FileOwners } from "./file-owners.js";
 import { KnownFiles, type KnownState } from "./known-files.js";
-import { Owners } from "./owners.js";
 import { Recorder } from "./recorder.js";
 import type { Session } from "./session.js";
 
@@ -23,7 +23,7 @@ const REMEMBERED_SESSIONS = 30;
 /** The events that ccr spools itself: from hooks/snapshot.sh, and from `ccr intent` under an agent. */
 const OwnEvent = z.union([
   z.object({ ccr: z.literal("baseline") }),
-  z.object({ ccr: z.literal("intent"), session: z.string(), statement: Statement }),
+  z.object({ ccr: z.literal("intent"), session: z.string(), statement: IntentArguments }),
 ]);
 
 interface IngestState {
@@ -35,7 +35,7 @@ interface IngestState {
 }
 
 export interface IngestResult {
-  harvests: ReadonlyMap<Project, RecordedBatch>;
+  batches: ReadonlyMap<Project, RecordedBatch>;
   /** The most recently active last. */
   sessions: Session[];
   /** Call once the batches are stored. Until then, a crash only makes the next ingest do the same again. */
@@ -44,13 +44,9 @@ export interface IngestResult {
   saveSessions: () => void;
 }
 
-export function sessionsFile(stateDir: string): string {
-  return statePath(stateDir, "sessions.json");
-}
-
 function openState(stateDir: string, warn: Warn): StateFile<IngestState> {
   const empty: IngestState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [], latestMs: 0 };
-  return new StateFile(sessionsFile(stateDir), empty, warn);
+  return new StateFile(statePath(stateDir, "sessions.json"), empty, warn);
 }
 
 export function readSessions({ stateDir, warn }: Project): Session[] {
@@ -65,7 +61,7 @@ function sendToOutbox({ stateDir, warn }: Project, items: readonly OutboxItem[])
     const allowed = items.filter(({ timeMs }) => !wasOff(timeMs));
     writeOutbox(stateDir, allowed);
   } catch (error) {
-    warn(`The latest prompts were not searched for corrections: ${causeOf(error)}`);
+    warn(`The latest prompts were not searched for corrections: ${describeFileError(error)}`);
   }
 }
 
@@ -73,7 +69,7 @@ function sendToOutbox({ stateDir, warn }: Project, items: readonly OutboxItem[])
 export function ingestEvents(project: Project, stateDir: string): IngestResult {
   const file = openState(stateDir, project.warn);
   const state = file.data;
-  const owners = new Owners(project);
+  const owners = new FileOwners(project);
   const known = new KnownFiles(state.known, owners);
   const recorder = new Recorder(state.sessions, known, owners);
   const outbox: OutboxItem[] = [];
@@ -82,7 +78,7 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     const { timeMs } = spooled;
     const json = readEvent(spooled, project.warn);
     const own = isRecord(json) && "ccr" in json ? OwnEvent.safeParse(json).data : undefined;
-    if (own?.ccr === "intent") return recorder.takeStatement(own.session, declarationOf(own.statement), timeMs);
+    if (own?.ccr === "intent") return recorder.addDeclaration(own.session, declarationOf(own.statement), timeMs);
     // A baseline is taken in the background. One that later edits have overtaken is out of date.
     if (own) return timeMs >= state.latestMs ? known.setBaseline(readSnapshot(spooled)) : undefined;
     const events = parsePayload(json);
@@ -91,7 +87,7 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     outbox.push(...promptItems(events, timeMs));
     for (const event of events) {
       debug("record", () => `event ${spooled.id}: ${event.kind} in ${event.session} ${event.subagent}`.trim());
-      recorder.take(event, timeMs, () => readSnapshot(spooled));
+      recorder.addEvent(event, timeMs, () => readSnapshot(spooled));
       if (event.kind === "edit" || event.kind === "shell-end") state.latestMs = timeMs;
     }
   };
@@ -106,9 +102,9 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     }
   }
   const running = currentSession();
-  if (running) recorder.takeRunningCalls(running);
+  if (running) recorder.creditRunningCalls(running);
   recorder.finish();
-  for (const { session, at, id, file } of recorder.harvester.batches.get(project)?.entries ?? [])
+  for (const { session, at, id, file } of recorder.builder.batches.get(project)?.entries ?? [])
     if (session) outbox.push({ kind: "entry", session, timeMs: Date.parse(at), id, file });
 
   state.sessions = state.sessions.sort((a, b) => a.seenMs - b.seenMs).slice(-REMEMBERED_SESSIONS);
@@ -118,5 +114,5 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     file.save();
     events.forEach(removeEvent);
   };
-  return { harvests: recorder.harvester.batches, sessions: state.sessions, finish, saveSessions: () => file.save() };
+  return { batches: recorder.builder.batches, sessions: state.sessions, finish, saveSessions: () => file.save() };
 }

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { unique } from "../../support/collections.js";
-import { truncate, escapeControls } from "../../support/text.js";
+import { escapeControls, truncate } from "../../support/text.js";
 import type { Session } from "./session.js";
 
 /** Keep this short: every session and every subagent pays for its tokens. */

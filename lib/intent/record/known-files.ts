@@ -1,7 +1,7 @@
 import { contentOfBytes } from "../../diff/content.js";
 import type { FileSnapshot } from "../../events/snapshot.js";
-import { pathBelow } from "../../support/file-paths.js";
-import type { Owners } from "./owners.js";
+import { relativePathInside } from "../../support/file-paths.js";
+import type { FileOwners } from "./file-owners.js";
 import { withoutText, type FileVersion } from "./versions.js";
 
 export interface KnownState {
@@ -23,7 +23,7 @@ export class KnownFiles {
 
   constructor(
     state: KnownState,
-    private readonly owners: Owners,
+    private readonly owners: FileOwners,
   ) {
     this.files = new Map(Object.entries(state.files));
     this.complete = new Set(state.complete);
@@ -39,7 +39,9 @@ export class KnownFiles {
 
   /** The files in a work tree that were there when last seen. */
   existingIn(root: string): string[] {
-    return [...this.files].filter(([path, version]) => version !== null && pathBelow(root, path)).map(([path]) => path);
+    return [...this.files]
+      .filter(([path, version]) => version !== null && relativePathInside(root, path))
+      .map(([path]) => path);
   }
 
   update(path: string, version: FileVersion | "changed"): void {
@@ -56,7 +58,7 @@ export class KnownFiles {
 
   forget(root: string): void {
     this.complete.delete(root);
-    for (const path of this.files.keys()) if (pathBelow(root, path)) this.files.delete(path);
+    for (const path of this.files.keys()) if (relativePathInside(root, path)) this.files.delete(path);
   }
 
   /** Starts over from a list of all the files that differ from the commit. */

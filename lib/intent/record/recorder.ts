@@ -5,7 +5,7 @@ import { groupBy } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { realPath } from "../../support/file-paths.js";
 import { NO_REASON, type Reason } from "../store/entry.js";
-import { effectsOf } from "./shell-effects.js";
+import { BatchBuilder, type EditAuthor } from "./batch.js";
 import {
   declarationFor,
   declaredReason,
@@ -14,20 +14,20 @@ import {
   withDeclaration,
   type Declaration,
 } from "./declaration.js";
-import { BatchBuilder, type EditAuthor } from "./batch.js";
+import type { FileOwners } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason, summaryReason } from "./narration.js";
-import type { Owners } from "./owners.js";
 import {
+  addRecent,
   agentStateOf,
   beginTurn,
   newSession,
-  addRecent,
   type AgentState,
   type Session,
   type UndeclaredEdit,
 } from "./session.js";
 import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
+import { shellEffectsOf } from "./shell-effects.js";
 import { describeEdit } from "./versions.js";
 
 type EventOf<Kind> = AgentEvent & { kind: Kind };
@@ -37,19 +37,19 @@ const MAX_CALL_MS = 600_000;
 
 /** Turns the events of agents' sessions, in order, into entries. */
 export class Recorder {
-  readonly harvester: BatchBuilder;
+  readonly builder: BatchBuilder;
   private readonly shellEdits: ShellEdits;
 
   constructor(
     private readonly sessions: Session[],
     private readonly known: KnownFiles,
-    private readonly owners: Owners,
+    private readonly owners: FileOwners,
   ) {
     this.shellEdits = new ShellEdits(known, owners);
-    this.harvester = new BatchBuilder(known, owners);
+    this.builder = new BatchBuilder(known, owners);
   }
 
-  take(event: AgentEvent, timeMs: number, snapshot: () => FileSnapshot): void {
+  addEvent(event: AgentEvent, timeMs: number, snapshot: () => FileSnapshot): void {
     const session = this.session(event.session, timeMs);
     session.agent = event.agent;
     session.model = (event.subagent ? null : event.model) ?? session.model;
@@ -67,7 +67,7 @@ export class Recorder {
   }
 
   /** Handles a `ccr intent` whose arguments its command line did not show. The running call tells whose it was. */
-  takeStatement(sessionId: string, declaration: Declaration, timeMs: number): void {
+  addDeclaration(sessionId: string, declaration: Declaration, timeMs: number): void {
     const session = this.session(sessionId, timeMs);
     const running = Object.entries(session.agents).filter(([, { call }]) => call);
     const isSame = ({ intent }: Declaration): boolean => intent === declaration.intent;
@@ -79,7 +79,7 @@ export class Recorder {
   }
 
   /** A command that edits and then commits is still running when the commit's hook ingests. */
-  takeRunningCalls(sessionId: string): void {
+  creditRunningCalls(sessionId: string): void {
     const session = this.sessions.find(({ id }) => id === sessionId);
     for (const [id, agent] of Object.entries(session?.agents ?? {})) {
       const end = { endMs: Date.now(), durationMs: null, copies: null, patched: null };
@@ -129,7 +129,7 @@ export class Recorder {
     snapshot: FileSnapshot,
   ): void {
     if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
-    const { declarations, ...effects } = effectsOf(event.command, event.cwd);
+    const { declarations, ...effects } = shellEffectsOf(event.command, event.cwd);
     // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
     const standing = [agent.standing, ...declarations.map((one) => this.declare(session, event.subagent, agent, one))];
     this.known.addSnapshot(snapshot);
@@ -160,7 +160,7 @@ export class Recorder {
       // With no start event, only the agent's own diff can tell what changed.
       if (!event.patched)
         return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
-      const effects = effectsOf(event.command, event.cwd);
+      const effects = shellEffectsOf(event.command, event.cwd);
       const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
       const description = narratedReason(event.description ?? "");
       agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
@@ -197,7 +197,7 @@ export class Recorder {
     const covered = ({ path, turn, agent: author }: UndeclaredEdit): boolean =>
       namesFile(declaration, path) && (subagent === "" ? turn === session.turn : author === subagent);
     for (const edit of declaration.intent === null ? [] : session.undeclared.filter(covered)) {
-      this.harvester.revise(edit, (owned) => declaredReason(declaration, owned));
+      this.builder.revise(edit, (owned) => declaredReason(declaration, owned));
       markUsed(declaration, edit.path);
       session.undeclared.splice(session.undeclared.indexOf(edit), 1);
     }
@@ -209,7 +209,7 @@ export class Recorder {
     this.addNarration(session);
     for (const edit of session.undeclared) {
       if (edit.agent !== subagent || (subagent === "" && edit.turn !== session.turn)) continue;
-      this.harvester.revise(edit, ({ file }) => ({
+      this.builder.revise(edit, ({ file }) => ({
         ...NO_REASON,
         intent: summaryReason(message, file),
         source: "summary",
@@ -229,8 +229,7 @@ export class Recorder {
       for (const edit of edits) {
         const text = texts.get(edit.call);
         edit.heard = text !== undefined;
-        if (text)
-          this.harvester.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
+        if (text) this.builder.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
       }
     }
   }
@@ -245,7 +244,7 @@ export class Recorder {
     const { subagent, ...author } = by;
     const { id: sessionId, turn } = session;
     const narrated: Reason = description ? { ...NO_REASON, intent: description, source: "narrated" } : NO_REASON;
-    const id = this.harvester.add(edit, { ...author, session: sessionId, turn }, (owned) =>
+    const id = this.builder.add(edit, { ...author, session: sessionId, turn }, (owned) =>
       declaration ? declaredReason(declaration, owned) : narrated,
     );
     if (declaration) markUsed(declaration, edit.path);

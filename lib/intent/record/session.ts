@@ -1,5 +1,5 @@
 import type { Origin } from "../../agents/events.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import type { Declaration } from "./declaration.js";
 import type { OpenCall } from "./shell-edits.js";
 
@@ -49,7 +49,7 @@ export interface Session {
 
 export function newSession(id: string, timeMs: number): Session {
   const blank = { model: null, prompts: [], finished: [], agents: {}, undeclared: [], insistedIn: null };
-  return { ...blank, id, startedMs: timeMs, seenMs: timeMs, turn: idOf(id) };
+  return { ...blank, id, startedMs: timeMs, seenMs: timeMs, turn: hashId(id) };
 }
 
 export function agentStateOf(
@@ -67,7 +67,7 @@ export function agentStateOf(
 
 /** A person's prompt ends the main agent's declarations. A subagent does not see the prompt, and keeps its own. */
 export function beginTurn(session: Session, timeMs: number): void {
-  session.turn = idOf(session.id, String(timeMs));
+  session.turn = hashId(session.id, String(timeMs));
   const main = session.agents[""];
   if (main) Object.assign(main, { standing: [], call: null });
 }

@@ -2,17 +2,17 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import micromatch from "micromatch";
 import type { PatchedFile } from "../../agents/events.js";
-import { contentOfBytes, readBlobContents, readDiskContent, type Content } from "../../diff/content.js";
+import { contentOfBytes, readBlobContents, readDiskContent, type FileContent } from "../../diff/content.js";
 import { changesInWorkTree } from "../../git/changes.js";
 import type { Repo } from "../../git/run.js";
 import { debug } from "../../support/debug.js";
-import { ancestors, pathBelow, realPath } from "../../support/file-paths.js";
+import { folderAndParents, realPath, relativePathInside } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
 import type { EditBody } from "../store/entry.js";
-import type { ShellEffects, WriteTarget } from "./shell-effects.js";
 import { namesFile, type Declaration } from "./declaration.js";
+import type { FileOwners } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
-import type { Owners } from "./owners.js";
+import type { ShellEffects, WriteTarget } from "./shell-effects.js";
 import { bodyBetween, bodyOfPatch, fingerprintsOf, type FileVersion } from "./versions.js";
 
 /** A person is unlikely to save a file during a call this short. */
@@ -56,14 +56,14 @@ export interface ShellEdit {
 interface FileTransition {
   path: string;
   before: FileVersion;
-  after: Content | null;
+  after: FileContent | null;
 }
 
 export function targetsNaming({ targets }: Pick<ShellEffects, "targets">, path: string): WriteTarget[] {
   return targets.filter(
     (target) =>
       target.path === path ||
-      (target.deep && pathBelow(target.path, path) !== null) ||
+      (target.deep && relativePathInside(target.path, path) !== null) ||
       (/[*?{]/.test(target.path) && micromatch.isMatch(path, target.path, { dot: true })),
   );
 }
@@ -87,7 +87,7 @@ export class ShellEdits {
 
   constructor(
     private readonly known: KnownFiles,
-    private readonly owners: Owners,
+    private readonly owners: FileOwners,
   ) {}
 
   of(call: OpenCall, end: CallEnd): ShellEdit[] {
@@ -182,7 +182,7 @@ export class ShellEdits {
         return during(own) || (own <= startMs && folders.some((folder) => during(this.changeTime(folder.path))));
       // A deletion changes the time of the folder that held the file, as does any later change in it.
       const parent =
-        ancestors(path)
+        folderAndParents(path)
           .map((folder) => this.changeTime(folder))
           .find((time) => time !== null) ?? null;
       return folders.length > 0 ? parent !== null && parent > startMs : during(parent);
@@ -216,7 +216,7 @@ function withMoves(transitions: readonly FileTransition[]): ShellEdit[] {
   );
   const exact = new Map(deleted.map((source) => [source.fingerprints.join(), source]));
   const moved = new Set<string>();
-  const sourceOf = (after: Content): (typeof deleted)[number] | undefined => {
+  const sourceOf = (after: FileContent): (typeof deleted)[number] | undefined => {
     const fingerprints = fingerprintsOf(after);
     const same = exact.get(fingerprints.join());
     if (same && !moved.has(same.path)) return same;

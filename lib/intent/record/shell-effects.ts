@@ -3,7 +3,7 @@ import { fromShellPath, realPath } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
 import { redact } from "../../support/redact.js";
 import { parseDeclaration, UNREADABLE, type Declaration } from "./declaration.js";
-import { parseShell, type SimpleCommand, type ShellWord } from "./parse-shell.js";
+import { parseShell, type ShellWord, type SimpleCommand } from "./parse-shell.js";
 
 /** A path, or a glob, that a command may write to. */
 export interface WriteTarget {
@@ -89,7 +89,7 @@ function pathsIn(text: string): string[] {
   return paths.filter((path) => /^[^-\n][^\n]{0,250}$/.test(path) && redact(path) === path);
 }
 
-export function effectsOf(command: string, startFolder: string): ShellEffects {
+export function shellEffectsOf(command: string, startFolder: string): ShellEffects {
   const effects: ShellEffects = { declarations: [], targets: [], reach: "targets", bringsIn: false };
   let cwd = startFolder;
   const add = (path: string, deep: boolean, step: number): void => {

@@ -1,10 +1,10 @@
 import type { FileEdit, PatchHunk } from "../../agents/events.js";
 import { diffLines } from "../../diff/blocks.js";
-import { contentOfText, type Content } from "../../diff/content.js";
+import { contentOfText, type FileContent } from "../../diff/content.js";
 import { Hasher } from "../../support/hash.js";
-import { EMPTY_FILE, type EditBody, type Span } from "../store/entry.js";
 import { fingerprintOf, unpack } from "../match/fingerprint.js";
 import { spanAt } from "../match/spans.js";
+import { EMPTY_FILE, type EditBody, type Span } from "../store/entry.js";
 
 /** A text file as it is remembered between ingests: for each line, its fingerprint and a hash of its exact text. */
 interface HashedText {
@@ -13,7 +13,7 @@ interface HashedText {
 }
 
 /** A state of a file. Null is no file. */
-export type FileVersion = Content | HashedText | null;
+export type FileVersion = FileContent | HashedText | null;
 
 const LINE_HASH_LENGTH = 12;
 
@@ -35,7 +35,7 @@ export function fingerprintsOf(version: NonNullable<FileVersion>): string[] {
 }
 
 /** What turned one version into the other. Null when nothing did. */
-export function bodyBetween(before: FileVersion, after: Content | null): EditBody | null {
+export function bodyBetween(before: FileVersion, after: FileContent | null): EditBody | null {
   if (after === null) return before && { spans: [], deleted: true };
   if (after.kind !== "text")
     return before && "digest" in before && before.digest === after.digest ? null : { spans: [], digest: after.digest };
@@ -55,7 +55,7 @@ export function bodyBetween(before: FileVersion, after: Content | null): EditBod
 /** A hunk has lines of context wherever the file has them, so its ends stand for the file's. */
 export function bodyOfPatch(hunks: readonly PatchHunk[]): EditBody | null {
   const spans = hunks.flatMap(({ lines, newStart }): Span[] => {
-    const side = (sign: string): Content => ({
+    const side = (sign: string): FileContent => ({
       kind: "text",
       lines: lines.filter((line) => line.startsWith(sign) || line.startsWith(" ")).map((line) => line.slice(1)),
     });
@@ -66,7 +66,7 @@ export function bodyOfPatch(hunks: readonly PatchHunk[]): EditBody | null {
 }
 
 /** What an editing tool did, with both versions of the file where the agent gave them. */
-export function describeEdit(edit: FileEdit): { body: EditBody | null; before?: FileVersion; after?: Content } {
+export function describeEdit(edit: FileEdit): { body: EditBody | null; before?: FileVersion; after?: FileContent } {
   if ("hunks" in edit) return { body: bodyOfPatch(edit.hunks) };
   const [before, after] = [edit.before === null ? null : contentOfText(edit.before), contentOfText(edit.after)];
   return { body: bodyBetween(before, after), before, after };

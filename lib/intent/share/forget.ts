@@ -1,5 +1,5 @@
 import { resolveCommit } from "../../git/commits.js";
-import { dropNotesHistory, findNotesWith, NOTES_REF, notesTips } from "../../git/notes.js";
+import { dropNotesHistory, NOTES_REF, notesTips, searchNotes } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
@@ -22,7 +22,7 @@ export interface Forgotten {
 
 function idsNamedBy({ repo }: Project, store: Store, notes: NoteReader | null, name: string): string[] {
   if (store.find(name) || store.archived().some(({ id }) => id === name)) return [name];
-  if (repo && notes && /^[\w-]+$/.test(name) && findNotesWith(repo, notes.tips, [`"id":"${name}"`]).length > 0)
+  if (repo && notes && /^[\w-]+$/.test(name) && searchNotes(repo, notes.tips, [`"id":"${name}"`]).length > 0)
     return [name];
   const commit = repo && resolveCommit(repo, name);
   const note = commit ? notes?.of([commit]).get(commit) : undefined;
@@ -41,7 +41,7 @@ export function forget(project: Project, names: readonly string[]): Promise<Forg
     const isNamed = ({ id }: { id: string }): boolean => ids.includes(id);
     const holding = (tips: readonly string[]): string[] =>
       repo
-        ? findNotesWith(
+        ? searchNotes(
             repo,
             tips,
             ids.map((id) => `"${id}"`),

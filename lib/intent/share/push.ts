@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAncestor } from "../../git/commits.js";
-import { buildNotes, changedNotes, NOTES_REF, readNotes, refTip } from "../../git/notes.js";
+import { buildNotesCommit, changedNotes, NOTES_REF, readNotes, refTip } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
-import { commitsOnRemote, fetchNotes, pushNotesCommit, type Endpoint } from "../../git/remotes.js";
+import { commitsOnRemote, fetchNotes, pushNotesCommit, type RemoteEndpoint } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { StateFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
@@ -10,7 +10,7 @@ import { withLock } from "../../state/lock.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { makePrivateFolder } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import { oneLine, splitLines } from "../../support/text.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { parseNote, withRecords, type Note } from "../notes/note.js";
@@ -54,13 +54,19 @@ function commitsToSend(
 }
 
 /** Null when another push got there first. */
-function tryPush(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledger, dryRun: boolean): PushResult | null {
+function tryPush(
+  project: Project,
+  repo: Repo,
+  endpoint: RemoteEndpoint,
+  ledger: Ledger,
+  dryRun: boolean,
+): PushResult | null {
   const remoteTip = fetchNotes(repo, endpoint);
   const tip = refTip(repo, NOTES_REF);
   if (!tip) return { sent: [], keptBack: 0, waiting: 0 };
   const { retracted } = new NoteReader(repo, project.warn);
   const due = commitsToSend(project, repo, ledger, tip, remoteTip);
-  const { there, waiting } = commitsOnRemote(repo, endpoint, due);
+  const { onRemote: there, notOnRemote: waiting } = commitsOnRemote(repo, endpoint, due);
   const tooLarge = new Set<string>();
   const postpone = (message: string, commit: string): void => {
     project.warn(`${message} Nothing was added to it on ${endpoint.remote}.`);
@@ -81,7 +87,7 @@ function tryPush(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledge
     if (onRemote.has(commit)) result.keptBack += withheld.size;
   }
   // Built on the remote's own tip, so that nothing else is in the history that it gets.
-  const built = buildNotes(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
+  const built = buildNotesCommit(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
     const merged = withRecords(theirs, outgoing.get(commit) ?? { entries: [], stories: [] });
     const known = new Set(splitLines(theirs));
     const lines = splitLines(merged).filter((line) => !known.has(line));
@@ -107,8 +113,13 @@ function tryPush(project: Project, repo: Repo, endpoint: Endpoint, ledger: Ledge
 }
 
 /** Sends the shareable lines of the notes whose commits the remote has. It never forces. */
-export function pushNotes(project: Project, repo: Repo, endpoint: Endpoint, dryRun: boolean): Promise<PushResult> {
-  const id = idOf(endpoint.remote, endpoint.address);
+export function pushNotes(
+  project: Project,
+  repo: Repo,
+  endpoint: RemoteEndpoint,
+  dryRun: boolean,
+): Promise<PushResult> {
+  const id = hashId(endpoint.remote, endpoint.address);
   makePrivateFolder(project.stateDir);
   return withLock(statePath(project.stateDir, "ledger-*.lock", id), async () => {
     const ledger = new StateFile<Ledger>(

@@ -3,7 +3,7 @@ import { ignoredPaths } from "../../git/ignore.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { realPath } from "../../support/file-paths.js";
-import { localStamp } from "../../support/time.js";
+import { formatLocalTimestamp } from "../../support/time.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
 import { unexplainedBody } from "../match/spans.js";
 import type { Entry } from "./entry.js";
@@ -61,7 +61,7 @@ export async function importManifest(project: Project, store: Store, base?: stri
   const start = Math.max(Date.now() - imported.length, latest + 1);
   for (const [index, entry] of (await bindToChanges(project, store, imported, base)).entries()) {
     const time = new Date(start + index);
-    store.add(project, { ...entry, at: time.toISOString(), ts: entry.ts || localStamp(time) });
+    store.add(project, { ...entry, at: time.toISOString(), ts: entry.ts || formatLocalTimestamp(time) });
   }
   return fault;
 }

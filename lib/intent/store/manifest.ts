@@ -5,14 +5,14 @@ import { pathInProject, prepareOwnFile } from "../../git/own-files.js";
 import type { Project } from "../../git/project.js";
 import { setAside } from "../../state/json-file.js";
 import { MANIFEST } from "../../state/layout.js";
-import { causeOf, CcrError, messageOf } from "../../support/errors.js";
-import { fromShellPath, pathBelow, realPath } from "../../support/file-paths.js";
+import { CcrError, describeFileError, messageOf } from "../../support/errors.js";
+import { fromShellPath, realPath, relativePathInside } from "../../support/file-paths.js";
 import { readJson, readText, writeAtomic } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
-import { LIMITS, thousands } from "../../support/limits.js";
-import { describeIssue, isRecord, looseName } from "../../support/schema.js";
+import { hashId } from "../../support/hash.js";
+import { formatCount, LIMITS } from "../../support/limits.js";
+import { describeIssue, isRecord, normalizeKey } from "../../support/schema.js";
 import { printableJson } from "../../support/text.js";
-import { localStamp, parseLocalStamp } from "../../support/time.js";
+import { formatLocalTimestamp, parseLocalTimestamp } from "../../support/time.js";
 import { cleanProse, cleanReason, type Entry } from "./entry.js";
 
 /** hooks/git.sh compares the manifest with this exact line, to know that it need not start Node. */
@@ -46,12 +46,12 @@ export function manifestPath({ root }: Pick<Project, "root">): string {
 
 /** An id made from the six fields of the manifest's format, for an entry that another tool wrote back without ccr's. */
 export function idFromFields({ ts, file, tool, intent, beat, triggered_by }: Entry): string {
-  return idOf(ts, file, tool, intent ?? "", beat ?? "", ...triggered_by);
+  return hashId(ts, file, tool, intent ?? "", beat ?? "", ...triggered_by);
 }
 
 function withLooseNames(value: unknown): unknown {
   return isRecord(value)
-    ? Object.fromEntries(Object.entries(value).map(([name, field]) => [looseName(name), field]))
+    ? Object.fromEntries(Object.entries(value).map(([name, field]) => [normalizeKey(name), field]))
     : value;
 }
 
@@ -66,7 +66,7 @@ function projectFile(root: string, written: string): string | null {
   const path = spelledAsOnDisk(root, fromShellPath(written.trim().replaceAll("\\", "/")));
   if (path.length > LIMITS.pathChars || path.includes("\0") || (/^[a-z]:\//i.test(path) && !isAbsolute(path)))
     return null;
-  return pathBelow(root, isAbsolute(path) ? realPath(path) : resolve(root, path));
+  return relativePathInside(root, isAbsolute(path) ? realPath(path) : resolve(root, path));
 }
 
 function entryOf(root: string, item: unknown): Entry | string {
@@ -84,10 +84,11 @@ function entryOf(root: string, item: unknown): Entry | string {
     source: "manifest",
   });
   const stamp = ts?.trim() ?? "";
-  const time = parseLocalStamp(stamp) ?? (/^\d{4}-\d\d-\d\d/.test(stamp) && Date.parse(stamp) ? new Date(stamp) : null);
+  const time =
+    parseLocalTimestamp(stamp) ?? (/^\d{4}-\d\d-\d\d/.test(stamp) && Date.parse(stamp) ? new Date(stamp) : null);
   const entry = {
     id: "",
-    ts: time ? localStamp(time) : "",
+    ts: time ? formatLocalTimestamp(time) : "",
     at: "",
     file,
     tool: cleanProse(tool, 40) ?? "unknown",
@@ -98,7 +99,7 @@ function entryOf(root: string, item: unknown): Entry | string {
 }
 
 function faultIn(results: readonly (Entry | string)[], total: number): string | null {
-  if (total > results.length) return `has more than ${thousands(results.length)} entries, and the rest were skipped`;
+  if (total > results.length) return `has more than ${formatCount(results.length)} entries, and the rest were skipped`;
   const [first, ...others] = results.flatMap((result, index) =>
     typeof result === "string" ? [`entry ${index + 1}: ${result}`] : [],
   );
@@ -176,6 +177,6 @@ export function updateManifest(
     if (fault) project.warn(`${fault}. It is kept as ${setAside(manifestPath(project))}.`);
     writeManifest(project, pending);
   } catch (error) {
-    project.warn(`Cannot write ${manifestPath(project)}: ${causeOf(error)}. Reasons are still recorded.`);
+    project.warn(`Cannot write ${manifestPath(project)}: ${describeFileError(error)}. Reasons are still recorded.`);
   }
 }

@@ -1,12 +1,12 @@
 import { readDiff, type FileDiff } from "../../diff/files.js";
 import { findCommit, shortId } from "../../git/commits.js";
 import { requireRepo } from "../../git/locate.js";
-import { findNotesWith } from "../../git/notes.js";
+import { searchNotes } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { pathBelow } from "../../support/file-paths.js";
-import { idOf } from "../../support/hash.js";
-import { localStamp } from "../../support/time.js";
+import { relativePathInside } from "../../support/file-paths.js";
+import { hashId } from "../../support/hash.js";
+import { formatLocalTimestamp } from "../../support/time.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
 import { unexplainedBody } from "../match/spans.js";
 import { NoteReader } from "../notes/note-reader.js";
@@ -36,7 +36,7 @@ function reasonFor(project: Project, { declaration, source }: GivenReason, file:
 /** The `--file` arguments from the project's root. The root itself is "". */
 function namedPaths({ root, rules }: Project, { declaration }: GivenReason): string[] {
   return declaration.files.map((path) => {
-    const file = path === root ? "" : pathBelow(root, path);
+    const file = path === root ? "" : relativePathInside(root, path);
     if (file === null) throw new CcrError("USAGE", `${path} is outside the project at ${root}.`);
     if (rules.isSensitive(file))
       throw new CcrError("USAGE", `${file} matches a sensitive file pattern, so it gets no entry.`);
@@ -71,10 +71,10 @@ function entriesForRest(
   const entries = match(explaining, chosen).flatMap((found): Entry[] => {
     const [body, file] = [unexplainedBody(found), found.file.path];
     const made = {
-      id: idOf(now.toISOString(), file),
-      ts: localStamp(now),
+      id: hashId(now.toISOString(), file),
+      ts: formatLocalTimestamp(now),
       at: now.toISOString(),
-      turn: idOf(now.toISOString()),
+      turn: hashId(now.toISOString()),
     };
     return body ? [{ ...made, file, tool: "ccr intent", ...reasonFor(project, given, file), ...body }] : [];
   });
@@ -130,7 +130,7 @@ export function replaceReason(project: Project, given: GivenReason, id: string):
     const { repo } = project;
     const notes = repo && new NoteReader(repo, project.warn);
     const commits =
-      repo && notes ? reviseInNotes(repo, notes.of(findNotesWith(repo, notes.tips, [JSON.stringify(id)])), revise) : [];
+      repo && notes ? reviseInNotes(repo, notes.of(searchNotes(repo, notes.tips, [JSON.stringify(id)])), revise) : [];
     if (entries.length === 0)
       throw new CcrError("NOT_FOUND", `No entry has the id "${id}". ccr show and ccr why print the ids.`);
     return { entries, commits };

@@ -1,9 +1,9 @@
 import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
-import { REASON_SOURCES, type Entry, type Reason } from "./entry.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { reviseInNotes } from "../notes/note.js";
 import type { Revision } from "../record/batch.js";
+import { REASON_SOURCES, type Entry, type Reason } from "./entry.js";
 import type { Store } from "./store.js";
 
 export function withReason(entry: Entry, reason: Reason): Entry {

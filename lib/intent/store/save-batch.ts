@@ -4,7 +4,7 @@ import type { Project } from "../../git/project.js";
 import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
 import { statePath } from "../../state/layout.js";
 import { listFolder, remove, removeIfEmpty } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import type { RecordedBatch } from "../record/batch.js";
 import { recordable } from "./import-manifest.js";
 import { applyRevisions } from "./revise.js";
@@ -37,7 +37,7 @@ export async function saveBatch(
 
 function inboxFiles(location: ProjectLocation): string[] {
   const folder = statePath(location.stateDir, "inbox/");
-  const names = listFolder(folder).filter((name) => name.endsWith(`-${idOf(workTreeName(location))}.json`));
+  const names = listFolder(folder).filter((name) => name.endsWith(`-${hashId(workTreeName(location))}.json`));
   return names.sort().map((name) => join(folder, name));
 }
 
@@ -47,7 +47,7 @@ export function hasDeliveries(location: ProjectLocation): boolean {
 
 /** Leaves a batch for the next sync of `owner`. It takes no lock, so two projects cannot wait for each other. */
 export function deliverBatch(owner: Project, { entries, revisions }: Delivery): void {
-  const name = `${Date.now()}-${process.hrtime.bigint()}-${idOf(workTreeName(owner))}.json`;
+  const name = `${Date.now()}-${process.hrtime.bigint()}-${hashId(workTreeName(owner))}.json`;
   writeCacheFile(join(statePath(owner.stateDir, "inbox/"), name), { entries, revisions });
 }
 

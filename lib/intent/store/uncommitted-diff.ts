@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { contentOfBytes, newBudget, readDiskContent, type Content } from "../../diff/content.js";
+import { contentOfBytes, newReadBudget, readDiskContent, type FileContent } from "../../diff/content.js";
 import { diffFile, opaqueFile, readDiff, type FileDiff } from "../../diff/files.js";
 import { resolveCommit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { compareText, unique } from "../../support/collections.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import type { Store } from "./store.js";
 
 /** Without a repository, keeps what files held before their first recorded edit. */
@@ -20,7 +20,7 @@ export async function keepOriginals(
   }
 }
 
-async function originalOf({ stateDir }: Project, store: Store, file: string): Promise<Content | null> {
+async function originalOf({ stateDir }: Project, store: Store, file: string): Promise<FileContent | null> {
   const blob = store.history.originals[`/${file}`];
   if (!blob) return null;
   const { loadBlob } = await import("../../git/object-store.js");
@@ -29,10 +29,10 @@ async function originalOf({ stateDir }: Project, store: Store, file: string): Pr
 
 /** Each file from its first recorded content to what it holds now. One with none counts as new, and so shows whole. */
 async function folderDiff(project: Project, store: Store, paths: readonly string[]): Promise<FileDiff[]> {
-  const budget = newBudget();
-  const read = (file: string): Content | null => {
+  const budget = newReadBudget();
+  const read = (file: string): FileContent | null => {
     const path = join(project.root, file);
-    return pathBelow(project.root, realPath(path)) === null ? null : readDiskContent(path, budget);
+    return relativePathInside(project.root, realPath(path)) === null ? null : readDiskContent(path, budget);
   };
   const origins = new Map<string, string>();
   for (const { file, moved_from } of store.entriesIn(project)) {

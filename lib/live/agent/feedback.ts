@@ -1,9 +1,9 @@
 import { CcrError } from "../../support/errors.js";
-import { truncate, oneLine, splitLines, escapeControls } from "../../support/text.js";
+import { escapeControls, oneLine, splitLines, truncate } from "../../support/text.js";
 import { normalizeId } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
-import { openQuestions, type Message, type Review, type Thread } from "../store/review.js";
-import { threadLines, messageText } from "./wording.js";
+import { openQuestions, type LiveReview, type Thread, type ThreadMessage } from "../store/review.js";
+import { messageText, threadLines } from "./messages.js";
 
 /** The document that `ccr live feedback` prints. Only `answers` can change after Submit. */
 interface Feedback {
@@ -12,11 +12,11 @@ interface Feedback {
   submitted_at: string;
   summary: string;
   threads: Thread[];
-  open_questions: (Message & { thread: string })[];
+  open_questions: (ThreadMessage & { thread: string })[];
   answers: { question: string; text: string }[];
 }
 
-export function feedbackOf(review: Review): Feedback {
+export function feedbackOf(review: LiveReview): Feedback {
   const submission = review.submissions.at(-1);
   const why = review.status() === "closed" ? "was closed without submitting" : "has not been submitted yet";
   if (!submission) throw new CcrError("CONFLICT", `Review ${review.id} ${why}, so it has no feedback.`);

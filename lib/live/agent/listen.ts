@@ -5,10 +5,10 @@ import { ensureServer, runningServer } from "../server/address.js";
 import type { LoadedReview } from "../store/find.js";
 import { reviewFile } from "../store/log.js";
 import { findListing } from "../store/registry.js";
-import type { Review, LiveStatus, Thread } from "../store/review.js";
+import type { LiveReview, LiveStatus, Thread } from "../store/review.js";
 
 /** What the listener delivers to the agent: threads with only their new messages, or the submission. */
-export interface News {
+export interface ReviewUpdate {
   review: string;
   status: LiveStatus;
   threads: Thread[];
@@ -19,7 +19,7 @@ type StopReason = "news" | "ended" | "replaced" | "timeout";
 
 interface ListenOptions {
   /** Runs before the delivery is logged, so that a crash repeats an update and never loses one. */
-  deliver: (news: News) => void | Promise<void>;
+  deliver: (news: ReviewUpdate) => void | Promise<void>;
   /** Called once a second. The listener stops when it returns false. */
   isWanted?: () => boolean;
   /** The session that receives the update. */
@@ -51,14 +51,14 @@ export function agentPresence(id: string, folder: string): AgentPresence {
   return { listening, attached: listening || isAlive(listing?.pid ?? null), session: listing?.sessions.at(-1) ?? null };
 }
 
-function pendingUpdate(review: Review): News {
+function pendingUpdate(review: LiveReview): ReviewUpdate {
   const threads = [...review.threads.values()]
-    .map((thread) => ({ ...thread, messages: thread.messages.filter(({ id }) => review.unheard.messages.has(id)) }))
+    .map((thread) => ({ ...thread, messages: thread.messages.filter(({ id }) => review.undelivered.messages.has(id)) }))
     .filter(({ messages }) => messages.length > 0);
   return { review: review.id, status: review.status(), threads };
 }
 
-function hasPendingUpdate({ unheard }: Review): boolean {
+function hasPendingUpdate({ undelivered: unheard }: LiveReview): boolean {
   return unheard.submit || unheard.messages.size > 0;
 }
 
@@ -69,7 +69,7 @@ export async function listen({ listing, log }: LoadedReview, options: ListenOpti
   let serverSeenAt = Date.now();
 
   const isNewestListener = (): boolean => listenerPid(log.folder) === process.pid;
-  const deliverPending = async (review: Review): Promise<StopReason | null> => {
+  const deliverPending = async (review: LiveReview): Promise<StopReason | null> => {
     if (!hasPendingUpdate(review)) return review.status() === "open" ? null : "ended";
     await deliver(pendingUpdate(review));
     log.append({ type: "heard", session });

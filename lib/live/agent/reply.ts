@@ -4,7 +4,7 @@ import { LIVE_LIMITS } from "../limits.js";
 import type { MessageBody } from "../store/events.js";
 import { requireThread } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
-import type { Review } from "../store/review.js";
+import type { LiveReview } from "../store/review.js";
 
 const NEXT_STEP = {
   submitted: "Run ccr live feedback to read it.",
@@ -12,7 +12,7 @@ const NEXT_STEP = {
   closed: "ccr live start begins another.",
 };
 
-export function requireOpen(review: Review): void {
+export function requireOpen(review: LiveReview): void {
   const status = review.status();
   if (status !== "open") throw new CcrError("CONFLICT", `Review ${review.id} is ${status}. ${NEXT_STEP[status]}`);
 }

@@ -4,7 +4,7 @@ import { readStyles, REPORT_STYLES } from "../../view/templates.js";
 /** The page uses the report's styles, and adds its own for the header and the threads. */
 const STYLES = [...REPORT_STYLES, "live/page.css", "live/threads.css"];
 
-export function assetNamed(name: string): { type: string; text: string } | null {
+export function findAsset(name: string): { type: string; text: string } | null {
   if (name === "style.css") return { type: "text/css", text: readStyles(STYLES) };
   return name === "main.js" ? { type: "text/javascript", text: browserScript("live") } : null;
 }

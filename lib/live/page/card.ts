@@ -1,7 +1,7 @@
 import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
-import { RowPainter, type Row } from "../../view/diff/rows.js";
+import { RowRenderer, type DiffRow } from "../../view/diff/rows.js";
 import type { FileRelation } from "../../view/page/connection-index.js";
 import type { Card } from "./outline.js";
 import type { ContextGap } from "./protocol.js";
@@ -12,7 +12,7 @@ interface Block {
   reasons: ShownEntry[] | null;
   earlier: ShownEntry[];
   scope: string | null;
-  rows: Row[];
+  rows: DiffRow[];
   relations: FileRelation[];
 }
 
@@ -56,7 +56,7 @@ export function fileReasonsOf(card: Card): ShownEntry[] {
 
 export function bodyOf(card: Card): CardBody {
   const { part, file, hunks, length, reasonAbove } = card;
-  const painter = new RowPainter();
+  const painter = new RowRenderer();
   const distinct = (ids: readonly string[]): Map<string, ShownEntry> => distinctReasons(card, ids);
   const keysOf = (hunk: Hunk): string => [...distinct(hunk.entries).keys()].join();
   const blocks = hunks.map((hunk, index) => {

@@ -1,11 +1,11 @@
 import MarkdownIt from "markdown-it";
-import { splitLines, escapeControls } from "../../support/text.js";
-import { RowPainter } from "../../view/diff/rows.js";
+import { escapeControls, splitLines } from "../../support/text.js";
+import { RowRenderer } from "../../view/diff/rows.js";
 
 /** `language` is a file's name, its extension, or a name such as "python". */
 export function snippetHtml(code: string, language: string): string {
   const lines = splitLines(code).map((text) => ({ kind: "context" as const, old: null, new: null, text }));
-  const rows = new RowPainter().rows(language, lines);
+  const rows = new RowRenderer().rows(language, lines);
   return `<pre class="snippet"><code>${rows.map(({ html }) => html).join("\n")}</code></pre>`;
 }
 

@@ -1,8 +1,8 @@
 import type { ChangedFile, Hunk, ShownEntry } from "../../change/change.js";
 import { groupBy, unique } from "../../support/collections.js";
-import type { LineRange } from "../store/events.js";
-import { placeOf, type Review, type Thread } from "../store/review.js";
-import type { Version } from "../version/version.js";
+import type { SelectedLines } from "../store/events.js";
+import { formatThreadLocation, type LiveReview, type Thread } from "../store/review.js";
+import type { LiveVersion } from "../version/version.js";
 import { markdownHtml } from "./markdown.js";
 
 interface Edit {
@@ -33,7 +33,7 @@ function editsOf(entries: readonly SectionEntry[]): Edit[] {
 }
 
 /** Whether a hunk removes one of these lines of its old side, or adds a line between two of them. */
-function alters({ old_start, old_lines, lines }: Hunk, { from, to }: LineRange): boolean {
+function alters({ old_start, old_lines, lines }: Hunk, { from, to }: SelectedLines): boolean {
   let above = old_lines === 0 ? old_start : old_start - 1;
   return lines.some(({ kind, old }) => {
     above = old ?? above;
@@ -42,7 +42,7 @@ function alters({ old_start, old_lines, lines }: Hunk, { from, to }: LineRange):
 }
 
 /** The new side that a thread was written on is the old side of what has changed since. */
-function changeNear({ branch, file: path, lines }: Thread, { sections }: Version): ThreadOutcome["nearbyChange"] {
+function changeNear({ branch, file: path, lines }: Thread, { sections }: LiveVersion): ThreadOutcome["nearbyChange"] {
   const isThreadFile = (file: ChangedFile): boolean => (file.old_path ?? file.path) === path;
   const section = sections.findIndex((one) => one.branch === branch);
   const change = sections[section]?.since?.change;
@@ -55,7 +55,7 @@ function changeNear({ branch, file: path, lines }: Thread, { sections }: Version
 }
 
 /** Returns an outcome for each thread of the version before, and for any older one that an edit since then names. */
-export function outcomesOf(review: Review, version: Version): ThreadOutcome[] {
+export function outcomesOf(review: LiveReview, version: LiveVersion): ThreadOutcome[] {
   const entries = version.sections.flatMap(({ since }, section) =>
     (since?.change.entries ?? []).map((entry): SectionEntry => ({ ...entry, section })),
   );
@@ -66,7 +66,7 @@ export function outcomesOf(review: Review, version: Version): ThreadOutcome[] {
   );
   return threads.map((thread) => ({
     thread,
-    location: placeOf(thread),
+    location: formatThreadLocation(thread),
     comment: markdownHtml(thread.messages[0]?.text ?? ""),
     decisions: [
       ...thread.messages.flatMap((message) => (message.kind === "pick" ? `You picked: ${message.label}` : [])),

@@ -1,8 +1,8 @@
 import type { ChangedFile, Chapter, Hunk, ShownEntry } from "../../change/change.js";
 import { compareText, groupBy } from "../../support/collections.js";
-import { ConnectionIndex } from "../../view/page/connection-index.js";
 import { ChangeIndex, type FileLink } from "../../view/change-index.js";
-import type { Comparison, Section, Version } from "../version/version.js";
+import { ConnectionIndex } from "../../view/page/connection-index.js";
+import type { Comparison, LiveVersion, VersionSection } from "../version/version.js";
 import type { PageView } from "./protocol.js";
 
 export const VIEWS = ["files", "chapters", "since"] as const;
@@ -40,7 +40,7 @@ export class SectionView {
 
   constructor(
     readonly index: number,
-    readonly section: Section,
+    readonly section: VersionSection,
     readonly shown: Comparison,
     view: View,
     private readonly firstCard: number,
@@ -107,7 +107,7 @@ export class SectionView {
 }
 
 /** The sections that have something to show in a view. */
-export function outlineOf({ sections }: Version, view: View): SectionView[] {
+export function outlineOf({ sections }: LiveVersion, view: View): SectionView[] {
   const parts: SectionView[] = [];
   let cards = 0;
   for (const [index, section] of sections.entries()) {

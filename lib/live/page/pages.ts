@@ -1,13 +1,13 @@
 import { groupBy, sum, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { RowPainter } from "../../view/diff/rows.js";
+import { RowRenderer } from "../../view/diff/rows.js";
 import { createRenderer } from "../../view/templates.js";
 import { readsTheSame, sizeOfHunks } from "../../view/wording.js";
 import type { AskOption } from "../store/events.js";
-import { awaitsReply, pickFor, type Review, type Thread } from "../store/review.js";
-import type { Versions } from "../version/reader.js";
-import type { Version } from "../version/version.js";
-import { bodyOf, fileReasonsOf, collapsedLabelOf } from "./card.js";
+import { awaitsReply, pickFor, type LiveReview, type Thread } from "../store/review.js";
+import type { VersionReader } from "../version/reader.js";
+import type { LiveVersion } from "../version/version.js";
+import { bodyOf, collapsedLabelOf, fileReasonsOf } from "./card.js";
 import { markdownHtml, snippetHtml } from "./markdown.js";
 import { outcomesOf } from "./outcomes.js";
 import { outlineOf, type Card, type SectionView, type View } from "./outline.js";
@@ -19,13 +19,13 @@ function previewOf({ code, language, markdown }: AskOption, file: string): strin
 }
 
 /** Renders a review's page and its parts. The page holds only each card's caption, so a large review loads quickly. */
-export class Pages {
+export class PageRenderer {
   private readonly render = createRenderer();
-  private readonly outlines = new WeakMap<Version, Partial<Record<View, SectionView[]>>>();
+  private readonly outlines = new WeakMap<LiveVersion, Partial<Record<View, SectionView[]>>>();
 
   constructor(
-    private readonly review: Review,
-    private readonly versions: Versions,
+    private readonly review: LiveReview,
+    private readonly versions: VersionReader,
   ) {}
 
   page(number: number, view: View): string {
@@ -78,7 +78,7 @@ export class Pages {
     const { part, file } = this.card(version, view, number);
     const address = { version, section: part.index, file: file.path, since: view === "since" };
     const lines = this.versions.context(address, from, to, shift);
-    const rows = new RowPainter().rows(file.path, lines, file.generated);
+    const rows = new RowRenderer().rows(file.path, lines, file.generated);
     return { html: this.render("live/context.njk", { rows }), to: from + lines.length - 1 };
   }
 

@@ -2,14 +2,14 @@
 import * as z from "zod/mini";
 import { CcrError } from "../../support/errors.js";
 import { describeIssue } from "../../support/schema.js";
-import { validateText, requireOpen } from "../agent/reply.js";
+import { requireOpen, validateText } from "../agent/reply.js";
 import type { ReviewEvent } from "../store/events.js";
 import { requireThread } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
-import { pickFor, type Review } from "../store/review.js";
-import type { Versions } from "../version/reader.js";
+import { pickFor, type LiveReview } from "../store/review.js";
+import type { VersionReader } from "../version/reader.js";
 
-type Action = (body: unknown, review: Review, versions: Versions) => ReviewEvent;
+type Action = (body: unknown, review: LiveReview, versions: VersionReader) => ReviewEvent;
 
 const position = z.int().check(z.gte(0));
 const line = z.int().check(z.gte(1));
@@ -34,7 +34,7 @@ function parse<Schema extends z.ZodMiniType>(schema: Schema, body: unknown): z.o
   throw new CcrError("USAGE", `In the request, ${describeIssue(result.error, "the body")}.`);
 }
 
-function requireLatest(review: Review, version: number | undefined): void {
+function requireLatest(review: LiveReview, version: number | undefined): void {
   if (version === review.version) return;
   throw new CcrError("CONFLICT", `The review is now at version ${review.version}. Open that one to go on.`);
 }
@@ -87,7 +87,7 @@ const close: Action = () => ({ type: "close" });
 export const ACTIONS = new Map(Object.entries({ thread, comment, pick, mark, submit, close }));
 
 /** Runs an action and logs its event. A repeated request, with the same key, changes nothing. */
-export function performAction(action: Action, body: unknown, log: ReviewLog, versions: Versions): Promise<void> {
+export function performAction(action: Action, body: unknown, log: ReviewLog, versions: VersionReader): Promise<void> {
   const { key } = parse(RequestKey, body);
   return log.update((review) => {
     if (key && review.requestKeys.has(key)) return;

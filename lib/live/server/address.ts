@@ -1,13 +1,13 @@
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isOffEverywhere, isOn } from "../../events/switch.js";
+import { readCacheFile } from "../../state/cache-file.js";
 import { startCommand } from "../../state/jobs.js";
+import { isRunning } from "../../state/lock.js";
+import { isOffEverywhere, isOn } from "../../state/switches.js";
 import { CcrError, type Warn } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
-import { isRunning } from "../../state/lock.js";
-import { readCacheFile } from "../../state/cache-file.js";
 import { reviewFile, stateDirOf } from "../store/log.js";
-import type { Listing } from "../store/registry.js";
+import type { ReviewListing } from "../store/registry.js";
 
 export const LOOPBACK = "127.0.0.1";
 const START_TIMEOUT_MS = 20_000;
@@ -61,7 +61,7 @@ export function requireOn(stateDir: string): void {
 }
 
 /** Starts an open review's server unless it is running, and waits until it is. */
-export async function ensureServer({ id, folder }: Listing, warn: Warn): Promise<ServerAddress> {
+export async function ensureServer({ id, folder }: ReviewListing, warn: Warn): Promise<ServerAddress> {
   requireOn(stateDirOf(folder));
   const running = await runningServer(folder);
   if (running) return running;

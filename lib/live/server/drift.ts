@@ -5,7 +5,7 @@ import { FROZEN_FILE_BYTES } from "../../git/freeze.js";
 import { git, splitNul } from "../../git/run.js";
 import { compareText } from "../../support/collections.js";
 import { ifPresent } from "../../support/files.js";
-import type { Review } from "../store/review.js";
+import type { LiveReview } from "../store/review.js";
 import type { Workspace } from "../version/workspace.js";
 
 /** File systems round a file's times, some to two seconds. */
@@ -26,7 +26,7 @@ export class DriftWatcher {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly review: Review,
+    private readonly review: LiveReview,
   ) {}
 
   /** The paths that the last check found. */

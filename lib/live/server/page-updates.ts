@@ -1,11 +1,11 @@
 import type { ServerResponse } from "node:http";
 import { escapeControls } from "../../support/text.js";
 import { agentPresence } from "../agent/listen.js";
-import type { Pages } from "../page/pages.js";
+import type { PageRenderer } from "../page/pages.js";
 import type { PageState } from "../page/protocol.js";
 import { isPaused, type ReviewLog } from "../store/log.js";
 import { openQuestions } from "../store/review.js";
-import type { Versions } from "../version/reader.js";
+import type { VersionReader } from "../version/reader.js";
 import type { DriftWatcher } from "./drift.js";
 import { writeHeaders } from "./http.js";
 
@@ -29,8 +29,8 @@ export class PageUpdates {
 
   constructor(
     private readonly log: ReviewLog,
-    private readonly versions: Versions,
-    private readonly pages: Pages,
+    private readonly versions: VersionReader,
+    private readonly pages: PageRenderer,
     private readonly drift: DriftWatcher,
   ) {}
 
@@ -66,7 +66,7 @@ export class PageUpdates {
       connected: this.versions.get(tab.version).connected,
       paused: isPaused(folder),
       ...agentPresence(review.id, folder),
-      unheard: [...review.unheard.messages],
+      unheard: [...review.undelivered.messages],
       marks: [...review.marks],
       openQuestions: all.flatMap(openQuestions).length,
       drift: {

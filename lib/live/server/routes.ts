@@ -1,19 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CcrError } from "../../support/errors.js";
-import { assetNamed } from "../page/assets.js";
+import { findAsset } from "../page/assets.js";
 import { VIEWS, type View } from "../page/outline.js";
-import type { Pages } from "../page/pages.js";
+import type { PageRenderer } from "../page/pages.js";
 import type { ReviewLog } from "../store/log.js";
-import type { Review } from "../store/review.js";
-import type { Versions } from "../version/reader.js";
+import type { LiveReview } from "../store/review.js";
+import type { VersionReader } from "../version/reader.js";
 import { ACTIONS, performAction } from "./actions.js";
+import { readJsonBody, sendJson, writeHeaders } from "./http.js";
 import type { PageUpdates } from "./page-updates.js";
-import { writeHeaders, readJsonBody, sendJson } from "./http.js";
 
 export interface RouteContext {
   log: ReviewLog;
-  versions: Versions;
-  pages: Pages;
+  versions: VersionReader;
+  pages: PageRenderer;
   updates: PageUpdates;
 }
 
@@ -22,7 +22,7 @@ function parseInteger(text: string | null, name: string): number {
   throw new CcrError("USAGE", `"${name}" must be a whole number.`);
 }
 
-function requestedView(query: URLSearchParams, review: Review): { version: number; view: View } {
+function requestedView(query: URLSearchParams, review: LiveReview): { version: number; view: View } {
   const version = parseInteger(query.get("version") ?? String(review.version), "version");
   if (version < 1 || version > review.version) throw new CcrError("NOT_FOUND", `There is no version ${version}.`);
   const view = VIEWS.find((name) => name === query.get("view")) ?? "files";
@@ -46,7 +46,7 @@ function handleGet(
     const gap = { from: number("from"), to: number("to"), shift: number("shift") };
     return sendJson(response, pages.context(version, view, number("card"), gap));
   }
-  const content = name === "" ? { type: "text/html", text: pages.page(version, view) } : assetNamed(name);
+  const content = name === "" ? { type: "text/html", text: pages.page(version, view) } : findAsset(name);
   if (!content) throw new CcrError("NOT_FOUND", "There is no such page.");
   writeHeaders(response, 200, content.type).end(content.text);
 }

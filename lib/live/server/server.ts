@@ -4,15 +4,15 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { startCommand } from "../../state/jobs.js";
 import { CcrError, codeOf, messageOf } from "../../support/errors.js";
 import { requireOpen } from "../agent/reply.js";
-import { Pages } from "../page/pages.js";
+import { PageRenderer } from "../page/pages.js";
 import type { LoadedReview } from "../store/find.js";
 import { isPaused } from "../store/log.js";
-import { Versions } from "../version/reader.js";
+import { VersionReader } from "../version/reader.js";
 import type { Workspace } from "../version/workspace.js";
 import { LOOPBACK, readAddress, requireOn, runningServer, saveAddress, type ServerAddress } from "./address.js";
 import { DriftWatcher } from "./drift.js";
+import { checkAccess, httpStatusOf, writeHeaders } from "./http.js";
 import { PageUpdates } from "./page-updates.js";
-import { writeHeaders, checkAccess, httpStatusOf } from "./http.js";
 import { route, type RouteContext } from "./routes.js";
 
 /** This range is below the ephemeral ports, so a review's port is likely to be free after a restart. */
@@ -48,8 +48,8 @@ class ReviewServer {
     workspace: Workspace,
     private readonly onError: (error: unknown) => void,
   ) {
-    const versions = new Versions(log.folder, workspace.repo);
-    const pages = new Pages(log.review, versions);
+    const versions = new VersionReader(log.folder, workspace.repo);
+    const pages = new PageRenderer(log.review, versions);
     this.drift = new DriftWatcher(workspace, log.review);
     this.context = { log, versions, pages, updates: new PageUpdates(log, versions, pages, this.drift) };
   }

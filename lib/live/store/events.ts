@@ -1,6 +1,6 @@
 // The lines of a review's log. docs/reference/formats.md describes them. Fields may be added, but never changed.
 
-export interface LineRange {
+export interface SelectedLines {
   side: "old" | "new";
   from: number;
   to: number;
@@ -14,7 +14,7 @@ export interface ThreadAnchor {
   branch: string | null;
   file: string;
   /** Null for the file as a whole. */
-  lines: LineRange | null;
+  lines: SelectedLines | null;
   /** The text of the first few selected lines. */
   quote: string[];
   /** The ids of the entries that explain the selected lines. */

@@ -1,25 +1,25 @@
 import type { AgentProcess } from "../../agents/agent.js";
 import { CcrError } from "../../support/errors.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { truncate } from "../../support/text.js";
 import { ReviewLog } from "./log.js";
-import { allListings, belongsTo, findListing, hasAgent, type Listing } from "./registry.js";
-import type { Review, Thread } from "./review.js";
+import { allListings, belongsTo, findListing, hasAgent, type ReviewListing } from "./registry.js";
+import type { LiveReview, Thread } from "./review.js";
 
 export interface LoadedReview {
-  listing: Listing;
+  listing: ReviewListing;
   log: ReviewLog;
 }
 
 /** Loads reviews, the most recently active first. It skips those whose repository was deleted. */
-export function loadReviews(listings: readonly Listing[] = allListings()): LoadedReview[] {
+export function loadReviews(listings: readonly ReviewListing[] = allListings()): LoadedReview[] {
   return listings
     .map((listing) => ({ listing, log: new ReviewLog(listing.folder) }))
     .filter(({ log }) => log.review.version > 0)
     .sort((a, b) => b.log.review.activeAt - a.log.review.activeAt);
 }
 
-export function reviewsOf(agentProcess: AgentProcess): LoadedReview[] {
+export function reviewsOwnedBy(agentProcess: AgentProcess): LoadedReview[] {
   return loadReviews(allListings().filter((listing) => belongsTo(listing, agentProcess)));
 }
 
@@ -39,9 +39,9 @@ export function findById(id: string): LoadedReview {
 export function findReview(id: string | undefined, agentProcess: AgentProcess | null, cwd: string): LoadedReview {
   if (id !== undefined) return findById(id);
   const here = realPath(cwd);
-  const isHere = ({ root }: Listing): boolean => root === here || pathBelow(root, here) !== null;
-  const own = agentProcess ? reviewsOf(agentProcess) : [];
-  const isAvailable = (listing: Listing): boolean => isHere(listing) && !(agentProcess && hasAgent(listing));
+  const isHere = ({ root }: ReviewListing): boolean => root === here || relativePathInside(root, here) !== null;
+  const own = agentProcess ? reviewsOwnedBy(agentProcess) : [];
+  const isAvailable = (listing: ReviewListing): boolean => isHere(listing) && !(agentProcess && hasAgent(listing));
   const candidates = own.length > 0 ? own : loadReviews(allListings().filter(isAvailable));
   const local = candidates.filter(({ listing }) => isHere(listing));
   const preferred = local.length > 0 ? local : candidates;
@@ -64,7 +64,7 @@ export function findByThread(id: string): LoadedReview {
   throw new CcrError("USAGE", `"${truncate(id, 40)}" is not a thread. ${hint}`);
 }
 
-export function requireThread(review: Review, id: string): Thread {
+export function requireThread(review: LiveReview, id: string): Thread {
   const thread = review.threads.get(normalizeId(id));
   if (thread) return thread;
   throw new CcrError("NOT_FOUND", `Review ${review.id} has no thread "${truncate(id, 40)}".`);

@@ -1,16 +1,16 @@
 import * as fs from "node:fs";
 import { basename, dirname } from "node:path";
-import { isOn } from "../../events/switch.js";
-import { CcrError } from "../../support/errors.js";
-import { ifPresent, listFolder, readPart } from "../../support/files.js";
-import { mebibytes } from "../../support/limits.js";
 import { statePath, type PROJECT_STATE } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
+import { isOn } from "../../state/switches.js";
+import { CcrError } from "../../support/errors.js";
+import { ifPresent, listFolder, readByteRange } from "../../support/files.js";
+import { formatMiB } from "../../support/limits.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { LIVE_LIMITS } from "../limits.js";
 import type { LoggedEvent, ReviewEvent } from "./events.js";
-import { REVIEW_ID, updateFlag } from "./registry.js";
-import { Review } from "./review.js";
+import { REVIEW_ID, updateHookFlag } from "./registry.js";
+import { LiveReview } from "./review.js";
 
 /** Some file systems report no changes, so a watcher also polls at this interval. */
 const POLL_MS = 1000;
@@ -37,13 +37,13 @@ export function isPaused(folder: string): boolean {
 
 /** A review's append-only log. The server, the listener and the commands all write to it, under one lock. */
 export class ReviewLog {
-  readonly review: Review;
+  readonly review: LiveReview;
   private readonly path: string;
   /** How many bytes have been applied. */
   private offset = 0;
 
   constructor(readonly folder: string) {
-    this.review = new Review(basename(folder));
+    this.review = new LiveReview(basename(folder));
     this.path = reviewFile(folder, "live/*/log.jsonl");
     this.refresh();
   }
@@ -53,8 +53,8 @@ export class ReviewLog {
   }
 
   /** Applies the complete lines that were appended since the last call. */
-  refresh(): Review {
-    const added = ifPresent(() => readPart(this.path, this.offset).bytes) ?? Buffer.alloc(0);
+  refresh(): LiveReview {
+    const added = ifPresent(() => readByteRange(this.path, this.offset).bytes) ?? Buffer.alloc(0);
     const completeLines = added.subarray(0, added.lastIndexOf("\n") + 1);
     for (const line of completeLines.toString().split("\n")) this.apply(parseJson(line));
     this.offset += completeLines.length;
@@ -62,15 +62,15 @@ export class ReviewLog {
   }
 
   /** Runs `work` on the latest state with the lock held. `append` may be called only inside `work`. */
-  locked<T>(work: (review: Review) => T | Promise<T>): Promise<T> {
+  locked<T>(work: (review: LiveReview) => T | Promise<T>): Promise<T> {
     return withLock(reviewFile(this.folder, "live/*/lock"), () => work(this.refresh()));
   }
 
   /** Like `locked`, for work that may change the review's status or owner. It then updates the sh hooks' flag. */
-  update<T>(work: (review: Review) => T | Promise<T>): Promise<T> {
+  update<T>(work: (review: LiveReview) => T | Promise<T>): Promise<T> {
     return this.locked(async (review) => {
       const result = await work(review);
-      updateFlag(review);
+      updateHookFlag(review);
       return result;
     });
   }
@@ -79,7 +79,7 @@ export class ReviewLog {
   append(event: ReviewEvent): void {
     // A full review can still be submitted or closed.
     if (this.offset > LIVE_LIMITS.logBytes && ["thread", "message", "mark"].includes(event.type)) {
-      const limit = mebibytes(LIVE_LIMITS.logBytes);
+      const limit = formatMiB(LIVE_LIMITS.logBytes);
       throw new CcrError("TOO_LARGE", `This review holds over ${limit}. Submit it, then run ccr live start --new.`);
     }
     const file = fs.openSync(this.path, "a", 0o600);

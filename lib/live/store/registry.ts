@@ -1,12 +1,12 @@
 // The user's list of reviews, across repositories. The reviews themselves are kept with their repository.
 import { basename, dirname, join } from "node:path";
 import type { AgentProcess } from "../../agents/agent.js";
-import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../../support/files.js";
-import { userStatePath } from "../../state/layout.js";
 import { readCacheFile } from "../../state/cache-file.js";
-import type { Review } from "./review.js";
+import { userStatePath } from "../../state/layout.js";
+import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../../support/files.js";
+import type { LiveReview } from "./review.js";
 
-export interface Listing {
+export interface ReviewListing {
   id: string;
   /** The work tree under review. */
   root: string;
@@ -30,7 +30,7 @@ function writeIfChanged(path: string, text: string): void {
   if (readText(path) !== text) writeAtomic(path, text, 0o600);
 }
 
-export function findListing(id: string): Listing | null {
+export function findListing(id: string): ReviewListing | null {
   const json = REVIEW_ID.test(id) ? readCacheFile(listingFile(id)) : null;
   if (!json) return null;
   const { root, folder, pid, sessions } = json;
@@ -38,11 +38,11 @@ export function findListing(id: string): Listing | null {
   return { id, root, folder, pid: typeof pid === "number" ? pid : null, sessions: sessions.map(String) };
 }
 
-export function allListings(): Listing[] {
+export function allListings(): ReviewListing[] {
   return listFolder(userStatePath("live/reviews/")).flatMap((name) => findListing(basename(name, ".json")) ?? []);
 }
 
-export function saveListing(listing: Listing): void {
+export function saveListing(listing: ReviewListing): void {
   writeIfChanged(listingFile(listing.id), `${JSON.stringify({ v: 1, ...listing })}\n`);
 }
 
@@ -52,15 +52,15 @@ export function removeListing(id: string): void {
 }
 
 /** False for a review that was started in a terminal and never taken over by an agent. */
-export function hasAgent({ pid, sessions }: Listing): boolean {
+export function hasAgent({ pid, sessions }: ReviewListing): boolean {
   return pid !== null || sessions.length > 0;
 }
 
-export function belongsTo(listing: Listing, { pid, session }: AgentProcess): boolean {
+export function belongsTo(listing: ReviewListing, { pid, session }: AgentProcess): boolean {
   return (pid !== null && pid === listing.pid) || (session !== null && listing.sessions.includes(session));
 }
 
-export function withAgent(listing: Listing, { pid, session }: AgentProcess): Listing {
+export function withAgent(listing: ReviewListing, { pid, session }: AgentProcess): ReviewListing {
   const sessions = session ? [...listing.sessions.filter((one) => one !== session), session] : listing.sessions;
   return { ...listing, pid, sessions: sessions.slice(-KEPT_SESSIONS) };
 }
@@ -69,10 +69,10 @@ export function withAgent(listing: Listing, { pid, session }: AgentProcess): Lis
  * Writes the flag file that tells the sh hooks to start Node: `STATUS PID SESSION…`. `open` starts the guard and the
  * listener, `submitted` only the listener. The log must be locked; `ReviewLog.update` calls this.
  */
-export function updateFlag(review: Review): void {
+export function updateHookFlag(review: LiveReview): void {
   const listing = findListing(review.id);
   const status = review.status();
-  const needsHook = status === "open" || review.unheard.submit;
+  const needsHook = status === "open" || review.undelivered.submit;
   if (!listing || !hasAgent(listing) || !needsHook) remove(flagFile(review.id));
   else writeIfChanged(flagFile(review.id), `${[status, listing.pid ?? "-", ...listing.sessions].join(" ")}\n`);
 }

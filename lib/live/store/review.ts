@@ -1,13 +1,13 @@
 import { LIVE_LIMITS } from "../limits.js";
-import type { ThreadAnchor, LoggedEvent, MessageBody } from "./events.js";
+import type { LoggedEvent, MessageBody, ThreadAnchor } from "./events.js";
 
 export type LiveStatus = "open" | "submitted" | "expired" | "closed";
-export type Message = MessageBody & { id: string; at: string };
+export type ThreadMessage = MessageBody & { id: string; at: string };
 
 export interface Thread extends ThreadAnchor {
   id: string;
   version: number;
-  messages: Message[];
+  messages: ThreadMessage[];
 }
 
 /** A copy of a version's threads, taken at Submit. */
@@ -21,7 +21,7 @@ interface Submission {
 }
 
 /** A live review's state, built by applying the events of its log in order. */
-export class Review {
+export class LiveReview {
   createdAt = 0;
   /** The time of the last comment, reply or start. */
   activeAt = 0;
@@ -35,7 +35,7 @@ export class Review {
   readonly sessions = new Map<number, string | null>();
   readonly requestKeys = new Set<string>();
   /** The message ids, and the submission, that have not been delivered to the agent yet. */
-  unheard = { messages: new Set<string>(), submit: false };
+  undelivered = { messages: new Set<string>(), submit: false };
   /** By message id, the session that each of the user's messages was delivered to. */
   readonly deliveredTo = new Map<string, string | null>();
 
@@ -64,7 +64,7 @@ export class Review {
         this.frozen = { tree: event.tree, at: event.frozenAt };
         this.sessions.set(event.version, event.session);
         this.ended = null;
-        this.unheard.submit = false;
+        this.undelivered.submit = false;
         break;
       case "thread":
         this.threads.set(event.thread, { id: event.thread, version: this.version, ...event.anchor, messages: [] });
@@ -85,11 +85,11 @@ export class Review {
         break;
       case "close":
         this.ended = "closed";
-        this.unheard = { messages: new Set(), submit: false };
+        this.undelivered = { messages: new Set(), submit: false };
         break;
       case "heard":
-        for (const id of this.unheard.messages) this.deliveredTo.set(id, event.session);
-        this.unheard = { messages: new Set(), submit: false };
+        for (const id of this.undelivered.messages) this.deliveredTo.set(id, event.session);
+        this.undelivered = { messages: new Set(), submit: false };
         break;
     }
     if (event.key) this.requestKeys.add(event.key);
@@ -99,7 +99,7 @@ export class Review {
     const messages = this.threads.get(threadId)?.messages;
     if (!messages) return;
     const id = `${threadId}.${messages.length + 1}`;
-    if (body.by === "user") this.unheard.messages.add(id);
+    if (body.by === "user") this.undelivered.messages.add(id);
     messages.push({ id, at, ...body });
     this.activeAt = Date.parse(at);
   }
@@ -109,18 +109,18 @@ export class Review {
     this.submissions.push({ version: this.version, at, summary, threads, answers: new Map() });
     this.ended = "submitted";
     // The feedback includes every comment, so none has to be delivered separately.
-    this.unheard = { messages: new Set(), submit: true };
+    this.undelivered = { messages: new Set(), submit: true };
   }
 }
 
-type PickMessage = Message & { kind: "pick" };
+type PickMessage = ThreadMessage & { kind: "pick" };
 
 export function pickFor({ messages }: Thread, ask: string): PickMessage | undefined {
   return messages.find((message): message is PickMessage => message.kind === "pick" && message.ask === ask);
 }
 
 /** The agent's questions and asks that the user has not answered with a pick or a later comment. */
-export function openQuestions(thread: Thread): Message[] {
+export function openQuestions(thread: Thread): ThreadMessage[] {
   const sinceLastComment = thread.messages.slice(thread.messages.findLastIndex(({ kind }) => kind === "comment") + 1);
   return sinceLastComment.filter(({ id, kind }) => kind === "question" || (kind === "ask" && !pickFor(thread, id)));
 }
@@ -131,7 +131,7 @@ export function awaitsReply({ messages }: Thread): boolean {
 }
 
 /** `src/a.ts:3-5`, or `src/a.ts:3 (old side)`. */
-export function placeOf({ file, lines }: Pick<ThreadAnchor, "file" | "lines">): string {
+export function formatThreadLocation({ file, lines }: Pick<ThreadAnchor, "file" | "lines">): string {
   if (!lines) return file;
   const range = lines.from === lines.to ? lines.from : `${lines.from}-${lines.to}`;
   return `${file}:${range}${lines.side === "old" ? " (old side)" : ""}`;

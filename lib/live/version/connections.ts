@@ -3,10 +3,10 @@ import { addAnalysis } from "../../change/build.js";
 import type { Analysis } from "../../connections/types.js";
 import { readDiff } from "../../diff/files.js";
 import type { ReviewLog } from "../store/log.js";
-import { comparisonsOf, readVersion, saveVersion, type Version } from "./version.js";
+import { comparisonsOf, readVersion, saveVersion, type LiveVersion } from "./version.js";
 import type { Workspace } from "./workspace.js";
 
-async function addConnections(log: ReviewLog, version: Version, { project, repo }: Workspace): Promise<void> {
+async function addConnections(log: ReviewLog, version: LiveVersion, { project, repo }: Workspace): Promise<void> {
   const warnings: string[] = [];
   const projectWithRepo = { ...project, repo, warn: (message: string) => warnings.push(message) };
   const analyses: Analysis[] = [];

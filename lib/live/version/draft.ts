@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { setConnections, changeWithoutAnalysis } from "../../change/build.js";
-import { explain, type MatchedTarget } from "../../change/explain.js";
+import { changeWithoutAnalysis, setConnections } from "../../change/build.js";
+import { matchTarget, type MatchedTarget } from "../../change/match-target.js";
 import { UNCOMMITTED, type Target } from "../../change/target.js";
 import type { FileDiff } from "../../diff/files.js";
 import { changesBetween } from "../../git/changes.js";
@@ -12,11 +12,11 @@ import type { Store } from "../../intent/store/store.js";
 import { sync } from "../../intent/sync.js";
 import { LIMITS } from "../../support/limits.js";
 import { readStack } from "./stack.js";
-import type { Comparison, FileFacts, Section, Version } from "./version.js";
+import type { Comparison, FileFacts, LiveVersion, VersionSection } from "./version.js";
 import { freezeWork, type Workspace } from "./workspace.js";
 
-type DraftComparison = Omit<Comparison, "change"> & { explained: MatchedTarget };
-type DraftSection = DraftComparison & Pick<Section, "branch" | "parent" | "tip">;
+type DraftComparison = Omit<Comparison, "change"> & { matched: MatchedTarget };
+type DraftSection = DraftComparison & Pick<VersionSection, "branch" | "parent" | "tip">;
 
 /** How many commits since the last version are searched for reasons. */
 const MAX_COMMITS_SINCE = 100;
@@ -78,7 +78,7 @@ export class VersionDraft {
   }
 
   /** With the same base, the trees must be equal. With another base, as after a restack, only the diffs must be. */
-  isSameAs({ sections }: Version): boolean {
+  isSameAs({ sections }: LiveVersion): boolean {
     const isSame = ({ branch, base, head, facts }: DraftSection, index: number): boolean => {
       const old = sections[index];
       if (old?.branch !== branch || differingPaths(old.facts, facts).length > 0) return false;
@@ -88,13 +88,13 @@ export class VersionDraft {
   }
 
   /** `warnings` is the list that the project's `warn` adds to. */
-  async toVersion(previous: Version | null, warnings: readonly string[]): Promise<Version> {
-    const finish = ({ explained, base, head, facts }: DraftComparison): Comparison => {
-      const change = changeWithoutAnalysis(this.project, explained, warnings);
+  async toVersion(previous: LiveVersion | null, warnings: readonly string[]): Promise<LiveVersion> {
+    const finish = ({ matched, base, head, facts }: DraftComparison): Comparison => {
+      const change = changeWithoutAnalysis(this.project, matched, warnings);
       setConnections(change);
       return { base, head, facts, change };
     };
-    const sections: Section[] = [];
+    const sections: VersionSection[] = [];
     for (const section of this.sections) {
       const { branch, parent, tip } = section;
       const since = previous && (await this.compareWithPrevious(section, previous));
@@ -110,7 +110,7 @@ export class VersionDraft {
   }
 
   /** Compares only the files whose diff changed, which leaves out changes from a rebase or a checkout. */
-  private async compareWithPrevious(section: DraftSection, previous: Version): Promise<DraftComparison | null> {
+  private async compareWithPrevious(section: DraftSection, previous: LiveVersion): Promise<DraftComparison | null> {
     const old = previous.sections.find(({ branch }) => branch === section.branch);
     const paths = differingPaths(old?.facts ?? [], section.facts);
     // A block that only moved keeps its fingerprint, so the trees are compared too.
@@ -119,16 +119,20 @@ export class VersionDraft {
     if (paths.length === 0) return null;
     if (!old) return section;
     const commits = section.tip ? this.commitsUpTo(section.tip, old.tip, MAX_COMMITS_SINCE) : [];
-    const target = { ...section.explained.target, base: old.head, head: section.head, commits };
-    return this.withFacts(await explain(this.project, this.store, target, paths, previous.at), old.head, section.head);
+    const target = { ...section.matched.target, base: old.head, head: section.head, commits };
+    return this.withFacts(
+      await matchTarget(this.project, this.store, target, paths, previous.at),
+      old.head,
+      section.head,
+    );
   }
 
   private async compare(target: Target, base: string, head: string): Promise<DraftComparison> {
-    return this.withFacts(await explain(this.project, this.store, target), base, head);
+    return this.withFacts(await matchTarget(this.project, this.store, target), base, head);
   }
 
-  private withFacts(explained: MatchedTarget, base: string, head: string): DraftComparison {
-    const files = explained.matches.map(({ file }) => file);
+  private withFacts(matched: MatchedTarget, base: string, head: string): DraftComparison {
+    const files = matched.matches.map(({ file }) => file);
     const changes = files.some(({ opaque }) => opaque) ? changesBetween(this.repo, base, head, { renames: false }) : [];
     const blobs = new Map(changes.map(({ path, newBlob }) => [path, newBlob]));
     const facts = files.map((file) => ({
@@ -136,7 +140,6 @@ export class VersionDraft {
       print: diffFingerprint(file, blobs.get(file.path)),
       length: file.newLines.length,
     }));
-    return { explained, base, head, facts };
+    return { matched, base, head, facts };
   }
 }
-

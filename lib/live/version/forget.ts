@@ -30,4 +30,3 @@ export async function forgetInReviews(stateDir: string, ids: readonly string[]):
     });
   }
 }
-

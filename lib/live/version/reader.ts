@@ -2,13 +2,13 @@ import type { ChangedFile, DiffLine } from "../../change/change.js";
 import { textReader } from "../../change/hunks.js";
 import { commitTree } from "../../diff/tree.js";
 import type { Repo } from "../../git/run.js";
-import { modifiedAt } from "../../support/age.js";
 import { range, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { truncate, splitLines } from "../../support/text.js";
+import { modifiedAt } from "../../support/file-age.js";
+import { splitLines, truncate } from "../../support/text.js";
 import { LIVE_LIMITS } from "../limits.js";
-import type { ThreadAnchor, LineRange } from "../store/events.js";
-import { readVersion, versionFile, type Comparison, type Version } from "./version.js";
+import type { SelectedLines, ThreadAnchor } from "../store/events.js";
+import { readVersion, versionFile, type Comparison, type LiveVersion } from "./version.js";
 
 /** Names a changed file of a version. `since` selects the comparison with the previous version. */
 interface ChangedFileRef {
@@ -22,8 +22,8 @@ const CACHED_VERSIONS = 3;
 const QUOTED_CHARS = 200;
 
 /** Reads a review's versions and the lines of their files from git, never from the work tree. */
-export class Versions {
-  private readonly cache = new Map<number, { version: Version; writtenAt: number | null }>();
+export class VersionReader {
+  private readonly cache = new Map<number, { version: LiveVersion; writtenAt: number | null }>();
 
   constructor(
     private readonly folder: string,
@@ -31,7 +31,7 @@ export class Versions {
   ) {}
 
   /** Returns a cached object until the version's file is rewritten, as when its connections are added. */
-  get(number: number): Version {
+  get(number: number): LiveVersion {
     const writtenAt = modifiedAt(versionFile(this.folder, number));
     const cached = this.cache.get(number);
     const version = cached && cached.writtenAt === writtenAt ? cached.version : readVersion(this.folder, number);
@@ -47,7 +47,7 @@ export class Versions {
     return texts.map((text, index) => ({ kind: "context", old: from + index + shift, new: from + index, text }));
   }
 
-  anchor(ref: ChangedFileRef, lines: LineRange | null): ThreadAnchor {
+  anchor(ref: ChangedFileRef, lines: SelectedLines | null): ThreadAnchor {
     const { file } = this.find(ref);
     const isSelected = (line: DiffLine): boolean => {
       const number = lines && line[lines.side];
@@ -73,7 +73,7 @@ export class Versions {
   }
 
   /** Reads up to `maxLines` of a range. It throws for a file with no hunks, such as a sensitive one. */
-  private read(ref: ChangedFileRef, { side, from, to }: LineRange, maxLines: number): string[] {
+  private read(ref: ChangedFileRef, { side, from, to }: SelectedLines, maxLines: number): string[] {
     const { comparison, file } = this.find(ref);
     const [tree, path] = side === "new" ? [comparison.head, file.path] : [comparison.base, file.old_path ?? file.path];
     const text = file.hunks.length > 0 ? commitTree(this.repo, tree).read([path]).get(path)?.text : undefined;

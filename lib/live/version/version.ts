@@ -1,7 +1,7 @@
 import type { Change } from "../../change/change.js";
+import { readCacheFile } from "../../state/cache-file.js";
 import { CcrError } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
-import { readCacheFile } from "../../state/cache-file.js";
 import { reviewFile } from "../store/log.js";
 
 export interface FileFacts {
@@ -21,7 +21,7 @@ export interface Comparison {
 }
 
 /** A branch of a stack, or the uncommitted work. */
-export interface Section extends Comparison {
+export interface VersionSection extends Comparison {
   branch: string | null;
   parent: string | null;
   /** The branch's last commit, or the commit that the uncommitted work is based on. */
@@ -31,20 +31,20 @@ export interface Section extends Comparison {
 }
 
 /** The content of version-N.json. It copies the reasons, since a commit or an undo removes them from the manifest. */
-export interface Version {
+export interface LiveVersion {
   v: 1;
   number: number;
   at: string;
   /** True once connections have been added. Finding them is slow, so the page opens without them. */
   connected: boolean;
-  sections: Section[];
+  sections: VersionSection[];
 }
 
 export function versionFile(folder: string, number: number): string {
   return reviewFile(folder, "live/*/version-*.json", number);
 }
 
-export function comparisonsOf({ sections }: Version): Comparison[] {
+export function comparisonsOf({ sections }: LiveVersion): Comparison[] {
   return sections.flatMap((section) => (section.since ? [section, section.since] : [section]));
 }
 
@@ -53,13 +53,13 @@ export function refPrefix(review: string): string {
   return `refs/ccr-live-${review}-`;
 }
 
-export function saveVersion(folder: string, version: Version): void {
+export function saveVersion(folder: string, version: LiveVersion): void {
   writeAtomic(versionFile(folder, version.number), `${JSON.stringify(version)}\n`, 0o600);
 }
 
-export function readVersion(folder: string, number: number): Version {
+export function readVersion(folder: string, number: number): LiveVersion {
   const path = versionFile(folder, number);
   const json = readCacheFile(path);
-  if (Array.isArray(json?.sections)) return json as unknown as Version;
+  if (Array.isArray(json?.sections)) return json as unknown as LiveVersion;
   throw new CcrError("BAD_FILE", `${path} is missing or damaged. Run ccr live start --new.`);
 }

@@ -1,6 +1,6 @@
 import { resolveCommit } from "../../git/commits.js";
 import { freezeWorkTree } from "../../git/freeze.js";
-import { locate, plainFolderLocation, requireRepo } from "../../git/locate.js";
+import { locateProject, plainFolderLocation, requireRepo } from "../../git/locate.js";
 import { openProject, type Project } from "../../git/project.js";
 import { treeOfCommit } from "../../git/refs.js";
 import type { Repo } from "../../git/run.js";
@@ -23,7 +23,7 @@ interface FrozenWork {
 
 export function workspaceAt(folder: string, warn: Warn): Workspace {
   const jj = findJjWorkspace(folder);
-  const location = locate(folder);
+  const location = locateProject(folder);
   if (!jj || (location.repo && location.root === jj.root)) {
     const project = openProject(location, warn);
     return { project, repo: requireRepo(project, "a live review"), jj };

@@ -4,17 +4,17 @@ import type { TranscriptItem } from "../../agents/events.js";
 import { agentNamed, parsePayload } from "../../agents/index.js";
 import { promptItems, readOutbox, type OutboxItem } from "../../events/outbox.js";
 import { listEvents, readEvent } from "../../events/spool.js";
-import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
+import { StateFile } from "../../state/json-file.js";
+import { statePath } from "../../state/layout.js";
+import { withLock } from "../../state/lock.js";
+import { wasCaptureOffAt } from "../../state/switches.js";
 import { groupBy } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { ifPresent, makePrivateFolder } from "../../support/files.js";
-import { withLock } from "../../state/lock.js";
-import { StateFile } from "../../state/json-file.js";
-import { statePath } from "../../state/layout.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { changeQueue } from "../queue/change.js";
-import type { Item } from "../queue/item.js";
+import type { QueueItem } from "../queue/item.js";
 import { advanceTurn, newTurn, type Turn } from "./turn.js";
 
 const REMEMBERED_SESSIONS = 20;
@@ -49,7 +49,7 @@ function readNewItems(agent: Agent, path: string, offsets: SessionCursor["offset
 }
 
 /** No hook tells of a rejected tool call, or of a skill that the agent chose, so those come from the transcript. */
-function itemsOf(project: Project, session: SessionCursor, fromOutbox: readonly OutboxItem[]): Item[] {
+function itemsOf(project: Project, session: SessionCursor, fromOutbox: readonly OutboxItem[]): QueueItem[] {
   const { id, transcript, offsets, sinceMs, turn } = session;
   const agent = agentNamed(session.agent);
   const fromTranscripts = (transcript ? agent.sessionFiles(transcript) : [])
@@ -86,7 +86,7 @@ function readSessions(
   project: Project,
   known: readonly SessionCursor[],
   events: readonly OutboxItem[],
-): { sessions: SessionCursor[]; items: Item[] } {
+): { sessions: SessionCursor[]; items: QueueItem[] } {
   const bySession = groupBy(events, ({ session }) => session);
   const sessions = sessionsToRead(known, bySession);
   const wasOff = wasCaptureOffAt(project.stateDir);
@@ -119,7 +119,7 @@ export function spooledPrompts(stateDir: string): OutboxItem[] {
 }
 
 /** What an ingest and `capture` would queue now. It writes nothing. */
-export function uncaptured(project: Project): Item[] {
+export function uncaptured(project: Project): QueueItem[] {
   // The spool is read first, so an ingest at this moment cannot hide a prompt from both.
   const spooled = spooledPrompts(project.stateDir);
   const { events } = readOutbox(project.stateDir, () => project.warn(DAMAGED));

@@ -1,16 +1,16 @@
 import type { PastSession, TranscriptItem } from "../../agents/events.js";
 import { agentNamed, pastSessions } from "../../agents/index.js";
-import { wasCaptureOffAt } from "../../events/switch.js";
 import type { Project } from "../../git/project.js";
+import { wasCaptureOffAt } from "../../state/switches.js";
 import { sum, unique } from "../../support/collections.js";
-import { causeOf, codeOf } from "../../support/errors.js";
-import { pathBelow } from "../../support/file-paths.js";
+import { codeOf, describeFileError } from "../../support/errors.js";
+import { relativePathInside } from "../../support/file-paths.js";
 import { pluralize } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
-import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import type { Item } from "../queue/item.js";
-import { withinCaps } from "../queue/queue.js";
+import type { QueueItem } from "../queue/item.js";
+import { applyQueueLimits } from "../queue/queue.js";
+import { projectKey } from "../state.js";
 import { advanceTurn, newTurn } from "./turn.js";
 
 export type Progress = (doneBytes: number, totalBytes: number) => void;
@@ -31,12 +31,12 @@ function recentSessions(roots: readonly string[], sinceMs: number): PastSession[
 }
 
 /** Streams the project's transcripts of the last `days`, the oldest first, without what was said while capture was off. */
-export function* pastSteps(project: Project, days: number, progress: Progress): Generator<PastItem> {
+export function* pastTranscriptItems(project: Project, days: number, progress: Progress): Generator<PastItem> {
   const roots = unique([project.root, projectKey(project)]);
   const sinceMs = Date.now() - days * DAY_MS;
   const wasOff = wasCaptureOffAt(project.stateDir);
   // The client gives app-old a folder whose name fits app/old too.
-  const isHere = (cwd: string): boolean => roots.some((root) => root === cwd || pathBelow(root, cwd) !== null);
+  const isHere = (cwd: string): boolean => roots.some((root) => root === cwd || relativePathInside(root, cwd) !== null);
   const sessions = recentSessions(roots, sinceMs);
   const total = sum(sessions, ({ bytes }) => bytes);
   const damaged: string[] = [];
@@ -62,7 +62,7 @@ export function* pastSteps(project: Project, days: number, progress: Progress): 
         yield* itemsIn(session, path);
       } catch (error) {
         if (!codeOf(error)) throw error;
-        project.warn(`${path} was not read: ${causeOf(error)}.`);
+        project.warn(`${path} was not read: ${describeFileError(error)}.`);
       }
     }
   }
@@ -78,11 +78,11 @@ export function* pastSteps(project: Project, days: number, progress: Progress): 
 }
 
 /** The items in past sessions. It holds no more of them than the queue would. */
-export function scanHistory(project: Project, days: number, progress: Progress): Item[] {
-  let items: Item[] = [];
+export function scanHistory(project: Project, days: number, progress: Progress): QueueItem[] {
+  let items: QueueItem[] = [];
   const latest = new Set<string>();
   let [turn, current] = [newTurn(), ""];
-  for (const { session, path, step } of pastSteps(project, days, progress)) {
+  for (const { session, path, step } of pastTranscriptItems(project, days, progress)) {
     if (path !== current) [turn, current] = [newTurn(), path];
     const item = advanceTurn(project, session, turn, step);
     // A forked session begins with a copy of its parent's rows.
@@ -92,7 +92,7 @@ export function scanHistory(project: Project, days: number, progress: Progress):
     // Whoever asks for old corrections wants them, however old they are.
     const age = Math.ceil((Date.now() - step.timeMs) / DAY_MS);
     items.push(age < item.decay_days ? item : { ...item, decay_days: age + item.decay_days });
-    if (items.length >= 2 * REFLECT_LIMITS.itemsPerProject) items = withinCaps(items);
+    if (items.length >= 2 * REFLECT_LIMITS.itemsPerProject) items = applyQueueLimits(items);
   }
-  return withinCaps(items);
+  return applyQueueLimits(items);
 }

@@ -2,9 +2,9 @@ import type { TranscriptItem } from "../../agents/events.js";
 import type { OutboxItem } from "../../events/outbox.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import { itemOf, type Item } from "../queue/item.js";
+import { itemFromRemark, type QueueItem } from "../queue/item.js";
 
 /** What the agent has done since the person last spoke, which is what their next words may correct. */
 export interface Turn {
@@ -22,7 +22,7 @@ function withLatest(list: readonly string[], added: readonly string[]): string[]
 }
 
 function filesAt({ root }: Project, path: string | null): string[] {
-  const file = path && pathBelow(root, realPath(path));
+  const file = path && relativePathInside(root, realPath(path));
   return file ? [file] : [];
 }
 
@@ -32,12 +32,12 @@ export function advanceTurn(
   session: string,
   turn: Turn,
   event: TranscriptItem | OutboxItem,
-): Item | null {
+): QueueItem | null {
   const { timeMs } = event;
   switch (event.kind) {
     case "prompt": {
       const key = `${session} ${event.id ?? timeMs}`;
-      const item = itemOf(project, { ...turn, source: "prompt", key, text: event.text, timeMs, session });
+      const item = itemFromRemark(project, { ...turn, source: "prompt", key, text: event.text, timeMs, session });
       const command = /^\/([\w:-]+)(?:\s|$)/.exec(event.text)?.[1];
       // One correction of a skill's work is often followed by another.
       Object.assign(turn, newTurn(command ?? (item?.type ? turn.skill : null)));
@@ -45,7 +45,7 @@ export function advanceTurn(
     }
     case "rejection": {
       const about = { session, skill: turn.skill, files: filesAt(project, event.path) };
-      return itemOf(project, { ...about, source: "rejection", key: event.call, text: event.text, timeMs });
+      return itemFromRemark(project, { ...about, source: "rejection", key: event.call, text: event.text, timeMs });
     }
     case "entry":
       turn.files = withLatest(turn.files, [event.file]);

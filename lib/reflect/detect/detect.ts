@@ -1,9 +1,9 @@
 import { sum, unique } from "../../support/collections.js";
 import type { Cue, LessonType } from "./cue.js";
 import { isForeign } from "./language.js";
+import { plainSentences, typedText } from "./prose.js";
 import { RULE_CUES } from "./rule-cues.js";
 import { ONE_OFF, TASK_CUES } from "./task-cues.js";
-import { plainSentences, typedText } from "./prose.js";
 
 export interface Detection {
   /** Whether the prompt holds a rule that applies beyond the current task. */

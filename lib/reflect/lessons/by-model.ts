@@ -8,7 +8,7 @@ import type { ExistingRule } from "../memory/existing-rules.js";
 import { displayPath } from "../memory/paths.js";
 import { validateRule } from "../memory/rule.js";
 import { keywordsOf } from "../queue/similarity.js";
-import { timesSaid, createTopic, type Topic } from "../queue/topics.js";
+import { createTopic, timesSaid, type Topic } from "../queue/topics.js";
 import { ruleFinder } from "./by-patterns.js";
 import { SCOPES, type JudgedTopic } from "./lesson.js";
 import type { ReasonsByEntry } from "./reasons.js";

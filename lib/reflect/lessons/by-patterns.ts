@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { truncate, oneLine } from "../../support/text.js";
+import { oneLine, truncate } from "../../support/text.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import type { ExistingRule } from "../memory/existing-rules.js";
-import { sanitizeRule, isSameRule } from "../memory/rule.js";
-import type { Item } from "../queue/item.js";
+import { isSameRule, sanitizeRule } from "../memory/rule.js";
+import type { QueueItem } from "../queue/item.js";
 import { compareKeywords, keywordsOf } from "../queue/similarity.js";
 import type { Topic } from "../queue/topics.js";
 import type { JudgedTopic, LessonScope, RelatedRules } from "./lesson.js";
@@ -42,7 +42,7 @@ export function ruleFromRemark(remark: string): string {
   return sanitizeRule(truncate(capitalised.replace(/[\p{L}\p{N}`)]$/u, "$&."), REFLECT_LIMITS.ruleChars));
 }
 
-function namesItsFolder({ text, files }: Item): boolean {
+function namesItsFolder({ text, files }: QueueItem): boolean {
   const words = new Set(text.toLowerCase().match(/[\w-]+/g));
   const folders = files.map((file) => posix.basename(posix.dirname(file)).toLowerCase());
   return folders.length > 0 && (THESE_FILES.test(text) || folders.every((folder) => words.has(folder)));

@@ -1,11 +1,11 @@
 import type { Project } from "../../git/project.js";
 import { debug } from "../../support/debug.js";
-import { projectKey } from "../home.js";
 import { openJournal } from "../journal.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { existingRules } from "../memory/existing-rules.js";
-import type { Item } from "../queue/item.js";
-import { hasDetectedRule, rankTopics, groupIntoTopics, type Topic } from "../queue/topics.js";
+import type { QueueItem } from "../queue/item.js";
+import { groupIntoTopics, hasDetectedRule, rankTopics, type Topic } from "../queue/topics.js";
+import { projectKey } from "../state.js";
 import { judgeByModel } from "./by-model.js";
 import { judgeByPatterns } from "./by-patterns.js";
 import type { Lesson } from "./lesson.js";
@@ -24,7 +24,7 @@ export interface LessonProposal {
 /** Turns a project's queued items into lessons, and writes nothing. `items` covers all projects. */
 export async function proposeLessons(
   project: Project,
-  items: readonly Item[],
+  items: readonly QueueItem[],
   useModel: boolean,
 ): Promise<LessonProposal> {
   const all = groupIntoTopics(projectKey(project), items);

@@ -1,10 +1,10 @@
 import type { Project } from "../../git/project.js";
-import type { Entry } from "../../intent/store/entry.js";
 import { NoteReader } from "../../intent/notes/note-reader.js";
+import type { Entry } from "../../intent/store/entry.js";
 import { Store } from "../../intent/store/store.js";
 import { unique } from "../../support/collections.js";
-import { causeOf } from "../../support/errors.js";
-import type { Item } from "../queue/item.js";
+import { describeFileError } from "../../support/errors.js";
+import type { QueueItem } from "../queue/item.js";
 
 /** Maps an entry's id to its reason. */
 export type ReasonsByEntry = ReadonlyMap<string, string>;
@@ -17,13 +17,13 @@ function entriesOf({ stateDir, repo, warn }: Project, ids: readonly string[]): E
 }
 
 /** Looks up the reasons of the edits that `items` correct, both pending and committed. */
-export function reasonsOf(project: Project, items: readonly Item[]): ReasonsByEntry {
+export function reasonsOf(project: Project, items: readonly QueueItem[]): ReasonsByEntry {
   const ids = unique(items.flatMap(({ entries }) => entries));
   try {
     const entries = ids.length > 0 ? entriesOf(project, ids) : [];
     return new Map(entries.flatMap(({ id, intent }) => (intent ? [[id, intent]] : [])));
   } catch (error) {
-    project.warn(`The reasons of the corrected edits could not be read: ${causeOf(error)}`);
+    project.warn(`The reasons of the corrected edits could not be read: ${describeFileError(error)}`);
     return new Map();
   }
 }

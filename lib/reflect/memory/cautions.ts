@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ignoredPaths } from "../../git/ignore.js";
 import type { Project } from "../../git/project.js";
-import { pathBelow } from "../../support/file-paths.js";
+import { relativePathInside } from "../../support/file-paths.js";
 import { readUserText } from "../../support/files.js";
 import { importedPaths } from "../../support/markdown-imports.js";
 import { splitLines } from "../../support/text.js";
@@ -23,7 +23,7 @@ function loadsAgentsFile(project: Project): boolean {
 /** Returns the warnings to show before an edit. Most say why Claude Code may not see the rule. */
 export function cautionsOf(project: Project, { file, splice }: MemoryEdit): string[] {
   if (!splice) return [];
-  const projectPath = pathBelow(project.root, file.path) ?? "";
+  const projectPath = relativePathInside(project.root, file.path) ?? "";
   const cautions: string[] = [];
   if (CLAUDE_MD_FILES.includes(projectPath) && reliesOnAgentsFile(project)) {
     cautions.push(

@@ -2,15 +2,15 @@ import { structuredPatch } from "diff";
 import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { pathBelow } from "../../support/file-paths.js";
+import { relativePathInside } from "../../support/file-paths.js";
 import { redact } from "../../support/redact.js";
 import { withoutBom } from "../../support/text.js";
-import { spliceToAddRule, textBlocksOf, spliceToReplaceBlock } from "./markdown.js";
+import { spliceToAddRule, spliceToReplaceBlock, textBlocksOf } from "./markdown.js";
 import { displayPath } from "./paths.js";
 import { isSameRule } from "./rule.js";
 import { applySplice, type Splice } from "./splice.js";
 import type { MemoryTargetFile } from "./target.js";
-import { checkWritable, resolveLinks, readTextFile, type TextFile } from "./text-file.js";
+import { checkWritable, readTextFile, resolveLinks, type TextFile } from "./text-file.js";
 
 /** A planned change to a file's current text. `splice` is null when the file already has the content. */
 export interface MemoryEdit {
@@ -23,8 +23,8 @@ const MARKDOWN = /\.(md|mdc|markdown|txt)$|\.\w+rules$/i;
 /** Follows links. A repository's link must point to one of its documents; the user's own may point anywhere. */
 export function resolveMemoryPath({ root, rules }: Project, path: string): string {
   const real = resolveLinks(path);
-  const isUserFile = pathBelow(root, path) === null || pathBelow(claudeFolder(), path) !== null;
-  const file = pathBelow(root, real);
+  const isUserFile = relativePathInside(root, path) === null || relativePathInside(claudeFolder(), path) !== null;
+  const file = relativePathInside(root, real);
   if (isUserFile || (file && MARKDOWN.test(file) && !rules.isSensitive(file) && !rules.isLeftOut(file))) return real;
   throw new CcrError("UNWRITABLE", `${path} leads to ${real}, which is not a document of this project.`);
 }

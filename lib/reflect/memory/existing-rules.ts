@@ -4,12 +4,12 @@ import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { messageOf } from "../../support/errors.js";
-import { foldersAbove, pathBelow } from "../../support/file-paths.js";
+import { foldersAbove, relativePathInside } from "../../support/file-paths.js";
 import { ifPresent, readUserText } from "../../support/files.js";
 import { importedPaths, MAX_IMPORT_DEPTH } from "../../support/markdown-imports.js";
 import { acceptedIn } from "../journal.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import type { Item } from "../queue/item.js";
+import type { QueueItem } from "../queue/item.js";
 import { resolveMemoryPath } from "./edit.js";
 import { textBlocksOf } from "./markdown.js";
 import { autoMemoryFile, CLAUDE_MD_FILES, skillFile } from "./paths.js";
@@ -29,7 +29,7 @@ function rulesFilesIn(claudeDir: string): string[] {
   return names.filter((name) => name.endsWith(".md")).map((name) => join(folder, name));
 }
 
-function memoryFiles(project: Project, items: readonly Item[]): string[] {
+function memoryFiles(project: Project, items: readonly QueueItem[]): string[] {
   const folders = unique(items.flatMap(({ files }) => files).flatMap(foldersAbove));
   const inFolders = folders.flatMap((folder) => [`${folder}/CLAUDE.md`, `${folder}/AGENTS.md`]);
   return [
@@ -43,7 +43,7 @@ function memoryFiles(project: Project, items: readonly Item[]): string[] {
 }
 
 /** Reads the rules of every memory file that applies to `items`, and of every file that a rule was accepted into. */
-export function existingRules(project: Project, items: readonly Item[]): ExistingRule[] {
+export function existingRules(project: Project, items: readonly QueueItem[]): ExistingRule[] {
   const accepted = acceptedIn(project).flatMap(({ rule, written }) => (rule ? written.map(({ path }) => path) : []));
   const importDepths = new Map([...memoryFiles(project, items), ...accepted].map((path) => [path, 0]));
   const byFile = new Map<string, ExistingRule[]>();
@@ -57,7 +57,7 @@ export function existingRules(project: Project, items: readonly Item[]): Existin
       const rules = textBlocksOf(text).map(({ text, from }) => ({ path, line: from + 1, text, modifiedMs }));
       byFile.set(path, rules);
       for (const file of depth < MAX_IMPORT_DEPTH ? importedPaths(path, text) : []) {
-        const isProjectDocument = /\.md$/i.test(file) && pathBelow(project.root, file) !== null;
+        const isProjectDocument = /\.md$/i.test(file) && relativePathInside(project.root, file) !== null;
         if (isProjectDocument && !importDepths.has(file)) importDepths.set(file, depth + 1);
       }
     } catch (error) {

@@ -1,5 +1,5 @@
 import MarkdownIt from "markdown-it";
-import { frontMatterOf } from "../../support/front-matter.js";
+import { parseFrontMatter } from "../../support/front-matter.js";
 import { oneLine } from "../../support/text.js";
 import type { Splice } from "./splice.js";
 
@@ -17,7 +17,7 @@ type Token = ReturnType<MarkdownIt["parse"]>[number];
 const parser = new MarkdownIt({ html: true }).disable("inline");
 
 function tokensOf(text: string): Token[] {
-  const length = frontMatterOf(text).length || Number(text.startsWith("\ufeff"));
+  const length = parseFrontMatter(text).length || Number(text.startsWith("\ufeff"));
   // The front matter is blanked rather than removed, so that lines keep their numbers.
   return parser.parse(text.slice(0, length).replace(/[^\r\n]/g, "") + text.slice(length), {});
 }

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
+import { claudeFolder, LOCAL_SETTINGS } from "../../agents/claude/folders.js";
 import { projectFolderName } from "../../agents/claude/past-sessions.js";
 import { isTracked } from "../../git/ignore.js";
 import type { Project } from "../../git/project.js";
 import { messageOf } from "../../support/errors.js";
-import { pathBelow } from "../../support/file-paths.js";
+import { relativePathInside } from "../../support/file-paths.js";
 import { listFolder, readJson } from "../../support/files.js";
-import { packagePath } from "../../support/paths.js";
-import { claudeFolder, LOCAL_SETTINGS } from "../../agents/claude/folders.js";
+import { packagePath } from "../../support/package-path.js";
 import { isRecord } from "../../support/schema.js";
-import { projectKey } from "../home.js";
+import { projectKey } from "../state.js";
 
 const FOLDER_NAME_CHARS = 200;
 
@@ -74,6 +74,6 @@ export function skillFile({ root }: Project, name: string): string | null {
 
 /** Formats a path for display: relative to the project, or else to the home folder. */
 export function displayPath({ root }: Project, path: string): string {
-  const inHome = pathBelow(homedir(), path);
-  return pathBelow(root, path) ?? (inHome ? `~/${inHome}` : path);
+  const inHome = relativePathInside(homedir(), path);
+  return relativePathInside(root, path) ?? (inHome ? `~/${inHome}` : path);
 }

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { ifPresent, listFolder, readUserText } from "../../support/files.js";
-import { frontMatterOf, listedGlobs } from "../../support/front-matter.js";
+import { parseFrontMatter, parseGlobList } from "../../support/front-matter.js";
 
 const NAME_CHARS = 40;
 
@@ -21,15 +21,15 @@ export function globsForFiles(files: readonly string[]): string[] {
 
 /** Parses what a user typed after `rules:`. A folder becomes a glob for everything in it. */
 export function parseGlobs({ root }: Project, input: string): string[] {
-  const parts = listedGlobs(input).map((part) => part.replace(/^\.\/|\/$/g, ""));
+  const parts = parseGlobList(input).map((part) => part.replace(/^\.\/|\/$/g, ""));
   const isFolder = (path: string): boolean => ifPresent(() => statSync(join(root, path)))?.isDirectory() === true;
   return unique(parts.filter(Boolean).map((part) => (isFolder(part) ? `${escapeGlob(part)}/**` : part))).sort();
 }
 
 function readRuleGlobs(file: string): string[] | null {
   try {
-    const { fields } = frontMatterOf(readUserText(file) ?? "");
-    return fields && listedGlobs(fields.paths).sort();
+    const { fields } = parseFrontMatter(readUserText(file) ?? "");
+    return fields && parseGlobList(fields.paths).sort();
   } catch {
     // The file's globs are unknown, so no rule is added to it.
     return null;

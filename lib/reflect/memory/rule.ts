@@ -1,6 +1,6 @@
 import { CcrError } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
-import { oneLine, escapeControls } from "../../support/text.js";
+import { escapeControls, oneLine } from "../../support/text.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
 /** In a skill, Claude Code runs the command in !`…` or in a block that opens with ```! */

@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { foldersAbove, pathBelow } from "../../support/file-paths.js";
+import { foldersAbove, relativePathInside } from "../../support/file-paths.js";
 import { ifPresent } from "../../support/files.js";
-import { looseName } from "../../support/schema.js";
+import { normalizeKey } from "../../support/schema.js";
 import { truncate } from "../../support/text.js";
 import { autoMemoryFile, rootMemoryFile, skillFile } from "./paths.js";
 import { globsForFiles, parseGlobs, rulesFileFor, scopeFrontMatter } from "./rule-globs.js";
@@ -51,7 +51,7 @@ function folderFile({ root }: Project, input: string, { files }: LessonOrigin): 
   const folder = input || (first && (foldersAbove(first).find(containsAllFiles) ?? "."));
   if (!folder) throw new CcrError("USAGE", "This lesson corrects no known file. Name the folder, as in dir:src/api.");
   const path = resolve(root, folder, "CLAUDE.md");
-  if (pathBelow(root, path) && ifPresent(() => statSync(resolve(root, folder)))?.isDirectory()) return path;
+  if (relativePathInside(root, path) && ifPresent(() => statSync(resolve(root, folder)))?.isDirectory()) return path;
   throw new CcrError("NOT_FOUND", `${folder} is not a folder of this project. Give its path from ${root}.`);
 }
 
@@ -66,7 +66,7 @@ function namedSkillFile(project: Project, name: string | null): string {
 export function resolveMemoryTarget(project: Project, target: string, origin: LessonOrigin): MemoryTargetFile {
   const [input = "", ...rest] = target.trim().split(":");
   const detail = rest.join(":").trim();
-  const name = ALIASES.get(looseName(input)) ?? looseName(input);
+  const name = ALIASES.get(normalizeKey(input)) ?? normalizeKey(input);
   if (name === "dir") return { path: folderFile(project, detail, origin) };
   if (name === "rules") {
     const globs = detail ? parseGlobs(project, detail) : globsForFiles(origin.files);

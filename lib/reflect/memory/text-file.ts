@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
-import { causeOf, CcrError } from "../../support/errors.js";
-import { ancestors, realPath } from "../../support/file-paths.js";
+import { CcrError, describeFileError } from "../../support/errors.js";
+import { folderAndParents, realPath } from "../../support/file-paths.js";
 import { canAccess, ifPresent, writeAtomic } from "../../support/files.js";
-import { mebibytes } from "../../support/limits.js";
+import { formatMiB } from "../../support/limits.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
 /** A user's file that ccr may rewrite. A byte order mark stays in `text`, so it is written back. */
@@ -30,7 +30,7 @@ export function readTextFile(path: string): TextFile {
   if (!stats) return { path, exists: false, text: "" };
   if (!stats.isFile()) throw new CcrError("BAD_FILE", `${path} is not a file.`);
   if (stats.size > REFLECT_LIMITS.memoryFileBytes) {
-    throw new CcrError("TOO_LARGE", `${path} is larger than ${mebibytes(REFLECT_LIMITS.memoryFileBytes)}.`);
+    throw new CcrError("TOO_LARGE", `${path} is larger than ${formatMiB(REFLECT_LIMITS.memoryFileBytes)}.`);
   }
   const bytes = fs.readFileSync(path);
   try {
@@ -44,7 +44,7 @@ export function readTextFile(path: string): TextFile {
 
 export function checkWritable(file: TextFile): void {
   // A rename needs only a writable folder, so it would replace a read-only file without this check.
-  const nearest = ancestors(file.path).find(fs.existsSync) ?? file.path;
+  const nearest = folderAndParents(file.path).find(fs.existsSync) ?? file.path;
   if (!canAccess(nearest, "write")) throw new CcrError("UNWRITABLE", `${nearest} is read-only.`);
 }
 
@@ -58,6 +58,6 @@ export function writeTextFile(file: TextFile, text: string): string | null {
     if (stats && fs.statSync(file.path).mode !== stats.mode) fs.chmodSync(file.path, stats.mode);
     return createdFolder ?? null;
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot write ${file.path}: ${causeOf(error)}.`);
+    throw new CcrError("UNWRITABLE", `Cannot write ${file.path}: ${describeFileError(error)}.`);
   }
 }

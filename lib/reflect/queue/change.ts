@@ -1,6 +1,6 @@
 import type { Project } from "../../git/project.js";
-import { withReflectLock } from "../home.js";
 import { updateReminder } from "../reminder.js";
+import { withReflectLock } from "../state.js";
 import { Queue } from "./queue.js";
 
 /** Runs `work` on the queue under the lock, and saves it. New items cause a reminder, unless `isSeen` is set. */

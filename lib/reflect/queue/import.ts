@@ -2,17 +2,17 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
 import { claudeFolder } from "../../agents/claude/folders.js";
-import { locate } from "../../git/locate.js";
+import { numeric } from "../../config/settings/setting.js";
+import { locateProject } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { readJson } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
-import { describeIssue, isRecord, looseName } from "../../support/schema.js";
-import { numeric } from "../../config/settings/setting.js";
+import { hashId } from "../../support/hash.js";
+import { describeIssue, isRecord, normalizeKey } from "../../support/schema.js";
 import { detect } from "../detect/detect.js";
-import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import { itemText, type Item } from "./item.js";
+import { projectKey } from "../state.js";
+import { itemText, type QueueItem } from "./item.js";
 
 const label = z.nullish(z.string().check(z.trim(), z.toLowerCase(), z.maxLength(40)));
 const Learning = z.object({
@@ -37,19 +37,19 @@ function timeOf(timestamp: Learning["timestamp"]): number {
   return new Date(timestamp < 1e11 ? timestamp * 1000 : timestamp).getTime();
 }
 
-function itemOfLearning(project: Project, learning: Learning): Item {
+function itemOfLearning(project: Project, learning: Learning): QueueItem {
   const { message, timestamp, patterns } = learning;
   const folder = learning.project?.trim() ?? "";
   const detected = detect(message);
   const names = typeof patterns === "string" ? patterns.split(/[\s,]+/) : (patterns ?? detected.patterns);
   return {
-    id: idOf("import", String(timestamp), folder, message),
+    id: hashId("import", String(timestamp), folder, message),
     type: learning.type || (detected.type ?? "correction"),
     text: itemText(message),
     // An item dated in the future would not expire on time.
     at: new Date(Math.min(timeOf(timestamp), Date.now())).toISOString(),
     // If the item's folder no longer exists, it goes to this project, where the user can still see it.
-    project: projectKey(isAbsolute(folder) && existsSync(folder) ? locate(folder) : project),
+    project: projectKey(isAbsolute(folder) && existsSync(folder) ? locateProject(folder) : project),
     source: "import",
     patterns: names.filter(Boolean).slice(0, 20).map(itemText),
     confidence: learning.confidence ?? Math.max(detected.confidence, 0.5),
@@ -63,13 +63,13 @@ function itemOfLearning(project: Project, learning: Learning): Item {
 }
 
 /** Reads a `learnings-queue.json` without changing it. An invalid element is skipped with a warning. */
-export function readLearnings(project: Project, path: string): { items: Item[]; unreadable: number } {
+export function readLearnings(project: Project, path: string): { items: QueueItem[]; unreadable: number } {
   if (!existsSync(path)) throw new CcrError("NOT_FOUND", `There is no ${path}. Name the file: ccr reflect import FILE`);
   const json = readJson(path, REFLECT_LIMITS.inputBytes, "typed") ?? [];
   if (!Array.isArray(json)) throw new CcrError("BAD_FILE", `${path} must hold a JSON array of learnings.`);
   const faults: string[] = [];
   const items = json.flatMap((element: unknown, index) => {
-    const fields = isRecord(element) && Object.entries(element).map(([name, value]) => [looseName(name), value]);
+    const fields = isRecord(element) && Object.entries(element).map(([name, value]) => [normalizeKey(name), value]);
     const { data, error } = Learning.safeParse(fields ? Object.fromEntries(fields) : element);
     if (data && !Number.isNaN(timeOf(data.timestamp))) return [itemOfLearning(project, data)];
     faults.push(`item ${index + 1} is left out: ${error ? describeIssue(error, "it") : '"timestamp" is not a date'}`);

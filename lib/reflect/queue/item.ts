@@ -2,13 +2,13 @@ import * as z from "zod/mini";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import { redact } from "../../support/redact.js";
 import { truncate } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 import { detect } from "../detect/detect.js";
-import { projectKey } from "../home.js";
 import { REFLECT_LIMITS } from "../limits.js";
+import { projectKey } from "../state.js";
 
 const texts = z.prefault(z.array(z.string()), []);
 const FIELDS = {
@@ -32,10 +32,10 @@ const FIELDS = {
 export const ItemSchema = z.looseObject(FIELDS);
 
 /** A queued remark, which may hold a rule. See docs/reference/formats.md. */
-export type Item = z.output<z.ZodMiniObject<typeof FIELDS>>;
+export type QueueItem = z.output<z.ZodMiniObject<typeof FIELDS>>;
 
 /** Text that the user typed: a prompt, feedback on a rejected tool call, or a live review comment. */
-export interface UserRemark extends Partial<Pick<Item, "session" | "files" | "entries" | "skill">> {
+export interface UserRemark extends Partial<Pick<QueueItem, "session" | "files" | "entries" | "skill">> {
   source: "prompt" | "rejection" | "live";
   /** The key is the same each time that this remark is read. */
   key: string;
@@ -51,7 +51,7 @@ export function itemText(text: string): string {
 }
 
 /** Returns null for a remark without a rule. Non-English prompts and all other sources are kept for the model. */
-export function itemOf(project: Project, { source, key, timeMs, ...remark }: UserRemark): Item | null {
+export function itemFromRemark(project: Project, { source, key, timeMs, ...remark }: UserRemark): QueueItem | null {
   const { type, confidence, patterns, sentiment, text: typed, foreign } = detect(redact(remark.text));
   const needsModel = (foreign || source !== "prompt") && typed.length >= MIN_CHARS_FOR_MODEL;
   debug("reflect", () => `${source} ${key}: ${type ?? "no rule"}, confidence ${confidence}, cues: ${patterns.join()}`);
@@ -59,7 +59,7 @@ export function itemOf(project: Project, { source, key, timeMs, ...remark }: Use
   const text = itemText(typed);
   const files = unique(remark.files ?? []).filter((file) => !project.rules.isSensitive(file));
   return {
-    id: idOf(source, key, text),
+    id: hashId(source, key, text),
     type,
     text,
     at: new Date(timeMs).toISOString(),
@@ -77,6 +77,6 @@ export function itemOf(project: Project, { source, key, timeMs, ...remark }: Use
 }
 
 /** Falls from 1, when the remark was made, to 0 when the item expires. */
-export function freshness({ at, decay_days }: Item, nowMs = Date.now()): number {
+export function freshness({ at, decay_days }: QueueItem, nowMs = Date.now()): number {
   return Math.min(Math.max(1 - (nowMs - Date.parse(at)) / (decay_days * DAY_MS), 0), 1);
 }

@@ -7,7 +7,7 @@ import { ifPresent, readText, writeAtomic } from "../../support/files.js";
 import { isRecord } from "../../support/schema.js";
 import { pluralize, splitLines } from "../../support/text.js";
 import { REFLECT_LIMITS } from "../limits.js";
-import { freshness, ItemSchema, type Item } from "./item.js";
+import { freshness, ItemSchema, type QueueItem } from "./item.js";
 
 const VERSION = 1;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
@@ -17,8 +17,8 @@ export function queueFile(): string {
 }
 
 /** Applies the queue's size limits. Unclassified items are dropped first, and then the oldest. */
-export function withinCaps(items: readonly Item[]): Item[] {
-  const unjudged = (item: Item): number => Number(item.type === null);
+export function applyQueueLimits(items: readonly QueueItem[]): QueueItem[] {
+  const unjudged = (item: QueueItem): number => Number(item.type === null);
   const byPriority = items.toSorted((a, b) => unjudged(a) - unjudged(b) || compareText(b.at, a.at));
   const perProject = [...groupBy(byPriority, ({ project }) => project).values()];
   const withinProjectLimit = new Set(perProject.flatMap((own) => own.slice(0, REFLECT_LIMITS.itemsPerProject)));
@@ -32,7 +32,7 @@ function readLines(): Buffer[] {
   return splitLines(bytes.replace(/^\xef\xbb\xbf/, "")).map((line) => Buffer.from(line, "latin1"));
 }
 
-function parseItem(line: Buffer): Item | undefined {
+function parseItem(line: Buffer): QueueItem | undefined {
   try {
     const json: unknown = JSON.parse(UTF8.decode(line));
     return isRecord(json) && json.v === VERSION ? ItemSchema.safeParse(json).data : undefined;
@@ -43,14 +43,14 @@ function parseItem(line: Buffer): Item | undefined {
 
 /** The items of all the user's projects. Hold reflect's lock from the constructor until `save`. */
 export class Queue {
-  items: readonly Item[] = [];
+  items: readonly QueueItem[] = [];
   /** Lines that are damaged or from a later version, by line number. `save` writes them back unchanged. */
   private readonly unreadable = new Map<number, Buffer>();
   private readonly settled = new Set(splitLines(readText(userStatePath("reflect/settled")) ?? ""));
   private changed: boolean;
 
   constructor() {
-    const stored: Item[] = [];
+    const stored: QueueItem[] = [];
     readLines().forEach((bytes, index) => {
       const item = parseItem(bytes);
       if (item) stored.push(item);
@@ -60,7 +60,7 @@ export class Queue {
     this.changed = this.items.length < stored.length;
   }
 
-  itemsOf(project: string): Item[] {
+  itemsOf(project: string): QueueItem[] {
     return this.items.filter((item) => item.project === project);
   }
 
@@ -78,13 +78,13 @@ export class Queue {
   }
 
   /** Adds the items that are new and have not expired, and returns them. */
-  add(items: readonly Item[]): Item[] {
+  add(items: readonly QueueItem[]): QueueItem[] {
     const known = new Set([...this.settled, ...this.items.map(({ id }) => id)]);
     // Two installations both report a prompt, and only the first report names the turn that it corrects.
     const distinct = [...groupBy(items, ({ id }) => id).values()].map(([first]) => first);
     const fresh = distinct.filter((item) => !known.has(item.id) && freshness(item) > 0);
     if (fresh.length === 0) return [];
-    this.items = withinCaps([...this.items, ...fresh]);
+    this.items = applyQueueLimits([...this.items, ...fresh]);
     const kept = new Set(this.items);
     const added = fresh.filter((item) => kept.has(item));
     debug("reflect", () => `queued ${added.length} of ${items.length} items; ${this.items.length} are in the queue`);
@@ -93,7 +93,7 @@ export class Queue {
   }
 
   /** Removes accepted or skipped items so that they are never queued again. Returns those that were queued. */
-  markSettled(items: readonly Item[]): Item[] {
+  markSettled(items: readonly QueueItem[]): QueueItem[] {
     const ids = new Set(items.map(({ id }) => id));
     const removed = this.items.filter(({ id }) => ids.has(id));
     this.removeWhere(({ id }) => ids.has(id));
@@ -103,12 +103,12 @@ export class Queue {
   }
 
   /** Removes items, but lets them be queued again later. */
-  removeWhere(shouldRemove: (item: Item) => boolean): void {
+  removeWhere(shouldRemove: (item: QueueItem) => boolean): void {
     this.changed ||= this.items.some(shouldRemove);
     this.items = this.items.filter((item) => !shouldRemove(item));
   }
 
-  restore(items: readonly Item[]): void {
+  restore(items: readonly QueueItem[]): void {
     for (const { id } of items) this.settled.delete(id);
     this.add(items);
   }

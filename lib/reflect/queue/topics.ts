@@ -1,5 +1,5 @@
 import { compareText } from "../../support/collections.js";
-import { freshness, type Item } from "./item.js";
+import { freshness, type QueueItem } from "./item.js";
 import { groupSimilar } from "./similarity.js";
 
 /** Items that say the same thing. */
@@ -7,9 +7,9 @@ export interface Topic {
   /** The short id of the oldest item, which stays the same when the user repeats the remark. */
   id: string;
   /** The items of this project, the most confident first. */
-  items: [Item, ...Item[]];
+  items: [QueueItem, ...QueueItem[]];
   /** The matching items of other projects. */
-  elsewhere: Item[];
+  elsewhere: QueueItem[];
   confidence: number;
 }
 
@@ -28,15 +28,15 @@ export function hasDetectedRule({ items }: Topic): boolean {
   return items[0].type !== null;
 }
 
-function byConfidence(a: Item, b: Item): number {
+function byConfidence(a: QueueItem, b: QueueItem): number {
   return Number(a.type === null) - Number(b.type === null) || b.confidence - a.confidence || compareText(b.at, a.at);
 }
 
-export function createTopic(items: readonly [Item, ...Item[]], elsewhere: Item[]): Topic {
+export function createTopic(items: readonly [QueueItem, ...QueueItem[]], elsewhere: QueueItem[]): Topic {
   const oldest = items.reduce((one, other) => (other.at < one.at ? other : one));
   // Each item counts as independent evidence for a rule.
   const chanceOfNoRule = [...items, ...elsewhere].reduce((product, { confidence }) => product * (1 - confidence), 1);
-  const sorted: [Item, ...Item[]] = [...items];
+  const sorted: [QueueItem, ...QueueItem[]] = [...items];
   const confidence = Math.min(Math.round(100 * (1 - chanceOfNoRule)) / 100, 0.99);
   return { id: shortId(oldest.id), items: sorted.sort(byConfidence), elsewhere, confidence };
 }
@@ -49,8 +49,8 @@ export function rankTopics<T extends Topic>(topics: readonly T[], nowMs = Date.n
 }
 
 /** Returns one project's topics, ranked, with the unclassified ones last. `items` covers all projects. */
-export function groupIntoTopics(project: string, items: readonly Item[]): Topic[] {
-  const isOwn = (item: Item): boolean => item.project === project;
+export function groupIntoTopics(project: string, items: readonly QueueItem[]): Topic[] {
+  const isOwn = (item: QueueItem): boolean => item.project === project;
   const others = items.filter((item) => !isOwn(item) && item.type !== null);
   const groups = groupSimilar(items.filter(isOwn).sort(byConfidence), others);
   const unranked = groups.map(([first, ...rest]) => {

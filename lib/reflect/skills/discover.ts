@@ -4,8 +4,8 @@ import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { listFolder } from "../../support/files.js";
-import { idOf } from "../../support/hash.js";
-import { packagePath } from "../../support/paths.js";
+import { hashId } from "../../support/hash.js";
+import { packagePath } from "../../support/package-path.js";
 import { truncate } from "../../support/text.js";
 import { askWithSchema, fenceRecords, recordByNumber } from "../ask.js";
 import { ruleFromRemark } from "../lessons/by-patterns.js";
@@ -80,7 +80,7 @@ function draftByPatterns(requests: readonly PastPrompt[]): Candidate[] {
     });
     const words = (text.toLowerCase().match(/[a-z0-9]{2,15}/g) ?? []).filter((word) => keywordsOf(word).size > 0);
     return {
-      name: words.slice(0, 3).join("-") || `task-${shortId(idOf(text))}`,
+      name: words.slice(0, 3).join("-") || `task-${shortId(hashId(text))}`,
       description: `Use when asked: ${text}`,
       steps: [ruleFromRemark(text), ...commands.map((command) => `Run \`${command}\`.`)],
       guardrails: groupSimilar(corrections).map(([first]) => ruleFromRemark(first.text)),
@@ -95,7 +95,7 @@ function toSkillDraft(candidate: Candidate, judgedBy: SkillDraft["judgedBy"]): S
     lines.slice(0, MAX_LINES).map((line) => truncate(line, REFLECT_LIMITS.ruleChars));
   return {
     kind: "skill",
-    id: shortId(idOf("skill", name)),
+    id: shortId(hashId("skill", name)),
     name,
     description: truncate(description, REFLECT_LIMITS.ruleChars),
     steps: limitLines(steps),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { claudeFolder } from "../../agents/claude/folders.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/package-path.js";
 import { truncate } from "../../support/text.js";
 import { sanitizeRule } from "../memory/rule.js";
 

@@ -1,7 +1,7 @@
 import type { Project } from "../../git/project.js";
 import { redact } from "../../support/redact.js";
-import { truncate, oneLine } from "../../support/text.js";
-import { pastSteps, type Progress } from "../capture/history.js";
+import { oneLine, truncate } from "../../support/text.js";
+import { pastTranscriptItems, type Progress } from "../capture/history.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
@@ -23,7 +23,7 @@ const MAX_COMMAND_CHARS = 120;
 export function recentPrompts(project: Project, days: number, progress: Progress): PastPrompt[] {
   const requests: PastPrompt[] = [];
   let isLatestTurn = false;
-  for (const { session, step } of pastSteps(project, days, progress)) {
+  for (const { session, step } of pastTranscriptItems(project, days, progress)) {
     const current = isLatestTurn ? requests.at(-1) : undefined;
     if (step.kind === "command" && current?.session === session && current.commands.length < MAX_COMMANDS) {
       if (!step.text.startsWith("ccr ")) current.commands.push(truncate(oneLine(redact(step.text)), MAX_COMMAND_CHARS));

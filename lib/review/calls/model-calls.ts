@@ -2,17 +2,17 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
-import { askModel, isHopeless } from "../../model/ask.js";
 import type { Project } from "../../git/project.js";
-import { keepNewest } from "../../support/age.js";
-import { causeOf, CcrError, codeOf, messageOf } from "../../support/errors.js";
+import { askModel, isHopeless } from "../../model/ask.js";
+import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { statePath } from "../../state/layout.js";
+import { CcrError, codeOf, describeFileError, messageOf } from "../../support/errors.js";
+import { keepNewest } from "../../support/file-age.js";
 import { redact } from "../../support/redact.js";
 import { describeIssue } from "../../support/schema.js";
-import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
 import { REVIEW_LIMITS } from "../limits.js";
-import type { Review, ReviewOptions } from "../review.js";
 import { readPrompt } from "../prompts/read-prompt.js";
-import { statePath } from "../../state/layout.js";
+import type { Review, ReviewOptions } from "../review.js";
 
 export interface ModelCall<T> {
   /** Names the call in progress lines and failures, such as "bugs". */
@@ -133,7 +133,9 @@ export class ModelCalls {
     try {
       writeCacheFile(path, fields);
     } catch (error) {
-      this.project.warn(`Answers cannot be saved (${causeOf(error)}), so an interrupted review would start over.`);
+      this.project.warn(
+        `Answers cannot be saved (${describeFileError(error)}), so an interrupted review would start over.`,
+      );
     }
   }
 }

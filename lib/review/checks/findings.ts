@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ChangedFile } from "../../change/change.js";
 import { groupBy } from "../../support/collections.js";
 import { truncate } from "../../support/text.js";
-import { newFinding, type Finding, type Severity } from "../finding.js";
+import { newFinding, type Finding, type Severity } from "../findings/finding.js";
 import type { CheckResult } from "../review.js";
 import type { PlannedCheck } from "./plan.js";
 

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { redact } from "../../support/redact.js";
-import { truncate, oneLine } from "../../support/text.js";
-import type { Claim } from "../answers.js";
-import { dropFinding, isAtLeast, newFinding, type DroppedFinding, type Finding } from "../finding.js";
-import { anchorAt, withoutWhitespace } from "../quote.js";
+import { oneLine, truncate } from "../../support/text.js";
+import type { Claim } from "../calls/answers.js";
 import type { ReviewRule } from "../plan/rules.js";
+import { dropFinding, isAtLeast, newFinding, type DroppedFinding, type Finding } from "./finding.js";
+import { anchorAt, withoutWhitespace } from "./quote.js";
 import type { ReviewedLines } from "./reviewed-lines.js";
 
 /** What a reviewer's claim is checked against. */

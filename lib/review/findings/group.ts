@@ -1,8 +1,8 @@
 import { compareText, unique } from "../../support/collections.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import { oneLine } from "../../support/text.js";
-import { SEVERITIES, type Finding, type Place } from "../finding.js";
-import { spansOverlap } from "../quote.js";
+import { SEVERITIES, type Finding, type Place } from "./finding.js";
+import { spansOverlap } from "./quote.js";
 
 type Described = Pick<Finding, "title" | "cause">;
 
@@ -72,7 +72,7 @@ export function groupFindings(findings: readonly Finding[]): Finding[] {
         group.also.push({ file, line, end_line, side });
     } else {
       const isTaken = groups.some(({ id }) => id === finding.id);
-      const id = isTaken ? idOf(finding.id, `${finding.line}`) : finding.id;
+      const id = isTaken ? hashId(finding.id, `${finding.line}`) : finding.id;
       groups.push({ ...finding, id, also: [...finding.also] });
     }
   }

@@ -2,8 +2,8 @@ import type { ChangedFile } from "../../change/change.js";
 import { splitLines } from "../../support/text.js";
 import type { ProjectCopy } from "../calls/project-copy.js";
 import { linesOfKind } from "../prompts/diff-text.js";
-import type { Place } from "../finding.js";
-import { nearestSpan, findQuote } from "../quote.js";
+import type { Place } from "./finding.js";
+import { findQuote, nearestSpan } from "./quote.js";
 
 /** This placeholder replaces a line that the diff does not show, so that no quote matches across it. */
 const UNSEEN = "\0";

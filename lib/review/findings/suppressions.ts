@@ -1,9 +1,9 @@
 import type { Project } from "../../git/project.js";
 import type { SharedDismissal } from "../../intent/notes/dismissal.js";
-import { readDismissals, sharedDismissals } from "../dismissals.js";
-import { isAtLeast, SEVERITIES, type DropReason, type Finding } from "../finding.js";
+import { readDismissals, sharedDismissals } from "../store/dismissals.js";
+import { isAtLeast, SEVERITIES, type DropReason, type Finding } from "./finding.js";
 import { isSameCause } from "./group.js";
-import { spansOverlap, placesOfAnchor } from "../quote.js";
+import { findAnchor, spansOverlap } from "./quote.js";
 import type { ReviewedLines } from "./reviewed-lines.js";
 
 /** The findings that were dismissed or refuted before. Each is suppressed until its code changes. */
@@ -30,14 +30,14 @@ export class Suppressions {
       record.side === finding.side &&
       isAtLeast(SEVERITIES.find((tier) => tier === record.severity) ?? "QUESTION", finding.severity) &&
       isSameCause(record, finding) &&
-      placesOfAnchor(this.source.lines(record), record.anchor).some((span) => spansOverlap(span, finding));
+      findAnchor(this.source.lines(record), record.anchor).some((span) => spansOverlap(span, finding));
     return this.records.find(covers)?.dropReason ?? null;
   }
 
   /** Lists the suppressed findings for a prompt, so that reviewers do not raise them again in other words. */
   listFor(paths: readonly string[]): string[] {
     return this.records.flatMap((record) => {
-      const [span] = paths.includes(record.file) ? placesOfAnchor(this.source.lines(record), record.anchor) : [];
+      const [span] = paths.includes(record.file) ? findAnchor(this.source.lines(record), record.anchor) : [];
       return span ? [`${record.file}:${span.line} ${record.title}`] : [];
     });
   }

@@ -1,11 +1,11 @@
 import type { ChangedFile } from "../../change/change.js";
+import { isTest } from "../../diff/file-kinds.js";
 import { unique } from "../../support/collections.js";
 import { truncate } from "../../support/text.js";
 import type { ProjectCopy } from "../calls/project-copy.js";
-import { linesOfKind } from "../prompts/diff-text.js";
-import { isTest } from "../../diff/file-kinds.js";
-import { newFinding, type Finding } from "../finding.js";
 import { publicNameIn } from "../plan/public-names.js";
+import { linesOfKind } from "../prompts/diff-text.js";
+import { newFinding, type Finding } from "./finding.js";
 
 export const UNTESTED = "untested";
 

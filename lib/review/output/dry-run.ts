@@ -1,6 +1,6 @@
 import type { TargetInfo } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
-import { pluralize, escapeControls } from "../../support/text.js";
+import { escapeControls, pluralize } from "../../support/text.js";
 import type { ReviewPlan } from "../plan/plan.js";
 import { reviewerPrompt } from "../prompts/prompts.js";
 import type { Review } from "../review.js";

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import type { ProjectLocation } from "../../git/locate.js";
 import { prepareOwnFile } from "../../git/own-files.js";
-import { keepNewest, newestIn } from "../../support/age.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
-import { writeAtomic, writeNew } from "../../support/files.js";
-import { localStamp } from "../../support/time.js";
+import { keepNewest, newestIn } from "../../support/file-age.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
+import { writeAtomic, writeIfMissing } from "../../support/files.js";
+import { formatLocalTimestamp } from "../../support/time.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import type { Review } from "../review.js";
 
@@ -17,14 +17,14 @@ const IGNORED = "# Written by ccr.\n/.gitignore\n/gate-verdict.json*\n/*-finding
 
 /** Writes a file that `git status` does not show, and returns its path. */
 export function writeReviewFile(place: ProjectLocation, name: string, content: string): string {
-  writeNew(prepareOwnFile(place, `${REVIEW_FOLDER}/.gitignore`), IGNORED);
+  writeIfMissing(prepareOwnFile(place, `${REVIEW_FOLDER}/.gitignore`), IGNORED);
   const path = prepareOwnFile(place, `${REVIEW_FOLDER}/${name}`);
   writeAtomic(path, content);
   return path;
 }
 
 export function writeReviewPage(place: ProjectLocation, { at, id }: Review, html: string): string {
-  const path = writeReviewFile(place, `${localStamp(new Date(at))}-${id.slice(0, 4)}-findings.html`, html);
+  const path = writeReviewFile(place, `${formatLocalTimestamp(new Date(at))}-${id.slice(0, 4)}-findings.html`, html);
   keepNewest(dirname(path), REVIEW_LIMITS.savedReviews, PAGE_NAME);
   return path;
 }
@@ -32,6 +32,6 @@ export function writeReviewPage(place: ProjectLocation, { at, id }: Review, html
 /** Returns the paths of the HTML pages of the review with this id. */
 export function reviewPages(place: ProjectLocation, id: string): string[] {
   const folder = join(place.root, REVIEW_FOLDER);
-  const pages = pathBelow(place.root, realPath(folder)) === null ? [] : newestIn(folder, PAGE_NAME);
+  const pages = relativePathInside(place.root, realPath(folder)) === null ? [] : newestIn(folder, PAGE_NAME);
   return pages.filter((path) => path.endsWith(`-${id.slice(0, 4)}-findings.html`));
 }

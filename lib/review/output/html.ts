@@ -1,10 +1,10 @@
 import type { ChangedFile, DiffLine } from "../../change/change.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { splitLines } from "../../support/text.js";
-import { RowPainter, type Row } from "../../view/diff/rows.js";
+import { RowRenderer, type DiffRow } from "../../view/diff/rows.js";
 import { renderDocument } from "../../view/templates.js";
 import { statusOf } from "../../view/wording.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
 import type { Review } from "../review.js";
 import * as words from "./wording.js";
 
@@ -15,7 +15,7 @@ interface Card {
 
 /** Lines of a diff, and the findings that follow them. */
 interface Segment {
-  hunks: { scope: string | null; gap: boolean; rows: Row[] }[];
+  hunks: { scope: string | null; gap: boolean; rows: DiffRow[] }[];
   cards: Card[];
 }
 
@@ -25,7 +25,7 @@ function coversRow({ side, line, end_line }: Finding, row: Pick<DiffLine, "old" 
 }
 
 class DiffAnnotator {
-  private readonly painter = new RowPainter();
+  private readonly painter = new RowRenderer();
   private flagged = 0;
 
   /** Splits the diff after the last line of each finding. A finding outside the diff comes last, with its quote. */

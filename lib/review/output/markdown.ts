@@ -1,7 +1,7 @@
 import { splitLines } from "../../support/text.js";
 import { code, codeBlock, inline, text } from "../../view/markdown-text.js";
 import { paragraphsOf } from "../../view/markup.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
 import type { CheckResult, Review } from "../review.js";
 import * as words from "./wording.js";
 

@@ -1,8 +1,8 @@
 import { version } from "../../../package.json";
 import { unique } from "../../support/collections.js";
-import type { Finding, Place, Severity } from "../finding.js";
+import type { Finding, Place, Severity } from "../findings/finding.js";
 import type { Review } from "../review.js";
-import { failureLines, detailRows } from "./wording.js";
+import { detailRows, failureLines } from "./wording.js";
 
 const LEVELS: Record<Severity, string> = {
   CRITICAL: "error",

@@ -1,6 +1,6 @@
 import type { Colors } from "picocolors/types";
-import { truncate, oneLine, splitLines, escapeControls } from "../../support/text.js";
-import type { Finding } from "../finding.js";
+import { escapeControls, oneLine, splitLines, truncate } from "../../support/text.js";
+import type { Finding } from "../findings/finding.js";
 import type { CheckResult, Review } from "../review.js";
 import * as words from "./wording.js";
 

@@ -1,11 +1,11 @@
 import type { TargetInfo } from "../../change/change.js";
 import { shortId } from "../../git/commits.js";
 import { groupBy, unique } from "../../support/collections.js";
-import { thousands } from "../../support/limits.js";
+import { formatCount } from "../../support/limits.js";
 import { pluralize } from "../../support/text.js";
-import type { DropReason, Finding, Place } from "../finding.js";
+import type { DropReason, Finding, Place } from "../findings/finding.js";
 import { bySeverity } from "../findings/group.js";
-import type { CheckResult, Review, SkippedItem, ReviewVerdict } from "../review.js";
+import type { CheckResult, Review, ReviewVerdict, SkippedItem } from "../review.js";
 
 // The sentences that all forms of a review share. None is escaped.
 
@@ -127,7 +127,7 @@ export function coverageRows({ axes, skipped, dropped }: Review): LabelledText[]
 export function formatUsage({ usage }: Review): string {
   const { calls, reused, input_tokens, output_tokens, cost_usd } = usage;
   const saved = reused > 0 ? ` and ${pluralize(reused, "saved answer")}` : "";
-  const tokens = `${thousands(input_tokens)} tokens in, ${thousands(output_tokens)} out`;
+  const tokens = `${formatCount(input_tokens)} tokens in, ${formatCount(output_tokens)} out`;
   return `${pluralize(calls, "model call")}${saved}, ${tokens}, about $${cost_usd.toFixed(2)}`;
 }
 

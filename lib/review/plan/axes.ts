@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import type { ChangedFile } from "../../change/change.js";
+import { globMatcher } from "../../config/path-rules.js";
+import { model as ModelName } from "../../config/settings/setting.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { CcrError } from "../../support/errors.js";
-import { frontMatterOf, listedGlobs } from "../../support/front-matter.js";
-import { globMatcher } from "../../config/path-rules.js";
-import { model as ModelName } from "../../config/settings/setting.js";
-import type { RuleFiles } from "./rule-files.js";
-import type { SkippedItem } from "../review.js";
+import { parseFrontMatter, parseGlobList } from "../../support/front-matter.js";
 import { readPrompt } from "../prompts/read-prompt.js";
+import type { SkippedItem } from "../review.js";
+import type { RuleFiles } from "./rule-files.js";
 import { TRIGGERS, type Trigger } from "./triggers.js";
 
 export interface Axis {
@@ -32,12 +32,12 @@ const MODEL_ALIAS = /^(opus|sonnet|haiku)$/i;
 
 function parseAxis(file: string, text: string): Axis {
   const name = posix.parse(file).name.toLowerCase();
-  const { fields, body } = frontMatterOf(text);
+  const { fields, body } = parseFrontMatter(text);
   const model = ModelName.safeParse(fields?.model ?? "sonnet").data;
   if (!fields) throw new CcrError("BAD_FILE", `The front matter of ${file} is not valid YAML.`);
   if (!model) throw new CcrError("BAD_FILE", `"model" in ${file} must be a model's name, such as opus or sonnet.`);
   if (!body) throw new CcrError("BAD_FILE", `${file} has no prompt. Write what the reviewer should look for.`);
-  const globs = listedGlobs(fields.paths);
+  const globs = parseGlobList(fields.paths);
   const matches = globMatcher(globs);
   const byPath: Trigger = {
     skipReason: `no file matches ${globs.join(", ")}`,

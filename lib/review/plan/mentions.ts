@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Change, ChangedFile, Hunk } from "../../change/change.js";
+import { isProse, isTest } from "../../diff/file-kinds.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { treeAt } from "../calls/project-copy.js";
-import { isProse, isTest } from "../../diff/file-kinds.js";
 import { publicNameIn } from "./public-names.js";
 
 /** The other files that contain the name of a symbol whose body or value changed. */

@@ -1,14 +1,14 @@
 import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { chooseAxes, type Axis } from "./axes.js";
 import { planChecks, type PlannedCheck } from "../checks/plan.js";
 import { REVIEW_LIMITS } from "../limits.js";
-import { findMentions, type NameMention } from "./mentions.js";
 import type { Review, ReviewOptions } from "../review.js";
+import { chooseAxes, type Axis } from "./axes.js";
+import { findMentions, type NameMention } from "./mentions.js";
 import { openRuleFiles } from "./rule-files.js";
-import { WHOLE_PROJECT, loadProjectRules, loadInstructions, loadLanguageRules, type ReviewRule } from "./rules.js";
-import { splitIntoParts, selectFiles } from "./select-files.js";
+import { loadInstructions, loadLanguageRules, loadProjectRules, WHOLE_PROJECT, type ReviewRule } from "./rules.js";
+import { selectFiles, splitIntoParts } from "./select-files.js";
 
 /** Everything that is decided before a review runs. */
 export interface ReviewPlan {

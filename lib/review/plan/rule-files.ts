@@ -4,7 +4,7 @@ import { claudeFolder } from "../../agents/claude/folders.js";
 import { commitTree } from "../../diff/tree.js";
 import type { Project } from "../../git/project.js";
 import { CcrError, messageOf } from "../../support/errors.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { ifPresent, listFolder, readUserText } from "../../support/files.js";
 import { REVIEW_LIMITS } from "../limits.js";
 
@@ -27,7 +27,7 @@ function onDisk({ root, rules }: Project): RuleFiles {
     },
     read(path) {
       const real = realPath(join(root, path));
-      const inside = pathBelow(root, real);
+      const inside = relativePathInside(root, real);
       // If the project is the home folder, it contains the user's global memory file, which is not a project rule.
       const isGlobal = real === realPath(join(claudeFolder(), "CLAUDE.md"));
       if (inside === null || isGlobal || rules.isSensitive(inside) || rules.isLeftOut(inside)) return null;

@@ -1,14 +1,14 @@
 import { isAbsolute, posix } from "node:path";
+import { globMatcher } from "../../config/path-rules.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
-import { frontMatterOf, listedGlobs } from "../../support/front-matter.js";
-import { globMatcher } from "../../config/path-rules.js";
 import { foldersAbove } from "../../support/file-paths.js";
+import { parseFrontMatter, parseGlobList } from "../../support/front-matter.js";
 import { importedPaths, MAX_IMPORT_DEPTH } from "../../support/markdown-imports.js";
 import { REVIEW_LIMITS } from "../limits.js";
-import type { RuleFiles } from "./rule-files.js";
 import { readPrompt } from "../prompts/read-prompt.js";
+import type { RuleFiles } from "./rule-files.js";
 
 export interface ReviewRule {
   file: string;
@@ -55,9 +55,9 @@ function scopedRules({ warn }: Project, files: RuleFiles): ReviewRule[] {
     .list(".claude/rules", true)
     .filter((path) => /\.md$/i.test(path))
     .map((file) => {
-      const { fields, body } = frontMatterOf(files.read(file) ?? "");
+      const { fields, body } = parseFrontMatter(files.read(file) ?? "");
       if (!fields) warn(`The front matter of ${file} is not valid YAML, so its rules count for all files.`);
-      return { file, text: body, ...scopeOfGlobs(listedGlobs(fields?.paths)) };
+      return { file, text: body, ...scopeOfGlobs(parseGlobList(fields?.paths)) };
     });
 }
 

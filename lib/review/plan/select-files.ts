@@ -1,8 +1,8 @@
 import type { ChangedFile } from "../../change/change.js";
 import { globMatcher } from "../../config/path-rules.js";
-import { diffBytes } from "../prompts/diff-text.js";
-import { isBuilt, isVendored } from "../../diff/file-kinds.js";
+import { isBuildOutput, isVendored } from "../../diff/file-kinds.js";
 import { REVIEW_LIMITS } from "../limits.js";
+import { diffBytes } from "../prompts/diff-text.js";
 import type { ReviewOptions, SkippedItem } from "../review.js";
 
 const OVERSIZED = "too large";
@@ -15,7 +15,7 @@ export function isOversized({ reason }: SkippedItem): boolean {
 function whyUnreviewable(file: ChangedFile, maxBytes: number): string | null {
   if (file.excluded) return "sensitive";
   if (file.binary) return "binary";
-  if (file.generated || isBuilt(file.path)) return "generated";
+  if (file.generated || isBuildOutput(file.path)) return "generated";
   if (isVendored(file.path)) return "vendored";
   if (file.notice?.startsWith("Too large")) return `${OVERSIZED} to read`;
   if (file.notice?.startsWith("Submodule")) return "a submodule";

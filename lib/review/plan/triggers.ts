@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../../change/change.js";
-import { linesOfKind } from "../prompts/diff-text.js";
 import { isProse, isTest } from "../../diff/file-kinds.js";
+import { linesOfKind } from "../prompts/diff-text.js";
 import { publicNameIn } from "./public-names.js";
 
 /** The condition under which an axis runs by default. */

@@ -1,11 +1,11 @@
 import type { Change, ChangedFile, Hunk, ShownEntry } from "../../change/change.js";
+import { fence } from "../../model/fence.js";
 import { groupBy, unique } from "../../support/collections.js";
-import { oneLine, escapeControls } from "../../support/text.js";
+import { escapeControls, oneLine } from "../../support/text.js";
 import { impactBySymbol, provenance, symbolsOf } from "../../view/wording.js";
-import { diffText } from "./diff-text.js";
 import type { NameMention } from "../plan/mentions.js";
 import type { ReviewPlan } from "../plan/plan.js";
-import { fence } from "../../model/fence.js";
+import { diffText } from "./diff-text.js";
 
 const MAX_CONNECTIONS = 200;
 const MAX_USES = 20;

@@ -1,15 +1,15 @@
 import type { ChangedFile } from "../../change/change.js";
-import { compareText } from "../../support/collections.js";
-import { idOf } from "../../support/hash.js";
-import { truncate, escapeControls } from "../../support/text.js";
-import type { Axis } from "../plan/axes.js";
-import type { Finding } from "../finding.js";
 import { fence } from "../../model/fence.js";
-import { describeChange } from "./describe-change.js";
+import { compareText } from "../../support/collections.js";
+import { hashId } from "../../support/hash.js";
+import { escapeControls, truncate } from "../../support/text.js";
+import type { Finding } from "../findings/finding.js";
+import type { Axis } from "../plan/axes.js";
 import type { ReviewPlan } from "../plan/plan.js";
-import type { CheckResult } from "../review.js";
 import type { ReviewRule } from "../plan/rules.js";
 import { splitIntoParts } from "../plan/select-files.js";
+import type { CheckResult } from "../review.js";
+import { describeChange } from "./describe-change.js";
 import { readPrompt } from "./read-prompt.js";
 
 const SUMMARY_CHARS = 60_000;
@@ -29,11 +29,11 @@ function rulesBlock(title: string, rules: readonly ReviewRule[], paths: readonly
 
 /** A model attends most to what it reads first and last, so each axis starts at another file. */
 function shuffleForAxis(plan: ReviewPlan, axis: Axis, files: readonly ChangedFile[]): ChangedFile[] {
-  const shuffled = files.toSorted((a, b) => compareText(idOf(a.path), idOf(b.path)));
+  const shuffled = files.toSorted((a, b) => compareText(hashId(a.path), hashId(b.path)));
   const axisIndex = plan.axes.indexOf(axis);
   const start = axisIndex % files.length;
   const [first, ...rest] = [...shuffled.slice(start), ...shuffled.slice(0, start)];
-  const mixed = rest.sort((a, b) => compareText(idOf(a.path, axis.name), idOf(b.path, axis.name)));
+  const mixed = rest.sort((a, b) => compareText(hashId(a.path, axis.name), hashId(b.path, axis.name)));
   return first ? [first, ...mixed] : [];
 }
 

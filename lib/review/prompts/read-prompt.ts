@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/package-path.js";
 
 /** Reads a prompt that comes with ccr, by its name below templates/review. */
 export function readPrompt(name: string): string {

@@ -1,20 +1,20 @@
 import type { Change } from "../../change/change.js";
-import type { OpenPull } from "../../change/pull/open.js";
 import { commitTree } from "../../diff/tree.js";
 import { sameName } from "../../forge/address.js";
 import type { ForgeDiff } from "../../forge/diff.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
-import { withMarkers, canTrustMarkers, markersOf } from "../../forge/markers.js";
+import { canTrustMarkers, markersOf, withMarkers } from "../../forge/markers.js";
 import type { CommentPosition, ForgeComment, ForgeReview } from "../../forge/types.js";
+import type { OpenPull } from "../../intent/share/open-pull.js";
 import { range, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
 import { redactFile } from "../calls/project-copy.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
+import { findAnchor, nearestSpan } from "../findings/quote.js";
 import { ReviewedLines } from "../findings/reviewed-lines.js";
-import { nearestSpan, placesOfAnchor } from "../quote.js";
 import type { Review } from "../review.js";
-import { findPosted, findingMarker } from "./posted.js";
+import { findingMarker, findPosted } from "./fingerprints.js";
 import { findingText, reviewOpening } from "./wording.js";
 
 const REVIEW_MARKER = "review";
@@ -42,7 +42,7 @@ function relocateFindings({ repo, pull }: OpenPull, change: Change, findings: re
   const texts = new Map([...files].map(([path, { text }]) => [path, redactFile(text)]));
   const source = new ReviewedLines({ text: (path) => texts.get(path) ?? null }, change.files);
   return findings.flatMap((finding) => {
-    const span = finding.anchor && nearestSpan(placesOfAnchor(source.lines(finding), finding.anchor), finding.line);
+    const span = finding.anchor && nearestSpan(findAnchor(source.lines(finding), finding.anchor), finding.line);
     return span ? [{ ...finding, ...span, also: [] }] : [];
   });
 }
@@ -128,4 +128,3 @@ export async function postFindings(open: OpenPull, change: Change, review: Revie
   const left = idsOf(outside.filter((finding) => !included.includes(finding)));
   return { ...nothing, url, inline: idsOf(inline), in_body: idsOf(included), left };
 }
-

@@ -1,15 +1,15 @@
-import type { Hosting } from "../../change/pull/find.js";
-import { localReasons } from "../../change/pull/shared.js";
+import type { ForgeRemote } from "../../forge/pull/find.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
+import { whatMayLeave } from "../../intent/share/shareable.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
 import type { SavedReview } from "../store/saved-reviews.js";
 
 /** A finding may retell any reason that its reviewer saw, and no code can tell whether it does. */
-export function refuseLocalReasons(project: Project, hosting: Hosting, { entries }: SavedReview): void {
+export function refuseLocalReasons(project: Project, hosting: ForgeRemote, { entries }: SavedReview): void {
   const local = [...whatMayLeave(project, { entries }, hosting.remote).withheld];
   if (local.length === 0) return;
   throw new CcrError(
@@ -29,4 +29,3 @@ export function withoutOwnRules(repo: Repo, commits: readonly string[], findings
     finding.rule && !isCommitted(finding.rule.file) ? { ...finding, rule: null } : finding,
   );
 }
-

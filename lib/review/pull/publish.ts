@@ -1,14 +1,14 @@
 import type { Change } from "../../change/change.js";
-import type { OpenPull } from "../../change/pull/open.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { postSummary, summaryLine, type PostedSummary } from "../../forge/summary.js";
-import { makePrivateFolder } from "../../support/files.js";
+import type { OpenPull } from "../../intent/share/open-pull.js";
 import { statePath } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
-import { pluralize, escapeControls } from "../../support/text.js";
+import { makePrivateFolder } from "../../support/files.js";
+import { escapeControls, pluralize } from "../../support/text.js";
 import { renderComment } from "../../view/markdown.js";
-import { readDismissals } from "../dismissals.js";
 import type { Review } from "../review.js";
+import { readDismissals } from "../store/dismissals.js";
 import { postFindings, type PostedFindings } from "./post.js";
 import { withoutOwnRules } from "./private.js";
 
@@ -49,4 +49,3 @@ export function publishedLines(published: PublishResult): string[] {
     left.length > 0 && `${pluralize(left.length, "finding")} did not fit. Run ccr review post '#${pull}' for the rest.`,
   ].flatMap((line) => (line ? escapeControls(line) : []));
 }
-

@@ -1,11 +1,11 @@
 import type { Change, ChangedFile } from "../../change/change.js";
-import type { PullRequest } from "../../forge/types.js";
 import type { Config } from "../../config/config.js";
+import { isProse } from "../../diff/file-kinds.js";
+import type { PullRequest } from "../../forge/types.js";
 import { sum, unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
-import { isProse } from "../../diff/file-kinds.js";
-import type { ReviewOptions } from "../review.js";
 import { isOversized, selectFiles } from "../plan/select-files.js";
+import type { ReviewOptions } from "../review.js";
 
 export interface PullSkip {
   kind: "draft" | "closed" | "trivial" | "large";

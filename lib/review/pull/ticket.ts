@@ -1,8 +1,8 @@
 import type { Forge } from "../../forge/forge.js";
 import { withMarkers } from "../../forge/markers.js";
-import { truncate, escapeControls } from "../../support/text.js";
-import type { Finding } from "../finding.js";
-import { findPosted, findingMarker } from "./posted.js";
+import { escapeControls, truncate } from "../../support/text.js";
+import type { Finding } from "../findings/finding.js";
+import { findingMarker, findPosted } from "./fingerprints.js";
 import { findingText } from "./wording.js";
 
 /** Gitea's limit is 255, and GitHub's 256. */

@@ -3,7 +3,7 @@ import { shortId } from "../../git/commits.js";
 import { pluralize, splitLines } from "../../support/text.js";
 import { code, codeBlock, inline, text } from "../../view/markdown-text.js";
 import { paragraphsOf } from "../../view/markup.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
 import { formatPlace, formatSupport } from "../output/wording.js";
 import type { Review } from "../review.js";
 

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
-import { keepNewest, newestIn } from "../../support/age.js";
-import { CcrError } from "../../support/errors.js";
-import { idOf } from "../../support/hash.js";
-import { isRecord } from "../../support/schema.js";
 import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
-import { matchesId, type Finding } from "../finding.js";
+import { statePath } from "../../state/layout.js";
+import { CcrError } from "../../support/errors.js";
+import { keepNewest, newestIn } from "../../support/file-age.js";
+import { hashId } from "../../support/hash.js";
+import { isRecord } from "../../support/schema.js";
+import { matchesId, type Finding } from "../findings/finding.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import type { Review } from "../review.js";
-import { statePath } from "../../state/layout.js";
 
 /** A finished review, with everything needed to show or post it later without a model. */
 export interface SavedReview {
@@ -26,7 +26,7 @@ export interface SavedReview {
 
 /** Each work tree has its own reviews. */
 function resultsFolder(place: ProjectLocation): string {
-  return join(statePath(place.stateDir, "review/results/"), idOf(workTreeName(place)));
+  return join(statePath(place.stateDir, "review/results/"), hashId(workTreeName(place)));
 }
 
 /** `earlier` is the review whose findings this one verified again. */

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Change } from "../../change/change.js";
+import { globMatcher } from "../../config/path-rules.js";
 import { resolveCommit } from "../../git/commits.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
-import { pathBelow, realPath } from "../../support/file-paths.js";
-import { globMatcher } from "../../config/path-rules.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { treeAt } from "../calls/project-copy.js";
 
 /** Targets that take several words. */
@@ -25,7 +25,7 @@ const TARGETS = 'Targets are "last commit", "last N commits", "vs BRANCH", A..B,
 function globOfPath({ root, repo }: Project, cwd: string, word: string, mustBePath = false): string | null {
   const full = realPath(resolve(cwd, word.replaceAll("\\", "/")));
   if (full === root) return "**";
-  const path = pathBelow(root, full);
+  const path = relativePathInside(root, full);
   if (path === null) return null;
   const exists = existsSync(full) || (repo && !path.includes("\n") && findObjects(repo, [`HEAD:${path}`])[0]);
   if (!exists && word.includes("*")) return word;

@@ -1,7 +1,7 @@
 import { buildChange } from "../../change/build.js";
 import type { Change, ChangedFile } from "../../change/change.js";
-import { explain } from "../../change/explain.js";
 import { loadChange } from "../../change/load.js";
+import { matchTarget } from "../../change/match-target.js";
 import { frozenTarget, ownBranchTarget, UNCOMMITTED, type Target } from "../../change/target.js";
 import { readDiff } from "../../diff/files.js";
 import { resolveCommit } from "../../git/commits.js";
@@ -10,14 +10,14 @@ import { requireRepo } from "../../git/locate.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import { git } from "../../git/run.js";
-import { sync } from "../../intent/sync.js";
-import { CcrError } from "../../support/errors.js";
+import { openRecord } from "../../intent/sync.js";
 import { PROJECT_CONFIG } from "../../state/layout.js";
-import { linesOfKind } from "../prompts/diff-text.js";
+import { CcrError } from "../../support/errors.js";
 import { isBlankOrReview } from "../output/recognise.js";
+import { isOversized, selectFiles } from "../plan/select-files.js";
+import { linesOfKind } from "../prompts/diff-text.js";
 import type { ReviewOptions } from "../review.js";
 import { savedReviews, type SavedReview } from "../store/saved-reviews.js";
-import { isOversized, selectFiles } from "../plan/select-files.js";
 
 /** A change to review, and the name of its target. */
 export interface NamedChange {
@@ -26,8 +26,8 @@ export interface NamedChange {
 }
 
 export async function buildChangeFor(project: Project, target: Target, warnings: readonly string[]): Promise<Change> {
-  const { store } = await sync(project);
-  return buildChange(project, await explain(project, store, target), warnings);
+  const { store } = openRecord(project);
+  return buildChange(project, await matchTarget(project, store, target), warnings);
 }
 
 /** The oldest commit of a shallow clone would seem to add the whole project. */
@@ -47,7 +47,7 @@ function hasReviewableFiles({ change }: NamedChange, filters: Filters): boolean 
 }
 
 async function loadNamed(project: Project, name: string, warnings: readonly string[]): Promise<NamedChange> {
-  return { name, change: (await loadChange(project, name, warnings)).change };
+  return { name, change: (await loadChange(project, openRecord(project), name, warnings)).change };
 }
 
 /** The default target is the uncommitted work if any can be reviewed, else the branch, else the last commit. */
@@ -121,4 +121,3 @@ export async function loadDelta(
   }
   throw new CcrError("NOT_FOUND", "--delta needs an earlier review that finished. Run ccr review first.");
 }
-

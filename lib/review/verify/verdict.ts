@@ -1,8 +1,8 @@
 import type { Config } from "../../config/config.js";
 import { CHECKS } from "../checks/findings.js";
-import { dropFinding, type DroppedFinding, type Finding, type Severity } from "../finding.js";
+import { dropFinding, type DroppedFinding, type Finding, type Severity } from "../findings/finding.js";
 import { byPriority } from "../findings/group.js";
-import type { Review, Tally, ReviewVerdict } from "../review.js";
+import type { Review, ReviewVerdict, Tally } from "../review.js";
 import type { JudgedFinding } from "./votes.js";
 
 type Quotas = Pick<Config["review"], "quotaDebt" | "quotaSuggested" | "suggestedGlobalCap">;

@@ -1,6 +1,6 @@
-import type { Vote } from "../answers.js";
-import type { DropReason, Finding } from "../finding.js";
-import { cleanText, cleanOptionalText } from "../findings/check-claim.js";
+import type { Vote } from "../calls/answers.js";
+import { cleanOptionalText, cleanText } from "../findings/check-claim.js";
+import type { DropReason, Finding } from "../findings/finding.js";
 import { APPENDIX_SCORE } from "../limits.js";
 
 export interface JudgedFinding {

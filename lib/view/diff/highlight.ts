@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as Prism from "prismjs";
-import { packagePath } from "../../support/paths.js";
+import { packagePath } from "../../support/package-path.js";
 
 /** SectionView of a line, and the class that colours it. */
 export interface Token {

@@ -2,12 +2,12 @@ import type { DiffLine } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
 import { escapeControls } from "../../support/text.js";
 import { escapeHtml } from "../markup.js";
+import { changedWords, type ColumnRange } from "./changed-words.js";
 import { highlight, type Token } from "./highlight.js";
 import { grammarOf } from "./languages.js";
-import { changedWords, type ColumnRange } from "./changed-words.js";
 
 /** A line as templates/diff.njk takes it. */
-export interface Row extends Omit<DiffLine, "text"> {
+export interface DiffRow extends Omit<DiffLine, "text"> {
   html: string;
   id: string | undefined;
 }
@@ -71,13 +71,13 @@ function batchesOf(styledLines: readonly StyledLine[]): StyledLine[][] {
 }
 
 /** Turns the hunks of one page into rows. Once its budget is spent, the rest are plain text. */
-export class RowPainter {
+export class RowRenderer {
   private budget = BUDGET_CHARS;
   private readonly deadline = performance.now() + BUDGET_MS;
 
   constructor(private readonly idOf: (line: DiffLine) => string | undefined = () => undefined) {}
 
-  rows(path: string, lines: readonly DiffLine[], plain = false): Row[] {
+  rows(path: string, lines: readonly DiffLine[], plain = false): DiffRow[] {
     const styledLines = lines.map((line): StyledLine => ({ line, text: escapeControls(line.text) }));
     const cost = sum(styledLines, ({ text }) => text.length);
     if (!plain && cost <= this.budget) {

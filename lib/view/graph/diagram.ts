@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { Connection } from "../../connections/types.js";
 import { groupBy } from "../../support/collections.js";
-import { truncate, pluralize, escapeControls } from "../../support/text.js";
+import { escapeControls, pluralize, truncate } from "../../support/text.js";
 import { symbolsOf } from "../wording.js";
-import { mergeEdges, mergeNodes, preferCode, strongestEdges, type MergedEdge, type FileGroup } from "./merge.js";
-import { layOut, type GraphLayout, type BoxSize } from "./layout.js";
+import { layOut, type BoxSize, type GraphLayout } from "./layout.js";
+import { mergeEdges, mergeNodes, preferCode, strongestEdges, type FileGroup, type MergedEdge } from "./merge.js";
 
 export interface DiagramNode extends FileGroup, BoxSize {
   name: string;

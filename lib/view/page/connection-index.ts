@@ -1,8 +1,8 @@
 import type { DiffLine } from "../../change/change.js";
 import type { Connection } from "../../connections/types.js";
 import { groupBy } from "../../support/collections.js";
-import { namesIn, evidencePairs } from "../wording.js";
-import type { FileLink, LineLink, ChangeIndex } from "../change-index.js";
+import type { ChangeIndex, FileLink, LineLink } from "../change-index.js";
+import { evidencePairs, symbolNames } from "../wording.js";
 
 /** A row of the connection table. */
 export interface ConnectionRow {
@@ -35,7 +35,7 @@ interface End {
 function relationsOf(ends: readonly End[]): FileRelation[] {
   const relations = [...groupBy(ends, ({ link }) => link).values()].map((same) => {
     const { link, outgoing, there } = same[0];
-    const symbols = namesIn(same);
+    const symbols = symbolNames(same);
     return { outgoing, label: link.label, weak: link.weak, symbols, other: there };
   });
   const rank = ({ weak, symbols }: FileRelation): number => (weak ? 2 : Number(symbols.length === 0));

@@ -1,10 +1,10 @@
 import type { ChangedFile, Hunk, Piece } from "../../change/change.js";
 import { unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
-import { RowPainter, type Row } from "../diff/rows.js";
+import type { ChangeIndex, FileLink } from "../change-index.js";
+import { RowRenderer, type DiffRow } from "../diff/rows.js";
 import { provenance, sizeOfHunks, UNTOUCHED, type StoryAnnotation } from "../wording.js";
 import type { ConnectionIndex, FileRelation } from "./connection-index.js";
-import type { FileLink, ChangeIndex } from "../change-index.js";
 
 /** Hunks of one file under one caption. */
 export interface Excerpt {
@@ -13,7 +13,7 @@ export interface Excerpt {
   link: FileLink;
   additions: number;
   deletions: number;
-  hunks: { scope: string | null; /** Lines lie between it and the hunk before. */ gap: boolean; rows: Row[] }[];
+  hunks: { scope: string | null; /** Lines lie between it and the hunk before. */ gap: boolean; rows: DiffRow[] }[];
   /** The label that is shown in place of the lines. Null if they are not collapsed. */
   collapsedLabel: string | null;
   /** The ids of earlier excerpts that already show some of its hunks, under another reason. */
@@ -40,7 +40,7 @@ function mentions({ scope, lines }: Hunk, name: string): boolean {
 
 /** Builds a report's excerpts in reading order, so that each hunk and each annotation is shown only once. */
 export class Excerpts {
-  private readonly painter: RowPainter;
+  private readonly painter: RowRenderer;
   private readonly shown = new Map<Hunk, string>();
   private readonly annotations: Set<StoryAnnotation>;
   private count = 0;
@@ -50,7 +50,7 @@ export class Excerpts {
     private readonly connections: ConnectionIndex,
     annotations: readonly StoryAnnotation[],
   ) {
-    this.painter = new RowPainter((line) => lookup.rowId(line));
+    this.painter = new RowRenderer((line) => lookup.rowId(line));
     this.annotations = new Set(annotations);
   }
 

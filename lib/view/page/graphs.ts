@@ -1,8 +1,8 @@
 import type { Connection } from "../../connections/types.js";
 import { unique } from "../../support/collections.js";
+import type { ChangeIndex, FileLink } from "../change-index.js";
+import { COMPACT, diagramOf, FULL, type Diagram, type DiagramLimits, type DiagramNode } from "../graph/diagram.js";
 import type { Positioned } from "../graph/layout.js";
-import { COMPACT, FULL, diagramOf, type DiagramNode, type Diagram, type DiagramLimits } from "../graph/diagram.js";
-import type { FileLink, ChangeIndex } from "../change-index.js";
 
 interface Node extends Positioned<DiagramNode> {
   /** Where it leads: a file's section, or the list of a folder's files. */

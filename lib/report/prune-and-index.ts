@@ -5,13 +5,13 @@ import { projectName } from "../change/build.js";
 import { findObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
 import { compareText } from "../support/collections.js";
-import { causeOf } from "../support/errors.js";
+import { describeFileError } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
-import { ifPresent, listFolder, readPart, remove, writeAtomic } from "../support/files.js";
+import { ifPresent, listFolder, readByteRange, remove, writeAtomic } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
 import { DAY_MS } from "../support/time.js";
 import { renderIndex } from "../view/html.js";
-import { SUMMARY_BYTES, summaryIn, type Summary } from "../view/summary.js";
+import { parseSummary, SUMMARY_BYTES, type ReportSummary } from "../view/summary.js";
 import { isReportOf, reportFolders, timeInName } from "./folder.js";
 
 const INDEX = "index.html";
@@ -66,14 +66,14 @@ export function pruneAndIndex(project: Project, path: string): void {
     try {
       work();
     } catch (error) {
-      project.warn(`Cannot ${what}: ${causeOf(error)}.`);
+      project.warn(`Cannot ${what}: ${describeFileError(error)}.`);
     }
   };
   attempt(`prune old reports in ${folder}`, () => prune(project, folder, written));
   attempt(`write ${join(folder, INDEX)}`, () => writeIndex(project, folder));
 }
 
-interface StoredReport extends Summary {
+interface StoredReport extends ReportSummary {
   name: string;
   date: Date;
   bytes: number;
@@ -82,7 +82,7 @@ interface StoredReport extends Summary {
 function readReport(folder: string, name: string): StoredReport | null {
   const path = join(folder, name);
   const stats = lstatSync(path);
-  const summary = stats.isFile() ? summaryIn(readPart(path, 0, SUMMARY_BYTES).bytes.toString()) : null;
+  const summary = stats.isFile() ? parseSummary(readByteRange(path, 0, SUMMARY_BYTES).bytes.toString()) : null;
   return summary && { ...summary, name, date: timeInName(name) ?? stats.mtime, bytes: stats.size };
 }
 

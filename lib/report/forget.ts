@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Project } from "../git/project.js";
 import { listFolder, readText, remove } from "../support/files.js";
 import { reportFolders } from "./folder.js";
-import { pruneAndIndex } from "./upkeep.js";
+import { pruneAndIndex } from "./prune-and-index.js";
 
 /** Only letters and digits, so that text is found however a page has marked it up. */
 function lettersOf(text: string): string {

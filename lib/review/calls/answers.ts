@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { SEVERITIES } from "./finding.js";
-import { REVIEW_LIMITS } from "./limits.js";
+import { SEVERITIES } from "../findings/finding.js";
+import { REVIEW_LIMITS } from "../limits.js";
 
 // The JSON that each kind of model call must answer with. templates/review/*.md explain the fields to the model.
 

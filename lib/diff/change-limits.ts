@@ -1,18 +1,18 @@
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
-import { LIMITS, mebibytes, thousands } from "../support/limits.js";
+import { formatCount, formatMiB, LIMITS } from "../support/limits.js";
 import { pluralize } from "../support/text.js";
 import { opaqueFile, type FileDiff } from "./files.js";
 
-const FILE_LIMITS = `${mebibytes(LIMITS.fileBytes)} or ${thousands(LIMITS.fileLines)} lines`;
-export const PAST_LIMITS = `past ${FILE_LIMITS}, or the limit for one change`;
+const FILE_LIMITS = `${formatMiB(LIMITS.fileBytes)} or ${formatCount(LIMITS.fileLines)} lines`;
+export const SIZE_LIMITS_TEXT = `past ${FILE_LIMITS}, or the limit for one change`;
 
 /** Warns about the `recorded` files that were too large to read. */
-export function warnOfTooLarge(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): void {
+export function warnAboutLargeFiles(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): void {
   const [first, ...others] = files.filter(({ path, opaque }) => opaque === "too-large" && recorded.includes(path));
   if (!first) return;
   const names = others.length > 0 ? `${first.path} and ${pluralize(others.length, "other file")}` : first.path;
-  warn(`The lines of ${names} were not read: too large (${PAST_LIMITS}).`);
+  warn(`The lines of ${names} were not read: too large (${SIZE_LIMITS_TEXT}).`);
 }
 
 function changedLineCount({ blocks }: FileDiff): number {
@@ -23,7 +23,7 @@ function changedLineCount({ blocks }: FileDiff): number {
  * Drops the lines of the files that exceed the limits for one change. Files in `recorded` are kept first, then the
  * smallest, so that a vendored library or a data dump is what gets dropped.
  */
-export function withinLimits(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): FileDiff[] {
+export function applyChangeLimits(files: readonly FileDiff[], recorded: readonly string[], warn: Warn): FileDiff[] {
   const preferred = new Set(recorded);
   const candidates = files
     .map((file) => ({ file, lines: changedLineCount(file), rank: preferred.has(file.path) ? 0 : 1 }))
@@ -36,8 +36,8 @@ export function withinLimits(files: readonly FileDiff[], recorded: readonly stri
     else skipped.add(file);
   }
   if (skipped.size > 0) {
-    const limits = `${thousands(LIMITS.changedFiles)} files or ${thousands(LIMITS.changedLines)} changed lines`;
-    warn(`This change is past ${limits}, so the lines of ${thousands(skipped.size)} of its files are left out.`);
+    const limits = `${formatCount(LIMITS.changedFiles)} files or ${formatCount(LIMITS.changedLines)} changed lines`;
+    warn(`This change is past ${limits}, so the lines of ${formatCount(skipped.size)} of its files are left out.`);
   }
   return files.map((file) => (skipped.has(file) ? opaqueFile(file, "too-large") : file));
 }

@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { isOn } from "../../events/switch.js";
 import { findWorkTree } from "../../git/locate.js";
 import { openProject, type Project } from "../../git/project.js";
+import { isOn } from "../../state/switches.js";
 import { debug } from "../../support/debug.js";
-import { pathBelow } from "../../support/file-paths.js";
+import { relativePathInside } from "../../support/file-paths.js";
 
 export interface OwnedFile {
   project: Project;
@@ -12,7 +12,7 @@ export interface OwnedFile {
 }
 
 /** Finds the project that each edited file belongs to, which need not be the one where the session began. */
-export class Owners {
+export class FileOwners {
   private readonly byFolder = new Map<string, Project | null>();
   private readonly byRoot = new Map<string, Project | null>();
 
@@ -28,7 +28,7 @@ export class Owners {
   /** Null for a file that must have no entry: outside every project, sensitive, or left out. `path` is real. */
   of(path: string): OwnedFile | null {
     const project = this.projectAt(dirname(path));
-    const file = project && pathBelow(project.root, path);
+    const file = project && relativePathInside(project.root, path);
     const skip = (why: string): null => {
       debug("record", () => `${path}: no entry, since ${why}`);
       return null;
@@ -40,12 +40,12 @@ export class Owners {
 
   isSensitive(path: string): boolean {
     const { root, rules } = this.projectAt(dirname(path)) ?? this.home;
-    return rules.isSensitive(pathBelow(root, path) ?? path);
+    return rules.isSensitive(relativePathInside(root, path) ?? path);
   }
 
   private open(folder: string): Project | null {
     const place = findWorkTree(folder);
-    if (!place) return folder === this.home.root || pathBelow(this.home.root, folder) ? this.home : null;
+    if (!place) return folder === this.home.root || relativePathInside(this.home.root, folder) ? this.home : null;
     if (!this.byRoot.has(place.root)) {
       this.byRoot.set(place.root, isOn(place.stateDir) ? openProject(place, this.home.warn) : null);
     }

@@ -2,9 +2,9 @@
 // `ccr reflect off` stops prompts from being kept.
 import { appendFileSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, makePrivateFolder, readText, remove, writeNew } from "../support/files.js";
-import { statePath, userStateFolder } from "../state/layout.js";
+import { ifPresent, makePrivateFolder, readText, remove, writeIfMissing } from "../support/files.js";
 import { splitLines } from "../support/text.js";
+import { statePath, userStateFolder } from "./layout.js";
 
 /** Every hook looks for this file each time it runs, so the switch also holds for a session under way. */
 const MARKER = "off";
@@ -23,7 +23,7 @@ export function setSwitch(stateDir: string, on: boolean): void {
   const marker = join(stateDir, MARKER);
   if (!on) {
     makePrivateFolder(stateDir);
-    writeNew(marker, "");
+    writeIfMissing(marker, "");
   } else if (existsSync(marker)) {
     appendFileSync(join(stateDir, PAUSES), `${statSync(marker).mtimeMs} ${Date.now()}\n`);
     remove(marker);

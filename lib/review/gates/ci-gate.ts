@@ -1,9 +1,9 @@
-import type { ProjectLocation } from "../git/locate.js";
-import { causeOf, CcrError } from "../support/errors.js";
-import { printableJson } from "../support/text.js";
-import { isAtLeast, SEVERITIES, type Finding, type Severity } from "./finding.js";
-import { REVIEW_FOLDER, writeReviewFile } from "./output/folder.js";
-import type { Review } from "./review.js";
+import type { ProjectLocation } from "../../git/locate.js";
+import { CcrError, describeFileError } from "../../support/errors.js";
+import { printableJson } from "../../support/text.js";
+import { isAtLeast, SEVERITIES, type Finding, type Severity } from "../findings/finding.js";
+import { REVIEW_FOLDER, writeReviewFile } from "../output/folder.js";
+import type { Review } from "../review.js";
 
 const VERDICT_FILE = "gate-verdict.json";
 
@@ -40,6 +40,6 @@ export function writeGateVerdict(place: ProjectLocation, verdict: GateVerdict): 
   try {
     writeReviewFile(place, VERDICT_FILE, `${printableJson(verdict, 2)}\n`);
   } catch (error) {
-    throw new CcrError("UNWRITABLE", `Cannot write ${REVIEW_FOLDER}/${VERDICT_FILE}: ${causeOf(error)}.`);
+    throw new CcrError("UNWRITABLE", `Cannot write ${REVIEW_FOLDER}/${VERDICT_FILE}: ${describeFileError(error)}.`);
   }
 }

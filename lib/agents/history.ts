@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { LIMITS } from "../../support/limits.js";
-import type { AgentEvent, Origin, PastSession, TranscriptItem } from "../events.js";
-import { agentNamed } from "../index.js";
+import { LIMITS } from "../support/limits.js";
+import type { AgentEvent, Origin, PastSession, TranscriptItem } from "./events.js";
+import { agentNamed } from "./index.js";
 
 interface PastEvents {
   events: { event: AgentEvent; timeMs: number }[];

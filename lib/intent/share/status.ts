@@ -5,7 +5,7 @@ import type { Project } from "../../git/project.js";
 import { endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { statePath, userStateFolder } from "../../state/layout.js";
-import { modifiedAt } from "../../support/age.js";
+import { modifiedAt } from "../../support/file-age.js";
 import { makePrivateFolder, readText, remove } from "../../support/files.js";
 import { redact } from "../../support/redact.js";
 import { escapeControls } from "../../support/text.js";

@@ -1,20 +1,20 @@
-import { resolveCommit, mergeBase } from "../git/commits.js";
-import { defaultBranchRefs } from "../git/branches.js";
-import { requireRepo } from "../git/locate.js";
-import { findNotesWith } from "../git/notes.js";
-import type { Project } from "../git/project.js";
-import { SharedDismissal } from "../intent/notes/dismissal.js";
-import { NoteReader } from "../intent/notes/note-reader.js";
-import { addToNotes } from "../intent/notes/note.js";
-import { CcrError } from "../support/errors.js";
-import { makePrivateFolder } from "../support/files.js";
-import { idOf } from "../support/hash.js";
-import { withLock } from "../state/lock.js";
-import { StateFile } from "../state/json-file.js";
-import { matchesId, type Finding } from "./finding.js";
-import { cleanText } from "./findings/check-claim.js";
-import { REVIEW_LIMITS } from "./limits.js";
-import { statePath } from "../state/layout.js";
+import { defaultBranchRefs } from "../../git/branches.js";
+import { mergeBase, resolveCommit } from "../../git/commits.js";
+import { requireRepo } from "../../git/locate.js";
+import { searchNotes } from "../../git/notes.js";
+import type { Project } from "../../git/project.js";
+import { SharedDismissal } from "../../intent/notes/dismissal.js";
+import { NoteReader } from "../../intent/notes/note-reader.js";
+import { addToNotes } from "../../intent/notes/note.js";
+import { StateFile } from "../../state/json-file.js";
+import { statePath } from "../../state/layout.js";
+import { withLock } from "../../state/lock.js";
+import { CcrError } from "../../support/errors.js";
+import { makePrivateFolder } from "../../support/files.js";
+import { hashId } from "../../support/hash.js";
+import { cleanText } from "../findings/check-claim.js";
+import { matchesId, type Finding } from "../findings/finding.js";
+import { REVIEW_LIMITS } from "../limits.js";
 
 /** The findings not to raise again: a person dismissed them, or a verifier refuted them. */
 interface StoredDismissals {
@@ -46,7 +46,7 @@ function toDismissal(source: Finding, reason: string | null): SharedDismissal {
   const { id: finding, file, side, severity, title, cause, anchor } = source;
   if (!anchor) throw new CcrError("USAGE", `${finding} is a failed check, which cannot be dismissed. Use --no-checks.`);
   const at = new Date().toISOString();
-  return { id: idOf(finding, at), finding, at, file, side, severity, title, cause, anchor, reason };
+  return { id: hashId(finding, at), finding, at, file, side, severity, title, cause, anchor, reason };
 }
 
 /** Adds records to a list, in place of older ones for the same findings. */
@@ -86,7 +86,7 @@ export async function dismiss(
 /** Returns the shared dismissals, keyed by the commit whose note holds them. */
 export function sharedDismissals({ repo, warn }: Project): Map<string, SharedDismissal[]> {
   const notes = repo && new NoteReader(repo, warn);
-  const found = repo && notes ? [...notes.of(findNotesWith(repo, notes.tips, ['"kind":"dismissal"']))] : [];
+  const found = repo && notes ? [...notes.of(searchNotes(repo, notes.tips, ['"kind":"dismissal"']))] : [];
   return new Map(found.map(([commit, { dismissals = [] }]) => [commit, dismissals]));
 }
 

@@ -1,9 +1,9 @@
 import { showEntry } from "../../lib/change/change.js";
 import { projectAt } from "../../lib/git/project.js";
-import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/store/manual-reasons.js";
+import { declarationOf, type IntentArguments } from "../../lib/intent/record/declaration.js";
 import type { ReasonSource } from "../../lib/intent/store/entry.js";
-import { declarationOf, type Statement } from "../../lib/intent/record/declaration.js";
-import { refreshReports } from "../../lib/report/announce.js";
+import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/store/manual-reasons.js";
+import { refreshReports } from "../../lib/report/background.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
@@ -16,7 +16,7 @@ interface Form {
 
 /** The forms of `ccr intent` that are about edits already made. */
 export async function intentByHand(
-  statement: Statement,
+  statement: IntentArguments,
   { replace, commit, source }: Form,
   context: Context,
 ): Promise<void> {

@@ -1,4 +1,4 @@
-import { withinLimits } from "../diff/allowance.js";
+import { applyChangeLimits } from "../diff/change-limits.js";
 import { readCommitDiffs, readDiff, type FileDiff } from "../diff/files.js";
 import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { resolveCommit, type Commit } from "../git/commits.js";
@@ -79,7 +79,7 @@ function matchDiff(
   const own = new Set(notes.flatMap(({ entries }) => entries).map(({ id }) => id));
   const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
   const candidates = [...noted, ...pending].filter(({ entry }) => !madeAfter || entry.at > madeAfter);
-  const files = withinLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
+  const files = applyChangeLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
   const vanished = vanishedFiles(
     project.root,
     pending.map(({ entry }) => entry),
@@ -109,7 +109,7 @@ function matchDiff(
  * Matches a target's diff with the notes and pending entries. With `paths`, it reads only those files. With `madeAfter`,
  * older entries do not count: the target's base was frozen at that time, and holds their edits.
  */
-export async function explain(
+export async function matchTarget(
   project: Project,
   store: Store,
   target: Target,
@@ -135,7 +135,7 @@ export async function explain(
 }
 
 /** Explains each of `commits` by itself, with git calls that they all share. `notes` has their own notes. */
-export async function* explainEach(
+export async function* matchEachCommit(
   project: Project,
   store: Store,
   { repo, reader, notes }: { repo: Repo; reader: NoteReader; notes: Map<string, Note> },
@@ -143,7 +143,7 @@ export async function* explainEach(
   paths?: readonly string[],
 ): AsyncGenerator<[Commit, MatchedTarget]> {
   for (const merge of commits.filter(({ parents }) => parents.length > 1))
-    yield [merge, await explain(project, store, commitTarget(project, repo, merge), paths)];
+    yield [merge, await matchTarget(project, store, commitTarget(project, repo, merge), paths)];
   for (const some of chunks(
     commits.filter(({ parents }) => parents.length < 2),
     MAX_BORROWERS,

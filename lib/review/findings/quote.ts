@@ -1,5 +1,5 @@
-import { range } from "../support/collections.js";
-import { idOf } from "../support/hash.js";
+import { range } from "../../support/collections.js";
+import { hashId } from "../../support/hash.js";
 import type { CodeAnchor, Place } from "./finding.js";
 
 export type LineSpan = Pick<Place, "line" | "end_line">;
@@ -50,15 +50,15 @@ export function nearestSpan<T extends LineSpan>(spans: readonly T[], near: numbe
 export function anchorAt(lines: readonly string[], { line, end_line }: LineSpan): CodeAnchor {
   const start = Math.max(line - 1 - ANCHOR_MARGIN, 0);
   const size = Math.min(end_line + ANCHOR_MARGIN, lines.length, start + ANCHOR_LINES) - start;
-  const hash = idOf(...lines.slice(start, start + size).map(withoutWhitespace));
+  const hash = hashId(...lines.slice(start, start + size).map(withoutWhitespace));
   return { hash, size, offset: line - 1 - start, length: end_line - line + 1 };
 }
 
 /** Finds the anchored lines. There is no match once they, or the lines around them, have changed. */
-export function placesOfAnchor(lines: readonly string[], { hash, size, offset, length }: CodeAnchor): LineSpan[] {
+export function findAnchor(lines: readonly string[], { hash, size, offset, length }: CodeAnchor): LineSpan[] {
   const parts = size <= ANCHOR_LINES ? lines.map(withoutWhitespace) : [];
   return range(0, parts.length - size + 1)
-    .filter((start) => idOf(...parts.slice(start, start + size)) === hash)
+    .filter((start) => hashId(...parts.slice(start, start + size)) === hash)
     .map((start) => ({ line: start + offset + 1, end_line: start + offset + length }));
 }
 

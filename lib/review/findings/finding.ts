@@ -1,4 +1,4 @@
-import { idOf } from "../support/hash.js";
+import { hashId } from "../../support/hash.js";
 
 /** The most severe comes first. */
 export const SEVERITIES = ["CRITICAL", "IMPORTANT", "DEBT", "SUGGESTED", "QUESTION"] as const;
@@ -79,7 +79,7 @@ export function matchesId(id: string, prefix: string): boolean {
 /** A finding that one axis raised and no verifier has scored. */
 export function newFinding(axis: string, facts: FindingFacts): Finding {
   const { severity, file, line, end_line = line, side = "new", title, detail, quote, cause, ...rest } = facts;
-  const id = idOf(file, side, quote.replace(/\s+/g, ""), cause.toLowerCase());
+  const id = hashId(file, side, quote.replace(/\s+/g, ""), cause.toLowerCase());
   const defaults = { also: [], fix: null, rule: null, score: null, evidence: null, observation: null, anchor: null };
   return { id, severity, file, line, end_line, side, title, detail, quote, cause, axes: [axis], ...defaults, ...rest };
 }

@@ -2,12 +2,12 @@
 import * as z from "zod/mini";
 import { markersOf } from "../../forge/markers.js";
 import type { ForgeComment } from "../../forge/types.js";
-import { idOf } from "../../support/hash.js";
+import { hashId } from "../../support/hash.js";
 import { parseJson } from "../../support/schema.js";
 import { splitLines } from "../../support/text.js";
-import type { Finding } from "../finding.js";
+import type { Finding } from "../findings/finding.js";
 import { isSameCause } from "../findings/group.js";
-import { withoutWhitespace } from "../quote.js";
+import { withoutWhitespace } from "../findings/quote.js";
 
 const PREFIX = "finding1-";
 const HASHED_LINES = 8;
@@ -28,7 +28,7 @@ function fingerprintOf({ id, file, quote, cause, title }: Finding): Fingerprint 
   const lines = splitLines(quote)
     .map(withoutWhitespace)
     .filter(({ length }) => length >= MIN_LINE_CHARS);
-  return { id, file, lines: lines.slice(0, HASHED_LINES).map((line) => idOf(line)), cause, title };
+  return { id, file, lines: lines.slice(0, HASHED_LINES).map((line) => hashId(line)), cause, title };
 }
 
 export function findingMarker(finding: Finding): string {

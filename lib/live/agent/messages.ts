@@ -1,7 +1,7 @@
 // The messages for the agent. They are short because each one costs tokens every time it is sent.
-import { splitLines, escapeControls } from "../../support/text.js";
-import { placeOf, type Message, type Thread } from "../store/review.js";
-import type { News } from "./listen.js";
+import { escapeControls, splitLines } from "../../support/text.js";
+import { formatThreadLocation, type Thread, type ThreadMessage } from "../store/review.js";
+import type { ReviewUpdate } from "./listen.js";
 
 const HOW_TO_REPLY = [
   "Answer each comment in its thread, briefly, then end your turn. Change no file until the review is submitted.",
@@ -12,7 +12,7 @@ const HOW_TO_REPLY = [
 export const AFTER_START =
   "Give the user this URL and end your turn. Their comments will wake you; do not poll. Edits are denied until they submit.";
 
-export function denial(review: string, url: string): string {
+export function editDeniedMessage(review: string, url: string): string {
   return (
     `The user is reviewing your changes (live review ${review}, ${url}), so edits are denied until they press Submit or close it. ` +
     "Do not change files any other way. Answer their comments with ccr live reply, or end your turn: you will be woken."
@@ -23,11 +23,11 @@ const indented = (text: string, prefix: string): string[] =>
   splitLines(text).map((line) => prefix + escapeControls(line));
 
 /** A message's text. For an ask, that is its header and its question, if it has one. */
-export function messageText(message: Message): string {
+export function messageText(message: ThreadMessage): string {
   return message.kind === "ask" ? [message.header, message.text].filter(Boolean).join(": ") : message.text;
 }
 
-function messageLines(message: Message): string[] {
+function messageLines(message: ThreadMessage): string[] {
   const [first = "", ...rest] = indented(messageText(message), "");
   const label =
     message.kind === "pick"
@@ -43,13 +43,13 @@ function messageLines(message: Message): string[] {
 export function threadLines(thread: Thread): string[] {
   const { id, branch, quote, messages } = thread;
   return [
-    `Thread ${id} on ${escapeControls(placeOf(thread))}${branch === null ? "" : `, branch ${escapeControls(branch)}`}`,
+    `Thread ${id} on ${escapeControls(formatThreadLocation(thread))}${branch === null ? "" : `, branch ${escapeControls(branch)}`}`,
     ...(messages[0]?.id === `${id}.1` ? quote.map((line) => `  | ${escapeControls(line)}`) : []),
     ...messages.flatMap(messageLines),
   ];
 }
 
-export function newsLines({ review, status, threads }: News): string[] {
+export function updateLines({ review, status, threads }: ReviewUpdate): string[] {
   if (status === "submitted") {
     return [`Live review ${review} was submitted, so edits are allowed. Run: ccr live feedback ${review}`];
   }
@@ -60,7 +60,7 @@ export function newsLines({ review, status, threads }: News): string[] {
 }
 
 /** Tells a new or cleared session about the open review, and repeats the comments that have no answer. */
-export function reminder(review: string, unanswered: readonly Thread[]): string {
+export function openReviewReminder(review: string, unanswered: readonly Thread[]): string {
   const prefix = `Live review ${review} is open: edits are denied until the user submits it.`;
   return [prefix, ...unanswered.flatMap(threadLines), ...(unanswered.length > 0 ? HOW_TO_REPLY : [])].join("\n");
 }

@@ -1,21 +1,21 @@
-import type { Change } from "../change/change.js";
-import { frozenTarget } from "../change/target.js";
-import { changesBetween } from "../git/changes.js";
-import { resolveCommit } from "../git/commits.js";
-import { freezeIndex } from "../git/freeze.js";
-import { workTreeName } from "../git/locate.js";
-import { findObjects } from "../git/objects.js";
-import type { Project } from "../git/project.js";
-import { git, type Repo } from "../git/run.js";
-import { idOf } from "../support/hash.js";
-import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
-import { splitLines } from "../support/text.js";
-import { isAtLeast, type Finding } from "./finding.js";
-import type { Review } from "./review.js";
-import { runReview } from "./run.js";
-import { toSavedReview, saveReview } from "./store/saved-reviews.js";
-import { statePath } from "../state/layout.js";
-import { buildChangeFor } from "./target/load.js";
+import type { Change } from "../../change/change.js";
+import { frozenTarget } from "../../change/target.js";
+import { changesBetween } from "../../git/changes.js";
+import { resolveCommit } from "../../git/commits.js";
+import { freezeIndex } from "../../git/freeze.js";
+import { workTreeName } from "../../git/locate.js";
+import { findObjects } from "../../git/objects.js";
+import type { Project } from "../../git/project.js";
+import { git, type Repo } from "../../git/run.js";
+import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { statePath } from "../../state/layout.js";
+import { hashId } from "../../support/hash.js";
+import { splitLines } from "../../support/text.js";
+import { isAtLeast, type Finding } from "../findings/finding.js";
+import type { Review } from "../review.js";
+import { runReview } from "../run.js";
+import { saveReview, toSavedReview } from "../store/saved-reviews.js";
+import { buildChangeFor } from "../target/load.js";
 
 /** The gate looks back over at most this many commits that bypassed it. */
 const MAX_BYPASSED_COMMITS = 20;
@@ -56,7 +56,7 @@ export async function reviewCommit(
   deadlineMs: number,
 ): Promise<{ review: Review; blocking: Finding[] }> {
   const deadline = Date.now() + deadlineMs;
-  const passedFile = statePath(project.stateDir, "review/passed-*.json", idOf(workTreeName(project)));
+  const passedFile = statePath(project.stateDir, "review/passed-*.json", hashId(workTreeName(project)));
   const [passed, head, staged] = [readCacheFile(passedFile), resolveCommit(repo, "HEAD"), freezeIndex(repo, indexFile)];
   const base = baseToReview(repo, head, passed);
   const since = base !== head && typeof passed?.at === "string" ? passed.at : undefined;

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { PullRequest } from "../../forge/types.js";
 import { mergeBase, resolveCommit, shortId } from "../../git/commits.js";
 import { endpointOf, fetchRefs, listRemoteRefs } from "../../git/remotes.js";
 import { git } from "../../git/run.js";
 import { CcrError, messageOf, type Warn } from "../../support/errors.js";
-import type { Hosting } from "./find.js";
+import type { PullRequest } from "../types.js";
+import type { ForgeRemote } from "./find.js";
 
 /** A forge updates a pull request's ref a moment after the push, and another push may come between two questions. */
 const ATTEMPTS = 4;
 const PAUSE_MS = 750;
 
 /** A pull request whose commits this clone has. */
-export interface Fetched {
+export interface FetchedPull {
   /** Its `head.sha` is the commit that was fetched. */
   pull: PullRequest;
   /** The tip of the base branch, from which rules and config are read. */
@@ -21,7 +21,7 @@ export interface Fetched {
 }
 
 /** The ids of the head and of the base branch, as far as they arrived. No ref is made for them, so none piles up. */
-function fetchTips({ repo, remote }: Hosting, pull: PullRequest): (string | null)[] {
+function fetchTips({ repo, remote }: ForgeRemote, pull: PullRequest): (string | null)[] {
   const endpoint = endpointOf(repo, remote, "pull");
   const refs = [`refs/pull/${pull.number}/head`, `refs/heads/${pull.base.branch}`];
   const listed = listRemoteRefs(repo, endpoint, refs);
@@ -35,7 +35,7 @@ function fetchTips({ repo, remote }: Hosting, pull: PullRequest): (string | null
 }
 
 /** The forge has just answered, so a user would not guess that git lacks a login. */
-function fetchTipsOrAdvise(hosting: Hosting, pull: PullRequest): (string | null)[] {
+function fetchTipsOrAdvise(hosting: ForgeRemote, pull: PullRequest): (string | null)[] {
   try {
     return fetchTips(hosting, pull);
   } catch (error) {
@@ -44,13 +44,13 @@ function fetchTipsOrAdvise(hosting: Hosting, pull: PullRequest): (string | null)
   }
 }
 
-function noForkPoint({ repo, remote }: Hosting, { number, base }: PullRequest): CcrError {
+function noForkPoint({ repo, remote }: ForgeRemote, { number, base }: PullRequest): CcrError {
   const isShallow = git(repo, ["rev-parse", "--is-shallow-repository"]).trim() === "true";
   const advice = isShallow ? ` in this shallow clone. Run git fetch --unshallow ${remote}` : "";
   return new CcrError("BAD_TARGET", `Pull request #${number} has no history in common with ${base.branch}${advice}.`);
 }
 
-function withBase(hosting: Hosting, pull: PullRequest, branchTip: string | null): Fetched {
+function withBase(hosting: ForgeRemote, pull: PullRequest, branchTip: string | null): FetchedPull {
   const { repo } = hosting;
   // A merged pull request is part of its base branch, and that branch may be gone.
   const earlier = pull.base.sha === "" ? null : resolveCommit(repo, pull.base.sha);
@@ -61,7 +61,7 @@ function withBase(hosting: Hosting, pull: PullRequest, branchTip: string | null)
 }
 
 /** Fetches the head and the base branch. It changes no branch, no index and no file. */
-export async function fetchPull(hosting: Hosting, found: PullRequest, warn: Warn): Promise<Fetched> {
+export async function fetchPull(hosting: ForgeRemote, found: PullRequest, warn: Warn): Promise<FetchedPull> {
   for (let attempt = 1, pull = found; ; attempt++) {
     const [head, branchTip = null] = fetchTipsOrAdvise(hosting, pull);
     const hasSettled = head === pull.head.sha || pull.state !== "open";

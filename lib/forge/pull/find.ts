@@ -1,7 +1,3 @@
-import { sameName } from "../../forge/address.js";
-import { connectForge, remoteAddress } from "../../forge/connect.js";
-import type { Forge } from "../../forge/forge.js";
-import type { PullRequest } from "../../forge/types.js";
 import { resolveCommit } from "../../git/commits.js";
 import { readConfig } from "../../git/config.js";
 import { requireRepo } from "../../git/locate.js";
@@ -11,11 +7,15 @@ import { chooseRemote, listRemotes, remoteUrl } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { truncate, oneLine } from "../../support/text.js";
-import type { PullName } from "../pull-name.js";
+import { oneLine, truncate } from "../../support/text.js";
+import { sameName } from "../address.js";
+import { connectForge, remoteAddress } from "../connect.js";
+import type { Forge } from "../forge.js";
+import type { PullRequest } from "../types.js";
+import type { PullName } from "./name.js";
 
 /** A clone, the remote that its pull requests are opened against, and that remote's forge. */
-export interface Hosting {
+export interface ForgeRemote {
   repo: Repo;
   remote: string;
   forge: Forge;
@@ -24,7 +24,7 @@ export interface Hosting {
 const LISTED_CHOICES = 10;
 
 /** By custom, a clone of a fork calls the repository that it was forked from `upstream`. */
-export async function hostingOf(project: Project): Promise<Hosting> {
+export async function findForgeRemote(project: Project): Promise<ForgeRemote> {
   const repo = requireRepo(project, "a pull request");
   const settings = project.config.forge;
   const remotes = listRemotes(repo);
@@ -44,7 +44,7 @@ export async function hostingOf(project: Project): Promise<Hosting> {
 }
 
 /** The open pull requests of the current branch, under its own name or the one that it is pushed to; else of HEAD. */
-async function pullsOfBranch({ repo, forge }: Hosting, branch: string | null): Promise<PullRequest[]> {
+async function pullsOfBranch({ repo, forge }: ForgeRemote, branch: string | null): Promise<PullRequest[]> {
   if (branch === null) {
     const head = resolveCommit(repo, "HEAD");
     return (await forge.openPulls(null, [])).filter((pull) => pull.head.sha === head);
@@ -76,7 +76,7 @@ function choices(pulls: readonly PullRequest[]): string {
     .join("; ");
 }
 
-function checkRepository({ remote, forge: { address } }: Hosting, repositoryUrl: string): void {
+function checkRepository({ remote, forge: { address } }: ForgeRemote, repositoryUrl: string): void {
   const named = remoteAddress(repositoryUrl);
   if (named?.host === address.host && sameName(named.slug, address.slug)) return;
   throw new CcrError(
@@ -86,7 +86,7 @@ function checkRepository({ remote, forge: { address } }: Hosting, repositoryUrl:
 }
 
 /** With no number, and none or several to choose from, the error asks which one is meant. */
-export async function findPull(hosting: Hosting, { number, repositoryUrl }: PullName): Promise<PullRequest> {
+export async function findPull(hosting: ForgeRemote, { number, repositoryUrl }: PullName): Promise<PullRequest> {
   if (repositoryUrl !== undefined) checkRepository(hosting, repositoryUrl);
   if (number !== null) return hosting.forge.pull(number);
   const branch = currentBranch(hosting.repo);

@@ -1,7 +1,7 @@
 import type { AgentProcess } from "../../agents/agent.js";
-import { reviewsOf, type LoadedReview } from "../store/find.js";
+import { reviewsOwnedBy, type LoadedReview } from "../store/find.js";
 import { findListing, saveListing, withAgent } from "../store/registry.js";
-import { awaitsReply, type Review, type Thread } from "../store/review.js";
+import { awaitsReply, type LiveReview, type Thread } from "../store/review.js";
 
 const NO_PROCESS: AgentProcess = { pid: null, session: null };
 
@@ -13,9 +13,9 @@ function setOwner({ listing, log }: LoadedReview, owner: AgentProcess): Promise<
  * Attaches reviews to a new session, and returns them. They match by pid after `/clear`, and by session after a resume.
  * At startup a match by pid alone is a reused pid, so that review is detached.
  */
-export async function followWindow(agentProcess: AgentProcess, source: string | undefined): Promise<LoadedReview[]> {
+export async function attachReviews(agentProcess: AgentProcess, source: string | undefined): Promise<LoadedReview[]> {
   const own: LoadedReview[] = [];
-  for (const found of reviewsOf(agentProcess)) {
+  for (const found of reviewsOwnedBy(agentProcess)) {
     const isOwn = source !== "startup" || found.listing.sessions.includes(agentProcess.session ?? "");
     await setOwner(found, isOwn ? agentProcess : NO_PROCESS);
     if (isOwn) own.push(found);
@@ -24,12 +24,12 @@ export async function followWindow(agentProcess: AgentProcess, source: string | 
 }
 
 /** Detaches the reviews of an agent process that is exiting. They stay open, so a resumed session gets them back. */
-export async function leaveWindow({ pid }: AgentProcess): Promise<void> {
-  for (const found of reviewsOf({ pid, session: null })) await setOwner(found, NO_PROCESS);
+export async function detachReviews({ pid }: AgentProcess): Promise<void> {
+  for (const found of reviewsOwnedBy({ pid, session: null })) await setOwner(found, NO_PROCESS);
 }
 
 /** Threads whose last comment was delivered to another session and not answered. The listener won't resend them. */
-export function leftUnanswered(review: Review, { session }: AgentProcess): Thread[] {
+export function unansweredByOtherSessions(review: LiveReview, { session }: AgentProcess): Thread[] {
   return review.threadsOf(review.version).filter((thread) => {
     const recipient = review.deliveredTo.get(thread.messages.at(-1)?.id ?? "");
     return awaitsReply(thread) && recipient !== undefined && recipient !== session;

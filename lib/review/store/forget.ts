@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import type { ProjectLocation } from "../git/locate.js";
-import { newestIn } from "../support/age.js";
-import { remove } from "../support/files.js";
-import { isRecord } from "../support/schema.js";
-import { readCacheFile } from "../state/cache-file.js";
-import { reviewPages } from "./output/folder.js";
-import { statePath } from "../state/layout.js";
+import type { ProjectLocation } from "../../git/locate.js";
+import { readCacheFile } from "../../state/cache-file.js";
+import { statePath } from "../../state/layout.js";
+import { newestIn } from "../../support/file-age.js";
+import { remove } from "../../support/files.js";
+import { isRecord } from "../../support/schema.js";
+import { reviewPages } from "../output/folder.js";
 
 /**
  * A finding may repeat a reason in any words, so this removes each review whose models saw one of these entries.
  * Returns the paths of their pages.
  */
-export function removeReviewsWith(place: ProjectLocation, entryIds: readonly string[]): string[] {
+export function removeReviewsOfEntries(place: ProjectLocation, entryIds: readonly string[]): string[] {
   const sawOne = (path: string): boolean =>
     [readCacheFile(path)?.entries].flat().some((entry) => isRecord(entry) && entryIds.includes(String(entry.id)));
   const results = newestIn(statePath(place.stateDir, "review/results/"))

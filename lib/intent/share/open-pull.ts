@@ -1,22 +1,22 @@
 import { siblingUrl } from "../../forge/address.js";
+import { fetchPull, type FetchedPull } from "../../forge/pull/fetch.js";
+import { findForgeRemote, findPull, type ForgeRemote } from "../../forge/pull/find.js";
+import type { PullName } from "../../forge/pull/name.js";
 import type { PullRequest } from "../../forge/types.js";
 import { listCommits, type Commit } from "../../git/commits.js";
-import { buildNotes, NOTES_REF, notesTips, readNotes } from "../../git/notes.js";
-import { projectAsOf, type Project } from "../../git/project.js";
+import { buildNotesCommit, NOTES_REF, notesTips, readNotes } from "../../git/notes.js";
+import { projectWithConfigAt, type Project } from "../../git/project.js";
 import { endpointOf, fetchNotes, fetchRefs, listRemoteRefs, remoteUrl } from "../../git/remotes.js";
 import { tryGit, type Repo } from "../../git/run.js";
-import { parseNote, withRecords } from "../../intent/notes/note.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import { LIMITS } from "../../support/limits.js";
-import type { PullName } from "../pull-name.js";
-import { fetchPull, type Fetched } from "./fetch.js";
-import { findPull, hostingOf, type Hosting } from "./find.js";
+import { parseNote, withRecords } from "../notes/note.js";
 
 const FORK_DEADLINE_MS = 30_000;
 
 /** A notes commit with only the fork's reasons and stories for `commits`: none of its retractions or dismissals. */
 function fetchForkNotes(
-  { repo, remote }: Hosting,
+  { repo, remote }: ForgeRemote,
   fork: string,
   commits: readonly Commit[],
   warn: Warn,
@@ -32,7 +32,7 @@ function fetchForkNotes(
     commits.map(({ id }) => id),
     warn,
   );
-  return buildNotes(repo, null, [...notes.keys()], (_, commit) => {
+  return buildNotesCommit(repo, null, [...notes.keys()], (_, commit) => {
     const { entries, stories } = parseNote(notes.get(commit) ?? "", commit, warn);
     return withRecords("", { entries, stories });
   });
@@ -55,7 +55,7 @@ function dropLeftoverForkNotes(repo: Repo): void {
 }
 
 /** A pull request whose commits and notes this clone has. */
-export interface OpenPull extends Hosting, Fetched {
+export interface OpenPull extends ForgeRemote, FetchedPull {
   /** With the base branch's config, since the work tree may hold the pull request's own. */
   project: Project;
   /** The notes of the fork that it comes from. No ref holds them, or they could pass for those of other commits. */
@@ -63,7 +63,7 @@ export interface OpenPull extends Hosting, Fetched {
 }
 
 /** Fetches all that is needed to read a pull request. */
-export async function openPull(project: Project, hosting: Hosting, found: PullRequest): Promise<OpenPull> {
+export async function openPull(project: Project, hosting: ForgeRemote, found: PullRequest): Promise<OpenPull> {
   const { warn } = project;
   const { repo, remote } = hosting;
   const fetched = await fetchPull(hosting, found, warn);
@@ -75,10 +75,10 @@ export async function openPull(project: Project, hosting: Hosting, found: PullRe
   const forkNotes = fork
     ? tolerate(fork, warn, () => fetchForkNotes(hosting, fork, listCommits(repo, range), warn))
     : null;
-  return { ...hosting, ...fetched, forkNotes, project: projectAsOf(project, fetched.baseTip, base.branch) };
+  return { ...hosting, ...fetched, forkNotes, project: projectWithConfigAt(project, fetched.baseTip, base.branch) };
 }
 
 export async function openNamedPull(project: Project, name: PullName): Promise<OpenPull> {
-  const hosting = await hostingOf(project);
+  const hosting = await findForgeRemote(project);
   return openPull(project, hosting, await findPull(hosting, name));
 }

@@ -3,26 +3,27 @@ import type { Project } from "../git/project.js";
 import type { Store } from "../intent/store/store.js";
 import { buildChange } from "./build.js";
 import type { Chapter } from "./change.js";
-import { explain } from "./explain.js";
+import { matchTarget } from "./match-target.js";
 import { resolveTarget, UNCOMMITTED } from "./target.js";
 import type { WhyResult } from "./why.js";
 
 /** The place of a line's edit in the change that it was part of. */
-export interface Surroundings {
+export interface LineContext {
   chapter: Pick<Chapter, "title" | "files"> | null;
   connections: Connection[];
 }
 
-export async function surroundingsOf(
+export async function lineContextOf(
   project: Project,
   store: Store,
   { reasons: [reason], wholeChanges }: WhyResult,
   warnings: readonly string[],
-): Promise<Surroundings> {
+): Promise<LineContext> {
   const { commit = null, entries: [entry] = [] } = reason ?? {};
   if (!entry) return { chapter: null, connections: [] };
   const explained =
-    wholeChanges.get(commit) ?? (await explain(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED));
+    wholeChanges.get(commit) ??
+    (await matchTarget(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED));
   const { chapters, connections } = await buildChange(project, explained, warnings);
   const chapter = chapters.find(({ entries }) => entries.includes(entry.id));
   return {
