@@ -7,21 +7,28 @@ type CommandHandler<Options> = (options: Options, context: Context) => Promise<n
 /** The commander parser for an option that can be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** Adds a command whose code is loaded only when it runs. */
-export function define<Options>(
-  parent: Command,
-  usage: string,
+/** The first word of a usage such as "why <place>". */
+type NameIn<Usage extends string> = Usage extends `${infer Name} ${string}` ? Name : Usage;
+
+type AddCommand = <Usage extends string>(
+  usage: Usage,
   summary: string,
   example: string,
-  load: () => Promise<CommandHandler<Options>>,
-): Command {
-  const command = parent.command(usage).description(summary).addHelpText("after", `\nExample:\n  ${example}`);
-  return command.option("--json", "print one JSON document").action(async () => {
-    const named = command.registeredArguments.map(
-      (argument, index) => [argument.name(), command.processedArgs[index]] as const,
-    );
-    // If the parent command has the same option, commander stores the value on the parent.
-    const options = { ...command.optsWithGlobals(), ...Object.fromEntries(named) };
-    process.exitCode = (await (await load())(options as Options, createContext(options.json === true))) ?? 0;
-  });
+  load: () => Promise<Record<NameIn<Usage>, CommandHandler<never>>>,
+) => Command;
+
+/** Adds commands to `parent`. A command's module is loaded only when it runs, and exports a handler of its name. */
+export function commandsOf(parent: Command): AddCommand {
+  return (usage, summary, example, load) => {
+    const command = parent.command(usage).description(summary).addHelpText("after", `\nExample:\n  ${example}`);
+    return command.option("--json", "print one JSON document").action(async () => {
+      const named = command.registeredArguments.map(
+        (arg, index) => [arg.name(), command.processedArgs[index]] as const,
+      );
+      // If the parent command has the same option, commander stores the value on the parent.
+      const options = { ...command.optsWithGlobals(), ...Object.fromEntries(named) };
+      const handler = (await load())[command.name() as NameIn<typeof usage>];
+      process.exitCode = (await handler(options as never, createContext(options.json === true))) ?? 0;
+    });
+  };
 }

@@ -7,81 +7,46 @@ import { defineLive } from "./commands/live/define.js";
 import { defineReflect } from "./commands/reflect/define.js";
 import { defineReview } from "./commands/review/define.js";
 import { printError } from "./context.js";
-import { collect, define } from "./define.js";
-import { joinPullWords } from "./pull-words.js";
+import { collect, commandsOf } from "./define.js";
 
 const TARGETS = '\nA target is a commit, a range A..B, a branch, a pull request "#N", "uncommitted" or "session".';
 const DISK_FULL = "This was not done, since the disk is full. Make room and try again.";
 
 function defineSetup(program: Command): void {
-  define(
-    program,
-    "init",
-    "set ccr up in this project",
-    "ccr init",
-    async () => (await import("./commands/init.js")).init,
-  )
+  const add = commandsOf(program);
+  add("init", "set ccr up in this project", "ccr init", () => import("./commands/init.js"))
     .option("--global", "set it up for all your projects")
     .option("--share", "send the notes of pushed commits after each git push")
     .option("--no-share", "stop doing so");
-  define(
-    program,
+  add(
     "uninstall",
     "undo init; notes and reports stay",
     "ccr uninstall",
-    async () => (await import("./commands/uninstall.js")).uninstall,
+    () => import("./commands/uninstall.js"),
   ).option("--global", "undo init --global, also in the repositories that it reached");
-  define(program, "on", "resume recording", "ccr on", async () => (await import("./commands/switch.js")).on).option(
+  add("on", "resume recording", "ccr on", () => import("./commands/switch.js")).option("--global", "undo off --global");
+  add("off", "pause all of ccr's hooks, at once", "ccr off", () => import("./commands/switch.js")).option(
     "--global",
-    "undo off --global",
+    "in all projects",
   );
-  define(
-    program,
-    "off",
-    "pause all of ccr's hooks, at once",
-    "ccr off",
-    async () => (await import("./commands/switch.js")).off,
-  ).option("--global", "in all projects");
-  define(
-    program,
-    "status",
-    "show what is installed and what is pending",
-    "ccr status",
-    async () => (await import("./commands/status.js")).status,
-  );
-  define(
-    program,
+  add("status", "show what is installed and what is pending", "ccr status", () => import("./commands/status.js"));
+  add(
     "doctor",
     "find what is broken; exit 1 if anything is",
     "ccr doctor --fix",
-    async () => (await import("./commands/doctor.js")).doctor,
+    () => import("./commands/doctor.js"),
   ).option("--fix", "repair what can be repaired");
-  define(
-    program,
-    "config",
-    "print the settings that apply here",
-    "ccr config",
-    async () => (await import("./commands/config.js")).config,
-  ).option("--schema", "print the config's JSON Schema");
-  define(
-    program,
-    "demo",
-    "replay an example session in a scratch repository",
-    "ccr demo",
-    async () => (await import("./commands/demo.js")).demo,
+  add("config", "print the settings that apply here", "ccr config", () => import("./commands/config.js")).option(
+    "--schema",
+    "print the config's JSON Schema",
   );
+  add("demo", "replay an example session in a scratch repository", "ccr demo", () => import("./commands/demo.js"));
 }
 
 function defineRecord(program: Command): void {
   const example =
     "ccr intent 'Retry on 429 so that imports survive rate limits' --beat 'Rate limits' --file src/http.ts";
-  define(
-    program,
-    "intent <reason>",
-    "say why an edit is made",
-    example,
-    async () => (await import("./commands/intent.js")).intent,
-  )
+  commandsOf(program)("intent <reason>", "say why an edit is made", example, () => import("./commands/intent.js"))
     .option("--beat <title>", "the chapter that it belongs to")
     .option("--file <path>", "apply it only to this file or folder (repeatable)", collect)
     .option("--because <path>", "a file whose change made this one necessary (repeatable)", collect)
@@ -101,20 +66,19 @@ function withDepth(command: Command): Command {
 }
 
 function defineViews(program: Command): void {
-  define(
-    program,
+  const add = commandsOf(program);
+  add(
     "show [target]",
     "explain a change in the terminal (default: HEAD)",
     "ccr show HEAD~2",
-    async () => (await import("./commands/show.js")).show,
+    () => import("./commands/show.js"),
   ).addHelpText("after", TARGETS);
   withDepth(
-    define(
-      program,
+    add(
       "report [target]",
       "write the HTML report (default: uncommitted)",
       "ccr report HEAD --open",
-      async () => (await import("./commands/report.js")).report,
+      () => import("./commands/report.js"),
     ),
   )
     .option("--story <json|file|->", "the prose that ccr brief asked for")
@@ -126,63 +90,59 @@ function defineViews(program: Command): void {
     .option("--comment", "post the summary to the pull request, or edit the one that is there")
     .addHelpText("after", TARGETS);
   withDepth(
-    define(
-      program,
+    add(
       "brief [words...]",
       "print what a model needs to write a target's story",
       "ccr brief HEAD deep expert",
-      async () => (await import("./commands/brief.js")).brief,
+      () => import("./commands/brief.js"),
     ),
   )
     .usage("[options] [target] [quick|deep] [explain|standard|expert]")
     .addHelpText("after", TARGETS);
-  define(
-    program,
+  add(
     "why <place>",
     "give the reason for FILE:LINE, or for each line of FILE",
     "ccr why src/http.ts:42",
-    async () => (await import("./commands/why.js")).why,
+    () => import("./commands/why.js"),
   ).option("--explain", "say why a line has no reason");
 }
 
 function defineHistory(program: Command): void {
-  define(
-    program,
+  const add = commandsOf(program);
+  add(
     "log [paths...]",
     "search the reasons in this branch's history",
     "ccr log --grep retry -- src/",
-    async () => (await import("./commands/log.js")).log,
+    () => import("./commands/log.js"),
   )
     .option("--grep <text>", "in a reason, a beat or a rejected option, in any letter case")
     .option("-n, --max-count <number>", "the most commits to list", "50");
-  define(
-    program,
+  add(
     "push [remote]",
     "share the reasons of your pushed commits",
     "ccr push --dry-run",
-    async () => (await import("./commands/share.js")).push,
+    () => import("./commands/share.js"),
   ).option("--dry-run", "print exactly what would leave, and send nothing");
-  define(
-    program,
-    "pull [remote]",
-    "fetch a remote's notes",
-    "ccr pull origin",
-    async () => (await import("./commands/share.js")).pull,
-  );
-  define(
-    program,
+  add("pull [remote]", "fetch a remote's notes", "ccr pull origin", () => import("./commands/share.js"));
+  add(
     "forget <names...>",
     "retract entries, by their ids or by commit, and remove their text",
     "ccr forget 8d7b3a9d54fa",
-    async () => (await import("./commands/forget.js")).forget,
+    () => import("./commands/forget.js"),
   );
-  define(
-    program,
+  add(
     "export [target]",
     "write Agent Trace records, one a line (default: all of this branch)",
     "ccr export main..HEAD --out traces.jsonl",
-    async () => (await import("./commands/export.js")).exportTrace,
+    () => import("./commands/export.js"),
   ).option("--out <file>", "write them here");
+}
+
+/** Joins the two arguments of `ccr show PR '#12'` into one, because these commands take a single target. */
+function joinPullWords(args: readonly string[]): string[] {
+  const at = args.findIndex((word, index) => /^pr$/i.test(word) && /^#?\d+$/.test(args[index + 1] ?? ""));
+  if (at < 0 || !["show", "report", "brief"].includes(args[0] ?? "")) return [...args];
+  return args.toSpliced(at, 2, args.slice(at, at + 2).join(" "));
 }
 
 export async function runProgram(args: string[]): Promise<void> {

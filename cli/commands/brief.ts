@@ -27,7 +27,7 @@ export async function brief(options: DepthOptions & { words: string[] }, context
   const project = projectAt(context);
   const words = readWords(options.words);
   const depth = depthOf({ deep: options.deep ?? words.deep, level: options.level ?? words.level }, project.config);
-  const { change, matched } = await loadTarget(project, options.endSession ? SESSION : words.target, context);
+  const { change, matched } = await loadTarget(project, options.endSession ? SESSION : words.target);
   dropDraft(project);
 
   const { name } = matched.target;

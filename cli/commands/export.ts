@@ -12,7 +12,7 @@ import { escapeControls, pluralize, printableJson } from "../../lib/support/text
 import { version } from "../../package.json";
 import type { Context } from "../context.js";
 
-export async function exportTrace({ target, out }: { target?: string; out?: string }, context: Context): Promise<void> {
+async function exportTrace({ target, out }: { target?: string; out?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const repo = requireRepo(project, "ccr export");
   const { store, sessions } = await sync(project);
@@ -38,3 +38,5 @@ export async function exportTrace({ target, out }: { target?: string; out?: stri
     path ? [`Wrote ${pluralize(records.length, "record")} to ${escapeControls(path)}.`] : lines,
   );
 }
+
+export { exportTrace as export };

@@ -5,7 +5,6 @@ import { resolveCommit } from "../../lib/git/commits.js";
 import type { Project } from "../../lib/git/project.js";
 import { hintAtRemoteNotes } from "../../lib/intent/share/status.js";
 import { sync, type SyncedRecord } from "../../lib/intent/sync.js";
-import type { Context } from "../context.js";
 
 // All that a command does to get the Change of a target: sync, fetch a pull request if it names one, and read.
 
@@ -15,24 +14,20 @@ export async function syncFor(project: Project, target: string | undefined): Pro
   return (await import("../../lib/intent/record/from-transcripts.js")).syncFromTranscripts(project, record);
 }
 
-export async function loadTarget(
-  project: Project,
-  target: string | undefined,
-  { warnings }: Context,
-): Promise<LoadedChange> {
+export async function loadTarget(project: Project, target: string | undefined): Promise<LoadedChange> {
   const { repo } = project;
   const record = await syncFor(project, target);
   const pullName = parsePullName(target ?? "");
   // A branch may be called `pr` or `#12`.
   if (pullName && !(repo && resolveCommit(repo, target ?? ""))) {
     const { openNamedPull } = await import("../../lib/intent/share/open-pull.js");
-    return loadPull(await openNamedPull(project, pullName), record.store, "user", warnings);
+    return loadPull(await openNamedPull(project, pullName), record.store, "user");
   }
-  const loaded = await loadChange(project, record, target, warnings);
+  const loaded = await loadChange(project, record, target);
   const { change } = loaded;
   if (repo && change.target.commits.length > 0 && change.entries.length === 0) {
     hintAtRemoteNotes(project, repo, { daily: true });
-    change.warnings = [...warnings];
+    change.warnings = [...project.warnings];
   }
   return loaded;
 }

@@ -32,7 +32,7 @@ export async function reportComment(options: ReportOptions, context: Context): P
   const name = parsePullName(options.target ?? "");
   if (!name) throw new CcrError("USAGE", "--comment needs a pull request: '#12', in quotes, or PR for this branch's.");
   const open = await openNamedPull(project, name);
-  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone");
 
   const out = options.out ? resolve(context.cwd, options.out) : undefined;
   const report =

@@ -56,7 +56,7 @@ export async function report(options: ReportOptions, context: Context): Promise<
   if (options.comment) return (await import("./report-comment.js")).reportComment(options, context);
   const project = projectAt(context);
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
-  const loaded = await loadTarget(project, options.endSession ? SESSION : options.target, context);
+  const loaded = await loadTarget(project, options.endSession ? SESSION : options.target);
   if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
     return context.print({ ...loaded.change, report: null }, () => [NOTHING_TO_REVIEW]);
   }

@@ -5,6 +5,6 @@ import { loadTarget } from "./load-target.js";
 
 export async function show({ target }: { target?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
-  const { change } = await loadTarget(project, target ?? (project.repo ? "HEAD" : undefined), context);
+  const { change } = await loadTarget(project, target ?? (project.repo ? "HEAD" : undefined));
   await context.print(change, () => renderTerminal(change, context.colors), { paged: true });
 }

@@ -36,7 +36,7 @@ export async function why(options: { place: string; explain?: boolean }, context
   if (line === null || !reason)
     return context.print({ file, line, ranges }, () => renderWhy(file, ranges, context.colors), { paged: true });
 
-  const around = await lineContextOf(project, store, answer, context.warnings);
+  const around = await lineContextOf(project, store, answer);
   const explanation = options.explain ? explainMissingReason(project, store, file, reason) : undefined;
   if (explanation?.length && !isOn(project.stateDir)) explanation.push("ccr is off here. Run ccr on to record again.");
   await context.print({ file, ...reason, ...around, explanation }, () => [

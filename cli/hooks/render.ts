@@ -14,18 +14,14 @@ import type { HookCall } from "./hook-call.js";
 
 /** The background jobs `render` and `narrate`: the report of a commit, or of `session:ID`, over the pages at `paths`. */
 export async function render({ name: job, args: [name = "", ...paths], place, warn }: HookCall): Promise<HookReply> {
-  const warnings: string[] = [];
-  const project = openProject(place, (message) => {
-    if (!warnings.includes(message)) warnings.push(message);
-    warn(message);
-  });
+  const project = openProject(place, warn);
   const session = /^session:(.+)/.exec(name)?.[1];
   const target = session ? sessionTarget(project, [], session) : resolveTarget(project, name);
   // A note can change while its first report is being rendered. Jobs take turns, so the last one reads the newest note.
   const renderNow = (): Promise<LoadedChange> =>
     withLock(statePath(project.stateDir, "render-*.lock", hashId(name)), async () => {
       const matched = await matchTarget(project, new Store(project.stateDir, warn), target);
-      const change = await buildChange(project, matched, warnings);
+      const change = await buildChange(project, matched);
       rewriteReports(project, change, depthOf({}, project.config, change.story), paths);
       return { change, matched };
     });

@@ -31,11 +31,8 @@ export async function share({ args: [remote = "", pid], place, warn }: HookCall)
   if (updates.length === 0 || !listRemotes(repo).includes(remote)) return {};
   try {
     const endpoint = endpointOf(repo, remote, "push", CALL_DEADLINE_MS);
-    const tips = listRemoteRefs(
-      repo,
-      endpoint,
-      updates.map(([, , ref = ""]) => ref),
-    );
+    const pushedRefs = updates.map(([, , ref = ""]) => ref);
+    const tips = listRemoteRefs(repo, endpoint, pushedRefs);
     // After a dry run or a rejection the ref is where it was. After a real push, someone else may have moved it on.
     const arrived = updates.some(([, id = "", ref = "", old]) => {
       const now = tips.get(ref);

@@ -38,8 +38,8 @@ export function withStory(change: Change, { matches }: MatchedTarget, stories: r
 }
 
 /** A Change as far as the diff and the record tell it: with no chapters, connections or story yet. */
-export function changeWithoutAnalysis(project: Project, explained: MatchedTarget, warnings: readonly string[]): Change {
-  const { target, base, matches, entries, reanalysed } = explained;
+export function changeWithoutAnalysis(project: Project, matched: MatchedTarget): Change {
+  const { target, base, matches, entries, reanalysed } = matched;
   const files = matches.map((match) => changedFile(match, entries));
   if (target.head === null) markUntouched(files);
   return {
@@ -53,7 +53,7 @@ export function changeWithoutAnalysis(project: Project, explained: MatchedTarget
       commits: target.commits.map(commitInfo),
     },
     story: null,
-    warnings: [...warnings],
+    warnings: [...project.warnings],
     files,
     entries: [...entries.values()],
     chapters: [],
@@ -78,16 +78,11 @@ export function addAnalysis(change: Change, analysis: Analysis): void {
   setConnections(change, analysis.connections);
 }
 
-/** `warnings` is the list that `project.warn` adds to. */
-export async function buildChange(
-  project: Project,
-  explained: MatchedTarget,
-  warnings: readonly string[],
-): Promise<Change> {
-  const { target, base, matches, stories } = explained;
+export async function buildChange(project: Project, matched: MatchedTarget): Promise<Change> {
+  const { target, base, matches, stories } = matched;
   const diffs = matches.map(({ file }) => file);
   const analysis = await analysisOf(project, diffs, base, target.head);
-  const change = changeWithoutAnalysis(project, explained, warnings);
+  const change = changeWithoutAnalysis(project, matched);
   addAnalysis(change, analysis);
-  return withStory(change, explained, stories);
+  return withStory(change, matched, stories);
 }

@@ -44,10 +44,8 @@ export function chaptersOf(
   links: readonly HunkLink[],
 ): Chapter[] {
   const all = files.flatMap(piecesOf);
-  const byEntry = groupBy(
-    all.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece }))),
-    ({ id }) => id,
-  );
+  const pairs = all.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece })));
+  const byEntry = groupBy(pairs, ({ id }) => id);
   const position = new Map(all.map(({ piece }, index) => [piece, index]));
   const passageOf = (same: readonly ShownEntry[]): Passage => {
     const pieces = unique(same.flatMap(({ id }) => byEntry.get(id) ?? []).map(({ piece }) => piece));

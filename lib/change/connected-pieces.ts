@@ -96,10 +96,8 @@ function titleSymbolsOf(links: readonly HunkLink[]): TitleSymbol[] {
 /** A title for each group of links. No two are the same: symbols of one name get their file added, and what is still equal gets a number. */
 function distinctTitles(groups: readonly (readonly HunkLink[])[]): string[] {
   const subjects = groups.map(titleSymbolsOf);
-  const byName = groupBy(
-    subjects.flatMap(([first]) => first ?? []),
-    ({ name }) => name,
-  );
+  const mainSymbols = subjects.flatMap(([first]) => first ?? []);
+  const byName = groupBy(mainSymbols, ({ name }) => name);
   const counts = new Map<string, number>();
   return subjects.map(([first, second], index) => {
     const isAmbiguous = first && byName.get(first.name)?.some(({ file }) => file !== first.file);

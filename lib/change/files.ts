@@ -29,6 +29,7 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
     keys.set(id, key);
     return key;
   };
+  const hunks = hunksOf({ ...match, file }, (attribution: Attribution) => attribution.ids.map(keyOfEntry).join(""));
   return {
     path: file.path,
     status: file.status,
@@ -41,10 +42,7 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
     additions: sum(file.blocks, (block) => block.newEnd - block.newStart),
     deletions: sum(file.blocks, (block) => block.oldEnd - block.oldStart),
     entries: idsIn(match).explaining,
-    hunks: withReadableLines(
-      file,
-      hunksOf({ ...match, file }, (attribution: Attribution) => attribution.ids.map(keyOfEntry).join("")),
-    ),
+    hunks: withReadableLines(file, hunks),
   };
 }
 

@@ -17,14 +17,13 @@ export async function lineContextOf(
   project: Project,
   store: Store,
   { reasons: [reason], wholeChanges }: WhyResult,
-  warnings: readonly string[],
 ): Promise<LineContext> {
   const { commit = null, entries: [entry] = [] } = reason ?? {};
   if (!entry) return { chapter: null, connections: [] };
   const explained =
     wholeChanges.get(commit) ??
     (await matchTarget(project, store, commit ? resolveTarget(project, commit) : UNCOMMITTED));
-  const { chapters, connections } = await buildChange(project, explained, warnings);
+  const { chapters, connections } = await buildChange(project, explained);
   const chapter = chapters.find(({ entries }) => entries.includes(entry.id));
   return {
     chapter: chapter ? { title: chapter.title, files: chapter.files } : null,

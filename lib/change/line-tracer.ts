@@ -42,13 +42,8 @@ function lineBeforeFormatting({ blocks, oldLines, newLines }: FileDiff, position
   }
   // A line with only a bracket on it goes with the text before it.
   let offset = Math.max(added.slice(0, position - block.newStart).join("").length - (key === "" ? 1 : 0), 0);
-  return (
-    block.oldStart +
-    Math.max(
-      removed.findIndex(({ length }) => (offset -= length) < 0),
-      0,
-    )
-  );
+  const index = removed.findIndex(({ length }) => (offset -= length) < 0);
+  return block.oldStart + Math.max(index, 0);
 }
 
 /** Follows lines back to the changes that wrote them. */
@@ -66,14 +61,14 @@ export class LineTracer {
 
   /** Records what one change says of a line. Returns the older line to trace next, if it only reformatted this one. */
   applyChange(
-    explained: MatchedTarget,
+    matched: MatchedTarget,
     commit: Commit | null,
     { asked, path, line }: Omit<LineToTrace, "commit">,
   ): LineToTrace | "check-moves" | null {
-    const match = explained.matches.find(({ file }) => file.path === path);
+    const match = matched.matches.find(({ file }) => file.path === path);
     const position = match && commit ? alignAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
     const attribution = match?.added.get(position);
-    const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => explained.entries.get(id) ?? []);
+    const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => matched.entries.get(id) ?? []);
     const entries = shown(attribution?.ids);
     const hasReason = entries.some(({ intent }) => intent !== null);
     if (hasReason || !this.reasons.has(asked)) {
@@ -86,8 +81,8 @@ export class LineTracer {
       });
     }
     const old = match ? lineBeforeFormatting(match.file, position) : null;
-    if (match && old !== null && explained.base)
-      return { asked, commit: explained.base, path: match.file.oldPath ?? path, line: old + 1 };
+    if (match && old !== null && matched.base)
+      return { asked, commit: matched.base, path: match.file.oldPath ?? path, line: old + 1 };
     return hasReason ? null : "check-moves";
   }
 
@@ -105,16 +100,16 @@ export class LineTracer {
     const notes = reader.of([...byCommit.keys()]);
     const paths = this.isOneLine && notes.size > 0 ? undefined : unique(origins.map(({ path }) => path));
     const commits = [...commitsById(repo, [...byCommit.keys()]).values()];
-    for await (const [commit, explained] of matchEachCommit(
+    for await (const [commit, matched] of matchEachCommit(
       this.project,
       this.store,
       { repo, reader, notes },
       commits,
       paths,
     )) {
-      if (!paths) this.wholeChanges.set(commit.id, explained);
+      if (!paths) this.wholeChanges.set(commit.id, matched);
       for (const one of byCommit.get(commit.id) ?? []) {
-        const outcome = this.applyChange(explained, commit, one);
+        const outcome = this.applyChange(matched, commit, one);
         if (outcome === "check-moves") unexplained.push(...(commit.parents.length > 0 ? [one] : []));
         else if (outcome) next.push(outcome);
       }

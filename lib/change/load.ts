@@ -19,19 +19,18 @@ export interface LoadedChange {
 
 /**
  * Builds a target's Change. With no target it is the uncommitted work or, where an agent's session asks and there is
- * none, that session's commits. `warnings` is the list that `project.warn` adds to.
+ * none, that session's commits.
  */
 export async function loadChange(
   project: Project,
   { store, sessions }: SyncedRecord,
   text: string | undefined,
-  warnings: readonly string[],
 ): Promise<LoadedChange> {
   const matchNamed = (name: string): Promise<MatchedTarget> =>
     matchTarget(project, store, resolveTarget(project, name, sessions));
-  let explained = await matchNamed(text ?? UNCOMMITTED.name);
-  if (text === undefined && explained.matches.length === 0 && currentSession()) explained = await matchNamed(SESSION);
-  return { change: await buildChange(project, explained, warnings), matched: explained };
+  let matched = await matchNamed(text ?? UNCOMMITTED.name);
+  if (text === undefined && matched.matches.length === 0 && currentSession()) matched = await matchNamed(SESSION);
+  return { change: await buildChange(project, matched), matched };
 }
 
 /**
@@ -42,14 +41,13 @@ export async function loadPull(
   { project, pull, forkPoint, forkNotes, remote }: OpenPull,
   store: Store,
   readers: "user" | "everyone",
-  warnings: readonly string[],
 ): Promise<LoadedChange> {
   const name = `#${pull.number}`;
   const range = resolveTarget(project, `${forkPoint}..${pull.head.sha}`);
   const target: Target = { ...range, kind: "pull", name, title: `${name} ${oneLine(pull.title)}`, forkNotes };
   const all = await matchTarget(project, store, target);
   const matched = readers === "everyone" ? withShareableText(project, all, remote) : all;
-  return { change: await buildChange(project, matched, warnings), matched };
+  return { change: await buildChange(project, matched), matched };
 }
 
 /** The same change as if the reasons that must stay had not been recorded. */

@@ -80,10 +80,8 @@ function matchDiff(
   const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
   const candidates = [...noted, ...pending].filter(({ entry }) => !madeAfter || entry.at > madeAfter);
   const files = applyChangeLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
-  const vanished = vanishedFiles(
-    project.root,
-    pending.map(({ entry }) => entry),
-  );
+  const pendingEntries = pending.map(({ entry }) => entry);
+  const vanished = vanishedFiles(project.root, pendingEntries);
   const matches = match(followMoves(candidates, files, vanished), files);
   const recorded = entriesById(candidates);
   const used = matches.flatMap((found) => {
@@ -144,10 +142,8 @@ export async function* matchEachCommit(
 ): AsyncGenerator<[Commit, MatchedTarget]> {
   for (const merge of commits.filter(({ parents }) => parents.length > 1))
     yield [merge, await matchTarget(project, store, commitTarget(project, repo, merge), paths)];
-  for (const some of chunks(
-    commits.filter(({ parents }) => parents.length < 2),
-    MAX_BORROWERS,
-  )) {
+  const nonMerges = commits.filter(({ parents }) => parents.length < 2);
+  for (const some of chunks(nonMerges, MAX_BORROWERS)) {
     const sources = sourcesFor(project, repo, reader, some, notes);
     const diffs = readCommitDiffs(repo, some, project.rules, paths);
     for (const commit of some) {

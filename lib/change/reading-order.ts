@@ -74,11 +74,8 @@ export function inReadingOrder(chapters: readonly Chapter[], links: readonly Hun
     const byFile = [...groupBy(passage.pieces, ({ file }) => file).values()];
     return { ...passage, pieces: causesFirst(byFile, (pieces) => pieces, links, tierOfFile).flat() };
   };
-  const explained = causesFirst(
-    chapters.filter((chapter) => chapter.explained),
-    piecesIn,
-    links,
-  );
+  const withReasons = chapters.filter((chapter) => chapter.explained);
+  const explained = causesFirst(withReasons, piecesIn, links);
   return [...explained, ...chapters.filter((chapter) => !chapter.explained)].map((chapter) => {
     const passages = causesFirst(chapter.passages, ({ pieces }) => pieces, links).map(orderPassage);
     const ordered = { ...chapter, passages };

@@ -4,11 +4,8 @@ import { readUserText } from "../support/files.js";
 import { checkJson } from "../support/json.js";
 import { describeIssue, isRecord, normalizeKey } from "../support/schema.js";
 import { truncate } from "../support/text.js";
-import { FORGE } from "./settings/forge.js";
-import { GENERAL } from "./settings/general.js";
-import { REFLECT } from "./settings/reflect.js";
-import { REVIEW } from "./settings/review.js";
-import type { Setting, Settings, ValuesOf } from "./settings/setting.js";
+import type { Setting, Settings, ValuesOf } from "./setting-types.js";
+import { FORGE, GENERAL, REFLECT, REVIEW } from "./settings.js";
 
 /** In a file, each is an object of its own. In git config it is a subsection: `ccr.review.quotaDebt`. */
 export const SECTIONS = { review: REVIEW, forge: FORGE, reflect: REFLECT };

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { SECTIONS } from "./config.js";
-import { GENERAL } from "./settings/general.js";
-import type { Setting, Settings } from "./settings/setting.js";
+import type { Setting, Settings } from "./setting-types.js";
+import { GENERAL } from "./settings.js";
 
 const USER_ONLY = "Counts only from your own config or git config.";
 

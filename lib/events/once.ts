@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { statePath } from "../state/layout.js";
-import { isOlderThan } from "../support/file-age.js";
-import { listFolder, makePrivateFolder, remove, writeIfMissing } from "../support/files.js";
+import { isOlderThan, listFolder, makePrivateFolder, remove, writeIfMissing } from "../support/files.js";
 import { hashId } from "../support/hash.js";
 
 const SAME_EVENT_MS = 5000;

@@ -2,7 +2,7 @@
 // reader needs to the outbox, in batches. The reader deletes each batch that it has handled.
 import { join } from "node:path";
 import type { AgentEvent } from "../agents/events.js";
-import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
+import { readCacheFile, writeCacheFile } from "../state/json-file.js";
 import { statePath } from "../state/layout.js";
 import { listFolder, remove } from "../support/files.js";
 import { redact } from "../support/redact.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { chunks } from "../support/collections.js";
-import { modifiedAt } from "../support/file-age.js";
+import { modifiedAt } from "../support/files.js";
 import { splitLines } from "../support/text.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { chunks, unique } from "../support/collections.js";
 import { CcrError, type Warn } from "../support/errors.js";
-import { isOlderThan } from "../support/file-age.js";
-import { remove } from "../support/files.js";
+import { isOlderThan, remove } from "../support/files.js";
 import { formatMiB, LIMITS } from "../support/limits.js";
 import { splitLines } from "../support/text.js";
 import { changesBetween } from "./changes.js";

@@ -4,6 +4,7 @@ import { pathRules, type PathRules } from "../config/path-rules.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG, userConfigFile } from "../state/layout.js";
 import { codeOf, type Warn } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
+import { redact } from "../support/redact.js";
 import { decodeText } from "../support/text.js";
 import { locateProject, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
@@ -14,6 +15,8 @@ export interface Project extends ProjectLocation {
   config: Config;
   rules: PathRules;
   warn: Warn;
+  /** Each distinct message that `warn` has had so far, redacted. */
+  warnings: ReadonlySet<string>;
 }
 
 /** Null when git is not installed. */
@@ -35,22 +38,29 @@ function gitConfig(location: ProjectLocation): ConfigSource | null {
 /** Reads one of the repository's own config files. With `section`, the file holds that section's keys alone. */
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
-function withConfig(location: ProjectLocation, warn: Warn, read: ReadConfig): Project {
+function withConfig(location: Omit<Project, "config" | "rules">, read: ReadConfig): Project {
+  const { warn } = location;
   const fromGit = gitConfig(location);
   const files = [configFile(userConfigFile(), true, warn), read(REVIEW_CONFIG, "review"), read(PROJECT_CONFIG)];
   const config = mergeConfig(fromGit ? [...files, fromGit] : files, warn);
   const rules = pathRules(config.sensitive, config.not_sensitive);
-  return { ...location, repo: fromGit ? location.repo : null, config, rules, warn };
+  return { ...location, repo: fromGit ? location.repo : null, config, rules };
 }
 
-export function openProject(location: ProjectLocation, warn: Warn): Project {
-  return withConfig(location, warn, (path, section) => configFile(join(location.root, path), false, warn, section));
+export function openProject(location: ProjectLocation, onWarning: Warn): Project {
+  const warnings = new Set<string>();
+  const warn: Warn = (message) => {
+    warnings.add(redact(message));
+    onWarning(message);
+  };
+  const read: ReadConfig = (path, section) => configFile(join(location.root, path), false, warn, section);
+  return withConfig({ ...location, warn, warnings }, read);
 }
 
 /** The same project, with the config files of `commit` in place of the work tree's. `name` is for messages. */
 export function projectWithConfigAt(project: Project, commit: string, name: string): Project {
   const { repo, warn } = project;
-  return withConfig(project, warn, (path, section) => {
+  return withConfig(project, (path, section) => {
     const object = repo && findObjects(repo, [`${commit}:${path}`])[0];
     const isReadable = object?.type === "blob" && object.size <= LIMITS.jsonBytes;
     const bytes = repo && isReadable ? readObjects(repo, [object.id]).get(object.id) : undefined;

@@ -22,7 +22,6 @@ interface StartOptions {
   /** If true, a review that could be resumed is closed, and a new one is started. */
   fresh: boolean;
   /** The list that the project's `warn` adds to. */
-  warnings: readonly string[];
 }
 
 interface StartedReview extends LoadedReview {
@@ -76,7 +75,7 @@ async function saveVersionIfChanged(
   if (latest >= LIVE_LIMITS.versions) {
     throw new CcrError("TOO_LARGE", `Review ${id} has ${latest} versions, the most. Run ccr live start --new.`);
   }
-  const version = await draft.toVersion(previous, options.warnings);
+  const version = await draft.toVersion(previous);
   const trees = version.sections.flatMap(({ base, head }, index): [string, string][] => [
     [`base-${index}`, base],
     [`head-${index}`, head],

@@ -25,10 +25,8 @@ function reproducibleOldReports({ repo }: Project, reports: readonly StoredRepor
     .slice(KEPT_REPORTS)
     .filter(({ date }) => Date.now() - date.getTime() > KEPT_DAYS * DAY_MS)
     .filter(({ name, commit }) => commit !== null && isReportOf(name, commit));
-  const commits = findObjects(
-    repo,
-    old.map(({ commit }) => commit ?? ""),
-  );
+  const ids = old.map(({ commit }) => commit ?? "");
+  const commits = findObjects(repo, ids);
   return old.filter((_, index) => commits[index]?.type === "commit");
 }
 

@@ -3,12 +3,11 @@ import { closeSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { workTreeName, type ProjectLocation } from "../git/locate.js";
-import { readCacheFile, writeCacheFile } from "../state/cache-file.js";
+import { readCacheFile, writeCacheFile } from "../state/json-file.js";
 import { statePath } from "../state/layout.js";
 import { isRunning, withLock } from "../state/lock.js";
 import { CcrError } from "../support/errors.js";
-import { modifiedAt } from "../support/file-age.js";
-import { ifPresent, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
+import { ifPresent, makePrivateFolder, modifiedAt, readText, remove, writeAtomic } from "../support/files.js";
 import { hashId } from "../support/hash.js";
 import { packagePath } from "../support/package-path.js";
 

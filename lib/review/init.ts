@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseTree, stripComments, type Node } from "jsonc-parser";
 import { configFile } from "../config/config.js";
-import { REVIEW } from "../config/settings/review.js";
+import { REVIEW } from "../config/settings.js";
 import { pathInProject } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG } from "../state/layout.js";

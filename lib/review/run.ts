@@ -29,16 +29,10 @@ import { countVotes, type JudgedFinding } from "./verify/votes.js";
 
 /** Reviews a Change. A model or a check that does not answer is no error: it makes the review partial. */
 export async function runReview(project: Project, change: Change, options: ReviewOptions = {}): Promise<Review> {
-  const warnings = new Set(change.warnings);
-  const warn = (message: string): void => {
-    warnings.add(message);
-    project.warn(message);
-  };
-  const collectingWarnings = { ...project, warn };
-  const plan = planReview(collectingWarnings, change, options);
-  const copy = new ProjectCopy(collectingWarnings, change);
+  const plan = planReview(project, change, options);
+  const copy = new ProjectCopy(project, change);
   try {
-    return { ...(await new Pipeline(collectingWarnings, plan, options, copy).run()), warnings: [...warnings] };
+    return { ...(await new Pipeline(project, plan, options, copy).run()), warnings: [...project.warnings] };
   } finally {
     copy.dispose();
   }

@@ -1,8 +1,9 @@
 import { renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { CcrError, codeOf, type Warn } from "../support/errors.js";
-import { listFolder, readJson, remove, writeAtomic } from "../support/files.js";
+import { listFolder, makePrivateFolder, readJson, readText, remove, writeAtomic } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
+import { isRecord, parseJson } from "../support/schema.js";
 import { formatLocalTimestamp } from "../support/time.js";
 
 const VERSION = 1;
@@ -57,4 +58,16 @@ export class StateFile<T extends object> {
     warn(`${this.path} was damaged. It is kept as ${setAside(this.path)}.`);
     return {};
   }
+}
+
+/** A small JSON file that is written whole, with no lock. Unlike a StateFile, a damaged one is not kept. */
+export function writeCacheFile(path: string, fields: object): void {
+  makePrivateFolder(dirname(path));
+  writeAtomic(path, `${JSON.stringify({ v: VERSION, ...fields })}\n`, 0o600);
+}
+
+/** Null for a file that is missing, damaged or of another version. */
+export function readCacheFile(path: string): Record<string, unknown> | null {
+  const stored = parseJson(readText(path) ?? "");
+  return isRecord(stored) && stored.v === VERSION ? stored : null;
 }

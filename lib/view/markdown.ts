@@ -83,10 +83,8 @@ class MarkdownView {
 
   private fileList(paths: readonly string[]): string[] {
     const items = unique(paths).flatMap((path) => this.lookup.file(path) ?? []);
-    return list(
-      items.map((file) => this.fileItem(file)),
-      "file",
-    );
+    const fileItems = items.map((file) => this.fileItem(file));
+    return list(fileItems, "file");
   }
 
   /** The story's annotations are shown where a file is first listed. */

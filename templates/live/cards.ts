@@ -19,7 +19,7 @@ export const cardOf = (inner: EventTarget | null): HTMLElement | null => closest
 export const pathOf = (card: HTMLElement): string => JSON.parse(card.dataset.path ?? "") as string;
 export const sectionOf = (card: HTMLElement): number => Number(closest(card, ".part")?.dataset.section);
 export const rowsIn = (card: HTMLElement): HTMLElement[] => all(`${ROW}:not(.twin)`, card);
-export const isCollapsed = (card: HTMLElement): boolean => one(".inside", card).hidden;
+export const isCollapsed = (card: HTMLElement): boolean => Boolean(one(".inside", card).hidden);
 export const isPending = (card: HTMLElement): boolean => card.querySelector(".pending") !== null;
 
 /** 0 for a row that has no line on that side. */

@@ -8,7 +8,7 @@ import { ReviewerAnswer } from "../../lib/review/calls/answers.js";
 import { ownDismissals } from "../../lib/review/store/dismissals.js";
 import { gateVerdict } from "../../lib/review/gates/ci-gate.js";
 import { findAnchor } from "../../lib/review/findings/quote.js";
-import { readCacheFile } from "../../lib/state/cache-file.js";
+import { readCacheFile } from "../../lib/state/json-file.js";
 import { splitLines } from "../../lib/support/text.js";
 import { FILES } from "../review/shop.js";
 import { withRepo } from "../support/sandbox.js";

@@ -3,7 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ReviewerAnswer } from "../../lib/review/calls/answers.js";
 import { cacheKey, ModelCalls } from "../../lib/review/calls/model-calls.js";
-import { writeCacheFile } from "../../lib/state/cache-file.js";
+import { writeCacheFile } from "../../lib/state/json-file.js";
 import { claim, withReviewers } from "../support/reviewers.js";
 import { filesBelow, withFolder } from "../support/sandbox.js";
 import { GUARD, PRICE, REASON, withShop, wrongGuard } from "./shop.js";

@@ -1,71 +1,60 @@
 import { Argument, Option, type Command } from "commander";
-import { define } from "../../define.js";
+import { commandsOf } from "../../define.js";
 
 function defineUserCommands(live: Command): void {
-  define(
-    live,
+  const add = commandsOf(live);
+  add(
     "start",
     "open a review of the uncommitted work, or its next version, and print its URL",
     "ccr live start --open",
-    async () => (await import("./start.js")).start,
+    () => import("./start.js"),
   )
     .option("--new", "close the current review and start over")
     .option("--open", "open it in the browser");
-  define(
-    live,
-    "list",
-    "list the reviews of all repositories",
-    "ccr live list",
-    async () => (await import("./list.js")).list,
-  );
-  define(
-    live,
+  add("list", "list the reviews of all repositories", "ccr live list", () => import("./list.js"));
+  add(
     "close [review]",
     "close a review without submitting it (default: this window's)",
     "ccr live close --stale",
-    async () => (await import("./list.js")).close,
+    () => import("./list.js"),
   ).option("--stale", "close every expired review");
 }
 
 function defineAgentCommands(live: Command): void {
+  const add = commandsOf(live);
   const kind = new Option("--kind <kind>", "a question stays open until the user answers");
-  define(
-    live,
+  add(
     "wait [review]",
     "wait for the next comments or for Submit, as Claude Code's hook does",
     "ccr live wait --timeout 60",
-    async () => (await import("./wait.js")).wait,
+    () => import("./wait.js"),
   ).option("--timeout <seconds>", "give up after this long");
-  define(
-    live,
+  add(
     "reply <thread> <text>",
     "answer in a thread, in Markdown; - reads it from stdin",
     "ccr live reply 3fa9c1-1 'Should a 503 be retried too?' --kind question",
-    async () => (await import("./reply.js")).reply,
+    () => import("./reply.js"),
   )
     // The text may start with a dash, as a Markdown list does.
     .allowUnknownOption()
     .addOption(kind.choices(["clarification", "question"]).default("clarification"));
-  define(
-    live,
+  add(
     "ask <thread> <card>",
     "offer a choice in a thread, as JSON; - reads it from stdin",
     `ccr live ask 3fa9c1-1 '{"header":"Backoff","question":"Which one?","options":[{"label":"Fixed","description":"Simple","code":"sleep(1)"},{"label":"None","description":"Fails at once","markdown":"No *retry*"}]}'`,
-    async () => (await import("./reply.js")).ask,
+    () => import("./reply.js"),
   );
-  define(
-    live,
+  add(
     "feedback [review]",
     "print the threads and open questions as they were submitted",
     "ccr live feedback --json",
-    async () => (await import("./feedback.js")).feedback,
+    () => import("./feedback.js"),
   );
-  define(
-    live,
+  add(
     "answer <question> <text>",
     "record what the user said to an open question",
     "ccr live answer 3fa9c1-1.2 'Yes, retry a 503 too'",
-    async () => (await import("./feedback.js")).answer,
+    () => import("./feedback.js"),
   ).allowUnknownOption();
 }
 
@@ -76,12 +65,11 @@ export function defineLive(program: Command): void {
     .addHelpText("after", "\nExample:\n  ccr live start");
   defineUserCommands(live);
   defineAgentCommands(live);
-  define(
-    live,
+  commandsOf(live)(
     "serve [review]",
     "run an open review's server in the foreground; start runs it for you",
     "ccr live serve 3fa9c1",
-    async () => (await import("./serve.js")).serve,
+    () => import("./serve.js"),
   );
   live.command("connect <review>", { hidden: true }).action(async (review: string) => {
     await (await import("./connect.js")).connect(review);

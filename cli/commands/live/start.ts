@@ -26,7 +26,7 @@ export async function start(options: { new?: boolean; open?: boolean }, context:
   const agentProcess = currentAgentProcess();
   requireOn(workspace.project.stateDir);
   const hasNoHooks = lacksHooks(workspace.project, agentProcess !== null);
-  const started = await startReview(workspace, { agentProcess, fresh: options.new === true, warnings });
+  const started = await startReview(workspace, { agentProcess, fresh: options.new === true });
   if (!started) {
     const nothing = { review: null, url: null, version: null, files: 0, reused: false, pid: null, warnings };
     return context.print(nothing, () => ["There is nothing to review: no file has changed."]);

@@ -1,7 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { collect, define } from "../../define.js";
-import type * as Decide from "./decide.js";
-import type * as Lessons from "./lessons.js";
+import { collect, commandsOf } from "../../define.js";
 
 const TARGETS_HELP = `
 Targets: root (CLAUDE.md), local, dir[:FOLDER], rules[:GLOBS], global, user-rules, memory, agents, review, skill[:NAME].`;
@@ -19,20 +17,18 @@ function addModelOptions(command: Command, daysHelp: string): void {
 }
 
 function defineDecisions(reflect: Command): void {
-  const load = (): Promise<typeof Decide> => import("./decide.js");
-  const preview = define(
-    reflect,
+  const add = commandsOf(reflect);
+  const preview = add(
     "preview <id>",
     "show the diff of a lesson or a skill, with your changes",
     "ccr reflect preview 3f9a2c --to rules",
-    async () => (await load()).preview,
+    () => import("./decide.js"),
   );
-  const accept = define(
-    reflect,
+  const accept = add(
     "accept <ids...>",
     "write lessons or skills",
     "ccr reflect accept 3f9a2c --rule 'Use pnpm.' --to local",
-    async () => (await load()).accept,
+    () => import("./decide.js"),
   );
   for (const command of [preview, accept]) {
     command
@@ -42,86 +38,74 @@ function defineDecisions(reflect: Command): void {
       .option("--name <name>", "give the skill this name")
       .addHelpText("after", TARGETS_HELP);
   }
-  define(
-    reflect,
+  add(
     "skip [ids...]",
     "discard lessons; with no id, all of this project's",
     "ccr reflect skip 3f9a2c",
-    async () => (await load()).skip,
+    () => import("./decide.js"),
   ).option("--all", "discard those of your other projects too");
-  define(
-    reflect,
+  add(
     "undo [id]",
     "undo the latest accepted change, or the one with this id",
     "ccr reflect undo",
-    async () => (await load()).undo,
+    () => import("./decide.js"),
   );
 }
 
 function defineQueue(reflect: Command): void {
-  define(
-    reflect,
+  const add = commandsOf(reflect);
+  add(
     "queue",
     "list the queued corrections, without calling a model",
     "ccr reflect queue",
-    async () => (await import("./queue.js")).queue,
+    () => import("./queue.js"),
   ).option("--all", "in all your projects");
-  define(
-    reflect,
+  add(
     "import [file]",
     "add a learnings-queue.json to the queue (default: the one in ~/.claude)",
     "ccr reflect import",
-    async () => (await import("./import.js")).importQueue,
+    () => import("./import.js"),
   );
-  define(
-    reflect,
+  add(
     "detect",
     "judge JSON Lines with a prompt on stdin, by the patterns alone",
     `echo '{"prompt":"never push to main"}' | ccr reflect detect --json`,
-    async () => (await import("./detect.js")).detectPrompts,
+    () => import("./detect.js"),
   );
-  define(
-    reflect,
-    "on",
-    "resume capturing corrections",
-    "ccr reflect on",
-    async () => (await import("./switch.js")).on,
-  ).option("--global", "undo off --global");
-  define(
-    reflect,
+  add("on", "resume capturing corrections", "ccr reflect on", () => import("./switch.js")).option(
+    "--global",
+    "undo off --global",
+  );
+  add(
     "off",
     "stop capturing corrections; edits are still recorded",
     "ccr reflect off",
-    async () => (await import("./switch.js")).off,
+    () => import("./switch.js"),
   ).option("--global", "in all projects");
 }
 
 export function defineReflect(program: Command): void {
-  const lessons = (): Promise<typeof Lessons> => import("./lessons.js");
-  const reflect = define(
-    program,
+  const reflect = commandsOf(program)(
     "reflect",
     "turn your corrections into rules, one by one",
     "ccr reflect --scan-history --days 60",
-    async () => (await lessons()).reflect,
+    () => import("./lessons.js"),
   );
-  const propose = define(
-    reflect,
+  const propose = commandsOf(reflect)(
     "propose",
     "list the lessons without asking about each",
     "ccr reflect propose --json",
-    async () => (await lessons()).propose,
+    () => import("./lessons.js"),
   );
   for (const command of [reflect, propose]) {
     command.option("--scan-history", "also search this project's past transcripts");
     addModelOptions(command, "how far back to search them (default: 30)");
   }
-  const skills = define(
-    reflect,
+  const skills = commandsOf(reflect)(
     "skills",
     "draft skills for the work that you keep asking for",
     "ccr reflect skills --days 30",
-    async () => (await import("./skills.js")).skills,
+    () => import("./skills.js"),
   );
   addModelOptions(skills, "how far back to read (default: 14)");
   defineDecisions(reflect);

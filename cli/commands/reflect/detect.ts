@@ -25,7 +25,7 @@ function detectionLine({ type, confidence, text }: Detection): string {
   return `${(type ?? "-").padEnd(10)} ${confidence.toFixed(2)}  ${quote}`;
 }
 
-export async function detectPrompts(_options: object, { print, warn }: Context): Promise<void> {
+async function detectPrompts(_options: object, { print, warn }: Context): Promise<void> {
   if (process.stdin.isTTY) throw new CcrError("USAGE", `Pipe JSON Lines into it. ${FORMAT_HINT}`);
   const input = await readStdin(REFLECT_LIMITS.inputBytes, "Split it.");
   const lines = input.split(/\r\n?|\n/).map((line) => line.trim());
@@ -39,3 +39,5 @@ export async function detectPrompts(_options: object, { print, warn }: Context):
   const verdicts = detections.map(({ text, ...verdict }) => verdict);
   await print(verdicts, () => detections.map(detectionLine));
 }
+
+export { detectPrompts as detect };

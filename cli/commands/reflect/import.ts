@@ -7,7 +7,7 @@ import { projectKey } from "../../../lib/reflect/state.js";
 import { pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
-export async function importQueue({ file }: { file?: string }, context: Context): Promise<void> {
+async function importQueue({ file }: { file?: string }, context: Context): Promise<void> {
   const project = projectAt(context);
   const { items, unreadable } = readLearnings(project, file ? resolve(context.cwd, file) : learningsFile());
   const current = items.filter((item) => freshness(item) > 0);
@@ -34,3 +34,5 @@ export async function importQueue({ file }: { file?: string }, context: Context)
     ...details.filter(([amount]) => amount > 0).map(([amount, what]) => `  ${amount} ${what}`),
   ]);
 }
+
+export { importQueue as import };

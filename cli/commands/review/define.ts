@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { collect, define } from "../../define.js";
+import { collect, commandsOf } from "../../define.js";
 
 const TARGETS = `
 With no target, it is the uncommitted work, else the branch against the default branch, else the last commit.
@@ -32,84 +32,69 @@ function addReviewOptions(command: Command): Command {
 }
 
 function defineFollowUpCommands(review: Command): void {
-  define(
-    review,
-    "show",
-    "print the last review again",
-    "ccr review show --format markdown",
-    async () => (await import("./show.js")).show,
-  ).addOption(format());
-  define(
-    review,
+  const add = commandsOf(review);
+  add("show", "print the last review again", "ccr review show --format markdown", () => import("./show.js")).addOption(
+    format(),
+  );
+  add(
     "export <file>",
     "write the last review to a .md, .html, .sarif or .json file",
     "ccr review export findings.sarif",
-    async () => (await import("./show.js")).exportReview,
+    () => import("./show.js"),
   );
-  define(
-    review,
+  add(
     "dismiss <ids...>",
     "do not raise these findings again until their code changes",
     "ccr review dismiss 8d7b3a9d54fa --reason 'The caller holds the lock' --share",
-    async () => (await import("./dismiss.js")).dismiss,
+    () => import("./dismiss.js"),
   )
     .option("--reason <text>", "why it is not a fault")
     .option("--share", "also put it in a git note, for ccr push to send")
     .addOption(new Option("--undo", "take the dismissal back").conflicts(["reason", "share"]));
-  define(
-    review,
-    "wait",
-    "wait for a --background review, and print it",
-    "ccr review wait",
-    async () => (await import("./background.js")).wait,
-  );
-  define(
-    review,
+  add("wait", "wait for a --background review, and print it", "ccr review wait", () => import("./background.js"));
+  add(
     "stop",
     "end a --background review; finished calls stay saved",
     "ccr review stop",
-    async () => (await import("./background.js")).stop,
+    () => import("./background.js"),
   );
 }
 
 const SHARE_REASONS = ["--share-reasons", "also when the review read reasons that ccr push would not share"] as const;
 
 function definePull(review: Command): void {
+  const add = commandsOf(review);
   review
     .option("--comment", "post the findings and the summary to the pull request")
     .option("--force", "also review a pull request that is a draft, closed, trivial or large")
     .option("--all", "review a pull request on every axis, and skip none")
     .option("--run-checks", "run the checks of a pull request that you have checked out and trust");
-  define(
-    review,
+  add(
     "post [pull...]",
     "post the latest review to its pull request; calls no model",
     "ccr review post '#12'",
-    async () => (await import("./post.js")).post,
+    () => import("./post.js"),
   ).option(...SHARE_REASONS);
-  define(
-    review,
+  add(
     "ticket <ids...>",
     "open an issue on the forge for each of these findings",
     "ccr review ticket 8d7b3a9d54fa",
-    async () => (await import("./post.js")).ticket,
+    () => import("./post.js"),
   ).option(...SHARE_REASONS);
-  define(
-    review,
+  add(
     "workflow <forge>",
     "write the CI workflow for github, gitea or forgejo",
     "ccr review workflow github",
-    async () => (await import("./workflow.js")).workflow,
+    () => import("./workflow.js"),
   ).option("--force", "replace one that differs");
 }
 
 export function defineReview(program: Command): void {
-  const review = define(
-    program,
+  const review = commandsOf(program)(
     "review [target...]",
     "have models look for faults in a change, and verify each finding",
     "ccr review last 3 commits src/ --exclude '*.md'",
-    async () => (await import("./review.js")).review,
+    () => import("./review.js"),
   );
   // Subcommands inherit this. A mistyped flag ends the run before `gate` can write its failing verdict.
   review.exitOverride((error) => {
@@ -128,20 +113,18 @@ export function defineReview(program: Command): void {
     .option("--ci", "the same as ccr review gate")
     .addOption(severity());
   addReviewOptions(
-    define(
-      review,
+    commandsOf(review)(
       "gate [target...]",
       "review, and exit 1 on a blocking finding or a partial review",
       "ccr review gate vs main --severity important",
-      async () => (await import("./gate.js")).gate,
+      () => import("./gate.js"),
     ),
   ).addOption(severity());
-  define(
-    review,
+  commandsOf(review)(
     "init",
     "write the review settings to .claude/reviewer.json",
     "ccr review init --commit-gate",
-    async () => (await import("./init.js")).init,
+    () => import("./init.js"),
   )
     .option("--commit-gate", "instead, review each of your commits in this repository first")
     .option("--no-commit-gate", "stop doing so");

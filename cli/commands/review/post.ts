@@ -43,7 +43,7 @@ export async function post(options: PostFlags & { pull: string[] }, context: Con
   const found = await findPull(hosting, name);
   const saved = typed ? reviewFor(project, hosting, found) : latest;
   const open = await openPull(project, hosting, found);
-  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone");
   if (!options.shareReasons) refuseLocalReasons(project, hosting, saved);
   const posted = await publish(open, change, saved.review);
   await context.print({ posted, warnings: context.warnings }, () => publishedLines(posted));

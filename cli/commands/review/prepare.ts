@@ -32,11 +32,11 @@ export async function prepareReview(
   const userOptions = { extraRules: acceptedRulesOutsideProject(project), ...optionsFromFlags(flags), paths };
   await syncFor(project, byFlag ?? words.target);
   if (flags.delta) {
-    const delta = await loadDelta(project, context.warnings);
+    const delta = await loadDelta(project);
     const { findings, unverified } = delta.earlier.review;
     return { project, ...delta, options: { ...userOptions, earlier: [...findings, ...unverified] } };
   }
-  const loaded = await loadChangeToReview(project, byFlag ?? words.target, userOptions, context.warnings);
+  const loaded = await loadChangeToReview(project, byFlag ?? words.target, userOptions);
   requireMatches(project, loaded.change, paths);
   return { project, ...loaded, options: userOptions };
 }

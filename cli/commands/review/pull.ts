@@ -55,7 +55,7 @@ async function postTo(
   const now = await open.forge.pull(open.pull.number);
   if (now.head.sha === open.pull.head.sha) return publish(open, change, review);
   const moved = await openPull(project, open, now);
-  const current = await loadPull(moved, (await sync(project)).store, "everyone", context.warnings);
+  const current = await loadPull(moved, (await sync(project)).store, "everyone");
   return publish(moved, current.change, review);
 }
 
@@ -76,7 +76,7 @@ export async function preparePull(
 
   const open = await openPull(project, hosting, found);
   // Only shareable reasons are loaded, even without --comment, since the findings may be posted later.
-  const { change } = await loadPull(open, (await sync(project)).store, "everyone", context.warnings);
+  const { change } = await loadPull(open, (await sync(project)).store, "everyone");
   requireMatches(open.project, change, userOptions.paths ?? []);
   const byContent = maySkip && skipByContent(change, open.project.config, userOptions);
   if (byContent) return printSkip(found, byContent, context);

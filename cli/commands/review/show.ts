@@ -18,8 +18,10 @@ export async function show(flags: ReviewFlags, context: Context): Promise<void> 
   await printReview(lastReview(context), flags, context);
 }
 
-export async function exportReview(flags: ReviewFlags & { file: string }, context: Context): Promise<void> {
+async function exportReview(flags: ReviewFlags & { file: string }, context: Context): Promise<void> {
   refuseFlags(flags, "ccr review export", ["out", "open", "comment"]);
   const path = await writeOutFile(lastReview(context), { ...flags, out: flags.file }, context);
   await context.print({ report: path }, () => [escapeControls(`Written to ${path}`)]);
 }
+
+export { exportReview as export };

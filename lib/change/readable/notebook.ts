@@ -57,10 +57,8 @@ function cellLines(lines: readonly string[]): Map<number, Shown[]> | null {
     },
   });
   const safeText = textReader(shown.map(({ text }) => text));
-  return groupBy(
-    shown.map((one, index) => ({ ...one, text: safeText(index) })),
-    ({ line }) => line,
-  );
+  const redacted = shown.map((one, index) => ({ ...one, text: safeText(index) }));
+  return groupBy(redacted, ({ line }) => line);
 }
 
 /** One line of JSON can hold a whole cell, and a comma can change a line. So what they show is compared once more. */

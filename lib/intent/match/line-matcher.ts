@@ -185,10 +185,8 @@ class LineMatcher {
 
   /** Among repeated lines, the diff may show an insertion a little above or below where the entry made it. */
   private followSlide(lines: readonly Line[], attribution: Attribution): void {
-    const shownUnchanged = groupBy(
-      lines.filter((line) => !line.changed),
-      (line) => line.fingerprint,
-    );
+    const unchanged = lines.filter((line) => !line.changed);
+    const shownUnchanged = groupBy(unchanged, (line) => line.fingerprint);
     for (const [edge, direction] of [
       [lines[0], -1],
       [lines.at(-1), 1],

@@ -56,10 +56,8 @@ function chooseSources(
   const likely = measured.filter(({ share, began }) => share > 0 && began <= target.committedAt + CLOCK_SLACK_MS);
   if (!likely.some(({ share }) => share >= 0.5)) return [];
   // A commit that this clone lacks cannot be in the target's history.
-  const present = commitsById(
-    repo,
-    likely.map(({ source }) => source.commit),
-  );
+  const likelyIds = likely.map(({ source }) => source.commit);
+  const present = commitsById(repo, likelyIds);
   const ancestors = ancestorsAmong(repo, [...present.keys()], target.id);
   const isRelated = (id: string): boolean => ancestors.has(id) || (present.has(id) && isAncestor(repo, target.id, id));
   const outside = likely

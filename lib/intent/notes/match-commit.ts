@@ -47,14 +47,8 @@ export function matchCommit(
   for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.certainty = "confirmed";
 
   const recorded = [...inherited, ...own];
-  const candidates = followMoves(
-    recorded,
-    files,
-    vanishedFiles(
-      project.root,
-      recorded.map(({ entry }) => entry),
-    ),
-  );
+  const recordedEntries = recorded.map(({ entry }) => entry);
+  const candidates = followMoves(recorded, files, vanishedFiles(project.root, recordedEntries));
   const matches = match(candidates, files);
   const staying = new Set([
     ...matches.flatMap(({ unfinished }) => [...unfinished]),

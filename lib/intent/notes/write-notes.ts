@@ -56,12 +56,8 @@ function inheritedNotes(
   if (undone.length === 0 && !created.some(({ sources, unnamedSources }) => sources.length > 0 || unnamedSources))
     return new Map();
   const notes = new NoteReader(repo, project.warn);
-  const borrowed = borrowFor(
-    project,
-    repo,
-    notes,
-    created.filter((one) => one.unnamedSources).map(({ commit }) => commit),
-  );
+  const unnamed = created.filter((one) => one.unnamedSources).map(({ commit }) => commit);
+  const borrowed = borrowFor(project, repo, notes, unnamed);
   // The commit's own note, if an earlier hook has written one, comes last.
   const idsOf = ({ commit, sources, how }: NewCommit): string[] => [
     ...new Set([
@@ -97,11 +93,8 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
   const written = new Map<Commit, Note>();
   const usedUp = new Set<string>();
   // A file that has vanished may be in the commit under any name.
-  const readsAllFiles =
-    vanishedFiles(
-      project.root,
-      all.flatMap(({ entries }) => entries),
-    ).size > 0;
+  const allEntries = all.flatMap(({ entries }) => entries);
+  const readsAllFiles = vanishedFiles(project.root, allEntries).size > 0;
   const diffs = readCommitDiffs(
     repo,
     paths.length > 0 ? commits : [],

@@ -190,10 +190,8 @@ export class ShellEdits {
     const paths = [...new Set([...dirty.keys(), ...this.known.existingIn(project.root)])].filter(
       (path) => !skip.has(path) && changedDuring(path) && this.owners.of(path),
     );
-    const blobs = readBlobContents(
-      repo,
-      paths.flatMap((path) => dirty.get(path) ?? []),
-    );
+    const blobIds = paths.flatMap((path) => dirty.get(path) ?? []);
+    const blobs = readBlobContents(repo, blobIds);
     return paths.flatMap((path) => {
       const before = this.known.before(project.root, path, () => blobs.get(dirty.get(path) ?? "") ?? null);
       return before === undefined ? [] : [{ path, before, after: readDiskContent(path) }];

@@ -26,12 +26,8 @@ function fetchForkNotes(
   const tip = listRemoteRefs(repo, endpoint, [NOTES_REF]).get(NOTES_REF);
   if (!tip) return null;
   fetchRefs(repo, endpoint, [NOTES_REF]);
-  const notes = readNotes(
-    repo,
-    [tip],
-    commits.map(({ id }) => id),
-    warn,
-  );
+  const ids = commits.map(({ id }) => id);
+  const notes = readNotes(repo, [tip], ids, warn);
   return buildNotesCommit(repo, null, [...notes.keys()], (_, commit) => {
     const { entries, stories } = parseNote(notes.get(commit) ?? "", commit, warn);
     return withRecords("", { entries, stories });

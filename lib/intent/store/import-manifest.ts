@@ -52,10 +52,8 @@ export async function importManifest(project: Project, store: Store, base?: stri
   const unknown = entries.filter(({ id }) => !store.knows(id));
   if (unknown.length === 0) return fault;
   const own = new Set(store.entriesIn(project).map(idFromFields));
-  const imported = recordable(
-    project,
-    unknown.filter((entry) => !own.has(idFromFields(entry))),
-  );
+  const foreign = unknown.filter((entry) => !own.has(idFromFields(entry)));
+  const imported = recordable(project, foreign);
   // They are bound to the files as they are now, so they take their place in time now, in the manifest's order.
   const latest = Date.parse(store.entriesIn(project).at(-1)?.at ?? "") || 0;
   const start = Math.max(Date.now() - imported.length, latest + 1);

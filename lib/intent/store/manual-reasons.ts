@@ -64,10 +64,8 @@ function entriesForRest(
   }
   const chosen = files.filter((file) => named.length === 0 || named.some((name) => covers(name, file)));
   const now = new Date();
-  const explaining = asCandidates(
-    existing.filter(({ intent }) => intent !== null),
-    note,
-  );
+  const withReasons = existing.filter(({ intent }) => intent !== null);
+  const explaining = asCandidates(withReasons, note);
   const entries = match(explaining, chosen).flatMap((found): Entry[] => {
     const [body, file] = [unexplainedBody(found), found.file.path];
     const made = {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
-import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { listFolder, remove, removeIfEmpty } from "../../support/files.js";
 import { hashId } from "../../support/hash.js";

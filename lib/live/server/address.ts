@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readCacheFile } from "../../state/cache-file.js";
 import { startCommand } from "../../state/jobs.js";
+import { readCacheFile } from "../../state/json-file.js";
 import { isRunning } from "../../state/lock.js";
 import { isOffEverywhere, isOn } from "../../state/switches.js";
 import { CcrError, type Warn } from "../../support/errors.js";

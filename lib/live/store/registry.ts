@@ -1,7 +1,7 @@
 // The user's list of reviews, across repositories. The reviews themselves are kept with their repository.
 import { basename, dirname, join } from "node:path";
 import type { AgentProcess } from "../../agents/agent.js";
-import { readCacheFile } from "../../state/cache-file.js";
+import { readCacheFile } from "../../state/json-file.js";
 import { userStatePath } from "../../state/layout.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../../support/files.js";
 import type { LiveReview } from "./review.js";

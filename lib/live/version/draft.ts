@@ -87,10 +87,9 @@ export class VersionDraft {
     return sections.length === this.sections.length && this.sections.every(isSame);
   }
 
-  /** `warnings` is the list that the project's `warn` adds to. */
-  async toVersion(previous: LiveVersion | null, warnings: readonly string[]): Promise<LiveVersion> {
+  async toVersion(previous: LiveVersion | null): Promise<LiveVersion> {
     const finish = ({ matched, base, head, facts }: DraftComparison): Comparison => {
-      const change = changeWithoutAnalysis(this.project, matched, warnings);
+      const change = changeWithoutAnalysis(this.project, matched);
       setConnections(change);
       return { base, head, facts, change };
     };

@@ -4,7 +4,7 @@ import { commitTree } from "../../diff/tree.js";
 import type { Repo } from "../../git/run.js";
 import { range, unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
-import { modifiedAt } from "../../support/file-age.js";
+import { modifiedAt } from "../../support/files.js";
 import { splitLines, truncate } from "../../support/text.js";
 import { LIVE_LIMITS } from "../limits.js";
 import type { SelectedLines, ThreadAnchor } from "../store/events.js";

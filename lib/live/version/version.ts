@@ -1,5 +1,5 @@
 import type { Change } from "../../change/change.js";
-import { readCacheFile } from "../../state/cache-file.js";
+import { readCacheFile } from "../../state/json-file.js";
 import { CcrError } from "../../support/errors.js";
 import { writeAtomic } from "../../support/files.js";
 import { reviewFile } from "../store/log.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as z from "zod/mini";
 import { claudeFolder } from "../../agents/claude/folders.js";
-import { numeric } from "../../config/settings/setting.js";
+import { numeric } from "../../config/setting-types.js";
 import { locateProject } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";

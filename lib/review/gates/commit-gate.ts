@@ -7,7 +7,7 @@ import { workTreeName } from "../../git/locate.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import { git, type Repo } from "../../git/run.js";
-import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { hashId } from "../../support/hash.js";
 import { splitLines } from "../../support/text.js";
@@ -61,7 +61,7 @@ export async function reviewCommit(
   const base = baseToReview(repo, head, passed);
   const since = base !== head && typeof passed?.at === "string" ? passed.at : undefined;
   const target = frozenTarget(repo, "The commit gate", { base, head: staged, since });
-  const whole = await buildChangeFor(project, target, []);
+  const whole = await buildChangeFor(project, target);
   const change = passed?.head === head ? onlyCommittedFiles(repo, whole, head, staged) : whole;
   const options = { axes: ["commit"], checks: false, summary: false, deadline };
   const review = await runReview(project, change, options);

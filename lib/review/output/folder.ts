@@ -1,9 +1,8 @@
 import { dirname, join } from "node:path";
 import type { ProjectLocation } from "../../git/locate.js";
 import { prepareOwnFile } from "../../git/own-files.js";
-import { keepNewest, newestIn } from "../../support/file-age.js";
 import { realPath, relativePathInside } from "../../support/file-paths.js";
-import { writeAtomic, writeIfMissing } from "../../support/files.js";
+import { keepNewest, newestIn, writeAtomic, writeIfMissing } from "../../support/files.js";
 import { formatLocalTimestamp } from "../../support/time.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import type { Review } from "../review.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { ChangedFile } from "../../change/change.js";
 import { globMatcher } from "../../config/path-rules.js";
-import { model as ModelName } from "../../config/settings/setting.js";
+import { model as ModelName } from "../../config/setting-types.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";

@@ -1,9 +1,8 @@
 import { basename } from "node:path";
 import type { ProjectLocation } from "../../git/locate.js";
-import { readCacheFile } from "../../state/cache-file.js";
+import { readCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
-import { newestIn } from "../../support/file-age.js";
-import { remove } from "../../support/files.js";
+import { newestIn, remove } from "../../support/files.js";
 import { isRecord } from "../../support/schema.js";
 import { reviewPages } from "../output/folder.js";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
-import { readCacheFile, writeCacheFile } from "../../state/cache-file.js";
+import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";
-import { keepNewest, newestIn } from "../../support/file-age.js";
+import { keepNewest, newestIn } from "../../support/files.js";
 import { hashId } from "../../support/hash.js";
 import { isRecord } from "../../support/schema.js";
 import { matchesId, type Finding } from "../findings/finding.js";

@@ -25,9 +25,9 @@ export interface NamedChange {
   name: string;
 }
 
-export async function buildChangeFor(project: Project, target: Target, warnings: readonly string[]): Promise<Change> {
+export async function buildChangeFor(project: Project, target: Target): Promise<Change> {
   const { store } = openRecord(project);
-  return buildChange(project, await matchTarget(project, store, target), warnings);
+  return buildChange(project, await matchTarget(project, store, target));
 }
 
 /** The oldest commit of a shallow clone would seem to add the whole project. */
@@ -46,17 +46,13 @@ function hasReviewableFiles({ change }: NamedChange, filters: Filters): boolean 
   return files.some((file) => !isMadeByCcr(file)) || skipped.some(isOversized);
 }
 
-async function loadNamed(project: Project, name: string, warnings: readonly string[]): Promise<NamedChange> {
-  return { name, change: (await loadChange(project, openRecord(project), name, warnings)).change };
+async function loadNamed(project: Project, name: string): Promise<NamedChange> {
+  return { name, change: (await loadChange(project, openRecord(project), name)).change };
 }
 
 /** The default target is the uncommitted work if any can be reviewed, else the branch, else the last commit. */
-async function loadDefaultTarget(
-  project: Project,
-  filters: Filters,
-  warnings: readonly string[],
-): Promise<NamedChange> {
-  const uncommitted = await loadNamed(project, UNCOMMITTED.name, warnings);
+async function loadDefaultTarget(project: Project, filters: Filters): Promise<NamedChange> {
+  const uncommitted = await loadNamed(project, UNCOMMITTED.name);
   const { repo } = project;
   if (!repo || !resolveCommit(repo, "HEAD")) return uncommitted;
   if (hasReviewableFiles(uncommitted, filters)) {
@@ -65,9 +61,9 @@ async function loadDefaultTarget(
     const branch = onlyUntracked && ownBranchTarget(project, repo);
     if (!branch) return uncommitted;
     const both = { ...branch, title: `${branch.title}, and untracked files`, head: null };
-    return { name: branch.name, change: await buildChangeFor(project, both, warnings) };
+    return { name: branch.name, change: await buildChangeFor(project, both) };
   }
-  const committed = await loadNamed(project, ownBranchTarget(project, repo)?.name ?? "last commit", warnings);
+  const committed = await loadNamed(project, ownBranchTarget(project, repo)?.name ?? "last commit");
   return hasReviewableFiles(committed, filters) || uncommitted.change.files.length === 0 ? committed : uncommitted;
 }
 
@@ -75,11 +71,10 @@ export async function loadChangeToReview(
   project: Project,
   text: string | undefined,
   filters: Filters,
-  warnings: readonly string[],
 ): Promise<NamedChange> {
   const { repo, root, rules, warn } = project;
   const { change, name } =
-    text === undefined ? await loadDefaultTarget(project, filters, warnings) : await loadNamed(project, text, warnings);
+    text === undefined ? await loadDefaultTarget(project, filters) : await loadNamed(project, text);
   const { base, head, commits } = change.target;
   if (!repo && change.files.length === 0)
     throw new CcrError("NO_REPO", `${root} is not in a git repository, and ccr has recorded no edit there.`);
@@ -97,7 +92,7 @@ export async function loadChangeToReview(
     readDiff(repo, { base: head, head: null }, rules).length > 0
   )
     warn("This reviews committed work. The uncommitted changes are no part of it.");
-  return { name, change: { ...change, warnings: [...warnings] } };
+  return { name, change: { ...change, warnings: [...project.warnings] } };
 }
 
 /** Returns the tree or commit that a change ends at, from which a later --delta starts. */
@@ -106,10 +101,7 @@ export function reviewedTree({ repo, rules }: Project, { target }: Change): stri
 }
 
 /** Loads what changed in the work tree since the last complete review. */
-export async function loadDelta(
-  project: Project,
-  warnings: readonly string[],
-): Promise<NamedChange & { earlier: SavedReview }> {
+export async function loadDelta(project: Project): Promise<NamedChange & { earlier: SavedReview }> {
   const repo = requireRepo(project, "--delta");
   for (const earlier of savedReviews(project)) {
     const { tree, review } = earlier;
@@ -117,7 +109,7 @@ export async function loadDelta(
     if (!findObjects(repo, [tree])[0]) break;
     const head = freezeWorkTree(repo, project.rules, resolveCommit(repo, "HEAD"));
     const target = frozenTarget(repo, "Changes since the last review", { base: tree, head, since: review.at });
-    return { change: await buildChangeFor(project, target, warnings), name: "delta", earlier };
+    return { change: await buildChangeFor(project, target), name: "delta", earlier };
   }
   throw new CcrError("NOT_FOUND", "--delta needs an earlier review that finished. Run ccr review first.");
 }
