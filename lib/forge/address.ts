@@ -57,13 +57,8 @@ function isOnHost(api: string, host: string): boolean {
 }
 
 export interface ForgeSettings {
-  type: "auto" | "github" | "gitea" | "forgejo";
-  api: string;
-}
-
-export interface ForgeAddress {
   /** `auto` means that the host must be asked whether it is Gitea or Forgejo. */
-  type: ForgeSettings["type"];
+  type: "auto" | "github" | "gitea" | "forgejo";
   api: string;
 }
 
@@ -71,7 +66,7 @@ export interface ForgeAddress {
  * Works out the API's address, which is the only place that a token goes to. The settings may be global to all of the
  * user's clones, so they never send a token to another host, and `type` alone never makes a host GitHub.
  */
-export function forgeAddress(remote: RemoteAddress, settings: ForgeSettings): ForgeAddress {
+export function forgeAddress(remote: RemoteAddress, settings: ForgeSettings): ForgeSettings {
   const named = settings.api !== "" && isOnHost(settings.api, remote.host) ? new URL(settings.api) : null;
   const api = named && (named.origin + named.pathname).replace(/\/+$/, "");
   if (remote.host === GITHUB_HOST) return { type: "github", api: GITHUB_API };

@@ -26,11 +26,8 @@ export function remoteAddress(remoteUrl: string): RemoteAddress | null {
 }
 
 function giteaApi(api: string, token: ForgeToken | null, warn: Warn): ForgeApi {
-  return new ForgeApi(
-    { api, token, tokenAdvice: "set GITEA_TOKEN or FORGEJO_TOKEN" },
-    { accept: "application/json" },
-    warn,
-  );
+  const access = { api, token, tokenAdvice: "set GITEA_TOKEN or FORGEJO_TOKEN" };
+  return new ForgeApi(access, { accept: "application/json" }, warn);
 }
 
 /** Returns undefined for a host that is not Gitea or Forgejo. */

@@ -18,17 +18,6 @@ export interface ApiAccess {
   tokenAdvice: string;
 }
 
-/** The forge answered with an error status. */
-class HttpError extends CcrError {
-  constructor(
-    code: ErrorCode,
-    message: string,
-    readonly status: number,
-  ) {
-    super(code, message);
-  }
-}
-
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof Error && "status" in error && statuses.includes(Number(error.status));
 }
@@ -75,23 +64,26 @@ export function noTokenError(access: ApiAccess, purpose: string): CcrError {
   return new CcrError("NO_TOKEN", `A token for ${hostOf(access)} is needed to ${purpose}: ${access.tokenAdvice}.`);
 }
 
-/** `action` completes "could not …". */
-export function httpError(reply: HttpReply, access: ApiAccess, action: string): HttpError {
+/** The error for a reply with an error status, which `hasStatus` can test. `action` completes "could not …". */
+export function httpError(reply: HttpReply, access: ApiAccess, action: string): CcrError {
   const { status } = reply;
   const { token } = access;
   const [host, cause] = [hostOf(access), describeReply(reply, access)];
-  const refused = (code: ErrorCode, message: string): HttpError => new HttpError(code, message, status);
+  const refused = (code: ErrorCode, message: string): CcrError =>
+    Object.assign(new CcrError(code, message), { status });
   if (status !== 401 && status !== 403) {
     const advice = status >= 500 ? " It may be down; try again later." : "";
     return refused("FORGE_FAILED", `${host} could not ${action} ${cause}.${advice}`);
   }
   if (!token) return refused("NO_TOKEN", noTokenError(access, action).message);
-  return status === 401
-    ? refused("NO_TOKEN", `${host} did not accept the token from ${token.source} (401). It is wrong or has expired.`)
-    : refused(
-        "NO_TOKEN",
-        `The token from ${token.source} may not ${action} on ${host} ${cause}. Reading needs read access to the repository, and posting needs write access to its pull requests and issues.`,
-      );
+  if (status === 401)
+    return refused(
+      "NO_TOKEN",
+      `${host} did not accept the token from ${token.source} (401). It is wrong or has expired.`,
+    );
+  const advice =
+    "Reading needs read access to the repository, and posting needs write access to its pull requests and issues.";
+  return refused("NO_TOKEN", `The token from ${token.source} may not ${action} on ${host} ${cause}. ${advice}`);
 }
 
 const NETWORK_CAUSES: Record<string, string> = {
@@ -109,8 +101,6 @@ export function networkError(error: unknown, access: ApiAccess): CcrError {
     error instanceof Error && error.name === "TimeoutError"
       ? `no answer in ${FORGE_LIMITS.requestMs / 1000} s`
       : (NETWORK_CAUSES[codeOf(inner) ?? ""] ?? oneLine(messageOf(inner)));
-  return new CcrError(
-    "FORGE_FAILED",
-    `Cannot reach ${hostOf(access)}: ${cause}. Check that the forge is up, and that the remote's URL is right.`,
-  );
+  const advice = "Check that the forge is up, and that the remote's URL is right.";
+  return new CcrError("FORGE_FAILED", `Cannot reach ${hostOf(access)}: ${cause}. ${advice}`);
 }

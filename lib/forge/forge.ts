@@ -94,10 +94,8 @@ export abstract class Forge {
 
   /** The open issues by the token's account, or all open ones where that is not known. */
   async ownTickets(): Promise<Ticket[]> {
-    const request = this.paged("/issues", "list the issues", {
-      state: "open",
-      ...this.ticketQuery(await this.whoAmI()),
-    });
+    const query = { state: "open", ...this.ticketQuery(await this.whoAmI()) };
+    const request = this.paged("/issues", "list the issues", query);
     const issues = await this.orNotFound(this.api.list(request, IssueReply), "There is no issue tracker for");
     return issues.map(({ number, html_url, body }) => ({ number, url: html_url, body: body ?? "" }));
   }

@@ -19,7 +19,7 @@ const TOKEN_VARIABLES = [
 
 const GH_DEADLINE_MS = 10_000;
 
-function parseToken(text: string | null | undefined, source: string): ForgeToken | null {
+function parseToken(text: string | undefined, source: string): ForgeToken | null {
   const value = text?.trim();
   if (!value) return null;
   // fetch would quote such a value in its error.
@@ -33,14 +33,12 @@ export function giteaToken(isForgejo: boolean): ForgeToken | null {
   return parseToken(process.env[first], first) ?? parseToken(process.env[second], second);
 }
 
-function askGh(host: string): string | null {
+export function githubToken(host: string): ForgeToken | null {
+  const fromEnv = parseToken(process.env.GITHUB_TOKEN, "GITHUB_TOKEN");
+  if (fromEnv) return fromEnv;
   const options = { encoding: "utf8", timeout: GH_DEADLINE_MS, windowsHide: true } as const;
   const { status, stdout } = spawnSync("gh", ["auth", "token", `--hostname=${host}`], options);
-  return status === 0 ? stdout : null;
-}
-
-export function githubToken(host: string): ForgeToken | null {
-  return parseToken(process.env.GITHUB_TOKEN, "GITHUB_TOKEN") ?? parseToken(askGh(host), "gh auth token");
+  return status === 0 ? parseToken(stdout, "gh auth token") : null;
 }
 
 /** Removes the forges' tokens from the environment, to hide them from child processes. Returns the undo function. */

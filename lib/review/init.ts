@@ -53,11 +53,9 @@ export function initReviewConfig(project: Project): { path: string; added: strin
     throw new CcrError("UNWRITABLE", `${path} is a link that leads out of the project.`);
   const section = sectionKey(readUserText(path) ?? "");
   // Settings in the second file count as present, because a default written here would override them.
-  const sources = [
-    configFile(path, false, () => {}),
-    configFile(join(project.root, REVIEW_CONFIG), false, () => {}, "review"),
-  ];
-  const present = new Set(sources.flatMap(({ values }) => values).map(([key]) => normalizeKey(key)));
+  const own = configFile(path, false, () => {});
+  const second = configFile(join(project.root, REVIEW_CONFIG), false, () => {}, "review");
+  const present = new Set([...own.values, ...second.values].map(([key]) => normalizeKey(key)));
   const missing = Object.entries(REVIEW)
     .filter(([key, { userOnly }]) => !userOnly && !present.has(normalizeKey(`review.${key}`)))
     .map(([key, { fallback }]) => [key, fallback] as const);

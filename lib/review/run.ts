@@ -69,7 +69,7 @@ class Pipeline {
     if (plan.axes.length > 0) options.onProgress?.(`Reviewing on ${pluralize(plan.axes.length, "axis", "axes")}`);
     const answers = await Promise.all(plan.axes.map((axis) => this.runReviewer(axis, shared)));
     const raised = answers.flatMap(({ findings }) => findings);
-    const verified = await this.verifyAll(raised, checks);
+    const verified = await this.verifyAll(raised, checksContext(checks));
 
     // Code established these, so they need no verifier.
     const certain = [...checkFindings(plan.checks, checks, plan.files), ...this.findUntested()];
@@ -125,9 +125,8 @@ class Pipeline {
       rules: [...(plan.instructions ? [plan.instructions] : []), ...plan.rules, ...plan.languageRules],
       skipped: new Set(plan.skipped.files.map((file) => file.name)),
     };
-    const findings = answers
-      .flatMap((answer) => answer?.findings ?? [])
-      .map((claim) => checkClaim(claim, name, context));
+    const claims = answers.flatMap((answer) => answer?.findings ?? []);
+    const findings = claims.map((claim) => checkClaim(claim, name, context));
     return { result: { name, model, answered: !answers.includes(null), raised: findings.length }, findings };
   }
 
@@ -152,15 +151,12 @@ class Pipeline {
     });
   }
 
-  private async verifyAll(
-    raised: readonly (Finding | DroppedFinding)[],
-    checks: readonly CheckResult[],
-  ): Promise<JudgedFinding[]> {
+  private async verifyAll(raised: readonly (Finding | DroppedFinding)[], context: string): Promise<JudgedFinding[]> {
     const earlier = this.dropSuppressed(this.relocateEarlier());
     const groups = groupFindings([...earlier, ...this.dropSuppressed(raised)]);
     if (groups.length > 0) this.options.onProgress?.(`Verifying ${pluralize(groups.length, "finding")}`);
     const isEarlier = (finding: Finding): boolean => earlier.some((old) => belongsToGroup(old, finding));
-    const judged = await Promise.all(groups.map((finding) => this.verify(finding, isEarlier(finding), checks)));
+    const judged = await Promise.all(groups.map((finding) => this.verify(finding, isEarlier(finding), context)));
     const refuted = judged.filter(({ outcome }) => outcome === "refuted").map(({ finding }) => finding);
     await saveRefuted(this.project, refuted).catch((error) =>
       this.project.warn(`What was refuted cannot be saved: ${describeFileError(error)}.`),
@@ -169,9 +165,9 @@ class Pipeline {
   }
 
   /** Each vote is a separate call, which sees neither the reviewer's reasoning nor the other votes. */
-  private async verify(finding: Finding, isEarlier: boolean, checks: readonly CheckResult[]): Promise<JudgedFinding> {
+  private async verify(finding: Finding, isEarlier: boolean, context: string): Promise<JudgedFinding> {
     const { verifierVotes, verifierModel: model } = this.project.config.review;
-    const [step, context] = [`verify ${finding.file}:${finding.line}`, checksContext(checks)];
+    const step = `verify ${finding.file}:${finding.line}`;
     const voters = isAtLeast(finding.severity, "IMPORTANT") ? verifierVotes : 1;
     const votes = range(1, voters + 1).map((vote) => {
       const prompt = verifierPrompt(this.plan, finding, vote, isEarlier);

@@ -52,12 +52,9 @@ class MarkdownView {
 
   /** The connections, the impact and the footer. */
   crossFileSections(): string[] {
-    const { change } = this;
-    return [
-      ...this.connections(),
-      ...this.impact(),
-      `<sub>${pluralize(change.files.length, "file")} changed · ${change.reanalysed ? words.REANALYSED : "Generated"} by ccr</sub>`,
-    ];
+    const { files, reanalysed } = this.change;
+    const footer = `${pluralize(files.length, "file")} changed · ${reanalysed ? words.REANALYSED : "Generated"} by ccr`;
+    return [...this.connections(), ...this.impact(), `<sub>${footer}</sub>`];
   }
 
   private chapter({ title, explained, passages }: Chapter, index: number): string[] {
@@ -95,14 +92,10 @@ class MarkdownView {
     const details = [...facts, file.untouched && words.UNTOUCHED].filter(Boolean).join(" · ");
     const annotations = this.listed.has(path)
       ? []
-      : words.annotationsOf(this.change).filter((annotation) => annotation.file === path);
+      : words.annotationsOf(this.change).filter((one) => one.file === path);
+    const notes = annotations.map((one) => (one.name ? `${code(one.name)}: ` : "") + storyBlocks(one).join(" "));
     this.listed.add(path);
-    return [
-      code(path) + (details && ` (${text(details)})`),
-      ...annotations.map(
-        (annotation) => (annotation.name ? `${code(annotation.name)}: ` : "") + storyBlocks(annotation).join(" "),
-      ),
-    ].join("\n  - ");
+    return [code(path) + (details && ` (${text(details)})`), ...notes].join("\n  - ");
   }
 
   private otherFiles(): string[] {

@@ -14,12 +14,8 @@ export interface ReportSummary {
 export const SUMMARY_BYTES = 2048;
 
 export function encodeSummary({ target, files }: Change): string {
-  const { kind, title, head } = target;
-  const summary: ReportSummary = {
-    title: truncate(title, 200),
-    commit: kind === "commit" ? head : null,
-    files: files.length,
-  };
+  const commit = target.kind === "commit" ? target.head : null;
+  const summary: ReportSummary = { title: truncate(target.title, 200), commit, files: files.length };
   return Buffer.from(JSON.stringify(summary)).toString("base64");
 }
 

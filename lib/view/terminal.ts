@@ -102,21 +102,18 @@ class TerminalView {
   }
 
   private annotations(): string[] {
-    const annotations = words
-      .annotationsOf(this.change)
-      .flatMap((annotation) => [
-        `  ${this.colors.bold(escapeControls(annotation.name ? `${annotation.file} ${annotation.name}` : annotation.file))}`,
-        ...this.prose(annotation, "    "),
-      ]);
+    const annotations = words.annotationsOf(this.change).flatMap(({ file, name, ...prose }) => {
+      const heading = this.colors.bold(escapeControls(name ? `${file} ${name}` : file));
+      return [`  ${heading}`, ...this.prose(prose, "    ")];
+    });
     return this.section("Notes", annotations);
   }
 
   private impact(): string[] {
-    const rows = this.change.impact.map(
-      ({ file, line, symbol, declared_in }) =>
-        `  ${escapeControls(`${file}:${line} uses ${symbol} from ${declared_in}`)}`,
+    const uses = this.change.impact.map(
+      (use) => `  ${use.file}:${use.line} uses ${use.symbol} from ${use.declared_in}`,
     );
-    return this.section("Unchanged users of changed symbols", rows);
+    return this.section("Unchanged users of changed symbols", uses.map(escapeControls));
   }
 
   /** `restOfReason` is the part of the reason that the chapter's heading has not shown. */

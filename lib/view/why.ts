@@ -38,16 +38,11 @@ export function renderWhy(file: string, ranges: readonly ReasonRange[], colors: 
   ]);
 }
 
-export function renderLineContext(
-  { chapter, connections }: LineContext,
-  { entries }: LineReason,
-  colors: Colors,
-): string[] {
-  const others = chapter?.files.filter((file) => file !== entries[0]?.file) ?? [];
+export function renderLineContext({ chapter, connections }: LineContext, line: LineReason, colors: Colors): string[] {
+  const others = chapter?.files.filter((file) => file !== line.entries[0]?.file) ?? [];
+  const rows = connections.map((connection) => connectionLine(connection, colors));
   return [
     ...(others.length > 0 ? [colors.dim(escapeControls(`  In the same chapter: ${others.join(", ")}`))] : []),
-    ...(connections.length > 0
-      ? ["", colors.bold("Connections"), ...connections.map((connection) => connectionLine(connection, colors))]
-      : []),
+    ...(rows.length > 0 ? ["", colors.bold("Connections"), ...rows] : []),
   ];
 }

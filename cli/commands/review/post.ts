@@ -58,9 +58,6 @@ export async function ticket(options: PostFlags & { ids: string[] }, context: Co
   if (!options.shareReasons) for (const { saved } of chosen) refuseLocalReasons(project, hosting, saved);
   const findings = chosen.map(({ finding }) => finding);
   const tickets = await openTickets(hosting.forge, withoutOwnRules(hosting.repo, ["HEAD"], findings));
-  await context.print({ tickets }, () =>
-    tickets.map(({ finding, url, created }) =>
-      escapeControls(`${finding}: ${created ? "opened" : "is open already as"} ${url}`),
-    ),
-  );
+  const lines = tickets.map((one) => `${one.finding}: ${one.created ? "opened" : "is open already as"} ${one.url}`);
+  await context.print({ tickets }, () => lines.map(escapeControls));
 }

@@ -39,10 +39,8 @@ function formatOf({ format, out, json }: ReviewFlags): ReviewFormat {
   if (out === undefined) return format ?? "text";
   const chosen = format ?? (/\.sarif\.json$/i.test(out) ? "sarif" : FORMAT_BY_EXTENSION[extname(out).toLowerCase()]);
   if (chosen) return chosen;
-  throw new CcrError(
-    "USAGE",
-    `End the file's name in one of ${Object.keys(FORMAT_BY_EXTENSION).join(", ")}, or add --format.`,
-  );
+  const endings = Object.keys(FORMAT_BY_EXTENSION).join(", ");
+  throw new CcrError("USAGE", `End the file's name in one of ${endings}, or add --format.`);
 }
 
 /** Resolves --out. It refuses to overwrite a tracked file, or any file that is not an earlier review. */

@@ -45,13 +45,7 @@ function requireTokenToPost({ forge }: ForgeRemote): void {
 }
 
 /** Reloads the pull request before posting if someone pushed to it during the review. */
-async function postTo(
-  project: Project,
-  open: OpenPull,
-  change: Change,
-  review: Review,
-  context: Context,
-): Promise<PublishResult> {
+async function postTo(project: Project, open: OpenPull, change: Change, review: Review): Promise<PublishResult> {
   const now = await open.forge.pull(open.pull.number);
   if (now.head.sha === open.pull.head.sha) return publish(open, change, review);
   const moved = await openPull(project, open, now);
@@ -89,7 +83,7 @@ export async function preparePull(
   const post = async (review: Review): Promise<PostOutcome> => {
     restoreTokens();
     try {
-      const posted = await postTo(project, open, change, review, context);
+      const posted = await postTo(project, open, change, review);
       return { posted, lines: publishedLines(posted), failure: null };
     } catch (error) {
       const advice = `The findings are kept: ccr review post '${name}' posts them, and calls no model.`;

@@ -22,24 +22,17 @@ export interface FetchedPull {
 
 /** The ids of the head and of the base branch, as far as they arrived. No ref is made for them, so none piles up. */
 function fetchTips({ repo, remote }: ForgeRemote, pull: PullRequest): (string | null)[] {
-  const endpoint = endpointOf(repo, remote, "pull");
   const refs = [`refs/pull/${pull.number}/head`, `refs/heads/${pull.base.branch}`];
-  const listed = listRemoteRefs(repo, endpoint, refs);
-  // Only a ref that the remote has listed is fetched, so the forge's reply cannot smuggle in a refspec.
-  const present = refs.filter((ref) => listed.has(ref));
-  if (present.length > 0) fetchRefs(repo, endpoint, present);
-  return refs.map((ref) => {
-    const id = listed.get(ref);
-    return id ? resolveCommit(repo, id) : null;
-  });
-}
-
-/** The forge has just answered, so a user would not guess that git lacks a login. */
-function fetchTipsOrAdvise(hosting: ForgeRemote, pull: PullRequest): (string | null)[] {
   try {
-    return fetchTips(hosting, pull);
+    const endpoint = endpointOf(repo, remote, "pull");
+    const listed = listRemoteRefs(repo, endpoint, refs);
+    // Only a ref that the remote has listed is fetched, so the forge's reply cannot smuggle in a refspec.
+    const present = refs.filter((ref) => listed.has(ref));
+    if (present.length > 0) fetchRefs(repo, endpoint, present);
+    return refs.map((ref) => listed.get(ref)).map((id) => (id ? resolveCommit(repo, id) : null));
   } catch (error) {
-    const advice = `git uses its own login, not the token: check that git fetch ${hosting.remote} works.`;
+    // The forge has just answered, so a user would not guess that git lacks a login.
+    const advice = `git uses its own login, not the token: check that git fetch ${remote} works.`;
     throw new CcrError("FORGE_FAILED", `Could not fetch #${pull.number} (${messageOf(error)}). ${advice}`);
   }
 }
@@ -63,7 +56,7 @@ function withBase(hosting: ForgeRemote, pull: PullRequest, branchTip: string | n
 /** Fetches the head and the base branch. It changes no branch, no index and no file. */
 export async function fetchPull(hosting: ForgeRemote, found: PullRequest, warn: Warn): Promise<FetchedPull> {
   for (let attempt = 1, pull = found; ; attempt++) {
-    const [head, branchTip = null] = fetchTipsOrAdvise(hosting, pull);
+    const [head, branchTip = null] = fetchTips(hosting, pull);
     const hasSettled = head === pull.head.sha || pull.state !== "open";
     if (head && (hasSettled || attempt === ATTEMPTS)) {
       if (!hasSettled)

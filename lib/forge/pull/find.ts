@@ -28,11 +28,8 @@ export async function findForgeRemote(project: Project): Promise<ForgeRemote> {
   const repo = requireRepo(project, "a pull request");
   const settings = project.config.forge;
   const remotes = listRemotes(repo);
-  const remote = chooseRemote(
-    repo,
-    settings.remote || ["upstream", "origin"].find((name) => remotes.includes(name)),
-    "pull",
-  );
+  const preferred = settings.remote || ["upstream", "origin"].find((name) => remotes.includes(name));
+  const remote = chooseRemote(repo, preferred, "pull");
   const address = remoteAddress(remoteUrl(repo, remote));
   if (!address) {
     throw new CcrError(

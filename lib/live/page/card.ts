@@ -57,10 +57,9 @@ export function fileReasonsOf(card: Card): ShownEntry[] {
 export function bodyOf(card: Card): CardBody {
   const { part, file, hunks, length, reasonAbove } = card;
   const painter = new RowRenderer();
-  const distinct = (ids: readonly string[]): Map<string, ShownEntry> => distinctReasons(card, ids);
-  const keysOf = (hunk: Hunk): string => [...distinct(hunk.entries).keys()].join();
+  const keysOf = (hunk: Hunk): string => [...distinctReasons(card, hunk.entries).keys()].join();
   const blocks = hunks.map((hunk, index) => {
-    const reasons = distinct(hunk.entries);
+    const reasons = distinctReasons(card, hunk.entries);
     if (reasonAbove) reasons.delete(reasonKey(reasonAbove));
     const above = hunks[index - 1];
     const isRepeated =
@@ -68,7 +67,7 @@ export function bodyOf(card: Card): CardBody {
     return {
       gap: gapAbove(file, file.hunks.indexOf(hunk), length),
       reasons: isRepeated ? null : [...reasons.values()],
-      earlier: [...distinct(hunk.earlier).values()],
+      earlier: [...distinctReasons(card, hunk.earlier).values()],
       scope: hunk.scope,
       rows: painter.rows(file.path, hunk.lines, file.generated),
       relations: part.connections.ofLines(hunk.readable ?? hunk.lines),

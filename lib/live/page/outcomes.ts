@@ -1,4 +1,4 @@
-import type { ChangedFile, Hunk, ShownEntry } from "../../change/change.js";
+import type { Hunk, ShownEntry } from "../../change/change.js";
 import { groupBy, unique } from "../../support/collections.js";
 import type { SelectedLines } from "../store/events.js";
 import { formatThreadLocation, type LiveReview, type Thread } from "../store/review.js";
@@ -43,10 +43,9 @@ function alters({ old_start, old_lines, lines }: Hunk, { from, to }: SelectedLin
 
 /** The new side that a thread was written on is the old side of what has changed since. */
 function changeNear({ branch, file: path, lines }: Thread, { sections }: LiveVersion): ThreadOutcome["nearbyChange"] {
-  const isThreadFile = (file: ChangedFile): boolean => (file.old_path ?? file.path) === path;
   const section = sections.findIndex((one) => one.branch === branch);
   const change = sections[section]?.since?.change;
-  const file = change?.files.find(isThreadFile);
+  const file = change?.files.find((one) => (one.old_path ?? one.path) === path);
   if (!change || !file) return null;
   const atLines = lines?.side === "new" ? file.hunks.filter((hunk) => alters(hunk, lines)) : [];
   const ids = new Set(atLines.length > 0 ? atLines.flatMap(({ entries }) => entries) : file.entries);

@@ -71,16 +71,8 @@ export class SectionView {
     const { path } = file;
     const number = this.firstCard + this.cards.length;
     const [length, fingerprint] = [this.lengths.get(path) ?? 0, this.fingerprints.get(path) ?? null];
-    const card = {
-      number,
-      part: this,
-      file,
-      link: this.lookup.fileLink(path),
-      hunks,
-      length,
-      fingerprint,
-      reasonAbove,
-    };
+    const link = this.lookup.fileLink(path);
+    const card = { number, part: this, file, link, hunks, length, fingerprint, reasonAbove };
     this.cards.push(card);
     return card;
   }

@@ -29,40 +29,31 @@ export class PageRenderer {
   ) {}
 
   page(number: number, view: View): string {
+    const { review } = this;
     const version = this.versions.get(number);
+    const { sections, connected } = version;
     const parts = this.outline(number, view);
-    const changes = version.sections.map(({ change }) => change);
+    const changes = sections.map(({ change }) => change);
     const files = parts.flatMap(({ shown }) => shown.change.files);
-    const fingerprints = unique(version.sections.flatMap(({ facts }) => facts.map(({ print }) => print)));
+    const fingerprints = unique(sections.flatMap(({ facts }) => facts.map(({ print }) => print)));
     const firstCards = (part: SectionView): Card[] =>
       [...groupBy(part.cards, ({ file }) => file).values()].map(([one]) => one);
     const treeOf = (part: SectionView): Card[][] => [...groupBy(firstCards(part), ({ link }) => link.folder).values()];
-    const settings: PageSettings = {
-      review: this.review.id,
-      version: number,
-      view,
-      fingerprints,
-      connected: version.connected,
-    };
+    const settings: PageSettings = { review: review.id, version: number, view, fingerprints, connected };
+    const helpers = { fileReasonsOf, collapsedLabelOf, sizeOfHunks, treeOf, readsTheSame };
     return this.render("live/page.njk", {
-      ...{
-        review: this.review,
-        version,
-        view,
-        parts,
-        fileReasonsOf,
-        collapsedLabelOf,
-        sizeOfHunks,
-        treeOf,
-        readsTheSame,
-      },
+      ...helpers,
+      review,
+      version,
+      view,
+      parts,
       project: changes[0]?.target.project,
-      isStack: version.sections.length > 1,
+      isStack: sections.length > 1,
       totals: { additions: sum(files, (file) => file.additions), deletions: sum(files, (file) => file.deletions) },
       fileCount: files.length,
       warnings: unique(changes.flatMap(({ warnings }) => warnings)),
-      outcomes: outcomesOf(this.review, version),
-      summary: markdownHtml(this.review.submissions.findLast((one) => one.version === number - 1)?.summary ?? ""),
+      outcomes: outcomesOf(review, version),
+      summary: markdownHtml(review.submissions.findLast((one) => one.version === number - 1)?.summary ?? ""),
       settings: JSON.stringify(settings),
     });
   }

@@ -70,10 +70,8 @@ export class ModelCalls {
   /** Returns null if the model gives no answer. That is added to `failures`, unless the call is the summary. */
   async ask<T>(call: ModelCall<T>): Promise<T | null> {
     const { step, kind, model, prompt, suppressed = [] } = call;
-    const path = join(
-      statePath(this.project.stateDir, "review/answers/"),
-      `${cacheKey([this.codeKey, model, prompt])}.json`,
-    );
+    const key = cacheKey([this.codeKey, model, prompt]);
+    const path = join(statePath(this.project.stateDir, "review/answers/"), `${key}.json`);
     const stored = this.options.fresh ? null : readCacheFile(path);
     const isCurrent = [stored?.settled ?? []].flat().every((old) => suppressed.some((one) => one === old));
     const saved = isCurrent ? call.answer.safeParse(stored?.answer).data : undefined;
@@ -133,9 +131,8 @@ export class ModelCalls {
     try {
       writeCacheFile(path, fields);
     } catch (error) {
-      this.project.warn(
-        `Answers cannot be saved (${describeFileError(error)}), so an interrupted review would start over.`,
-      );
+      const cause = describeFileError(error);
+      this.project.warn(`Answers cannot be saved (${cause}), so an interrupted review would start over.`);
     }
   }
 }

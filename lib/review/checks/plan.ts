@@ -86,11 +86,8 @@ export function planChecks(project: Project, target: TargetInfo, files: readonly
     ...fromMake,
   ];
   if (checks.length === 0) return [];
-  const notCheckedOut = isInWorkTree(project, target, files)
-    ? null
-    : "the work tree does not hold the code under review";
-  return checks.map((check) => ({
-    ...check,
-    skip: notCheckedOut ?? (code.length === 0 && check.kind !== "lint" ? "only prose changed" : null),
-  }));
+  if (!isInWorkTree(project, target, files))
+    return checks.map((check) => ({ ...check, skip: "the work tree does not hold the code under review" }));
+  if (code.length > 0) return checks;
+  return checks.map((check) => (check.kind === "lint" ? check : { ...check, skip: "only prose changed" }));
 }

@@ -38,17 +38,13 @@ const withoutMarkdown = (text: string): string => withoutWhitespace(text.replace
 function findQuotedRule(quote: string, file: string, rules: readonly ReviewRule[]): Finding["rule"] {
   const wanted = withoutMarkdown(quote).replace(/\.$/, "");
   const rule = rules.find(({ text, covers }) => covers(file) && withoutMarkdown(text).includes(wanted));
-  return rule && wanted.length >= MIN_RULE_CHARS
-    ? { file: rule.file, quote: cleanText(oneLine(quote), 600) ?? "" }
-    : null;
+  if (!rule || wanted.length < MIN_RULE_CHARS) return null;
+  return { file: rule.file, quote: cleanText(oneLine(quote), 600) ?? "" };
 }
 
 /** Looks for a claim's quotes in the code and the rules. Returns a finding at the quote's real place, or drops it. */
-export function checkClaim(
-  claim: Claim,
-  axis: string,
-  { source, folder, rules, skipped }: ClaimContext,
-): Finding | DroppedFinding {
+export function checkClaim(claim: Claim, axis: string, context: ClaimContext): Finding | DroppedFinding {
+  const { source, folder, rules, skipped } = context;
   const file = posix.normalize(claim.file.replace(folder, ".").replaceAll("\\", "/"));
   const title = cleanText(oneLine(claim.title), 160) ?? "";
   const raised = { severity: claim.severity, title, file: cleanText(file, 500) ?? "", line: claim.line, axes: [axis] };

@@ -27,13 +27,8 @@ export function gateVerdict(review: Pick<Review, "findings" | "partial"> | null,
     .filter(({ severity }) => isAtLeast(severity, floor))
     .map(({ id, severity, file, line, title }) => ({ id, severity, file, line, title }));
   const partial = review?.partial ?? true;
-  return {
-    pass: !partial && blocking.length === 0,
-    severityFloor: floor,
-    partial,
-    blockingCount: blocking.length,
-    blocking,
-  };
+  const pass = !partial && blocking.length === 0;
+  return { pass, severityFloor: floor, partial, blockingCount: blocking.length, blocking };
 }
 
 export function writeGateVerdict(place: ProjectLocation, verdict: GateVerdict): void {

@@ -29,12 +29,10 @@ function baseToReview(repo: Repo, head: string | null, passed: Record<string, un
   if (typeof tree !== "string" || !findObjects(repo, [tree])[0]) return head;
   if (passed?.head === head) return tree;
   if (!head) return null;
-  const log = (...args: string[]): string[] =>
-    splitLines(
-      git(repo, ["log", "--no-notes", `--max-count=${MAX_BYPASSED_COMMITS}`, "--format=%T %P", head, ...args, "--"]),
-    );
-  const unpublished = new Set(log("--first-parent", "--not", "--remotes"));
-  for (const line of log("--first-parent")) {
+  const command = ["log", "--no-notes", `--max-count=${MAX_BYPASSED_COMMITS}`, "--format=%T %P", "--first-parent"];
+  const log = (...args: string[]): string[] => splitLines(git(repo, [...command, head, ...args, "--"]));
+  const unpublished = new Set(log("--not", "--remotes"));
+  for (const line of log()) {
     const [commitTree, ...parents] = line.split(" ");
     if (commitTree === tree) return tree;
     if (parents.length > 1 || !unpublished.has(line)) break;

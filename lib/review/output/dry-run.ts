@@ -38,10 +38,8 @@ export function dryRunDocument(plan: ReviewPlan): DryRunDocument {
   };
 }
 
-export function planLines(
-  { target, files, rules, checks, axes, skipped }: DryRunDocument,
-  verifierModel: string,
-): string[] {
+export function planLines(plan: DryRunDocument, verifierModel: string): string[] {
+  const { target, files, rules, checks, axes, skipped } = plan;
   const list = (title: string, items: readonly string[]): string[] =>
     items.length > 0 ? [`${title}:`, ...items.map((item) => `  ${item}`)] : [`${title}: none`];
   const checkLines = checks.map(

@@ -20,9 +20,8 @@ function sarifMessage(text: string): { text: string } {
 /** A removed line is not in the current file, so its location has no region. */
 function locationOf({ file, line, end_line, side }: Place): object {
   const artifactLocation = { uri: file.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" };
-  return {
-    physicalLocation: { artifactLocation, ...(side === "new" && { region: { startLine: line, endLine: end_line } }) },
-  };
+  const region = side === "new" && { region: { startLine: line, endLine: end_line } };
+  return { physicalLocation: { artifactLocation, ...region } };
 }
 
 function resultOf(finding: Finding, standing: "reported" | "unverified" | "appendix"): object {
@@ -42,10 +41,8 @@ function resultOf(finding: Finding, standing: "reported" | "unverified" | "appen
 /** SARIF 2.1.0, with a rule for each axis. */
 export function reviewSarif(review: Review): object {
   const { findings, unverified, appendix, partial, verdict, tally } = review;
-  const rules = unique([...findings, ...unverified, ...appendix].flatMap(({ axes }) => axes.slice(0, 1))).map((id) => ({
-    id,
-    shortDescription: sarifMessage(`Findings of ccr's ${id} axis`),
-  }));
+  const axes = unique([...findings, ...unverified, ...appendix].flatMap((finding) => finding.axes.slice(0, 1)));
+  const rules = axes.map((id) => ({ id, shortDescription: sarifMessage(`Findings of ccr's ${id} axis`) }));
   const notifications = failureLines(review).map((line) => ({ level: "error", message: sarifMessage(line) }));
   const run = {
     tool: { driver: { name: "ccr", version, rules } },

@@ -114,9 +114,7 @@ export function omissionLines({ files, checks, skipped }: Review): string[] {
 /** What was looked at, and what was not. */
 export function coverageRows({ axes, skipped, dropped }: Review): LabelledText[] {
   const answered = axes.filter((axis) => axis.answered).map(({ name, model }) => `${name} (${model})`);
-  const drops = [...groupBy(dropped, ({ reason }) => DROP_REASONS[reason])].map(
-    ([why, group]) => `${group.length} ${why}`,
-  );
+  const drops = [...groupBy(dropped, ({ reason }) => reason)].map(([why, all]) => `${all.length} ${DROP_REASONS[why]}`);
   return [
     { label: "Axes", text: answered.join(", ") },
     ...skippedRows(skipped),

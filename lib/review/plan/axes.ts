@@ -68,9 +68,8 @@ export function chooseAxes(
   asked: readonly string[] | undefined,
 ): { axes: Axis[]; skipped: SkippedItem[] } {
   const extra = config.review.extraAgents.map((path) => readProjectAxis(ruleFiles, path));
-  const known = new Map(
-    [...[...DEFAULT_AXES, ...OPT_IN_AXES].map(readBuiltInAxis), ...extra].map((axis) => [axis.name, axis]),
-  );
+  const builtIn = [...DEFAULT_AXES, ...OPT_IN_AXES].map(readBuiltInAxis);
+  const known = new Map([...builtIn, ...extra].map((axis) => [axis.name, axis]));
   const [named, unwanted] = [asked && normaliseNames(asked), normaliseNames(config.review.skipAgents)];
   const unknown = (name: string): string => `"${name}" is not an axis. These are: ${[...known.keys()].join(", ")}.`;
   for (const name of named ?? []) if (!known.has(name)) throw new CcrError("USAGE", unknown(name));

@@ -41,11 +41,8 @@ export function planReview(project: Project, change: Change, options: ReviewOpti
     throw new CcrError("USAGE", "No axis is left to review this change. See skipAgents and --axes.");
   const parts = splitIntoParts(files);
   const most = `${REVIEW_LIMITS.parts} parts of ${REVIEW_LIMITS.partBytes / 1000} kB`;
-  if (parts.length > REVIEW_LIMITS.parts)
-    throw new CcrError(
-      "TOO_LARGE",
-      `The diff is too large for one review (${most}). Narrow it with paths or --exclude.`,
-    );
+  const tooLarge = `The diff is too large for one review (${most}). Narrow it with paths or --exclude.`;
+  if (parts.length > REVIEW_LIMITS.parts) throw new CcrError("TOO_LARGE", tooLarge);
   const approved = (options.extraRules ?? []).map(({ file, rule }) => ({ file, text: rule, ...WHOLE_PROJECT }));
   const changed = change.files.flatMap(({ path, old_path }) => [path, old_path ?? path]);
   return {

@@ -90,10 +90,9 @@ export function loadInstructions({ warn }: Project, files: RuleFiles, changed: r
   const file = files.list(".").find(isInstructions);
   const text = file && files.read(file);
   if (!file || !text?.trim()) return null;
-  if (Buffer.byteLength(text) > REVIEW_LIMITS.instructionsBytes)
-    warn(
-      `${file} is over ${REVIEW_LIMITS.instructionsBytes / 1000} KB. Every call pays for it, and long rules get lost.`,
-    );
+  const limit = REVIEW_LIMITS.instructionsBytes;
+  if (Buffer.byteLength(text) > limit)
+    warn(`${file} is over ${limit / 1000} KB. Every call pays for it, and long rules get lost.`);
   return { file, text, ...WHOLE_PROJECT };
 }
 

@@ -63,14 +63,12 @@ export function describeChange(
     return reasons.length === 0 ? "" : `[${hunkLabels.join(", ") || "no reason"}]`;
   };
   const reasonLines = shownReasons.map(([text], index) => `R${index + 1} ${text}`);
+  const mentionLines = mentions.filter((one) => files.some(({ path }) => path === one.declaredIn)).map(mentionLine);
   const lines = [
     ...section("Recorded reasons. Each hunk's heading names its own.", reasonLines),
     ...section("How the changed files are connected:", connectionLines(plan, paths)),
     ...section("Unchanged code that uses what was removed, or whose signature changed:", impactLines(change, paths)),
-    ...section(
-      "Other files that name something whose body or value changed. These go by name alone:",
-      mentions.filter(({ declaredIn }) => files.some(({ path }) => path === declaredIn)).map(mentionLine),
-    ),
+    ...section("Other files that name something whose body or value changed. These go by name alone:", mentionLines),
     ...files.map((file) => diffText(file, labelOf)),
   ];
   return fence("data", lines.join("\n"));

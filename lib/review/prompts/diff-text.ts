@@ -4,15 +4,11 @@ import { statusOf } from "../../view/wording.js";
 
 const SIGNS = { context: " ", added: "+", removed: "-" };
 
-function lineText({ kind, old, new: newLine, text }: DiffLine): string {
-  return `${newLine ?? old} ${SIGNS[kind]} ${text}`;
-}
-
 /** Formats a file's diff for a prompt, with line numbers. `labelOf` adds to the heading of a hunk. */
 export function diffText(file: ChangedFile, labelOf: (hunk: Hunk) => string = () => ""): string {
   const hunks = file.hunks.flatMap((hunk) => [
     ["@@", hunk.scope && `in ${escapeControls(hunk.scope)}`, labelOf(hunk)].filter(Boolean).join(" "),
-    ...hunk.lines.map(lineText),
+    ...hunk.lines.map((line) => `${line.new ?? line.old} ${SIGNS[line.kind]} ${line.text}`),
   ]);
   const heading = `=== ${escapeControls(file.path)} (${escapeControls(statusOf(file))})`;
   return [heading, ...(hunks.length > 0 ? hunks : [escapeControls(file.notice ?? "")])].join("\n");

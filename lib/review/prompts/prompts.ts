@@ -63,11 +63,9 @@ export function verifierPrompt(plan: ReviewPlan, finding: Finding, vote: number,
     ...plan.mentions.filter(({ files }) => files.includes(file)).map(({ declaredIn }) => declaredIn),
   ];
   const findingFiles = plan.files.filter(({ path }) => paths.has(path));
+  const causeFiles = plan.files.filter(({ path }) => !paths.has(path) && causes.includes(path));
   // Only the first part is used, so that a file which uses many changed symbols cannot overflow the prompt.
-  const [related] = splitIntoParts([
-    ...findingFiles,
-    ...plan.files.filter(({ path }) => !paths.has(path) && causes.includes(path)),
-  ]);
+  const [related] = splitIntoParts([...findingFiles, ...causeFiles]);
   const claim = { title, severity, file, line, side, quote, detail, rule, observation };
   return joinBlocks(
     instructionsBlock(plan),
@@ -84,9 +82,7 @@ export function verifierPrompt(plan: ReviewPlan, finding: Finding, vote: number,
 }
 
 export function summaryPrompt(plan: ReviewPlan): string {
-  const list = plan.files.map(
-    ({ path, additions, deletions }) => `${escapeControls(path)} +${additions} -${deletions}`,
-  );
+  const list = plan.files.map((file) => `${escapeControls(file.path)} +${file.additions} -${file.deletions}`);
   const facts = truncate(`${list.join("\n")}\n\n${describeChange(plan, plan.files)}`, SUMMARY_CHARS);
   return joinBlocks("# Task: summarise", readPrompt("summary"), fence("data", facts));
 }

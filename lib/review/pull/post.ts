@@ -48,10 +48,8 @@ function relocateFindings({ repo, pull }: OpenPull, change: Change, findings: re
 }
 
 /** Returns the first of a finding's lines that can take an inline comment, or null if there is none. */
-export function commentPosition(
-  diff: ForgeDiff,
-  { file, side, line, end_line, quote }: Finding,
-): CommentPosition | null {
+export function commentPosition(diff: ForgeDiff, finding: Finding): CommentPosition | null {
+  const { file, side, line, end_line, quote } = finding;
   const positions = quote === "" ? [] : range(line, end_line + 1).map((at) => ({ path: file, side, line: at }));
   return positions.find((position) => diff.shows(position)) ?? null;
 }

@@ -20,12 +20,10 @@ export function refuseLocalReasons(project: Project, hosting: ForgeRemote, { ent
 
 /** A rule from CLAUDE.local.md, or from anywhere else outside the repository, is the user's own. */
 export function withoutOwnRules(repo: Repo, commits: readonly string[], findings: readonly Finding[]): Finding[] {
-  const isCommitted = (path: string): boolean =>
-    findObjects(
-      repo,
-      commits.map((commit) => `${commit}:${path}`),
-    ).some(Boolean);
-  return findings.map((finding) =>
-    finding.rule && !isCommitted(finding.rule.file) ? { ...finding, rule: null } : finding,
-  );
+  return findings.map((finding) => {
+    const { rule } = finding;
+    if (!rule) return finding;
+    const names = commits.map((commit) => `${commit}:${rule.file}`);
+    return findObjects(repo, names).some(Boolean) ? finding : { ...finding, rule: null };
+  });
 }

@@ -13,6 +13,7 @@ export interface PullSkip {
   reason: string;
 }
 
+type Diff = Pick<Change, "files">;
 type PathFilters = Pick<ReviewOptions, "paths" | "exclude">;
 
 const TRIVIAL_PROSE_LINES = 10;
@@ -45,11 +46,7 @@ export function skipByState({ state, draft }: PullRequest): PullSkip | null {
 }
 
 /** Returns why no file would be reviewed, or null if one would. */
-export function whyNothingToReview(
-  change: Pick<Change, "files">,
-  { review }: Config,
-  filters: PathFilters,
-): string | null {
+export function whyNothingToReview(change: Diff, { review }: Config, filters: PathFilters): string | null {
   const { files, skipped } = selectFiles(change.files, filters, review.maxFileDiffBytes);
   if (files.length > 0) return null;
   const reasons = unique(skipped.map(({ reason }) => reason)).join("; ");
@@ -57,7 +54,7 @@ export function whyNothingToReview(
 }
 
 /** Only the files that would be reviewed count, so a lock file does not make a pull request large. */
-export function skipByContent(change: Pick<Change, "files">, config: Config, filters: PathFilters): PullSkip | null {
+export function skipByContent(change: Diff, config: Config, filters: PathFilters): PullSkip | null {
   const { files, skipped } = selectFiles(change.files, filters, config.review.maxFileDiffBytes);
   const oversized = new Set(skipped.filter(isOversized).map(({ name }) => name));
   const lines = sum([...files, ...change.files.filter(({ path }) => oversized.has(path))], changedLines);

@@ -78,19 +78,11 @@ export async function loadChangeToReview(
   const { base, head, commits } = change.target;
   if (!repo && change.files.length === 0)
     throw new CcrError("NO_REPO", `${root} is not in a git repository, and ccr has recorded no edit there.`);
-  if (
-    repo &&
-    base === null &&
-    commits.length > 0 &&
-    git(repo, ["rev-parse", "--is-shallow-repository"]).trim() === "true"
-  )
+  const hasNoBase = repo && base === null && commits.length > 0;
+  if (hasNoBase && git(repo, ["rev-parse", "--is-shallow-repository"]).trim() === "true")
     throw new CcrError("BAD_TARGET", SHALLOW);
-  if (
-    repo &&
-    head &&
-    head === resolveCommit(repo, "HEAD") &&
-    readDiff(repo, { base: head, head: null }, rules).length > 0
-  )
+  const endsAtHead = repo && head && head === resolveCommit(repo, "HEAD");
+  if (endsAtHead && readDiff(repo, { base: head, head: null }, rules).length > 0)
     warn("This reviews committed work. The uncommitted changes are no part of it.");
   return { name, change: { ...change, warnings: [...project.warnings] } };
 }

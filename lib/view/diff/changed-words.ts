@@ -40,10 +40,8 @@ function rangesOf(lines: readonly string[], words: readonly Word[], changed: rea
 export function changedWords(removed: readonly string[], added: readonly string[]): ColumnRange[][] {
   const [before, after] = [wordsOf(removed), wordsOf(added)];
   if (Math.max(before.length, after.length) > MAX_WORDS) return [];
-  const blocks = diffLines(
-    before.map(({ text }) => text),
-    after.map(({ text }) => text),
-  );
+  const textOf = ({ text }: Word): string => text;
+  const blocks = diffLines(before.map(textOf), after.map(textOf));
   return [
     ...rangesOf(removed, before, changedLines(blocks, "old")),
     ...rangesOf(added, after, changedLines(blocks, "new")),

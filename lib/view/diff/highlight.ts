@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type * as Prism from "prismjs";
 import { packagePath } from "../../support/package-path.js";
 
-/** SectionView of a line, and the class that colours it. */
+/** Part of a line, and the class that colours it. */
 export interface Token {
   text: string;
   style: string | null;

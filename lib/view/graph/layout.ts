@@ -57,14 +57,8 @@ function layOutOneWay<N extends BoxSize, E extends Edge>(
   horizontal: boolean,
 ): GraphLayout<N, E> {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  const spacing = {
-    nodesep: 14,
-    edgesep: 10,
-    ranksep: horizontal ? GAP.horizontal : GAP.vertical,
-    marginx: 4,
-    marginy: 4,
-  };
-  graph.setGraph({ rankdir: horizontal ? "LR" : "TB", ...spacing });
+  const [rankdir, ranksep] = horizontal ? (["LR", GAP.horizontal] as const) : (["TB", GAP.vertical] as const);
+  graph.setGraph({ rankdir, ranksep, nodesep: 14, edgesep: 10, marginx: 4, marginy: 4 });
   for (const [index, { width, height }] of nodes.entries()) graph.setNode(`${index}`, { width, height });
   for (const { from, to, width, height } of edges) graph.setEdge(`${from}`, `${to}`, { width, height, labelpos: "c" });
   layout(graph);

@@ -35,8 +35,7 @@ interface End {
 function relationsOf(ends: readonly End[]): FileRelation[] {
   const relations = [...groupBy(ends, ({ link }) => link).values()].map((same) => {
     const { link, outgoing, there } = same[0];
-    const symbols = symbolNames(same);
-    return { outgoing, label: link.label, weak: link.weak, symbols, other: there };
+    return { outgoing, label: link.label, weak: link.weak, symbols: symbolNames(same), other: there };
   });
   const rank = ({ weak, symbols }: FileRelation): number => (weak ? 2 : Number(symbols.length === 0));
   return relations.sort((a, b) => Number(b.outgoing) - Number(a.outgoing) || rank(a) - rank(b));

@@ -1,7 +1,7 @@
 import type { Connection } from "../../connections/types.js";
 import { unique } from "../../support/collections.js";
 import type { ChangeIndex, FileLink } from "../change-index.js";
-import { COMPACT, diagramOf, FULL, type Diagram, type DiagramLimits, type DiagramNode } from "../graph/diagram.js";
+import { COMPACT, diagramOf, FULL, type Diagram, type DiagramNode } from "../graph/diagram.js";
 import type { Positioned } from "../graph/layout.js";
 
 interface Node extends Positioned<DiagramNode> {
@@ -19,13 +19,7 @@ interface GraphView extends Diagram {
   legend: string[];
 }
 
-function graphOf(
-  id: string,
-  connections: readonly Connection[],
-  limits: DiagramLimits,
-  lookup: ChangeIndex,
-): GraphView {
-  const diagram = diagramOf(connections, limits);
+function graphOf(id: string, diagram: Diagram, lookup: ChangeIndex): GraphView {
   const nodes = diagram.nodes.map((box, index) => {
     const file = box.files.length === 1 ? lookup.file(box.path) : undefined;
     return {
@@ -46,7 +40,7 @@ function graphOf(
 export function graphsOf(connections: readonly Connection[], lookup: ChangeIndex): Record<string, GraphView> {
   if (connections.length === 0) return {};
   return {
-    overview: graphOf("overview", connections, COMPACT, lookup),
-    full: graphOf("graph", connections, FULL, lookup),
+    overview: graphOf("overview", diagramOf(connections, COMPACT), lookup),
+    full: graphOf("graph", diagramOf(connections, FULL), lookup),
   };
 }
