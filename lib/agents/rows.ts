@@ -18,7 +18,7 @@ export interface TranscriptRow {
 
 export interface RowLimits {
   lineBytes: number;
-  /** A longer string is cut before it is parsed. Images and tools' output are maxBytes of what a scan would hold. */
+  /** A longer string is cut before it is parsed. Images and tools' output are most of what a scan would hold. */
   stringBytes?: number;
 }
 

@@ -32,11 +32,8 @@ function copySkill(name: string, folder: string): void {
 /** Copies the slash commands into an agent's folder of skills. A skill of the same name that someone else wrote stays. */
 export function installSkills(parent: string, warn: Warn): void {
   for (const { name, folder } of skillFolders(parent)) {
-    if (ifPresent(() => lstatSync(folder)) && !isOwn(folder)) {
-      warn(`${folder} is not ccr's, so it was left alone and /${name} stays as it is.`);
-      continue;
-    }
-    copySkill(name, folder);
+    if (!ifPresent(() => lstatSync(folder)) || isOwn(folder)) copySkill(name, folder);
+    else warn(`${folder} is not ccr's, so it was left alone and /${name} stays as it is.`);
   }
 }
 

@@ -1,5 +1,4 @@
 import { compareText } from "../support/collections.js";
-import type { SelectedLines } from "./store/events.js";
 import { reviewLogsIn } from "./store/log.js";
 import type { LiveReview } from "./store/review.js";
 
@@ -7,27 +6,24 @@ import type { LiveReview } from "./store/review.js";
 interface ReviewComment {
   /** A stable id. */
   id: string;
-  review: string;
-  /** Null for a summary, which has no file either. */
-  thread: string | null;
   text: string;
   at: string;
+  /** Null for a summary. */
   file: string | null;
-  lines: SelectedLines | null;
-  /** The entries that explain those lines. */
+  /** The entries that explain the selected lines. */
   entries: string[];
   session: string | null;
 }
 
 function commentsOf({ id: review, threads, submissions, sessions }: LiveReview): ReviewComment[] {
-  const inThreads = [...threads.values()].flatMap(({ id: thread, version, file, lines, entries, messages }) => {
-    const about = { review, thread, file, lines, entries, session: sessions.get(version) ?? null };
+  const inThreads = [...threads.values()].flatMap(({ version, file, entries, messages }) => {
+    const about = { file, entries, session: sessions.get(version) ?? null };
     return messages.filter(({ by }) => by === "user").map(({ id, text, at }) => ({ id, text, at, ...about }));
   });
-  const summaries = submissions.map(({ version, summary, at }, index) => ({
-    ...{ id: `${review}-summary.${index + 1}`, text: summary, at, review },
-    ...{ thread: null, file: null, lines: null, entries: [], session: sessions.get(version) ?? null },
-  }));
+  const summaries = submissions.map(({ version, summary, at }, index) => {
+    const about = { file: null, entries: [], session: sessions.get(version) ?? null };
+    return { id: `${review}-summary.${index + 1}`, text: summary, at, ...about };
+  });
   return [...inThreads, ...summaries];
 }
 

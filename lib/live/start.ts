@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
 import type { AgentProcess } from "../agents/agent.js";
 import { deleteRefsWithPrefix, pinTrees } from "../git/refs.js";
+import type { Repo } from "../git/run.js";
 import { statePath } from "../state/layout.js";
 import { withLock } from "../state/lock.js";
 import { CcrError } from "../support/errors.js";
@@ -21,7 +22,6 @@ interface StartOptions {
   agentProcess: AgentProcess | null;
   /** If true, a review that could be resumed is closed, and a new one is started. */
   fresh: boolean;
-  /** The list that the project's `warn` adds to. */
 }
 
 interface StartedReview extends LoadedReview {
@@ -62,12 +62,7 @@ function createReview({ project: { root, stateDir } }: Workspace): LoadedReview 
 }
 
 /** Saves `draft` as a new version, unless it equals the latest one. Returns the version's number. */
-async function saveVersionIfChanged(
-  draft: VersionDraft,
-  { log }: LoadedReview,
-  { repo }: Workspace,
-  options: StartOptions,
-): Promise<number> {
+async function saveVersionIfChanged(draft: VersionDraft, log: ReviewLog, repo: Repo): Promise<number> {
   const { id, version: latest } = log.review;
   const previous = latest > 0 ? readVersion(log.folder, latest) : null;
   pinTrees(repo, `${refPrefix(id)}work`, { head: draft.tree });
@@ -100,7 +95,7 @@ export function startReview(workspace: Workspace, options: StartOptions): Promis
       return null;
     }
     const found = earlier && !fresh ? earlier : createReview(workspace);
-    const version = await saveVersionIfChanged(draft, found, workspace, options);
+    const version = await saveVersionIfChanged(draft, found.log, workspace.repo);
     const listing = agentProcess ? registry.withAgent(found.listing, agentProcess) : found.listing;
     return found.log.update((review) => {
       const reused = version === review.version;

@@ -8,7 +8,7 @@ import type { Splice } from "./memory/splice.js";
 import type { QueueItem } from "./queue/item.js";
 import { projectKey } from "./state.js";
 
-/** The change that accepting an offer made to accepted file. */
+/** The change that accepting an offer made to one file. */
 export interface JournalWrite {
   path: string;
   splice: Splice;

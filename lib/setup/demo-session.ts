@@ -1,5 +1,7 @@
 import type { Replay } from "../agents/claude/replay.js";
 
+const ORDERS = "src/orders.ts";
+
 /** The example project before the session. */
 export const DEMO_FILES: Record<string, string> = {
   "README.md": "# shop\n\nTakes orders and sends receipts.\n",
@@ -10,7 +12,7 @@ export function createContainer() {
   return { orders };
 }
 `,
-  "src/orders.ts": `export interface Order {
+  [ORDERS]: `export interface Order {
   id: string;
   email: string;
   total: number;
@@ -49,17 +51,13 @@ export function playDemoSession(agent: Replay): void {
 `,
   );
   agent.edit(
-    "src/orders.ts",
+    ORDERS,
     "export interface Order {",
     'import type { Notifier } from "./notifier.js";\n\nexport interface Order {',
   );
+  agent.edit(ORDERS, "  async place(", "  constructor(private readonly notifier: Notifier) {}\n\n  async place(");
   agent.edit(
-    "src/orders.ts",
-    "  async place(",
-    "  constructor(private readonly notifier: Notifier) {}\n\n  async place(",
-  );
-  agent.edit(
-    "src/orders.ts",
+    ORDERS,
     "    this.orders.set(order.id, order);\n",
     "    this.orders.set(order.id, order);\n    await this.notifier.send(order.email, `Order ${order.id}: ${order.total} paid`);\n",
   );
@@ -96,11 +94,7 @@ export class EmailNotifier implements Notifier {
   agent.bash(
     "ccr intent 'Clients retry after a timeout, and a customer should get one receipt for one order' --beat 'Retries send nothing twice'",
   );
-  agent.edit(
-    "src/orders.ts",
-    "    this.orders.set(",
-    "    if (this.orders.has(order.id)) return;\n    this.orders.set(",
-  );
+  agent.edit(ORDERS, "    this.orders.set(", "    if (this.orders.has(order.id)) return;\n    this.orders.set(");
   agent.bash(
     "printf '\\nPlacing the same order again has no effect.\\n' >> README.md",
     "Note the behaviour in the README",

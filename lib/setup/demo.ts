@@ -21,10 +21,8 @@ export function runDemo(): string {
     GIT_CONFIG_NOSYSTEM: "1",
     ...OUTSIDE_SESSION,
   };
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"))),
-    ...isolated,
-  };
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
+  const env = { ...Object.fromEntries(inherited), ...isolated };
   const commit = (subject: string): void => {
     git({ root }, ["add", "--all"], { env: isolated });
     git({ root }, ["commit", "--message", subject], { env: isolated });
@@ -34,10 +32,8 @@ export function runDemo(): string {
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), content);
   }
-  writeFileSync(
-    isolated.GIT_CONFIG_GLOBAL,
-    "[user]\nname = ccr demo\nemail = demo@example.invalid\n[init]\ndefaultBranch = main\n",
-  );
+  const gitConfig = "[user]\nname = ccr demo\nemail = demo@example.invalid\n[init]\ndefaultBranch = main\n";
+  writeFileSync(isolated.GIT_CONFIG_GLOBAL, gitConfig);
   git({ root }, ["init"], { env: isolated });
   commit("Take orders");
   execFileSync(process.execPath, [packagePath("bin/ccr"), "init"], { cwd: root, env, stdio: "pipe" });

@@ -28,10 +28,10 @@ export interface DoctorCheck {
 type CheckResult = Omit<DoctorCheck, "name"> & { repair?: () => Promise<unknown> | string | null | void };
 
 const ok = (detail: string): CheckResult => ({ status: "ok", detail, fix: null });
+const warning = (detail: string, fix: string | null = null): CheckResult => ({ status: "warning", detail, fix });
+const problem = (detail: string, fix: string | null): CheckResult => ({ status: "problem", detail, fix });
 const repairable = (detail: string, repair: CheckResult["repair"]): CheckResult => ({
-  status: "problem",
-  detail,
-  fix: "Run ccr doctor --fix.",
+  ...problem(detail, "Run ccr doctor --fix."),
   repair,
 });
 
@@ -51,7 +51,7 @@ function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResu
   for (const scope of [project, "global"] as const) {
     const { disabledBy } = installer.inspect(scope);
     const detail = `${installer.settingsPath(scope)} turns all hooks off`;
-    if (disabledBy) return { status: "problem", detail, fix: `Remove "${disabledBy}" from it.` };
+    if (disabledBy) return problem(detail, `Remove "${disabledBy}" from it.`);
   }
   const { state, scope } = agentHooksState(project, installer);
   if (state === "working") return ok(`installed (${scope})`);
@@ -62,31 +62,24 @@ function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResu
 function checkGitHooks({ repo, root }: Project): CheckResult {
   if (!repo) {
     const cause = existsSync(join(root, ".git")) ? "git is not on PATH" : "this is not a git repository";
-    return { status: "warning", detail: `${cause}, so there are no notes`, fix: null };
+    return warning(`${cause}, so there are no notes`);
   }
   const { state, missing } = inspectGitHooks(repo);
   if (state === "working") return ok("installed");
-  return repairable(`not installed, overwritten, or Node or ccr has moved: ${missing.join(", ")}`, () =>
-    installGitHooks(repo),
-  );
+  const detail = `not installed, overwritten, or Node or ccr has moved: ${missing.join(", ")}`;
+  return repairable(detail, () => installGitHooks(repo));
 }
 
 function checkSwitch({ stateDir }: Project): CheckResult {
   if (isOn(stateDir)) return ok("on");
-  return {
-    status: "warning",
-    detail: "off, so nothing is recorded",
-    fix: `Run ccr on${isOffEverywhere() ? " --global" : ""}.`,
-  };
+  return warning("off, so nothing is recorded", `Run ccr on${isOffEverywhere() ? " --global" : ""}.`);
 }
 
 function checkFolders({ root, stateDir }: Project): CheckResult {
   const blocked = [statePath(stateDir, "spool/"), join(root, REPORTS)]
     .flatMap((folder) => folderAndParents(folder).find(existsSync) ?? [])
     .find((path) => !canAccess(path, "write") || !statSync(path).isDirectory());
-  return blocked
-    ? { status: "problem", detail: `cannot write to ${blocked}`, fix: "Make it a folder that you can write to." }
-    : ok("writable");
+  return blocked ? problem(`cannot write to ${blocked}`, "Make it a folder that you can write to.") : ok("writable");
 }
 
 function checkManifest(project: Project): CheckResult {
@@ -98,16 +91,10 @@ function checkSharing({ repo, stateDir }: Project): CheckResult {
   const risky = repo ? settingsThatPublishNotes(repo) : [];
   if (risky.length > 0) {
     const detail = `with ${risky.join(" and ")}, git push publishes every note, also those that ccr would keep back`;
-    return {
-      status: "warning",
-      detail,
-      fix: "Remove that setting, and share notes with ccr push or ccr init --share.",
-    };
+    return warning(detail, "Remove that setting, and share notes with ccr push or ccr init --share.");
   }
   const failure = shareFailure(stateDir);
-  return failure
-    ? { status: "warning", detail: failure, fix: null }
-    : ok(isSharing(stateDir) ? "after each git push" : "only by ccr push");
+  return failure ? warning(failure) : ok(isSharing(stateDir) ? "after each git push" : "only by ccr push");
 }
 
 const CHECKS: Record<string, (project: Project) => CheckResult> = {
@@ -132,7 +119,7 @@ export async function runChecks(project: Project, fix: boolean): Promise<DoctorC
       if (status !== found.status) checks.push({ name, status, detail: `${detail} (mended)`, fix: todo });
       else checks.push({ name, status, detail, fix: typeof advice === "string" ? advice : todo });
     } catch (error) {
-      checks.push({ name, status: "problem", detail: messageOf(error), fix: null });
+      checks.push({ name, ...problem(messageOf(error), null) });
     }
   }
   return checks;

@@ -88,13 +88,12 @@ function byHand(repo: Repo, folder: string): HookMethod {
     install() {
       makePrivateFolder(stateFolder(repo, "entry/"));
       for (const name of GIT_HOOKS) writeAtomic(entry(name), `${hookCall(name)}\n`);
-      const missing = GIT_HOOKS.filter((name) => !isCalled(name)).map(
-        (name) => `  ${hookFile(name)}:\n    ${line(name)}`,
-      );
+      const missing = GIT_HOOKS.filter((name) => !isCalled(name));
+      const additions = missing.map((name) => `  ${hookFile(name)}:\n    ${line(name)}`);
       const advice =
         "git runs hooks from a shared folder, which ccr does not change. Until you add these lines (or use git 2.54 " +
         "or later), a commit gets its note the next time that ccr runs.";
-      return missing.length > 0 ? [advice, ...missing].join("\n") : null;
+      return missing.length > 0 ? [advice, ...additions].join("\n") : null;
     },
     installed: (name) => (isCalled(name) ? readText(entry(name)) : null),
   };
@@ -109,10 +108,8 @@ function methodFor(repo: Repo): HookMethod {
   const inTree = relativePathInside(repo.root, folder);
   const files = GIT_HOOKS.map((name) => `${inTree}/${name}`);
   if (inTree !== null && ignoredPaths(repo, files).size === files.length) return inFiles(folder);
-  const isGlobal =
-    inTree === null &&
-    readConfig(repo, "core.hooksPath") !== null &&
-    readConfig(repo, "core.hooksPath", "--local") === null;
+  const isSet = (...scope: [] | ["--local"]): boolean => readConfig(repo, "core.hooksPath", ...scope) !== null;
+  const isGlobal = inTree === null && isSet() && !isSet("--local");
   return isGlobal ? forwarding(repo, folder) : byHand(repo, folder);
 }
 
@@ -152,9 +149,8 @@ export function inspectGitHooks(repo: Repo): {
 } {
   const method = methodFor(repo);
   const calls = GIT_HOOKS.map((name) => ({ name, call: method.installed(name) }));
-  const missing = calls
-    .filter(({ call }) => call === null || !quotedPaths(call).every(existsSync))
-    .map(({ name }) => name);
+  const broken = calls.filter(({ call }) => call === null || !quotedPaths(call).every(existsSync));
+  const missing = broken.map(({ name }) => name);
   const state = missing.length === 0 ? "working" : calls.every(({ call }) => call === null) ? "absent" : "broken";
   const script = packagePath("hooks/git.sh");
   const outdated = calls.some(({ name, call }) => call !== null && isOutdated(call, script, [hookCall(name)]));

@@ -75,10 +75,8 @@ export function ensureGitHooks(project: Project, repo: Repo): string | null {
   const isNew = !list.data.roots.includes(mainWorkTreeRoot(project));
   if (isNew) list.data.roots.push(mainWorkTreeRoot(project));
   list.save();
-  if (byHand)
-    return isNew
-      ? "ccr: this repository shares its git hooks, so ccr cannot add its own. Run ccr doctor --fix to see how."
-      : null;
+  const shared = "ccr: this repository shares its git hooks, so ccr cannot add its own.";
+  if (byHand) return isNew ? `${shared} Run ccr doctor --fix to see how.` : null;
   return `ccr: added its git hooks to ${project.root}. ccr off pauses it there, and ccr uninstall takes them out.`;
 }
 

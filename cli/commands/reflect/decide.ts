@@ -46,9 +46,8 @@ export async function skip({ ids, all }: { ids: string[]; all?: boolean }, conte
   await refreshQueue(project);
   const skipped = await decide.skip(project, ids, all);
   const what = ids.length > 0 ? escapeControls(ids.join(", ")) : pluralize(skipped, "queued remark");
-  await context.print({ skipped }, () => [
-    skipped + ids.length > 0 ? `Discarded ${what}.` : "No lessons wait in this project.",
-  ]);
+  const line = skipped + ids.length > 0 ? `Discarded ${what}.` : "No lessons wait in this project.";
+  await context.print({ skipped }, () => [line]);
 }
 
 const OUTCOMES: Record<UndoOutcome, string> = {

@@ -72,10 +72,8 @@ function defineQueue(reflect: Command): void {
     `echo '{"prompt":"never push to main"}' | ccr reflect detect --json`,
     () => import("./detect.js"),
   );
-  add("on", "resume capturing corrections", "ccr reflect on", () => import("./switch.js")).option(
-    "--global",
-    "undo off --global",
-  );
+  const on = add("on", "resume capturing corrections", "ccr reflect on", () => import("./switch.js"));
+  on.option("--global", "undo off --global");
   add(
     "off",
     "stop capturing corrections; edits are still recorded",

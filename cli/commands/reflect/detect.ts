@@ -1,4 +1,4 @@
-import { detect, type Detection } from "../../../lib/reflect/detect/detect.js";
+import { detect as detectRule, type Detection } from "../../../lib/reflect/detect/detect.js";
 import { REFLECT_LIMITS } from "../../../lib/reflect/limits.js";
 import { CcrError } from "../../../lib/support/errors.js";
 import { redact } from "../../../lib/support/redact.js";
@@ -25,7 +25,7 @@ function detectionLine({ type, confidence, text }: Detection): string {
   return `${(type ?? "-").padEnd(10)} ${confidence.toFixed(2)}  ${quote}`;
 }
 
-async function detectPrompts(_options: object, { print, warn }: Context): Promise<void> {
+export async function detect(_options: object, { print, warn }: Context): Promise<void> {
   if (process.stdin.isTTY) throw new CcrError("USAGE", `Pipe JSON Lines into it. ${FORMAT_HINT}`);
   const input = await readStdin(REFLECT_LIMITS.inputBytes, "Split it.");
   const lines = input.split(/\r\n?|\n/).map((line) => line.trim());
@@ -35,9 +35,7 @@ async function detectPrompts(_options: object, { print, warn }: Context): Promis
   for (const error of errors.slice(0, MAX_WARNINGS)) warn(`${error} It counts as not reusable.`);
   if (errors.length > MAX_WARNINGS) warn(`${pluralize(errors.length, "line")} in all could not be read.`);
   // A bad line gets an answer too, so that the answers line up with the input.
-  const detections = records.map(({ prompt, error }) => ({ ...detect(prompt), ...(error && { error }) }));
+  const detections = records.map(({ prompt, error }) => ({ ...detectRule(prompt), ...(error && { error }) }));
   const verdicts = detections.map(({ text, ...verdict }) => verdict);
   await print(verdicts, () => detections.map(detectionLine));
 }
-
-export { detectPrompts as detect };

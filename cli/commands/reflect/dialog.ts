@@ -25,24 +25,6 @@ function printLines(lines: readonly string[]): void {
   writeOut(lines.map((line) => `${line}\n`).join(""));
 }
 
-function openTerminal(): Pick<Dialog, "ask"> & { close: () => void } {
-  const history: string[] = [];
-  const terminal = createInterface({ input: process.stdin, output: process.stdout, history });
-  // Unlike `question`, the iterator keeps lines that were typed ahead.
-  const lines: AsyncIterator<string, undefined> = terminal[Symbol.asyncIterator]();
-  let isOpen = true;
-  terminal.on("close", () => (isOpen = false));
-  return {
-    async ask(question, draft) {
-      history.splice(0, history.length, ...(draft ? [draft] : []));
-      terminal.setPrompt(question);
-      if (isOpen) terminal.prompt();
-      return (await lines.next()).value?.trim() ?? null;
-    },
-    close: () => terminal.close(),
-  };
-}
-
 /** Returns null when the user enters nothing. */
 async function askForWording({ ask }: Dialog, { rule, name }: OfferPreview): Promise<AcceptOptions | null> {
   const subject = rule ? "The rule, in your words" : "The skill's name";
@@ -107,7 +89,19 @@ async function askAboutOffer(dialog: Dialog, offer: Offer): Promise<Decision> {
 
 /** Asks the user about each offer at a terminal. Undecided lessons stay in the queue. */
 export async function runDialog(setup: Omit<Dialog, "ask">, offers: readonly Offer[]): Promise<void> {
-  const { ask, close } = openTerminal();
+  const history: string[] = [];
+  const terminal = createInterface({ input: process.stdin, output: process.stdout, history });
+  // Unlike `question`, the iterator keeps lines that were typed ahead.
+  const lines: AsyncIterator<string, undefined> = terminal[Symbol.asyncIterator]();
+  let isOpen = true;
+  terminal.on("close", () => (isOpen = false));
+  const ask: Dialog["ask"] = async (question, draft) => {
+    history.splice(0, history.length, ...(draft ? [draft] : []));
+    terminal.setPrompt(question);
+    if (isOpen) terminal.prompt();
+    return (await lines.next()).value?.trim() ?? null;
+  };
+
   const counts = { accepted: 0, discarded: 0, later: 0 };
   try {
     for (const [index, offer] of offers.entries()) {
@@ -117,11 +111,9 @@ export async function runDialog(setup: Omit<Dialog, "ask">, offers: readonly Off
       counts[decision]++;
     }
   } finally {
-    close();
+    terminal.close();
   }
   const { accepted, discarded } = counts;
-  printLines([
-    "",
-    `${accepted} accepted, ${discarded} discarded, ${offers.length - accepted - discarded} left for later.`,
-  ]);
+  const left = offers.length - accepted - discarded;
+  printLines(["", `${accepted} accepted, ${discarded} discarded, ${left} left for later.`]);
 }

@@ -46,16 +46,12 @@ export function diffLines({ file, diff }: EditPreview, { green, red, dim }: Colo
 }
 
 function relationLines({ repeats, contradicts, not_working, skill }: OfferPreview, { red, yellow }: Colors): string[] {
+  const repetition = not_working ? `${red("Not working:")} you had to say it again despite` : yellow("Repeats");
   return [
-    ...(repeats && not_working
-      ? [`  ${red("Not working:")} you had to say it again despite ${formatRule(repeats)}`]
-      : []),
-    ...(repeats && !not_working ? [`  ${yellow("Repeats")} ${formatRule(repeats)}`] : []),
-    ...(contradicts ? [`  ${red("Contradicts")} ${formatRule(contradicts)}`] : []),
-    ...(skill
-      ? [`  It followed /${escapeControls(skill)}, so it can go to the skill, to CLAUDE.md (root), or to both.`]
-      : []),
-  ];
+    repeats && `  ${repetition} ${formatRule(repeats)}`,
+    contradicts && `  ${red("Contradicts")} ${formatRule(contradicts)}`,
+    skill && `  It followed /${escapeControls(skill)}, so it can go to the skill, to CLAUDE.md (root), or to both.`,
+  ].flatMap((line) => line || []);
 }
 
 export function previewLines(preview: OfferPreview, colors: Colors): string[] {

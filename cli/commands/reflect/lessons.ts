@@ -18,15 +18,13 @@ function headingOf({ judgedBy, lessons, notLessons, waiting }: LessonProposal, d
   const how =
     judgedBy === "model" ? "A model judged the queue." : `${NO_MODEL_NOTICE}, and the rules are in your own words.`;
   const dropped = `${pluralize(notLessons.length, "remark")} held no lesson${dryRun ? "" : ", and left the queue"}.`;
+  const unjudged = `${pluralize(waiting, "more remark waits", "more remarks wait")} for a model, or for the next run.`;
+  const quotes = notLessons.filter(hasDetectedRule).map(({ items }) => items[0].text);
   return [
     `${pluralize(lessons.length, "lesson")}. ${how}`,
-    ...(waiting > 0
-      ? [`${pluralize(waiting, "more remark waits", "more remarks wait")} for a model, or for the next run.`]
-      : []),
+    ...(waiting > 0 ? [unjudged] : []),
     ...(notLessons.length > 0 ? [dropped] : []),
-    ...notLessons
-      .filter(hasDetectedRule)
-      .map(({ items }) => `  “${escapeControls(truncate(oneLine(items[0].text), 100))}”`),
+    ...quotes.map((text) => `  “${escapeControls(truncate(oneLine(text), 100))}”`),
   ];
 }
 
@@ -34,11 +32,8 @@ async function run(options: ReflectOptions, context: Context, mayAsk: boolean): 
   const { days, dryRun, model } = options;
   const project = projectAt(context);
   const scans = options.scanHistory === true || days !== undefined;
-  const queue = await refreshQueue(
-    project,
-    scans ? scanHistory(project, days ?? SCAN_DAYS, scanProgress()) : [],
-    dryRun,
-  );
+  const scanned = scans ? scanHistory(project, days ?? SCAN_DAYS, scanProgress()) : [];
+  const queue = await refreshQueue(project, scanned, dryRun);
   if (model && queue.items.length > 0) printProgress("ccr: judging the queue…");
   const proposed = await proposeLessons(project, queue.items, model);
   const { judgedBy, lessons, notLessons, waiting } = proposed;

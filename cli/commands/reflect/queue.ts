@@ -18,9 +18,8 @@ import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 type ListedTopic = QueueItem & { times: number; not_working: boolean; evidence: QueueItem[] };
 
 function notWorkingTopicIds(project: Project, topics: readonly Topic[]): Set<string> {
-  const projectTopics = topics.filter(
-    (topic) => hasDetectedRule(topic) && topic.items[0].project === projectKey(project),
-  );
+  const key = projectKey(project);
+  const projectTopics = topics.filter((topic) => hasDetectedRule(topic) && topic.items[0].project === key);
   if (projectTopics.length === 0) return new Set();
   const journal = openJournal(project).data.accepted;
   const items = projectTopics.flatMap((topic) => topic.items);
@@ -67,13 +66,10 @@ export async function queue({ all = false }: { all?: boolean }, context: Context
   const elsewhere = waiting.items.filter((item) => !keys.includes(item.project)).length;
   const capture = isCaptureOn(project.stateDir);
   const { colors, warnings } = context;
+  const advice = "/reflect or ccr reflect turns them into rules. /skip-reflect or ccr reflect skip discards them.";
   await context.print({ project: key, capture, items, in_other_projects: elsewhere, warnings }, () => [
-    ...[...groupBy(items, (item) => item.project)].flatMap(([folder, projectTopics]) =>
-      projectLines(folder, projectTopics, colors),
-    ),
-    ...(items.length > 0
-      ? ["/reflect or ccr reflect turns them into rules. /skip-reflect or ccr reflect skip discards them."]
-      : emptyQueueLines(project, waiting)),
+    ...[...groupBy(items, (item) => item.project)].flatMap(([folder, own]) => projectLines(folder, own, colors)),
+    ...(items.length > 0 ? [advice] : emptyQueueLines(project, waiting)),
     ...(elsewhere > 0 ? [`Other projects have ${pluralize(elsewhere, "item")}: ccr reflect queue --all.`] : []),
     ...(capture ? [] : ["Capture is off here. ccr reflect on resumes it."]),
   ]);

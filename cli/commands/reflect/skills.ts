@@ -19,12 +19,9 @@ export async function skills(options: JudgingOptions, context: Context): Promise
   if (!dryRun) await withReflectLock(project, () => replaceOffers(project, ({ kind }) => kind === "skill", drafts));
 
   const found = drafts.length > 0 ? `${pluralize(drafts.length, "skill")} drafted from` : "Nothing repeats enough in";
-  const heading = [
-    `${found} ${pluralize(prompts.length, "prompt")} of the last ${pluralize(days, "day")}.`,
-    ...(judgedBy === "patterns" && prompts.length > 1
-      ? [`${NO_MODEL_NOTICE}. They see only what shares its words.`]
-      : []),
-  ];
+  const heading = [`${found} ${pluralize(prompts.length, "prompt")} of the last ${pluralize(days, "day")}.`];
+  if (judgedBy === "patterns" && prompts.length > 1)
+    heading.push(`${NO_MODEL_NOTICE}. They see only what shares its words.`);
   const facts = { judged_by: judgedBy, days, prompts: prompts.length };
   await presentOffers(project, { key: "skills", offers: drafts, heading, facts, mayAsk: true }, options, context);
 }

@@ -20,24 +20,18 @@ export function sessionFiles(transcript: string): string[] {
   return [transcript, ...transcriptsIn(join(transcript.replace(/\.jsonl$/, ""), "subagents"))];
 }
 
-/** The sessions that began in `root` or below it, the latest first. */
+/** The sessions that began in `root` or below it. */
 export function pastSessions(root: string): PastSession[] {
   const projects = join(claudeFolder(), "projects");
   const name = projectFolderName(root);
   const folders = listFolder(projects).filter((folder) => `${folder}-`.startsWith(`${name}-`.slice(0, 200)));
-  const sessions = folders
+  return folders
     .flatMap((folder) => transcriptsIn(join(projects, folder)))
     .map((path) => {
       const files = sessionFiles(path);
       const stats = files.flatMap((file) => ifPresent(() => statSync(file)) ?? []);
       const bytes = sum(stats, ({ size }) => size);
-      return {
-        agent: "claude",
-        id: basename(path, ".jsonl"),
-        files,
-        bytes,
-        modifiedMs: Math.max(...stats.map(({ mtimeMs }) => mtimeMs)),
-      };
+      const modifiedMs = Math.max(...stats.map(({ mtimeMs }) => mtimeMs));
+      return { agent: "claude", id: basename(path, ".jsonl"), files, bytes, modifiedMs };
     });
-  return sessions.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }

@@ -28,15 +28,13 @@ export class Replay {
   send(event: string, fields: Record<string, unknown> = {}): void {
     const settings = readJson(claudeInstaller.settingsPath(locateProject(this.cwd))) as HookSettings | undefined;
     const common = { session_id: this.session, cwd: this.cwd, prompt_id: this.promptId, hook_event_name: event };
+    const input = JSON.stringify({ ...common, ...fields });
+    const env = { ...this.env, CLAUDE_PROJECT_DIR: this.cwd };
     for (const { matcher, hooks } of settings?.hooks?.[event] ?? []) {
       if (matcher && !matcher.split("|").includes(String(fields.tool_name))) continue;
       // The client does not wait for those that wake the agent, and here there is no agent to wake.
       for (const { command } of hooks.filter(({ asyncRewake }) => !asyncRewake)) {
-        const options = { cwd: this.cwd, env: { ...this.env, CLAUDE_PROJECT_DIR: this.cwd } };
-        const { status, stdout, stderr } = spawnSync("sh", ["-c", command], {
-          ...options,
-          input: JSON.stringify({ ...common, ...fields }),
-        });
+        const { status, stdout, stderr } = spawnSync("sh", ["-c", command], { cwd: this.cwd, env, input });
         if (status !== 0) throw new Error(`The ${event} hook failed: ${stderr.toString()}`);
         if (stdout.length > 0) this.replies.push(stdout.toString());
       }

@@ -138,12 +138,11 @@ export function inspectSettings({ path }: SettingsFile): InstalledHooks {
   const complete =
     commands.length === CLAUDE_HOOKS.length && ALLOW_RULES.every((rule) => settings.permissions?.allow?.includes(rule));
   const works = (complete || outdated) && commands.flatMap(quotedPaths).every(existsSync);
+  const plugins = Object.entries(Object(settings.enabledPlugins) as object);
   return {
     state: commands.length === 0 ? "absent" : works ? "working" : "broken",
     outdated,
     disabledBy: settings.disableAllHooks === true ? "disableAllHooks" : null,
-    pluginEnabled: Object.entries(Object(settings.enabledPlugins) as object).some(
-      ([name, on]) => name.startsWith("ccr@") && on === true,
-    ),
+    pluginEnabled: plugins.some(([name, on]) => name.startsWith("ccr@") && on === true),
   };
 }

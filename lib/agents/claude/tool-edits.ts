@@ -5,20 +5,14 @@ import type { FileEdit, PatchedFile, PatchHunk } from "../events.js";
 /** In a hunk, the client turns each leading tab into two spaces. */
 const Hunks = z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) }));
 const Patch = z.catch(z.prefault(Hunks, []), []);
+const FILE_FIELDS = { file_path: z.string(), originalFile: z.nullish(z.string()), structuredPatch: Patch };
 const Edit = z.object({
-  file_path: z.string(),
+  ...FILE_FIELDS,
   old_string: z.string(),
   new_string: z.string(),
   replace_all: z.optional(z.boolean()),
-  originalFile: z.nullish(z.string()),
-  structuredPatch: Patch,
 });
-const Write = z.object({
-  file_path: z.string(),
-  content: z.string(),
-  originalFile: z.nullish(z.string()),
-  structuredPatch: Patch,
-});
+const Write = z.object({ ...FILE_FIELDS, content: z.string() });
 const NotebookEdit = z.object({ notebook_path: z.string(), original_file: z.string(), updated_file: z.string() });
 const BashEditDiff = z.object({ files: z.array(z.object({ filePath: z.string(), hunks: Hunks })) });
 
@@ -69,9 +63,8 @@ export function editOf(tool: string, input: object, response: object): FileEdit 
     return { path: write.file_path, before, after: write.content };
   }
   const notebook = tool === "NotebookEdit" ? NotebookEdit.safeParse(fields).data : undefined;
-  return notebook
-    ? { path: notebook.notebook_path, before: notebook.original_file, after: notebook.updated_file }
-    : null;
+  if (!notebook) return null;
+  return { path: notebook.notebook_path, before: notebook.original_file, after: notebook.updated_file };
 }
 
 /** What the client saw change during a shell command. Null when it did not look, as by default. */

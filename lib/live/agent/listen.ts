@@ -58,8 +58,8 @@ function pendingUpdate(review: LiveReview): ReviewUpdate {
   return { review: review.id, status: review.status(), threads };
 }
 
-function hasPendingUpdate({ undelivered: unheard }: LiveReview): boolean {
-  return unheard.submit || unheard.messages.size > 0;
+function hasPendingUpdate({ undelivered }: LiveReview): boolean {
+  return undelivered.submit || undelivered.messages.size > 0;
 }
 
 /** Waits for a new comment or for Submit. It reads the log itself, so it works while the server is down. */

@@ -60,6 +60,7 @@ export class PageUpdates {
     const { review, folder } = this.log;
     const all = review.threadsOf(tab.version);
     const changed = all.filter(({ id, messages }) => tab.sentMessages.get(id) !== messages.length);
+    const drifted = this.drift.changed;
     const state: Omit<PageState, "threads"> = {
       status: review.status(),
       latest: review.version,
@@ -69,10 +70,7 @@ export class PageUpdates {
       unheard: [...review.undelivered.messages],
       marks: [...review.marks],
       openQuestions: all.flatMap(openQuestions).length,
-      drift: {
-        count: this.drift.changed.length,
-        paths: this.drift.changed.slice(0, MAX_DRIFT_PATHS).map(escapeControls),
-      },
+      drift: { count: drifted.length, paths: drifted.slice(0, MAX_DRIFT_PATHS).map(escapeControls) },
     };
     const stateJson = JSON.stringify(state);
     if (changed.length === 0 && stateJson === tab.sentState) return;

@@ -10,7 +10,7 @@ import { ACTIONS, performAction } from "./actions.js";
 import { readJsonBody, sendJson, writeHeaders } from "./http.js";
 import type { PageUpdates } from "./page-updates.js";
 
-export interface RouteContext {
+interface RouteContext {
   log: ReviewLog;
   versions: VersionReader;
   pages: PageRenderer;
@@ -29,12 +29,8 @@ function requestedView(query: URLSearchParams, review: LiveReview): { version: n
   return { version, view: view === "since" && version === 1 ? "files" : view };
 }
 
-function handleGet(
-  { log, pages, updates }: RouteContext,
-  name: string,
-  query: URLSearchParams,
-  response: ServerResponse,
-): void {
+function handleGet(site: RouteContext, name: string, query: URLSearchParams, response: ServerResponse): void {
+  const { log, pages, updates } = site;
   const { version, view } = requestedView(query, log.refresh());
   const number = (field: string): number => parseInteger(query.get(field), field);
   if (name === "events") return updates.add(response, version);

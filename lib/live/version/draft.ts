@@ -22,10 +22,8 @@ type DraftSection = DraftComparison & Pick<VersionSection, "branch" | "parent" |
 const MAX_COMMITS_SINCE = 100;
 
 /** Hashes each block with one line of context. It leaves out line numbers, which a restack changes. */
-function diffFingerprint(
-  { path, oldPath, status, opaque, oldLines, newLines, blocks }: FileDiff,
-  blob: unknown,
-): string {
+function diffFingerprint(file: FileDiff, blob: unknown): string {
+  const { path, oldPath, status, opaque, oldLines, newLines, blocks } = file;
   const hash = createHash("sha256").update(JSON.stringify([path, oldPath, status, opaque && blob]));
   for (const { oldStart, oldEnd, newStart, newEnd } of blocks) {
     const around = [newLines[newStart - 1], newLines[newEnd]];
@@ -119,11 +117,8 @@ export class VersionDraft {
     if (!old) return section;
     const commits = section.tip ? this.commitsUpTo(section.tip, old.tip, MAX_COMMITS_SINCE) : [];
     const target = { ...section.matched.target, base: old.head, head: section.head, commits };
-    return this.withFacts(
-      await matchTarget(this.project, this.store, target, paths, previous.at),
-      old.head,
-      section.head,
-    );
+    const matched = await matchTarget(this.project, this.store, target, paths, previous.at);
+    return this.withFacts(matched, old.head, section.head);
   }
 
   private async compare(target: Target, base: string, head: string): Promise<DraftComparison> {

@@ -59,36 +59,25 @@ function itemsOf(project: Project, session: SessionCursor, fromOutbox: readonly 
   return events.flatMap((event) => advanceTurn(project, id, turn, event) ?? []);
 }
 
-/** The sessions that were read before and those of the new events, the most recently active last. */
-function sessionsToRead(
-  known: readonly SessionCursor[],
-  bySession: Map<string, [OutboxItem, ...OutboxItem[]]>,
-): SessionCursor[] {
-  const active = [...bySession].map(([id, events]): SessionCursor => {
-    const fresh = { id, sinceMs: events[0].timeMs, transcript: null, offsets: {}, turn: newTurn() };
-    const session: SessionCursor = known.find((one) => one.id === id) ?? fresh;
-    const prompt = events.findLast((event) => event.kind === "prompt");
-    return { ...session, agent: prompt?.agent ?? session.agent, transcript: prompt?.transcript ?? session.transcript };
-  });
-  return [...known.filter(({ id }) => !bySession.has(id)), ...active];
-}
-
 function openTurns(project: Project): StateFile<{ sessions: SessionCursor[] }> {
-  return new StateFile(
-    statePath(project.stateDir, "reflect/turns.json"),
-    { sessions: [] as SessionCursor[] },
-    project.warn,
-  );
+  const path = statePath(project.stateDir, "reflect/turns.json");
+  return new StateFile(path, { sessions: [] as SessionCursor[] }, project.warn);
 }
 
-/** Reads what is new in the `known` sessions and in those of `events`. */
+/** Reads what is new in the `known` sessions and in those of `events`. The most recently active is last. */
 function readSessions(
   project: Project,
   known: readonly SessionCursor[],
   events: readonly OutboxItem[],
 ): { sessions: SessionCursor[]; items: QueueItem[] } {
   const bySession = groupBy(events, ({ session }) => session);
-  const sessions = sessionsToRead(known, bySession);
+  const active = [...bySession].map(([id, own]): SessionCursor => {
+    const fresh = { id, sinceMs: own[0].timeMs, transcript: null, offsets: {}, turn: newTurn() };
+    const session: SessionCursor = known.find((one) => one.id === id) ?? fresh;
+    const prompt = own.findLast((event) => event.kind === "prompt");
+    return { ...session, agent: prompt?.agent ?? session.agent, transcript: prompt?.transcript ?? session.transcript };
+  });
+  const sessions = [...known.filter(({ id }) => !bySession.has(id)), ...active];
   const wasOff = wasCaptureOffAt(project.stateDir);
   const items = sessions
     .flatMap((session) => itemsOf(project, session, bySession.get(session.id) ?? []))

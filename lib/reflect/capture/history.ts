@@ -24,12 +24,6 @@ interface PastItem {
 
 const MAX_NAMED_LINES = 5;
 
-function recentSessions(roots: readonly string[], sinceMs: number): PastSession[] {
-  const byFile = new Map(roots.flatMap(pastSessions).map((session) => [session.files[0], session]));
-  const recent = [...byFile.values()].filter(({ modifiedMs }) => modifiedMs >= sinceMs);
-  return recent.sort((a, b) => a.modifiedMs - b.modifiedMs);
-}
-
 /** Streams the project's transcripts of the last `days`, the oldest first, without what was said while capture was off. */
 export function* pastTranscriptItems(project: Project, days: number, progress: Progress): Generator<PastItem> {
   const roots = unique([project.root, projectKey(project)]);
@@ -37,7 +31,9 @@ export function* pastTranscriptItems(project: Project, days: number, progress: P
   const wasOff = wasCaptureOffAt(project.stateDir);
   // The client gives app-old a folder whose name fits app/old too.
   const isHere = (cwd: string): boolean => roots.some((root) => root === cwd || relativePathInside(root, cwd) !== null);
-  const sessions = recentSessions(roots, sinceMs);
+  const byFile = new Map(roots.flatMap(pastSessions).map((session) => [session.files[0], session]));
+  const sessions = [...byFile.values()].filter(({ modifiedMs }) => modifiedMs >= sinceMs);
+  sessions.sort((a, b) => a.modifiedMs - b.modifiedMs);
   const total = sum(sessions, ({ bytes }) => bytes);
   const damaged: string[] = [];
   let [done, damagedLines] = [0, 0];
@@ -71,9 +67,8 @@ export function* pastTranscriptItems(project: Project, days: number, progress: P
     project.warn(`Claude Code has no transcript of this project from the last ${pluralize(days, "day")}.`);
   if (damagedLines > 0) {
     const places = damaged.join(", ") + (damagedLines > damaged.length ? ", …" : "");
-    project.warn(
-      `Passed over ${pluralize(damagedLines, "damaged or oversized transcript line")}, and changed none: ${places}`,
-    );
+    const lines = pluralize(damagedLines, "damaged or oversized transcript line");
+    project.warn(`Passed over ${lines}, and changed none: ${places}`);
   }
 }
 

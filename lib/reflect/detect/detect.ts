@@ -33,12 +33,8 @@ const APPROVAL = /\b(?:perfect|love|great|nice|excellent|exactly|good|beautiful|
 const OBJECTION = /^(?:no|nope|nah|ugh|actually|wrong)\b|\b(?:that is (?:wrong|not)|you (?:just|did|forgot|used))\b/;
 const TYPES_BY_RANK: readonly LessonType[] = ["explicit", "praise", "guardrail", "correction", "preference"];
 
-function weightOf(cues: readonly Cue[]): number {
-  return sum(cues, (cue) => cue.weight);
-}
-
 function scoreOf(sentences: readonly string[], cues: readonly Cue[][]): number {
-  const [best = 0, next = 0] = cues.map(weightOf).sort((a, b) => b - a);
+  const [best = 0, next = 0] = cues.map((found) => sum(found, ({ weight }) => weight)).sort((a, b) => b - a);
   const oneOff = sentences.some((sentence) => ONE_OFF.pattern.test(sentence));
   const { freeSentences, each, most } = LENGTH_COST;
   const lengthCost = Math.min(most, each * Math.max(0, sentences.length - freeSentences));

@@ -76,9 +76,8 @@ function parseJudgement(answer: Answer, topics: readonly Topic[], rules: readonl
   const find = ruleFinder(rules);
   const claimed = new Set<Topic>();
   const claimTopics = (numbers: number[]): Topic[] => {
-    const unclaimed = unique(numbers.map((number) => recordByNumber(topics, number, "remark"))).filter(
-      (one) => !claimed.has(one),
-    );
+    const named = unique(numbers.map((number) => recordByNumber(topics, number, "remark")));
+    const unclaimed = named.filter((one) => !claimed.has(one));
     for (const topic of unclaimed) claimed.add(topic);
     return unclaimed;
   };

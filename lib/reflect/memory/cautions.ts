@@ -26,9 +26,8 @@ export function cautionsOf(project: Project, { file, splice }: MemoryEdit): stri
   const projectPath = relativePathInside(project.root, file.path) ?? "";
   const cautions: string[] = [];
   if (CLAUDE_MD_FILES.includes(projectPath) && reliesOnAgentsFile(project)) {
-    cautions.push(
-      `Once there is a ${projectPath}, Claude Code stops reading AGENTS.md. Add the line @AGENTS.md to keep it.`,
-    );
+    const fix = "Add the line @AGENTS.md to keep it.";
+    cautions.push(`Once there is a ${projectPath}, Claude Code stops reading AGENTS.md. ${fix}`);
   }
   if (projectPath === "AGENTS.md" && !loadsAgentsFile(project)) {
     cautions.push("Claude Code reads CLAUDE.md here, and not AGENTS.md. Add the line @AGENTS.md to CLAUDE.md.");

@@ -24,11 +24,10 @@ function tokensOf(text: string): Token[] {
 
 /** Lists the list items and paragraphs outside front matter, code blocks and comments. */
 export function textBlocksOf(text: string): TextBlock[] {
-  return tokensOf(text).flatMap(({ type, map }, index, tokens) =>
-    type === "paragraph_open" && map
-      ? { text: oneLine(tokens[index + 1]?.content ?? ""), from: map[0], to: map[1] }
-      : [],
-  );
+  return tokensOf(text).flatMap(({ type, map }, index, tokens) => {
+    if (type !== "paragraph_open" || !map) return [];
+    return { text: oneLine(tokens[index + 1]?.content ?? ""), from: map[0], to: map[1] };
+  });
 }
 
 function linesWithEnds(text: string): string[] {
@@ -83,7 +82,6 @@ export function spliceToReplaceBlock(text: string, { from, to }: TextBlock, rule
 }
 
 export function removeBlock(text: string, { from, to }: TextBlock): string {
-  return linesWithEnds(text)
-    .toSpliced(from, to - from)
-    .join("");
+  const kept = linesWithEnds(text).toSpliced(from, to - from);
+  return kept.join("");
 }

@@ -12,7 +12,7 @@ import { describeIssue, isRecord, normalizeKey } from "../../support/schema.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { projectKey } from "../state.js";
-import { itemText, type QueueItem } from "./item.js";
+import { ItemSchema, itemText, type QueueItem } from "./item.js";
 
 const label = z.nullish(z.string().check(z.trim(), z.toLowerCase(), z.maxLength(40)));
 const Learning = z.object({
@@ -42,7 +42,7 @@ function itemOfLearning(project: Project, learning: Learning): QueueItem {
   const folder = learning.project?.trim() ?? "";
   const detected = detect(message);
   const names = typeof patterns === "string" ? patterns.split(/[\s,]+/) : (patterns ?? detected.patterns);
-  return {
+  return ItemSchema.parse({
     id: hashId("import", String(timestamp), folder, message),
     type: learning.type || (detected.type ?? "correction"),
     text: itemText(message),
@@ -55,11 +55,7 @@ function itemOfLearning(project: Project, learning: Learning): QueueItem {
     confidence: learning.confidence ?? Math.max(detected.confidence, 0.5),
     sentiment: learning.sentiment || detected.sentiment,
     decay_days: learning.decaydays ?? project.config.reflect.decay_days,
-    session: null,
-    files: [],
-    entries: [],
-    skill: null,
-  };
+  });
 }
 
 /** Reads a `learnings-queue.json` without changing it. An invalid element is skipped with a warning. */

@@ -118,11 +118,8 @@ export class Queue {
     const joinLines = (lines: readonly string[]): Buffer => Buffer.from(lines.map((line) => `${line}\n`).join(""));
     const items = joinLines(this.items.map((item) => JSON.stringify({ v: VERSION, ...item })));
     const unreadable = [...this.unreadable.values()].flatMap((line) => [line, Buffer.from("\n")]);
-    writeAtomic(
-      userStatePath("reflect/settled"),
-      joinLines([...this.settled].slice(-REFLECT_LIMITS.settledIds)),
-      0o600,
-    );
+    const settled = joinLines([...this.settled].slice(-REFLECT_LIMITS.settledIds));
+    writeAtomic(userStatePath("reflect/settled"), settled, 0o600);
     writeAtomic(queueFile(), Buffer.concat([items, ...unreadable]), 0o600);
     this.changed = false;
   }

@@ -63,9 +63,8 @@ export function groupSimilar<T extends { text: string }>(
   const groups: { keywords: Keywords; members: [T, ...T[]] }[] = [];
   for (const [index, remark] of [...remarks, ...joinOnly].entries()) {
     const keywords = keywordsOf(remark.text);
-    const group = groups.find(
-      (one) => one.members[0].text === remark.text || compareKeywords(one.keywords, keywords) === "same",
-    );
+    const isSimilar = (other: Keywords): boolean => compareKeywords(other, keywords) === "same";
+    const group = groups.find((one) => one.members[0].text === remark.text || isSimilar(one.keywords));
     if (group) group.members.push(remark);
     else if (index < remarks.length) groups.push({ keywords, members: [remark] });
   }
