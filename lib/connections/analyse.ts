@@ -16,7 +16,7 @@ import { findNamingLinks } from "./link/naming-links.js";
 import { touches } from "./load/changed-version.js";
 import { FileLoader } from "./load/file-loader.js";
 import { splitIntoParts } from "./load/parts.js";
-import { Snapshot, type Snapshots } from "./load/snapshot.js";
+import { ProjectSide, type ProjectSides } from "./load/project-side.js";
 import { tuneV8For } from "./parse/parser.js";
 import { Resolver } from "./resolve/resolver.js";
 import type { Analysis, Scope } from "./types.js";
@@ -56,39 +56,39 @@ async function analysePart(
   loader: FileLoader,
   changed: ReadonlySet<string>,
 ): Promise<PartResult> {
-  const newSide = new Snapshot(loader, diffs, "new");
-  const snapshots = { old: new Snapshot(loader, diffs, "old", newSide), new: newSide };
+  const newSide = new ProjectSide(loader, diffs, "new");
+  const sides = { old: new ProjectSide(loader, diffs, "old", newSide), new: newSide };
   try {
-    await loader.loadGrammars([...snapshots.old.versions.keys(), ...newSide.versions.keys()]);
-    const resolvers = { old: new Resolver(snapshots.old), new: new Resolver(newSide) };
+    await loader.loadGrammars([...sides.old.versions.keys(), ...newSide.versions.keys()]);
+    const resolvers = { old: new Resolver(sides.old), new: new Resolver(newSide) };
     for (const path of newSide.versions.keys()) newSide.outline(path);
-    const breakingChanges = findBreakingChanges(snapshots);
+    const breakingChanges = findBreakingChanges(sides);
     const links = [
       ...(await new LinkFinder(resolvers.new, breakingChanges).find()),
       ...(await new LinkFinder(resolvers.old, breakingChanges).find()),
-      ...findMoves(snapshots),
+      ...findMoves(sides),
     ];
     return {
-      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(snapshots, links), "naming")],
+      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(sides, links), "naming")],
       search: await findImpact(resolvers, breakingChanges, changed),
-      scopes: scopesOf(diffs, snapshots),
+      scopes: scopesOf(diffs, sides),
     };
   } finally {
     loader.close();
   }
 }
 
-function scopesOf(diffs: readonly FileDiff[], snapshots: Snapshots): Analysis["scopes"] {
+function scopesOf(diffs: readonly FileDiff[], sides: ProjectSides): Analysis["scopes"] {
   const byPath = diffs.flatMap(({ path, oldPath }) => {
-    const [before, after] = [changedScopes(snapshots.old, oldPath ?? path), changedScopes(snapshots.new, path)];
+    const [before, after] = [changedScopes(sides.old, oldPath ?? path), changedScopes(sides.new, path)];
     return before || after ? [[path, { old: before ?? [], new: after ?? [] }] as const] : [];
   });
   return Object.fromEntries(byPath);
 }
 
 /** The named functions, methods and classes that the diff touches in a file. Null when the file was not parsed. */
-function changedScopes(snapshot: Snapshot, path: string): Scope[] | null {
-  const [version, outline] = [snapshot.versions.get(path), snapshot.outline(path)];
+function changedScopes(side: ProjectSide, path: string): Scope[] | null {
+  const [version, outline] = [side.versions.get(path), side.outline(path)];
   if (!version || !outline) return null;
   return outline.declarations
     .filter(({ kind, name, value }) => name && (kind === "function" || kind === "type" || value?.kind === "function"))

@@ -24,11 +24,10 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
 
   const blocks: Block[] = [];
   let [oldStart, newStart] = [prefix, prefix];
-  const kept = commonLinePairs(
-    before.slice(prefix, before.length - suffix),
-    after.slice(prefix, after.length - suffix),
-  );
-  kept.push([before.length - suffix - prefix, after.length - suffix - prefix]);
+  const oldMiddle = before.slice(prefix, before.length - suffix);
+  const newMiddle = after.slice(prefix, after.length - suffix);
+  const kept = commonLinePairs(oldMiddle, newMiddle);
+  kept.push([oldMiddle.length, newMiddle.length]);
   for (const [oldIndex, newIndex] of kept) {
     const [oldEnd, newEnd] = [prefix + oldIndex, prefix + newIndex];
     if (oldEnd > oldStart || newEnd > newStart) blocks.push({ oldStart, oldEnd, newStart, newEnd });
@@ -112,9 +111,7 @@ function bestShift(lines: readonly string[], start: number, end: number, shifts:
 
 /** The positions of the added lines, or of the removed ones. */
 export function changedLines(blocks: readonly Block[], side: "old" | "new"): number[] {
-  return blocks.flatMap((block) =>
-    side === "old" ? range(block.oldStart, block.oldEnd) : range(block.newStart, block.newEnd),
-  );
+  return blocks.flatMap((block) => range(block[`${side}Start`], block[`${side}End`]));
 }
 
 /** Where an unchanged line of the new side is on the old side. Null for an added line. */

@@ -31,18 +31,14 @@ export interface BlameRange {
 }
 
 /** The origins of the lines `first` to `last` of `path` in `commit`, by line number. */
-export function blame(
-  repo: Repo,
-  commit: string,
-  path: string,
-  { first, last, detectMoves: throughMoves, stopAtParents: oneStep }: BlameRange,
-): Map<number, LineOrigin> {
-  const lineOptions = throughMoves
+export function blame(repo: Repo, commit: string, path: string, range: BlameRange): Map<number, LineOrigin> {
+  const { first, last, detectMoves, stopAtParents } = range;
+  const lineOptions = detectMoves
     ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT_LINES, 1)},${last + MOVE_CONTEXT_LINES}`]
     : [`-L${first},${last}`];
   // The user's blame.ignoreRevsFile may name a missing file.
   const options = ["--incremental", "--no-textconv", "--no-ignore-revs-file", ...lineOptions];
-  const output = git(repo, ["blame", ...options, oneStep ? `${commit}^!` : commit, "--", path]);
+  const output = git(repo, ["blame", ...options, stopAtParents ? `${commit}^!` : commit, "--", path]);
   const origins = new Map<number, LineOrigin>();
   // <commit> <line there> <line here> <count> LF … filename <path> LF
   const groups = output.matchAll(/^([0-9a-f]{40,}) (\d+) (\d+) (\d+)\n(?:[^\n]*\n)*?filename ([^\n]+)$/gm);

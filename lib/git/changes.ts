@@ -92,13 +92,8 @@ export function changesOfCommits(
  * is listed as modified: compare contents to tell.
  */
 export function changesInWorkTree(repo: Repo, base: string | null, paths?: readonly string[]): PathChange[] {
-  const diff = [
-    "diff-index",
-    ...RAW_DIFF_FLAGS,
-    "--ignore-submodules=dirty",
-    base ?? emptyTree(repo),
-    ...onlyPaths(paths),
-  ];
+  const tree = base ?? emptyTree(repo);
+  const diff = ["diff-index", ...RAW_DIFF_FLAGS, "--ignore-submodules=dirty", tree, ...onlyPaths(paths)];
   // Rename detection hashes new files without storing them, so those blob ids cannot be read.
   const read = (env?: Record<string, string>): PathChange[] =>
     parseRaw(splitNul(git(repo, diff, { env })))

@@ -61,9 +61,8 @@ export function endpointOf(
 ): RemoteEndpoint {
   const url = (...flags: string[]): string => git(repo, ["remote", "get-url", ...flags, remote]).trim();
   const hasOtherPushUrl = direction === "push" && url("--push", "--all") !== url();
-  const options = deadlineMs
-    ? { deadlineMs, env: { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" } }
-    : {};
+  const env = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never", SSH_ASKPASS_REQUIRE: "never" };
+  const options = deadlineMs ? { deadlineMs, env } : {};
   return { remote, address: hasOtherPushUrl ? url("--push") : remote, options };
 }
 
@@ -75,11 +74,8 @@ function gitOnRemote(repo: Repo, args: readonly string[], options: GitOptions): 
 }
 
 /** The ids of the remote's refs that match `patterns`, by ref. */
-export function listRemoteRefs(
-  repo: Repo,
-  { address, options }: RemoteEndpoint,
-  patterns: readonly string[],
-): Map<string, string> {
+export function listRemoteRefs(repo: Repo, endpoint: RemoteEndpoint, patterns: readonly string[]): Map<string, string> {
+  const { address, options } = endpoint;
   const lines = splitLines(gitOnRemote(repo, ["ls-remote", "--", address, ...patterns], options));
   return new Map(lines.map((line) => line.split("\t").reverse() as [string, string]));
 }

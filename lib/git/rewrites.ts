@@ -19,9 +19,8 @@ export function origHead(repo: Repo): string | null {
 
 /** Newest first, each line as `<HEAD afterwards> reset: moving to HEAD~2`. Empty where the reflog is off. */
 function reflog(repo: Repo, count: number): string[] {
-  return splitLines(
-    tryGit(repo, ["log", "--walk-reflogs", `--max-count=${count}`, "--format=%H %gs", "HEAD", "--"]).stdout.toString(),
-  );
+  const args = ["log", "--walk-reflogs", `--max-count=${count}`, "--format=%H %gs", "HEAD", "--"];
+  return splitLines(tryGit(repo, args).stdout.toString());
 }
 
 /** The commit that a new one has replaced, if it is an amend. `base` is HEAD as the pre-commit hook saw it. */
@@ -44,15 +43,12 @@ export function undoneCommits(repo: Repo, afterCommit: boolean): string[] {
     if (before && /^\w+ reset:/.test(log[index] ?? "")) tips.push(before);
   }
   if (tips.length === 0) return [];
-  return listCommits(repo, ["--topo-order", `--max-count=${MAX_UNDONE}`, ...tips, "--not", "HEAD"])
-    .map(({ id }) => id)
-    .reverse();
+  const undone = listCommits(repo, ["--topo-order", `--max-count=${MAX_UNDONE}`, ...tips, "--not", "HEAD"]);
+  return undone.map(({ id }) => id).reverse();
 }
 
 /** The commit that a rebase under way is building on. */
 export function rebaseOnto(repo: Repo): string | null {
-  const text = ["rebase-merge", "rebase-apply"]
-    .map((folder) => readText(join(repo.gitDir, folder, "onto")))
-    .find(Boolean);
-  return text?.match(COMMIT_ID)?.[0] ?? null;
+  const texts = ["rebase-merge", "rebase-apply"].map((folder) => readText(join(repo.gitDir, folder, "onto")));
+  return texts.find(Boolean)?.match(COMMIT_ID)?.[0] ?? null;
 }

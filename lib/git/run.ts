@@ -51,17 +51,14 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
     GIT_LITERAL_PATHSPECS: "1",
     LC_ALL: "C",
   };
-  const result = spawnSync(
-    "git",
-    ["-C", repo.root, ...PINNED_SETTINGS.flatMap((setting) => ["-c", setting]), ...args],
-    {
-      input: options.input,
-      env: { ...baseEnv, ...options.env },
-      maxBuffer: options.maxBytes ?? Infinity,
-      windowsHide: true,
-      ...(options.deadlineMs && { timeout: options.deadlineMs, detached: true }),
-    },
-  );
+  const settings = PINNED_SETTINGS.flatMap((setting) => ["-c", setting]);
+  const result = spawnSync("git", ["-C", repo.root, ...settings, ...args], {
+    input: options.input,
+    env: { ...baseEnv, ...options.env },
+    maxBuffer: options.maxBytes ?? Infinity,
+    windowsHide: true,
+    ...(options.deadlineMs && { timeout: options.deadlineMs, detached: true }),
+  });
   if (codeOf(result.error) === "ENOENT") throw new CcrError("NO_GIT", "git is not on PATH. Install it and try again.");
   if (codeOf(result.error) === "ENOBUFS") throw new CcrError("TOO_LARGE", `git ${subcommand(args)} printed too much.`);
   if (result.status === null) {

@@ -32,12 +32,9 @@ export function pathsWithWords(
   suffixes: readonly string[],
 ): Map<string, Set<string>> {
   const options = { input: `${pattern}\n`, env: { GIT_LITERAL_PATHSPECS: "0" }, maxBytes: LIMITS.diffBytes };
+  const source = commit ?? "--untracked";
   const grep = (output: string, pathspecs: readonly string[]): string | null =>
-    gitQuery(
-      repo,
-      [...GREP, ...GREP_OVERRIDES, output, "-f", "-", commit ?? "--untracked", "--", ...pathspecs],
-      options,
-    );
+    gitQuery(repo, [...GREP, ...GREP_OVERRIDES, output, "-f", "-", source, "--", ...pathspecs], options);
   const pathIn = (name: string): string => (commit ? name.slice(commit.length + 1) : name);
   const suffixGlobs = suffixes.map((suffix) => `*${suffix}`);
 

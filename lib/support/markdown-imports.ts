@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
+import { withoutBom } from "./text.js";
 
 /** Claude Code follows a chain of imports for this many hops. */
 export const MAX_IMPORT_DEPTH = 4;
@@ -14,10 +15,7 @@ const IMPORT = /(?<!\S)@((?:\\ |\S)+)/g;
  * joined to the folder of `file`, and `~/` is the home folder. The paths need not exist: `@alice` is listed too.
  */
 export function importedPaths(file: string, text: string): string[] {
-  const prose = text
-    .replace(/^\ufeff/, "")
-    .replace(CODE_BLOCK, "")
-    .replace(CODE_SPAN_OR_COMMENT, " ");
+  const prose = withoutBom(text).replace(CODE_BLOCK, "").replace(CODE_SPAN_OR_COMMENT, " ");
   return [...prose.matchAll(IMPORT)]
     .map(([, name = ""]) => name.replaceAll("\\ ", " ").replace(/#.*|[.,;:!?)]+$/, ""))
     .filter(Boolean)

@@ -33,9 +33,8 @@ const WHOLE_KEY = new RegExp(`(${KEY_START.source})[^]+?(?=${KEY_END.source}|$)`
 
 /** A value that mixes letters with digits and is not a placeholder or a name such as `sha256Token`. */
 function looksSecret(value: string): boolean {
-  return (
-    /\d/.test(value) && /[a-z]/i.test(value) && !/^[$<{%]/.test(value) && !/^[a-z]+\d{1,3}[A-Z][a-z]+$/.test(value)
-  );
+  const isPlaceholderOrName = /^[$<{%]|^[a-z]+\d{1,3}[A-Z][a-z]+$/.test(value);
+  return /\d/.test(value) && /[a-z]/i.test(value) && !isPlaceholderOrName;
 }
 
 /** Hides keys, tokens and passwords. It goes by their shape, so it cannot know every secret (docs/guide/privacy.md). */

@@ -1,10 +1,15 @@
 import { groupBy } from "../../support/collections.js";
 import { touches, type ChangedVersion } from "../load/changed-version.js";
-import type { Snapshots } from "../load/snapshot.js";
+import type { ProjectSides } from "../load/project-side.js";
 import type { CodeDeclaration, Outline } from "../parse/outline.js";
 
 /** A change to a declaration of the old side that can break the code that uses it. */
-export type BreakingChange = "removed" | "renamed" | "signature";
+type BreakingChange = "removed" | "renamed" | "signature";
+export type BreakingChanges = ReadonlyMap<CodeDeclaration, BreakingChange>;
+
+export function isGone(breakingChanges: BreakingChanges, declaration: CodeDeclaration): boolean {
+  return (breakingChanges.get(declaration) ?? "signature") !== "signature";
+}
 
 /** The type and what stands between the name and the body, without white space and the commas that a formatter adds. */
 function signatureOf(declaration: CodeDeclaration): string {
@@ -35,37 +40,33 @@ function keyOf({ qualifiedName, scope }: CodeDeclaration): string {
 /** Whether the lines that replaced a declaration declare a new name of the same kind, with the same owner. */
 function isRenamed(old: CodeDeclaration, added: readonly CodeDeclaration[], { diff }: ChangedVersion): boolean {
   const block = diff.blocks.find(({ oldStart, oldEnd }) => oldStart < old.line && old.line <= oldEnd);
-  return added.some(
-    (other) =>
-      block !== undefined &&
-      block.newStart < other.line &&
-      other.line <= block.newEnd &&
-      other.kind === old.kind &&
-      other.scope?.name === old.scope?.name &&
-      (signatureOf(other) === signatureOf(old) || other.line - block.newStart === old.line - block.oldStart),
-  );
+  if (!block) return false;
+  return added
+    .filter(({ line }) => block.newStart < line && line <= block.newEnd)
+    .filter(({ kind, scope }) => kind === old.kind && scope?.name === old.scope?.name)
+    .some((next) => signatureOf(next) === signatureOf(old) || next.line - block.newStart === old.line - block.oldStart);
 }
 
 /** Finds the declarations of the old side that are gone from their file, or whose signature changed. */
-export function findBreakingChanges(snapshots: Snapshots): Map<CodeDeclaration, BreakingChange> {
+export function findBreakingChanges(sides: ProjectSides): BreakingChanges {
   const breakingChanges = new Map<CodeDeclaration, BreakingChange>();
-  for (const version of snapshots.old.versions.values()) {
+  for (const version of sides.old.versions.values()) {
     const { diff, path } = version;
-    const newer = snapshots.new.outline(diff.path);
+    const newer = sides.new.outline(diff.path);
     if (!newer && diff.status !== "deleted") continue;
-    const isTouched = (declaration: CodeDeclaration): boolean =>
-      touches(version, declaration.firstLine, declaration.lastLine);
-    const before = groupBy(comparable(snapshots.old.outline(path)), keyOf);
+    const before = groupBy(comparable(sides.old.outline(path)), keyOf);
     const after = groupBy(comparable(newer), keyOf);
     const added = [...after].flatMap(([key, declarations]) => (before.has(key) ? [] : declarations));
 
     for (const [key, declarations] of before) {
-      const signatures = (): string[] => after.get(key)?.map(signatureOf) ?? [];
+      const successors = after.get(key) ?? [];
       for (const old of declarations) {
         if (old.isAlias || old.kind === "namespace") continue;
-        if (!after.get(key)?.some(({ kind }) => kind !== "import")) {
+        if (successors.every(({ kind }) => kind === "import")) {
           breakingChanges.set(old, isRenamed(old, added, version) ? "renamed" : "removed");
-        } else if (isTouched(old) && !signatures().includes(signatureOf(old))) breakingChanges.set(old, "signature");
+        } else if (touches(version, old.firstLine, old.lastLine)) {
+          if (!successors.map(signatureOf).includes(signatureOf(old))) breakingChanges.set(old, "signature");
+        }
       }
     }
   }

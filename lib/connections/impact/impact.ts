@@ -4,9 +4,9 @@ import type { CodeDeclaration } from "../parse/outline.js";
 import { findOccurrences, wordOf } from "../parse/words.js";
 import { sharedDepth } from "../resolve/nearest-paths.js";
 import type { Resolver } from "../resolve/resolver.js";
-import { usesAt } from "../resolve/uses.js";
+import { usesAt, type Use } from "../resolve/uses.js";
 import type { Impact, Side } from "../types.js";
-import type { BreakingChange } from "./breaking-changes.js";
+import { isGone, type BreakingChanges } from "./breaking-changes.js";
 
 const MAX_SYMBOLS = 200;
 const MAX_READ = 200;
@@ -32,9 +32,7 @@ function isPrivate(declaration: CodeDeclaration): boolean {
  * The symbols to search for, as pairs of what a user names and the symbol: a constructor's users name its type. It
  * skips members of a removed type, common names like `get`, and default exports, which each importer names differently.
  */
-function symbolsAtRisk(
-  breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
-): [CodeDeclaration, CodeDeclaration][] {
+function symbolsAtRisk(breakingChanges: BreakingChanges): [CodeDeclaration, CodeDeclaration][] {
   return [...breakingChanges.keys()].flatMap((symbol): [CodeDeclaration, CodeDeclaration][] => {
     const { container, name, outline, scope, owner, facts } = symbol;
     const isCommon =
@@ -50,11 +48,11 @@ function symbolsAtRisk(
 /** The unchanged files that use a symbol which was removed or renamed, or whose signature changed. */
 export async function findImpact(
   resolvers: Record<Side, Resolver>,
-  breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
+  breakingChanges: BreakingChanges,
   changed: ReadonlySet<string>,
 ): Promise<ImpactSearch> {
-  const { snapshot } = resolvers.old;
-  const { loader } = snapshot;
+  const { side } = resolvers.old;
+  const { loader } = side;
   const atRisk = symbolsAtRisk(breakingChanges);
   const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
   if (symbols.size === 0) return { impact: [], isTruncated: false };
@@ -64,7 +62,7 @@ export async function findImpact(
   const declaringPaths = unique([...symbols.keys()].map(({ outline }) => outline.path));
   const found = loader.tree.search([...words], endings, loader.mayRead);
   const paths = [...found.keys()]
-    .filter((path) => snapshot.isUnchanged(path) && !changed.has(path))
+    .filter((path) => side.isUnchanged(path) && !changed.has(path))
     .map((path) => ({ path, near: Math.max(...declaringPaths.map((declaring) => sharedDepth(declaring, path))) }))
     .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
     .map(({ path }) => path);
@@ -82,14 +80,13 @@ export async function findImpact(
   const occurrences = [...outlines.values()].flatMap((file) =>
     file ? findOccurrences(file, (word) => words.has(word), new Set()) : [],
   );
+  const breaksUse = ({ referent, role }: Use): boolean =>
+    symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role));
   const answers = await loader.answerAll(occurrences, (occurrence) => {
-    const uses = usesAt(resolvers.old, occurrence).filter(
-      ({ referent, role }) =>
-        symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role)),
-    );
+    const uses = usesAt(resolvers.old, occurrence).filter(breaksUse);
     // If the same code still resolves on the new side, the removed symbol was only moved.
     const isMoved = (referent: CodeDeclaration): boolean =>
-      (breakingChanges.get(referent) ?? "signature") !== "signature" && usesAt(resolvers.new, occurrence).length > 0;
+      isGone(breakingChanges, referent) && usesAt(resolvers.new, occurrence).length > 0;
     return uses.filter(({ referent }) => !isMoved(referent)).map((use) => ({ ...use, ...occurrence }));
   });
 
@@ -100,15 +97,10 @@ export async function findImpact(
   const impact = [...byUser.values()].map((uses): Impact => {
     const { file, line, referent } = uses.find(({ role }) => role !== "imports") ?? uses[0];
     const { path } = referent.outline;
-    return {
-      file: file.path,
-      line,
-      symbol: referent.qualifiedName,
-      declared_in: snapshot.versions.get(path)?.diff.path ?? path,
-    };
+    const declaredIn = side.versions.get(path)?.diff.path ?? path;
+    return { file: file.path, line, symbol: referent.qualifiedName, declared_in: declaredIn };
   });
-  const isSearchTruncated = atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED;
-  return { impact, isTruncated: isSearchTruncated };
+  return { impact, isTruncated: atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED };
 }
 
 /** Sorts the results by file and line, and warns if the search or the list was cut short. */

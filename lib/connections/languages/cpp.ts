@@ -79,18 +79,18 @@ function declaredBy(node: Node, path: string): Facts[] {
       !type && !owner && /^[A-Z\d_]+$/.test(name?.text ?? "") && node.parent?.type !== "field_declaration_list";
     if (isMacro) return body ? [{ kind: "function", body }] : [];
     const isConstructor = !type && name?.type === "identifier";
-    return [
-      { kind: "function", name, owner, place, body, result: type, prototype: !body, isConstructor },
-      ...parametersOf(parameters),
-    ];
+    const facts: Facts = { kind: "function", name, owner, place, body, result: type, prototype: !body, isConstructor };
+    return [facts, ...parametersOf(parameters)];
   });
 }
+
+const dottedName = (node: Node): string | undefined => field(node, "name")?.text.replaceAll("::", ".");
 
 function typeOf(node: Node, path: string): Facts | null {
   const body = field(node, "body");
   const bases = children(child(node, "base_class_clause")).filter(({ type }) => type !== "access_specifier");
   const { name, owner } = unwrap(field(node, "name"));
-  const called = owner ? field(node, "name")?.text.replaceAll("::", ".") : undefined;
+  const called = owner ? dottedName(node) : undefined;
   return body && { kind: "type", name, called, body, bases, place: placeIn(path, node) };
 }
 
@@ -129,19 +129,20 @@ function pathTo(leaf: Node, parent: Node): Expr {
   return rest.reduce<Expr>(qualifiedBy, first);
 }
 
-function included(specifier: string, from: string, files: SideFiles): string | null {
+function included(specifier: string, from: string, files: SideFiles): { path: string } | null {
   const sameName = files.named(posix.basename(specifier));
   const beside = posix.join(from, "..", specifier);
-  if (sameName.includes(beside)) return beside;
+  if (sameName.includes(beside)) return { path: beside };
   const fitting = sameName.filter((path) => `/${path}`.endsWith(`/${specifier}`));
-  return nearest(from, fitting)[0] ?? null;
+  const [path] = nearest(from, fitting);
+  return path ? { path } : null;
 }
 
 function headersOf(path: string, files: SideFiles, depth = INCLUDE_DEPTH): string[] {
   if (depth === 0) return [];
   return files.cached(`headers ${depth} ${path}`, () => {
     const direct = [...(files.text(path) ?? "").matchAll(/^\s*#\s*include\s*["<](.+?)[">]/gm)].flatMap(
-      ([, specifier = ""]) => included(specifier, path, files) ?? [],
+      ([, specifier = ""]) => included(specifier, path, files)?.path ?? [],
     );
     return unique([...direct, ...direct.flatMap((header) => headersOf(header, files, depth - 1))]);
   });
@@ -169,10 +170,7 @@ export const cpp: Language = {
     ...each("preproc_def preproc_function_def enumerator", (node: Node, path: string) =>
       variable(field(node, "name"), null, field(node, "value"), placeIn(path, node)),
     ),
-    namespace_definition: (node) => ({
-      kind: "namespace",
-      called: field(node, "name")?.text.replaceAll("::", ".") ?? "",
-    }),
+    namespace_definition: (node) => ({ kind: "namespace", called: dottedName(node) }),
     using_declaration: usingOf,
     ...each("struct_specifier class_specifier union_specifier", typeOf),
     enum_specifier: enumOf,
@@ -201,9 +199,8 @@ export const cpp: Language = {
     qualified_identifier: (node) => qualifiedBy(field(node, "scope"), field(node, "name")),
     call_expression: (node) => {
       const callee = field(node, "function");
-      return /^(std::)?(\w+_cast|make_unique|make_shared)</.test(callee?.text ?? "")
-        ? item(call(callee))
-        : call(callee);
+      const givesTypeArgument = /^(std::)?(\w+_cast|make_unique|make_shared)</.test(callee?.text ?? "");
+      return givesTypeArgument ? item(call(callee)) : call(callee);
     },
     ...each("primitive_type sized_type_specifier", () => FOREIGN),
   },
@@ -214,17 +211,13 @@ export const cpp: Language = {
     field_designator: (leaf, parent) =>
       member(field(enclosing(parent, "declaration", "compound_literal_expression"), "type"), leaf.text),
   },
-  builtIns: new Set(
+  builtIns:
     words(`append at back begin c_str clear count data emplace_back empty end erase find first front get insert length lock
-      next pop_back push_back release reserve reset resize second size swap value`),
-  ),
+    next pop_back push_back release reserve reset resize second size swap value`),
   implicitSelf: true,
   overloads: true,
   nestedNamespaces: true,
-  resolve: (specifier, from, files) => {
-    const path = included(specifier, from, files);
-    return path === null ? null : { path };
-  },
+  resolve: included,
   visible,
   candidateFiles: (_namespace, _name, from, files) => headersOf(from, files),
 };

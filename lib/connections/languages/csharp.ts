@@ -6,6 +6,7 @@ import { child, children, each, field, isField, words } from "../parse/syntax.js
 import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";
 
 const USINGS_FILE = /(usings?|imports|globals?)\.cs$|\.csproj$|Directory\.Build\.props$/i;
+const GLOBAL_USING = /(?:global using |<Using Include=")([\w.]+)[;"]/g;
 const TYPE_PLACES = /^(base_list|type_argument_list|nullable_type|array_type|type_parameter_constraint)$/;
 
 function usingOf(node: Node): Facts {
@@ -49,9 +50,8 @@ function initialised(leaf: Node, assignment: Node): Expr {
 function only(name: Node): "type" | undefined {
   const whole = name.parent?.type === "generic_name" ? name.parent : name;
   const { parent } = whole;
-  return TYPE_PLACES.test(parent?.type ?? "") || isField(parent, "type", whole) || isField(parent, "returns", whole)
-    ? "type"
-    : undefined;
+  if (TYPE_PLACES.test(parent?.type ?? "")) return "type";
+  return isField(parent, "type", whole) || isField(parent, "returns", whole) ? "type" : undefined;
 }
 
 /** The `global using` lines and `<Using>` items of the file's project, in the files where they are usually kept. */
@@ -64,9 +64,7 @@ function ambient(path: string, files: SideFiles): string[] {
         ? foldersAbove(`${project}/x`).includes(posix.dirname(source))
         : foldersAbove(source).includes(project);
     const sources = files.matching(USINGS_FILE).filter(isInProject);
-    const usings = sources.flatMap((source) => [
-      ...(files.text(source) ?? "").matchAll(/(?:global using |<Using Include=")([\w.]+)[;"]/g),
-    ]);
+    const usings = sources.flatMap((source) => [...(files.text(source) ?? "").matchAll(GLOBAL_USING)]);
     return usings.map(([, namespace = ""]) => namespace);
   });
 }
@@ -106,10 +104,10 @@ export const csharp: Language = {
       variable(field(node, "left"), [field(node, "type"), item(field(node, "right"))]),
     ],
   },
-  identifiers: ["identifier"],
+  identifiers: words("identifier"),
   members: { member_access_expression: ["expression", "name"], qualified_name: ["qualifier", "name"] },
   calls: { invocation_expression: "function", object_creation_expression: "type" },
-  generics: ["generic_name"],
+  generics: words("generic_name"),
   transparent: words("parenthesized_expression nullable_type postfix_unary_expression arrow_expression_clause"),
   expressions: {
     this: self,
@@ -131,11 +129,10 @@ export const csharp: Language = {
     ),
   },
   only,
-  builtIns: new Set(
+  builtIns:
     words(`Add AddRange Any Append Clear ConfigureAwait Contains ContainsKey Count Dispose DisposeAsync Equals First
-      FirstOrDefault GetEnumerator GetHashCode GetType HasValue Invoke Key Keys Last Length Message Name OrderBy Remove
-      Result Select Single ToArray ToList ToListAsync ToString TryGetValue Value Values Where Write WriteLine`),
-  ),
+    FirstOrDefault GetEnumerator GetHashCode GetType HasValue Invoke Key Keys Last Length Message Name OrderBy Remove
+    Result Select Single ToArray ToList ToListAsync ToString TryGetValue Value Values Where Write WriteLine`),
   implicitSelf: true,
   overloads: true,
   openTypes: true,

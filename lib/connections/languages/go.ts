@@ -67,9 +67,8 @@ function literalType(value: Node | null | undefined): Expr {
 function keyOf(leaf: Node, element: Node): Expr {
   const pair = element.parent;
   if (pair?.type !== "keyed_element" || pair.firstNamedChild?.id !== element.id) return undefined;
-  return field(pair.parent?.parent, "type")?.type === "map_type"
-    ? undefined
-    : member(literalType(pair.parent), leaf.text);
+  const isMap = field(pair.parent?.parent, "type")?.type === "map_type";
+  return isMap ? undefined : member(literalType(pair.parent), leaf.text);
 }
 
 function resolve(specifier: string, from: string, files: SideFiles): Module | null {
@@ -110,7 +109,7 @@ export const go: Language = {
   identifiers: words("identifier type_identifier field_identifier package_identifier"),
   members: { selector_expression: ["operand", "field"], qualified_type: ["package", "name"] },
   calls: { call_expression: "function" },
-  generics: ["generic_type"],
+  generics: words("generic_type"),
   transparent: words("pointer_type parenthesized_expression unary_expression type_elem"),
   expressions: {
     ...each("composite_literal type_assertion_expression type_conversion_expression", (node: Node) =>
@@ -126,9 +125,7 @@ export const go: Language = {
     },
   },
   references: { literal_element: keyOf, package_clause: () => null },
-  builtIns: new Set(
-    words("Add Close Done Err Error Get Len Lock Name Read Reset Run ServeHTTP Set String Unlock Wait Write"),
-  ),
+  builtIns: words("Add Close Done Err Error Get Len Lock Name Read Reset Run ServeHTTP Set String Unlock Wait Write"),
   structural: true,
   resolve,
   namespaceOf: (path) => packageAt(posix.dirname(path)),

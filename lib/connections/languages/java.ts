@@ -4,8 +4,10 @@ import type { Facts, Language, Node } from "../parse/language.js";
 import { child, children, descendants, each, field, words } from "../parse/syntax.js";
 import { functionNamed, parameterNamed, typeNamed, typeParameter, untyped, variable, variableNamed } from "./common.js";
 
+const pathIn = (node: Node): Node | null => child(node, "scoped_identifier", "identifier");
+
 function importOf(node: Node): Facts {
-  const path = child(node, "scoped_identifier", "identifier");
+  const path = pathIn(node);
   const type = qualified(path?.text ?? "");
   return child(node, "asterisk")
     ? { kind: "wildcard", place: "local", type }
@@ -19,8 +21,8 @@ function typeOf(node: Node): Facts {
 }
 
 /** `var` takes the type of the value. */
-function variableOf(node: Node, type: Node | null, value = field(node, "value")): Facts {
-  return { ...variableNamed(node), type: type?.text === "var" ? value : type };
+function variableOf(node: Node, type: Node | null): Facts {
+  return { ...variableNamed(node), type: type?.text === "var" ? field(node, "value") : type };
 }
 
 function lambdaOf(node: Node): Facts[] {
@@ -32,11 +34,7 @@ function lambdaOf(node: Node): Facts[] {
 export const java: Language = {
   grammars: { ".java": "java" },
   declarations: {
-    package_declaration: (node) => ({
-      kind: "namespace",
-      name: child(node, "scoped_identifier", "identifier"),
-      place: "file",
-    }),
+    package_declaration: (node) => ({ kind: "namespace", name: pathIn(node), place: "file" }),
     import_declaration: importOf,
     ...each(
       "class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration",
@@ -65,7 +63,7 @@ export const java: Language = {
     instanceof_expression: (node) => field(node, "name") && { ...variableNamed(node), type: field(node, "right") },
     enum_constant: (node) => variable(field(node, "name"), self(node), field(node, "name")?.nextSibling),
   },
-  identifiers: ["identifier", "type_identifier"],
+  identifiers: words("identifier type_identifier"),
   members: {
     field_access: ["object", "field"],
     method_invocation: ["object", "name"],
@@ -73,7 +71,7 @@ export const java: Language = {
     ...each("scoped_type_identifier method_reference", ["", ""] as const),
   },
   calls: { method_invocation: "name", object_creation_expression: "type" },
-  generics: ["generic_type"],
+  generics: words("generic_type"),
   transparent: words("parenthesized_expression wildcard annotated_type"),
   expressions: {
     this: self,
@@ -85,11 +83,10 @@ export const java: Language = {
     ...each("string_literal class_literal void_type integral_type boolean_type floating_point_type", () => FOREIGN),
   },
   references: { element_value_pair: (leaf, parent) => (parent.firstNamedChild?.id === leaf.id ? null : undefined) },
-  builtIns: new Set(
+  builtIns:
     words(`add addAll append apply build clear close collect compareTo contains containsKey entrySet equals filter findFirst
-      forEach get getClass getKey getMessage getName getValue hashCode hasNext isEmpty isPresent iterator keySet length
-      map next of orElse orElseThrow put remove run set size stream toList toString valueOf values write`),
-  ),
+    forEach get getClass getKey getMessage getName getValue hashCode hasNext isEmpty isPresent iterator keySet length
+    map next of orElse orElseThrow put remove run set size stream toList toString valueOf values write`),
   implicitSelf: true,
   overloads: true,
   candidateFiles: (namespace, name, _, files) => {

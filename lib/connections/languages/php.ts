@@ -21,10 +21,8 @@ function usesOf(node: Node): Facts[] {
 }
 
 function typeOf(node: Node): Facts {
-  const clauses = [
-    ...children(node, "base_clause", "class_interface_clause"),
-    ...children(field(node, "body"), "use_declaration"),
-  ];
+  const traits = children(field(node, "body"), "use_declaration");
+  const clauses = [...children(node, "base_clause", "class_interface_clause"), ...traits];
   const bases = clauses.flatMap((clause) => children(clause, ...NAMES));
   return typeNamed(node, bases, node.type === "interface_declaration");
 }
@@ -59,9 +57,8 @@ function qualifiedName(node: Node): Expr {
 }
 
 function bareName(node: Node): Expr {
-  return /^(self|static)$/.test(node.text)
-    ? self(node)
-    : named(node.text, node, node.parent?.type === "function_call_expression" ? "function" : "type");
+  if (/^(self|static)$/.test(node.text)) return self(node);
+  return named(node.text, node, node.parent?.type === "function_call_expression" ? "function" : "type");
 }
 
 export const php: Language = {
@@ -84,7 +81,7 @@ export const php: Language = {
     assignment_expression: assignmentOf,
     foreach_statement: (node) => [{ kind: "block" }, ...untyped(descendants(children(node)[1], "variable_name"))],
   },
-  identifiers: ["name"],
+  identifiers: words("name"),
   members: {
     ...each(
       "member_access_expression member_call_expression nullsafe_member_access_expression nullsafe_member_call_expression",
@@ -115,8 +112,8 @@ export const php: Language = {
     ...each("namespace_name variable_name", () => null),
     argument: (leaf, parent) => (isField(parent, "name", leaf) ? null : undefined),
   },
-  builtIns: new Set(
-    words("count current format get getCode getIterator getMessage getName has key next offsetGet set __toString"),
+  builtIns: words(
+    "count current format get getCode getIterator getMessage getName has key next offsetGet set __toString",
   ),
   candidateFiles: (_namespace, name, _from, files) => files.named(`${name}.php`),
   ambient: () => [""],

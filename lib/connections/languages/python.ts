@@ -79,11 +79,8 @@ function resolve(specifier: string, from: string, files: SideFiles): Module | nu
   const top = `/${relative.split("/")[0]}/${INIT}`;
   const packages = files.named(INIT).filter((path) => path.endsWith(top));
   const others = packages.map((path) => path.slice(0, -top.length)).filter((root) => !isPackage(root));
-  const roots = [
-    ...foldersAbove(from).filter((folder) => folder === "." || !isPackage(folder)),
-    "src",
-    ...nearest(from, others),
-  ];
+  const above = foldersAbove(from).filter((folder) => folder === "." || !isPackage(folder));
+  const roots = [...above, "src", ...nearest(from, others)];
   return roots.map((root) => moduleIn(posix.join(root, relative), files)).find((module) => module !== null) ?? null;
 }
 
@@ -102,7 +99,7 @@ export const python: Language = {
     ...each("for_statement for_in_clause", (node: Node) => assigned(field(node, "left"), item(field(node, "right")))),
     as_pattern: (node) => assigned(field(node, "alias")?.firstNamedChild ?? null, node.firstNamedChild),
   },
-  identifiers: ["identifier"],
+  identifiers: words("identifier"),
   members: { attribute: ["object", "attribute"], member_type: ["", ""] },
   calls: { call: "function" },
   transparent: words("type parenthesized_expression boolean_operator binary_operator union_type"),
@@ -118,11 +115,10 @@ export const python: Language = {
     ...each("dictionary integer float", () => FOREIGN),
   },
   references: { keyword_argument: (leaf, parent) => (isField(parent, "name", leaf) ? null : undefined) },
-  builtIns: new Set(
+  builtIns:
     words(`add append clear close copy count decode encode endswith extend find format get index insert items join keys
-      lower name open pop read remove replace setdefault sort split startswith strip update upper values write
-      __call__ __enter__ __eq__ __exit__ __getitem__ __init__ __iter__ __len__ __name__ __repr__ __str__ add_argument`),
-  ),
+    lower name open pop read remove replace setdefault sort split startswith strip update upper values write
+    __call__ __enter__ __eq__ __exit__ __getitem__ __init__ __iter__ __len__ __name__ __repr__ __str__ add_argument`),
   resolve,
   submodule: (path, name, files) => (path.endsWith(INIT) ? moduleIn(posix.join(path, "..", name), files) : null),
   mayRename: (text, name) => text.includes(` as ${name}`),

@@ -26,17 +26,14 @@ function typeOf(node: Node): Facts[] {
 }
 
 function parametersOf(node: Node): Facts[] {
-  return untyped(
-    children(field(node, "parameters")).flatMap((parameter) => descendants(parameter, "identifier").slice(0, 1)),
-  );
+  const parameters = children(field(node, "parameters"));
+  return untyped(parameters.flatMap((parameter) => descendants(parameter, "identifier").slice(0, 1)));
 }
 
 function methodOf(node: Node): Facts[] {
   const name = field(node, "name");
-  return [
-    { kind: "function", name, body: field(node, "body"), isConstructor: name?.text === "initialize" },
-    ...parametersOf(node),
-  ];
+  const isConstructor = name?.text === "initialize";
+  return [{ kind: "function", name, body: field(node, "body"), isConstructor }, ...parametersOf(node)];
 }
 
 function assignmentOf(node: Node): Facts | null {
@@ -88,7 +85,7 @@ export const ruby: Language = {
   identifiers: words("identifier constant instance_variable"),
   members: { call: ["receiver", "method"], scope_resolution: ["scope", "name"] },
   calls: { call: "method" },
-  transparent: ["parenthesized_statements"],
+  transparent: words("parenthesized_statements"),
   expressions: {
     self,
     call: called,
@@ -103,11 +100,10 @@ export const ruby: Language = {
       isField(parent, "scope", leaf) || isField(parent.parent, "scope", parent) ? null : undefined,
   },
   only: (name) => (name.type === "identifier" ? "value" : undefined),
-  builtIns: new Set(
+  builtIns:
     words(`any? call class clear close count delete dup each each_with_index each_with_object empty? fetch find first flat_map
-      freeze include? inspect is_a? join key? keys last length map merge name new nil? push read reject respond_to? select
-      send size sort split start_with? strip to_a to_h to_i to_s to_sym values write`),
-  ),
+    freeze include? inspect is_a? join key? keys last length map merge name new nil? push read reject respond_to? select
+    send size sort split start_with? strip to_a to_h to_i to_s to_sym values write`),
   implicitSelf: true,
   openTypes: true,
   resolve,

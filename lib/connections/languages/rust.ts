@@ -180,12 +180,11 @@ export const rust: Language = {
     field_initializer: (leaf, parent) =>
       isField(parent, "field", leaf) ? member(field(parent.parent?.parent, "name"), leaf.text) : undefined,
   },
-  builtIns: new Set(
+  builtIns:
     words(`and_then as_bytes as_mut as_ref as_str borrow borrow_mut clear clone cloned collect contains default expect extend
-      filter find first fmt from from_str get get_mut insert into into_iter is_empty is_err is_none is_ok is_some iter
-      iter_mut join last len lock map map_err new next ok ok_or parse pop push read remove take to_owned to_string
-      to_vec unwrap unwrap_or write write_all`),
-  ),
+    filter find first fmt from from_str get get_mut insert into into_iter is_empty is_err is_none is_ok is_some iter
+    iter_mut join last len lock map map_err new next ok ok_or parse pop push read remove take to_owned to_string
+    to_vec unwrap unwrap_or write write_all`),
   bareModules: true,
   resolve,
   submodule: (path, name, files) => (name === "super" ? parentOf(path, files) : null),

@@ -53,9 +53,8 @@ export function exportsOf(node: Node): Facts | Facts[] | null {
   if (clause)
     return descendants(clause, "export_specifier").map((part) => ({ ...namedImport(part, source), place: "export" }));
   if (namespace) return { ...wholeImport(namespace.firstNamedChild, source, source), place: "export" };
-  return source
-    ? { kind: "wildcard", place: "export", source, type: source }
-    : defaultExport(children(node).at(-1) ?? null);
+  if (source) return { kind: "wildcard", place: "export", source, type: source };
+  return defaultExport(children(node).at(-1) ?? null);
 }
 
 function moduleLoadedBy(node: Node | null, by: RegExp): Expr {
@@ -94,11 +93,8 @@ export function commonJsExport(left: Node | null, right: Node | null): Facts | F
 
 /** When in doubt this says false: a file with any list of exports may export this declaration too. */
 export function isHidden(node: Node, text: string): boolean {
-  return (
-    node.type !== "export_statement" &&
-    !enclosing(node, "export_statement") &&
-    !/export (type )?\{|export (default|=) \w+;?$|exports/m.test(text)
-  );
+  if (node.type === "export_statement" || enclosing(node, "export_statement")) return false;
+  return !/export (type )?\{|export (default|=) \w+;?$|exports/m.test(text);
 }
 
 /** What is inside `declare global`, or in a declaration file that is no module. */

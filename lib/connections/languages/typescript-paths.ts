@@ -32,11 +32,8 @@ function fileAt(bases: readonly string[], files: SideFiles): string | null {
   const candidates = bases.flatMap((base) => {
     const stem = base.replace(SCRIPT_ENDING, "");
     const asWritten = posix.extname(base) ? [base] : [];
-    return [
-      ...asWritten,
-      ...ENDINGS.map((ending) => stem + ending),
-      ...ENDINGS.map((ending) => posix.join(base, `index${ending}`)),
-    ];
+    const indexes = ENDINGS.map((ending) => posix.join(base, `index${ending}`));
+    return [...asWritten, ...ENDINGS.map((ending) => stem + ending), ...indexes];
   });
   return files.first(candidates);
 }
@@ -83,9 +80,8 @@ function nearestFile(from: string, names: readonly string[], files: SideFiles): 
 
 function throughAliases(specifier: string, from: string, files: SideFiles): string | null {
   const { baseUrl, paths } = aliasesOf(nearestFile(from, ["tsconfig.json", "jsconfig.json"], files), files);
-  const targets = matchPatterns(paths?.patterns, specifier).map((target) =>
-    posix.join(baseUrl ?? paths?.folder ?? ".", target),
-  );
+  const folder = baseUrl ?? paths?.folder ?? ".";
+  const targets = matchPatterns(paths?.patterns, specifier).map((target) => posix.join(folder, target));
   return fileAt(baseUrl === undefined ? targets : [...targets, posix.join(baseUrl, specifier)], files);
 }
 

@@ -24,9 +24,7 @@ const LAMBDAS = "arrow_function function_expression generator_function";
 const PARAMETERS = "required_parameter optional_parameter";
 
 /** These give a type with the members of their first argument. */
-const SAME_MEMBERS = new Set(
-  words("Partial Required Readonly Pick Omit NonNullable Exclude Extract Awaited InstanceType"),
-);
+const SAME_MEMBERS = words("Partial Required Readonly Pick Omit NonNullable Exclude Extract Awaited InstanceType");
 
 /** The type that the context of `node` expects. It gives types to a literal's keys and to a callback's parameters. */
 function contextualType(node: Node): Expr {
@@ -202,7 +200,7 @@ export const typescript: Language = {
     object: (node) => ({
       kind: "type",
       bases: [() => contextualType(node)],
-      type: () => children(node, "spread_element").map((isReopenable) => isReopenable.firstNamedChild),
+      type: () => children(node, "spread_element").map((spread) => spread.firstNamedChild),
     }),
     ...each("pair property_signature public_field_definition", propertyOf),
     shorthand_property_identifier: (node) => ({ kind: "variable", name: node, type: named(node.text, node) }),
@@ -259,13 +257,12 @@ export const typescript: Language = {
         : null;
     },
   },
-  builtIns: new Set(
+  builtIns:
     words(`add append apply at bind call catch clear concat constructor delete endsWith entries every fill filter finally find
-      findIndex findLast flat flatMap forEach get has hasOwnProperty includes indexOf join keys lastIndexOf length map match
-      next pop push reduce replace reverse set shift size slice some sort splice split startsWith test then toJSON toLowerCase
-      toSorted toString toUpperCase trim unshift valueOf values addEventListener removeEventListener getAttribute setAttribute
-      appendChild removeChild arrayBuffer formData statusText statusCode json text body headers status url name message on emit`),
-  ),
+    findIndex findLast flat flatMap forEach get has hasOwnProperty includes indexOf join keys lastIndexOf length map match
+    next pop push reduce replace reverse set shift size slice some sort splice split startsWith test then toJSON toLowerCase
+    toSorted toString toUpperCase trim unshift valueOf values addEventListener removeEventListener getAttribute setAttribute
+    appendChild removeChild arrayBuffer formData statusText statusCode json text body headers status url name message on emit`),
   isHidden: modules.isHidden,
   isGlobal: modules.isGlobal,
   mayImport: modules.mayImport,

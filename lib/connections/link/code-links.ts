@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
-import type { BreakingChange } from "../impact/breaking-changes.js";
+import { isGone, type BreakingChanges } from "../impact/breaking-changes.js";
 import { evidenceAt, touches, type ChangedVersion } from "../load/changed-version.js";
 import type { Expr, Operation } from "../parse/expr.js";
 import type { CodeDeclaration, Outline } from "../parse/outline.js";
@@ -47,11 +47,11 @@ export class LinkFinder {
 
   constructor(
     private readonly resolver: Resolver,
-    private readonly breakingChanges: ReadonlyMap<CodeDeclaration, BreakingChange>,
+    private readonly breakingChanges: BreakingChanges,
   ) {
-    const { snapshot } = resolver;
-    for (const [path, version] of snapshot.versions) {
-      const outline = snapshot.outline(path);
+    const { side } = resolver;
+    for (const [path, version] of side.versions) {
+      const outline = side.outline(path);
       if (outline) this.files.set(path, { version, outline });
     }
   }
@@ -63,12 +63,10 @@ export class LinkFinder {
       .filter((found) => found.isReachable && (found.kind !== "import" || isRenamedExport(found)));
     const declared = indexOf(declarations);
     const changed = indexOf(declarations.filter((found) => found.isAlias || this.hasChanged(found)));
-    const { loader } = this.resolver.snapshot;
+    const { loader } = this.resolver.side;
     const renamed = await loader.answerAll(files.flatMap(importsInChangedLines), (used) => this.mayBeRenamed(used));
     const questions = files.flatMap((file) => [
-      ...this.occurrencesIn(file, renamed, declared, changed).map(
-        (occurrence) => () => this.linksAt(occurrence, file.version),
-      ),
+      ...this.occurrencesIn(file, renamed, declared, changed).map((at) => () => this.linksAt(at, file.version)),
       ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
     ]);
     const answers = await loader.answerAll(questions, (question) => question());
@@ -78,21 +76,17 @@ export class LinkFinder {
   private hasChanged(declaration: CodeDeclaration): boolean {
     const version = this.files.get(declaration.outline.path)?.version;
     if (!version) return false;
-    if (version.side === "old") return this.isGone(declaration);
+    if (version.side === "old") return isGone(this.breakingChanges, declaration);
     return touches(version, declaration.firstLine, declaration.lastLine);
-  }
-
-  private isGone(declaration: CodeDeclaration): boolean {
-    return (this.breakingChanges.get(declaration) ?? "signature") !== "signature";
   }
 
   /** Whether an unchanged module may re-export the imported name from a declaration that has another name. */
   private mayBeRenamed({ name, facts, outline }: CodeDeclaration): boolean {
     const { source, original = name } = facts;
     if (original === "*" || !outline.language.mayRename || !isModule(source)) return false;
-    const { names, snapshot } = this.resolver;
+    const { names, side } = this.resolver;
     const module = names.module(source.specifier, outline);
-    const text = module && "path" in module && snapshot.isUnchanged(module.path) ? snapshot.text(module.path) : null;
+    const text = module && "path" in module && side.isUnchanged(module.path) ? side.text(module.path) : null;
     return outline.language.mayRename(text ?? "", original);
   }
 
@@ -122,31 +116,25 @@ export class LinkFinder {
       const isShared =
         (referent.kind === "namespace" && "candidateFiles" in referent.outline.language) ||
         (referent.facts.isReopenable && use.role !== "extends");
-      const isReopened = occurrence.file.byName
-        .get(referent.name)
-        ?.some(
-          (own) => own.kind === "type" && referent.outline.language.openTypes && own.fullName === referent.fullName,
-        );
+      const namesakes = referent.outline.language.openTypes ? occurrence.file.byName.get(referent.name) : [];
+      const isReopened = namesakes?.some(({ kind, fullName }) => kind === "type" && fullName === referent.fullName);
       if (!declaring || declaring === user || isShared || isReopened) return [];
       const hasChanged = this.hasChanged(referent);
       if (!isUseChanged && !hasChanged) return [];
       const symbol = referent.name === "default" ? occurrence.word : referent.qualifiedName;
+      const declarationWeight = Number(hasChanged) + Number(declaring.changed.has(referent.line));
       return {
         kind: this.kindOf(use, user, declaring),
         use: evidenceAt(user, occurrence.line, symbol),
         declaration: evidenceAt(declaring, referent.line, symbol),
-        weight:
-          3 * Number(isUseChanged) +
-          Number(hasChanged) +
-          Number(declaring.changed.has(referent.line)) -
-          2 * Number(use.role === "imports"),
+        weight: 3 * Number(isUseChanged) + declarationWeight - 2 * Number(use.role === "imports"),
       };
     });
   }
 
   private kindOf({ role, referent }: Use, user: ChangedVersion, declaring: ChangedVersion): LinkKind {
     if (user.side === "new") return isTest(user.path) && !isTest(declaring.path) ? "tests" : role;
-    if (!this.isGone(referent)) return "dropped";
+    if (!isGone(this.breakingChanges, referent)) return "dropped";
     return this.breakingChanges.get(referent) === "renamed" ? "rename" : "removal";
   }
 
@@ -157,7 +145,7 @@ export class LinkFinder {
     const line = source.at.startPosition.row + 1;
     if (!user.changed.has(line)) return [];
     const module = this.resolver.names.module(source.specifier, outline);
-    const declaring = module && "path" in module ? this.resolver.snapshot.versions.get(module.path) : undefined;
+    const declaring = module && "path" in module ? this.resolver.side.versions.get(module.path) : undefined;
     if (!declaring || declaring === user) return [];
 
     const { status } = declaring.diff;

@@ -1,6 +1,6 @@
 import { groupBy, sum } from "../../support/collections.js";
 import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
-import type { Snapshot, Snapshots } from "../load/snapshot.js";
+import type { ProjectSide, ProjectSides } from "../load/project-side.js";
 import type { Outline } from "../parse/outline.js";
 import type { SymbolLink } from "./connections.js";
 
@@ -19,9 +19,9 @@ interface ChangedLine {
 }
 
 /** The changed lines, grouped by their text without white space. Imports, comments and short lines are left out. */
-function changedLines(snapshot: Snapshot): Map<string, [ChangedLine, ...ChangedLine[]]> {
-  const lines = [...snapshot.versions.values()].flatMap((version) => {
-    const outline = snapshot.outline(version.path);
+function changedLines(side: ProjectSide): Map<string, [ChangedLine, ...ChangedLine[]]> {
+  const lines = [...side.versions.values()].flatMap((version) => {
+    const outline = side.outline(version.path);
     if (!outline) return [];
 
     return [...version.changed]
@@ -40,9 +40,9 @@ function symbolAt({ outline, number }: ChangedLine): string {
 }
 
 /** Finds runs of lines that were removed from one file and added to another. A line added to several files is ignored. */
-export function findMoves(snapshots: Snapshots): SymbolLink[] {
-  const removed = changedLines(snapshots.old);
-  const moves = [...changedLines(snapshots.new)].flatMap(([text, [added, ...others]]) => {
+export function findMoves(sides: ProjectSides): SymbolLink[] {
+  const removed = changedLines(sides.old);
+  const moves = [...changedLines(sides.new)].flatMap(([text, [added, ...others]]) => {
     const sources = removed.get(text) ?? [];
     if (others.some(({ version }) => version !== added.version)) return [];
     if (sources.some(({ version }) => version.diff === added.version.diff)) return [];

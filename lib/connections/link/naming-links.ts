@@ -5,7 +5,7 @@ import { isProse, isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { languageOf } from "../languages/index.js";
 import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
-import type { Snapshot, Snapshots } from "../load/snapshot.js";
+import type { ProjectSide, ProjectSides } from "../load/project-side.js";
 import { partsOfName } from "../parse/words.js";
 import type { SymbolLink } from "./connections.js";
 
@@ -86,11 +86,10 @@ function isOneSided({ version, name }: NameMention): boolean {
 type Group = [NameMention, ...NameMention[]];
 
 /** Ranks the files that a name may come from, lowest first: code that declares it, data such as a schema, other code. */
-function rank(mention: NameMention, snapshot: Snapshot): number {
-  const { version, name } = mention;
+function rank({ version, name }: NameMention, side: ProjectSide): number {
   if (isProse(version.path)) return 5;
   if (isTest(version.path)) return 4;
-  const outline = snapshot.outline(version.path);
+  const outline = side.outline(version.path);
   if (!outline) return 2;
   return outline.byName.get(name)?.some(({ isReachable, kind }) => isReachable && kind !== "import") ? 1 : 3;
 }
@@ -114,14 +113,14 @@ function mayLink(user: NameMention, origin: NameMention): boolean {
 }
 
 /** For each name that several files gained or lost: the file that it comes from, then the files that use it. */
-function sharedNames(snapshot: Snapshot, areLinked: (a: NameMention, b: NameMention) => boolean): Group[] {
-  const mentions = [...snapshot.versions.values()]
+function sharedNames(side: ProjectSide, areLinked: (a: NameMention, b: NameMention) => boolean): Group[] {
+  const mentions = [...side.versions.values()]
     .filter(({ path }) => !GENERATED.test(path))
     .flatMap(changedNames)
-    .filter(({ version, line }) => !snapshot.outline(version.path)?.isImportLine(line));
+    .filter(({ version, line }) => !side.outline(version.path)?.isImportLine(line));
   return [...groupBy(mentions, ({ key }) => key).values()].flatMap((group): Group[] => {
     if (group.length < 2 || group.length > MAX_CHANGED_FILES) return [];
-    const [origin, ...others] = group.filter(isOneSided).sort((a, b) => rank(a, snapshot) - rank(b, snapshot));
+    const [origin, ...others] = group.filter(isOneSided).sort((a, b) => rank(a, side) - rank(b, side));
     if (!origin) return [];
     const users = others.filter((user) => mayLink(user, origin) && !areLinked(user, origin));
     return users.length > 0 ? [[origin, ...users]] : [];
@@ -129,22 +128,19 @@ function sharedNames(snapshot: Snapshot, areLinked: (a: NameMention, b: NameMent
 }
 
 /** Links files that have no link in code, but that both gained or both lost a rare name. */
-export function findNamingLinks(
-  { old: before, new: after }: Snapshots,
-  codeLinks: readonly SymbolLink[],
-): SymbolLink[] {
+export function findNamingLinks(sides: ProjectSides, codeLinks: readonly SymbolLink[]): SymbolLink[] {
   const pairOf = (...paths: string[]): string => paths.sort().join("\0");
   const linked = new Set(codeLinks.map(({ use, declaration }) => pairOf(use.file, declaration.file)));
   const areLinked = (a: NameMention, b: NameMention): boolean =>
     linked.has(pairOf(a.version.diff.path, b.version.diff.path));
-  const groups = [after, before].flatMap((snapshot) => sharedNames(snapshot, areLinked)).slice(0, MAX_NAMES);
+  const groups = [sides.new, sides.old].flatMap((side) => sharedNames(side, areLinked)).slice(0, MAX_NAMES);
   if (groups.length === 0) return [];
 
   const mentions = groups.flat();
   const names = unique(mentions.map(({ name }) => name));
   const endings = unique(mentions.map(({ version }) => posix.extname(version.path) || posix.basename(version.path)));
-  const { tree, mayRead } = after.loader;
-  const unchanged = [...tree.search(names, endings, mayRead)].filter(([path]) => after.isUnchanged(path));
+  const { tree, mayRead } = sides.new.loader;
+  const unchanged = [...tree.search(names, endings, mayRead)].filter(([path]) => sides.new.isUnchanged(path));
   const isRare = (group: Group): boolean =>
     unchanged.filter(([, held]) => group.some(({ name }) => held.has(name))).length <= MAX_UNCHANGED_FILES;
 

@@ -14,9 +14,8 @@ const FEW_FILES_PART_CHARS = 3_500_000;
 /** The characters to parse on a file's larger side. */
 function sizeOf({ path, oldLines, newLines }: FileDiff): number {
   if (!languageOf(path)) return 0;
-  const text = [oldLines, newLines]
-    .map((lines) => `${lines.join("\n")}\n`)
-    .reduce((a, b) => (a.length > b.length ? a : b));
+  const [before, after] = [`${oldLines.join("\n")}\n`, `${newLines.join("\n")}\n`];
+  const text = before.length > after.length ? before : after;
   return whyNotParsed(text) ? 0 : text.length;
 }
 
@@ -26,27 +25,25 @@ export function splitIntoParts(
   warn: Warn,
   partChars = files.length <= FEW_FILES ? FEW_FILES_PART_CHARS : PART_CHARS,
 ): FileDiff[][] {
-  const sizes = files.map(sizeOf);
-  const total = sum(sizes, (size) => size);
+  const sizes = new Map(files.map((file) => [file, sizeOf(file)]));
+  const total = sum(sizes.values(), (size) => size);
   const count = Math.ceil(total / partChars);
   if (count < 2) return [[...files]];
 
   const evenChars = count > MAX_PARTS ? partChars : total / count;
   let before = 0;
-  const numbered = files.map((file, index) => {
-    const number = Math.min(Math.floor(before / evenChars), count - 1);
-    before += sizes[index] ?? 0;
-    return { file, number };
-  });
-  const parts = [...groupBy(numbered, ({ number }) => number).values()].map((part) => part.map(({ file }) => file));
+  const numberOf = (file: FileDiff): number => {
+    const start = before;
+    before += sizes.get(file) ?? 0;
+    return Math.min(Math.floor(start / evenChars), count - 1);
+  };
+  const parts = [...groupBy(files, numberOf).values()];
   const kept = parts.slice(0, MAX_PARTS);
-  const starts = kept.slice(1).map(([first]) => first?.path);
+  const starts = kept.slice(1).map(([first]) => first.path);
   if (starts.length > 0)
     warn(`The change is so large that it was cut before ${starts.join(", ")}. Connections across a cut are missing`);
   const [unparsed] = parts[MAX_PARTS] ?? [];
-  if (unparsed)
-    warn(
-      `${unparsed.path} was not parsed (the change is too large, as for every file after it), so its connections may be missing`,
-    );
+  const reason = "the change is too large, as for every file after it";
+  if (unparsed) warn(`${unparsed.path} was not parsed (${reason}), so its connections may be missing`);
   return kept;
 }

@@ -77,15 +77,15 @@ export interface Language {
   /** In a list of facts, those after a scope are declared inside it. */
   declarations: ByNodeType<(node: Node, path: string) => Facts | Facts[] | null>;
   /** The leaves that are names. */
-  identifiers: readonly string[];
+  identifiers: ReadonlySet<string>;
   /** The field of the receiver and that of the member's name. With "" they are the first child and the last. */
   members: ByNodeType<readonly [string, string]>;
   /** The field of what is called. With "" it is the first child. */
   calls: ByNodeType<string>;
   /** Nodes whose first child is a name and whose last holds type arguments. */
-  generics?: readonly string[];
+  generics?: ReadonlySet<string>;
   /** Nodes that are, for finding members, the same as their children. */
-  transparent: readonly string[];
+  transparent: ReadonlySet<string>;
   /** The expression for any other type of node. */
   expressions: ByNodeType<(node: Node) => Expr>;
   /**

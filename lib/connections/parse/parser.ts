@@ -111,8 +111,6 @@ export function parseOldSide(
 export function hasManyErrors({ rootNode }: SyntaxTree): boolean {
   if (!rootNode.hasError) return false;
   // An error node may hold whole declarations that were understood.
-  const lost = descendants(rootNode, "ERROR").flatMap((error) =>
-    error.children.filter((part) => part?.childCount === 0),
-  );
-  return sum(lost, (leaf) => leaf?.text.length ?? 0) > rootNode.endIndex / 5;
+  const parts = descendants(rootNode, "ERROR").flatMap((error) => error.children);
+  return sum(parts, (part) => (part?.childCount === 0 ? part.text.length : 0)) > rootNode.endIndex / 5;
 }

@@ -45,17 +45,17 @@ export function unquoted(node: Node): string {
   return node.text.slice(1, -1);
 }
 
-export function words(list: string): string[] {
-  return list.trim().split(/\s+/);
+export function words(list: string): Set<string> {
+  return new Set(list.trim().split(/\s+/));
 }
 
 /** A table that gives the same value for each of the node types in `types`. */
 export function each<T>(types: string, value: T): Record<string, T> {
-  return Object.fromEntries(words(types).map((type) => [type, value]));
+  return Object.fromEntries([...words(types)].map((type) => [type, value]));
 }
 
 function withoutTypeArguments(language: Language, node: Node): Node {
-  return language.generics?.includes(node.type) ? (node.firstNamedChild ?? node) : node;
+  return language.generics?.has(node.type) ? (node.firstNamedChild ?? node) : node;
 }
 
 /** The receiver and the name of a node that `language.members` lists. */
@@ -90,12 +90,12 @@ export function expressionOf(language: Language, node: Node): Expr {
   const { type } = node;
   const special = language.expressions[type];
   if (special) return special(node);
-  if (language.identifiers.includes(type)) return nameOf(language, node);
+  if (language.identifiers.has(type)) return nameOf(language, node);
   const [access, callee] = [accessParts(language, node), calleeOf(language, node)];
   if (access) return callee ? call(accessOf(language, node, access)) : accessOf(language, node, access);
   if (callee) return call(callee);
-  if (language.generics?.includes(type)) return [node.firstNamedChild, containerOf(children(node.lastNamedChild))];
-  return language.transparent.includes(type) ? children(node) : null;
+  if (language.generics?.has(type)) return [node.firstNamedChild, containerOf(children(node.lastNamedChild))];
+  return language.transparent.has(type) ? children(node) : null;
 }
 
 export interface Reference {
@@ -111,7 +111,7 @@ export function referenceAt(language: Language, leaf: Node, isDeclared: boolean)
   let [whole, parent] = [leaf, leaf.parent];
   const special = parent ? language.references?.[parent.type]?.(leaf, parent) : undefined;
   if (special !== undefined) return special && { expr: special, whole, call: null };
-  if (isDeclared || !language.identifiers.includes(leaf.type)) return null;
+  if (isDeclared || !language.identifiers.has(leaf.type)) return null;
 
   const passTypeArguments = (): void => {
     if (parent && withoutTypeArguments(language, parent).id === whole.id) [whole, parent] = [parent, parent.parent];

@@ -1,7 +1,7 @@
 import { isTest } from "../../diff/file-kinds.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { languageOf } from "../languages/index.js";
-import type { Snapshot } from "../load/snapshot.js";
+import type { ProjectSide } from "../load/project-side.js";
 import { FOREIGN, type Operation } from "../parse/expr.js";
 import type { Language, Module } from "../parse/language.js";
 import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
@@ -12,7 +12,7 @@ export type Referent = CodeDeclaration | Module | { holds: Referent } | typeof F
 
 /** What a lookup needs from the resolver. Each calls the other: a name can come from a base type or an import. */
 export interface Evaluator {
-  readonly snapshot: Snapshot;
+  readonly side: ProjectSide;
   typeOf(declaration: CodeDeclaration): Referent[];
   ownersOf(declaration: CodeDeclaration): Referent[];
   member(referents: readonly Referent[], name: string, from: Outline): Referent[];
@@ -25,10 +25,9 @@ export function declarationsIn(referents: readonly Referent[]): CodeDeclaration[
   return referents.filter((referent) => referent instanceof CodeDeclaration);
 }
 
-/** Whether a declaration or a file of the project was found. A namespace does not count: any dotted name may be one. */
-export function isFound(referents: readonly Referent[]): boolean {
-  return referents.some((referent) => referent instanceof CodeDeclaration || "path" in referent);
-}
+/** Whether this is a declaration or a file of the project. A namespace does not count: any dotted name may be one. */
+export const isInProject = (referent: Referent): boolean => referent instanceof CodeDeclaration || "path" in referent;
+export const isFound = (referents: readonly Referent[]): boolean => referents.some(isInProject);
 
 type Name = Extract<Operation, { op: "name" }>;
 
@@ -50,11 +49,11 @@ function withOuterNamespaces(namespace: string): string[] {
 
 /** Finds where a name is declared: in a scope, a file, a namespace or a type. */
 export class NameLookup {
-  private readonly snapshot: Snapshot;
+  private readonly side: ProjectSide;
   private changedByName: Map<string, CodeDeclaration[]> | undefined;
 
   constructor(private readonly resolver: Evaluator) {
-    this.snapshot = resolver.snapshot;
+    this.side = resolver.side;
   }
 
   /** Looks up an unqualified name, from the innermost scope outwards. */
@@ -69,10 +68,10 @@ export class NameLookup {
     const { language, path } = file;
     const opened: Referent[] = [
       ...scopes.flatMap(({ wildcards }) => wildcards.filter(({ facts }) => facts.place !== "export")),
-      ...(language.ambient?.(path, this.snapshot) ?? []).map((namespace) => ({ namespace })),
+      ...(language.ambient?.(path, this.side) ?? []).map((namespace) => ({ namespace })),
     ].flatMap((source) => ("kind" in source ? this.resolver.typeOf(source) : [source]));
     const imported = this.resolver.member(opened, wanted.name, file).filter((referent) => fits(referent, wanted.only));
-    if (isFound(imported)) return imported.filter((referent) => isFound([referent]));
+    if (isFound(imported)) return imported.filter(isInProject);
     if (wanted.only === "value" || wanted.only === "function") return [];
     if (!language.candidateFiles) return this.undeclared(wanted.name, file);
     // It may be the first part of a qualified name.
@@ -82,16 +81,15 @@ export class NameLookup {
 
   module(specifier: string, from: Outline): Module | null {
     const { language, path } = from;
-    const resolve = (): Module | null => language.resolve?.(specifier, path, this.snapshot) ?? null;
-    return this.snapshot.cached(`module ${path}\0${specifier}`, resolve);
+    const resolve = (): Module | null => language.resolve?.(specifier, path, this.side) ?? null;
+    return this.side.cached(`module ${path}\0${specifier}`, resolve);
   }
 
   /** What an import of `name` from the module at `path` refers to. */
   inFile(path: string, name: string, language: Language): Referent[] {
-    const file =
-      language.mayExport?.(this.snapshot.text(path) ?? "", name) === false ? null : this.snapshot.outline(path);
+    const file = language.mayExport?.(this.side.text(path) ?? "", name) === false ? null : this.side.outline(path);
     const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
-    const submodule = isFound(found) ? null : language.submodule?.(path, name, this.snapshot);
+    const submodule = isFound(found) ? null : language.submodule?.(path, name, this.side);
     return submodule ? [submodule] : found;
   }
 
@@ -115,13 +113,8 @@ export class NameLookup {
     // A test may repeat a prototype to reach a function. Other code does not depend on that copy.
     const isRepeated = ({ facts, outline }: CodeDeclaration): boolean =>
       facts.prototype === true && outline !== from && isTest(outline.path) && !isTest(from.path);
-    return this.declarationsNamed(name, namespace, from).filter(
-      (declaration) =>
-        isShared(declaration) &&
-        !isRepeated(declaration) &&
-        declaration.isReachable &&
-        declaration.fullName === fullName,
-    );
+    const shared = this.declarationsNamed(name, namespace, from).filter(isShared);
+    return shared.filter((found) => !isRepeated(found) && found.isReachable && found.fullName === fullName);
   }
 
   /** The members that a type or a module declares itself, wherever they are written. */
@@ -130,11 +123,8 @@ export class NameLookup {
     const own = parts.flatMap((part) => part.members.get(name) ?? []).filter(({ facts }) => facts.place !== "local");
     if (!owner.name) return this.resolver.unalias(own);
     const { outline } = owner;
-    const outside = this.declarationsNamed(
-      name,
-      outline.language.openTypes ? owner.fullName : outline.namespace,
-      outline,
-    ).filter((declaration) =>
+    const namespace = outline.language.openTypes ? owner.fullName : outline.namespace;
+    const outside = this.declarationsNamed(name, namespace, outline).filter((declaration) =>
       declaration.owner
         ? this.resolver.ownersOf(declaration).includes(owner)
         : outline.language.openTypes && declaration.fullName === dotted(owner.fullName, name),
@@ -156,8 +146,8 @@ export class NameLookup {
   /** What the changed files of a language declare under `name`. */
   inChangedFiles(name: string, language: Language): CodeDeclaration[] {
     this.changedByName ??= groupBy(
-      [...this.snapshot.versions.keys()]
-        .flatMap((path) => this.snapshot.outline(path)?.declarations ?? [])
+      [...this.side.versions.keys()]
+        .flatMap((path) => this.side.outline(path)?.declarations ?? [])
         .filter(({ isReachable }) => isReachable),
       (declaration) => declaration.name,
     );
@@ -175,7 +165,7 @@ export class NameLookup {
 
   private visibleFrom({ language, path }: Outline, found: CodeDeclaration[]): CodeDeclaration[] {
     const declaring = unique(found.map(({ outline }) => outline.path));
-    const visible = language.visible?.(path, declaring, this.snapshot) ?? declaring;
+    const visible = language.visible?.(path, declaring, this.side) ?? declaring;
     return found.filter(({ outline }) => visible.includes(outline.path));
   }
 
@@ -193,26 +183,19 @@ export class NameLookup {
 
   private declarationsNamed(name: string, namespace: string, from: Outline): CodeDeclaration[] {
     const { language } = from;
-    const candidateFiles = (language.candidateFiles?.(namespace, name, from.path, this.snapshot) ?? []).filter(
-      (path) =>
-        this.snapshot.isUnchanged(path) &&
-        languageOf(path)?.language === language &&
-        this.snapshot.text(path)?.includes(name),
-    );
-    const outlines = [from, ...candidateFiles.map((path) => this.snapshot.outline(path))];
-    return unique([
-      ...outlines.flatMap((outline) => outline?.byName.get(name) ?? []),
-      ...this.inChangedFiles(name, language),
-    ]);
+    const mayDeclare = (path: string): boolean | undefined =>
+      this.side.isUnchanged(path) && languageOf(path)?.language === language && this.side.text(path)?.includes(name);
+    const candidateFiles = language.candidateFiles?.(namespace, name, from.path, this.side).filter(mayDeclare) ?? [];
+    const outlines = [from, ...candidateFiles.map((path) => this.side.outline(path))];
+    const declared = outlines.flatMap((outline) => outline?.byName.get(name) ?? []);
+    return unique([...declared, ...this.inChangedFiles(name, language)]);
   }
 
   private throughWildcards(scope: CodeDeclaration, name: string): Referent[] {
     const sources = scope.wildcards.filter(({ facts }) => facts.place !== "local");
     const opened = sources.flatMap((wildcard) => this.resolver.typeOf(wildcard));
     const found = this.resolver.member(opened, name, scope.outline);
-    return isFound(found)
-      ? found.filter((referent) => isFound([referent]))
-      : found.filter((referent) => referent === FOREIGN);
+    return found.filter(isFound(found) ? isInProject : (referent) => referent === FOREIGN);
   }
 
   /** Null when the name is not declared in this scope. */
@@ -220,12 +203,9 @@ export class NameLookup {
     const { outline, kind } = scope;
     const { language } = outline;
     const seesMembers = kind !== "type" && (kind !== "block" || !scope.owner);
-    const declared = (scope.members.get(name) ?? []).filter(
-      (declaration) =>
-        fits(declaration, only) &&
-        (declaration.facts.place === "local" ||
-          (seesMembers && (declaration.facts.place !== "export" || declaration.facts.name?.startIndex === offset))),
-    );
+    const isVisible = ({ facts }: CodeDeclaration): boolean =>
+      facts.place === "local" || (seesMembers && (facts.place !== "export" || facts.name?.startIndex === offset));
+    const declared = scope.members.get(name)?.filter((member) => fits(member, only) && isVisible(member)) ?? [];
     if (kind === "function" || kind === "block") {
       // A function may declare one name in several blocks: the last one before the use counts.
       const isAround = (local: CodeDeclaration): boolean =>

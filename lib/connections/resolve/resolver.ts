@@ -21,12 +21,12 @@
 // test/connections/typescript.test.ts runs this example.
 
 import { unique } from "../../support/collections.js";
-import type { Snapshot } from "../load/snapshot.js";
+import type { ProjectSide } from "../load/project-side.js";
 import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
 import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
 import { descendants, expressionOf } from "../parse/syntax.js";
-import { declarationsIn, isFound, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
+import { declarationsIn, isFound, isInProject, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
 
 interface CachedResult {
   referents: Referent[];
@@ -45,7 +45,7 @@ export class Resolver implements Evaluator {
   private readonly containers = new Map<Referent, Referent>();
   private depth = 0;
 
-  constructor(readonly snapshot: Snapshot) {
+  constructor(readonly side: ProjectSide) {
     this.names = new NameLookup(this);
   }
 
@@ -94,7 +94,7 @@ export class Resolver implements Evaluator {
     if (containers.length === 0 || isFound(direct)) return direct;
     if (from.language.builtIns.has(name)) return containers;
     const held = containers.map(({ holds }) => holds);
-    return [...direct, ...this.member(held, name, from).filter((found) => isFound([found]))];
+    return [...direct, ...this.member(held, name, from).filter(isInProject)];
   }
 
   /**
@@ -102,7 +102,7 @@ export class Resolver implements Evaluator {
    * missed a file is kept only until more files are loaded.
    */
   memo(subject: object, key: string, compute: () => Referent[]): Referent[] {
-    const { loader } = this.snapshot;
+    const { loader } = this.side;
     const results = this.memos.get(subject) ?? new Map<string, CachedResult>();
     this.memos.set(subject, results);
     const known = results.get(key);

@@ -41,11 +41,8 @@ export function usesAt(resolver: Resolver, { file, offset, word }: Occurrence): 
   if (!reference) return implemented;
   const referents = resolver.evaluate(reference.expr, file).filter(isNamed);
   const found = isFound(referents) ? declarationsIn(referents) : guessMember(resolver, reference, referents, file);
-  const used = withArity(resolver, ofFittingKind(found, reference), reference, file).map((referent) => ({
-    role: roleOf(reference, referent, file),
-    referent,
-  }));
-  return [...implemented, ...used];
+  const used = withArity(resolver, ofFittingKind(found, reference), reference.call, file);
+  return [...implemented, ...used.map((referent) => ({ role: roleOf(reference, referent, file), referent }))];
 }
 
 /** What a declaration implements or overrides: a member of a base type, a prototype, or a key of the expected type. */
@@ -94,22 +91,17 @@ function ofFittingKind(referents: CodeDeclaration[], { call }: Reference): CodeD
 }
 
 /** The overloads that take as many arguments as the call has, inherited ones too. Failing that, all of them. */
-function withArity(
-  resolver: Resolver,
-  referents: CodeDeclaration[],
-  { call }: Reference,
-  file: Outline,
-): CodeDeclaration[] {
-  if (!call || !file.language.overloads) return referents;
+function withArity(resolver: Resolver, found: CodeDeclaration[], call: Node | null, file: Outline): CodeDeclaration[] {
+  if (!call || !file.language.overloads) return found;
   const given = children(field(call, "arguments")).length;
-  const seen = new Set(referents);
+  const seen = new Set(found);
   for (const overload of seen) {
     const fitting = [...seen].filter(({ kind, parameters }) => kind === "function" && parameters.length === given);
     if (fitting.length > 0) return fitting;
     const bases = overload.scope ? resolver.basesOf(overload.scope) : [];
     for (const inherited of declarationsIn(resolver.member(bases, overload.name, file))) seen.add(inherited);
   }
-  return referents;
+  return found;
 }
 
 /**
@@ -153,8 +145,7 @@ function suggestsOwner(file: Outline, receiver: string, owner: string): boolean 
   return last.length >= 3 && partsOfName(owner).some((part) => part.startsWith(last)) && file.text.includes(owner);
 }
 
-function roleOf(reference: Reference, referent: CodeDeclaration, file: Outline): UseRole {
-  const { whole, call } = reference;
+function roleOf({ whole, call }: Reference, referent: CodeDeclaration, file: Outline): UseRole {
   const { bases = [] } = file.scopeAt(whole.startIndex).facts;
   const isBase = bases.some(
     (base) => base && "id" in base && base.startIndex === whole.startIndex && whole.endIndex <= base.endIndex,

@@ -10,10 +10,10 @@ import type { Side } from "../types.js";
 import { versionOf, type ChangedVersion } from "./changed-version.js";
 import type { FileLoader } from "./file-loader.js";
 
-export type Snapshots = Record<Side, Snapshot>;
+export type ProjectSides = Record<Side, ProjectSide>;
 
 /** The whole project on one side of the diff. */
-export class Snapshot implements SideFiles {
+export class ProjectSide implements SideFiles {
   /** The changed files, by their paths on this side. */
   readonly versions = new Map<string, ChangedVersion>();
   /** Every path that the diff names. The tree is never asked about these. */
@@ -24,13 +24,13 @@ export class Snapshot implements SideFiles {
   constructor(
     readonly loader: FileLoader,
     diffs: readonly FileDiff[],
-    readonly side: Side,
+    private readonly name: Side,
     /** For the old side: the new one, whose syntax trees make parsing quicker. */
-    private readonly newSide?: Snapshot,
+    private readonly newSide?: ProjectSide,
   ) {
     for (const diff of diffs) {
       this.inDiff.add(diff.path).add(diff.oldPath ?? diff.path);
-      const version = diff.opaque || !loader.mayRead(diff.path) ? null : versionOf(diff, side);
+      const version = diff.opaque || !loader.mayRead(diff.path) ? null : versionOf(diff, name);
       if (version) this.versions.set(version.path, version);
     }
   }
@@ -80,10 +80,8 @@ export class Snapshot implements SideFiles {
   }
 
   private list(): readonly string[] {
-    return this.cached("paths", () => [
-      ...this.loader.list().filter((path) => this.isUnchanged(path)),
-      ...this.versions.keys(),
-    ]);
+    const unchanged = (): string[] => this.loader.list().filter((path) => this.isUnchanged(path));
+    return this.cached("paths", () => [...unchanged(), ...this.versions.keys()]);
   }
 
   private textIfLoaded(path: string): string | null | undefined {
@@ -95,7 +93,7 @@ export class Snapshot implements SideFiles {
   private parseChanged({ path, diff }: ChangedVersion): Outline | null {
     if (!languageOf(path)) return null;
     const text = this.text(path) ?? "";
-    const isLastSide = this.side === "new" || diff.status === "deleted";
+    const isLastSide = this.name === "new" || diff.status === "deleted";
     const giveUp = (reason: string): null => {
       if (isLastSide) this.loader.warn(`${path} was not parsed (${reason}), so its connections may be missing`);
       return null;
