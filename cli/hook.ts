@@ -17,6 +17,7 @@ async function load(name: string): Promise<Hook> {
   if (AGENT_HOOKS.has(name)) return (await import("./hooks/agent.js")).agentHook;
   if (name === "render" || name === "narrate") return (await import("./hooks/render.js")).render;
   if (name === "commit-gate") return (await import("./hooks/commit-gate.js")).commitGate;
+  if (name === "share-after-jj") return (await import("./hooks/share.js")).shareAfterJj;
   if (name === "share") return (await import("./hooks/share.js")).share;
   return (await import("./hooks/git.js")).gitHook;
 }

@@ -10,13 +10,17 @@ import { printError } from "./context.js";
 import { collect, commandsOf } from "./define.js";
 
 const TARGETS = '\nA target is a commit, a range A..B, a branch, a pull request "#N", "uncommitted" or "session".';
+const INCLUDE_LOCAL = ["--include-local", "this once, also share narrated reasons and plans' goals"] as const;
 const DISK_FULL = "This was not done, since the disk is full. Make room and try again.";
 
 function defineSetup(program: Command): void {
   const add = commandsOf(program);
   add("init", "set ccr up in this project", "ccr init", () => import("./commands/init.js"))
     .option("--global", "set it up for all your projects")
-    .option("--share", "send the notes of pushed commits after each git push")
+    .option(
+      "--share [remotes...]",
+      "after each git push to these remotes (default: the present ones), send the notes too",
+    )
     .option("--no-share", "stop doing so");
   add(
     "uninstall",
@@ -88,6 +92,7 @@ function defineViews(program: Command): void {
     .option("--out <file>", "write it here")
     .option("--open", "open it in the browser")
     .option("--comment", "post the summary to the pull request, or edit the one that is there")
+    .option(...INCLUDE_LOCAL)
     .addHelpText("after", TARGETS);
   withDepth(
     add(
@@ -122,11 +127,13 @@ function defineHistory(program: Command): void {
     "share the reasons of your pushed commits",
     "ccr push --dry-run",
     () => import("./commands/share.js"),
-  ).option("--dry-run", "print exactly what would leave, and send nothing");
+  )
+    .option("--dry-run", "print exactly what would leave, and send nothing")
+    .option(...INCLUDE_LOCAL);
   add("pull [remote]", "fetch a remote's notes", "ccr pull origin", () => import("./commands/share.js"));
   add(
     "forget <names...>",
-    "retract entries, by their ids or by commit, and remove their text",
+    "remove reasons and goals for good, by id or by commit",
     "ccr forget 8d7b3a9d54fa",
     () => import("./commands/forget.js"),
   );
@@ -135,7 +142,9 @@ function defineHistory(program: Command): void {
     "write Agent Trace records, one a line (default: all of this branch)",
     "ccr export main..HEAD --out traces.jsonl",
     () => import("./commands/export.js"),
-  ).option("--out <file>", "write them here");
+  )
+    .option("--out <file>", "write them here")
+    .option(...INCLUDE_LOCAL);
 }
 
 /** Joins the two arguments of `ccr show PR '#12'` into one, because these commands take a single target. */

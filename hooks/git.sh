@@ -142,6 +142,16 @@ run_ccr() {
   } >&2
 }
 
+# Whether the user chose to share notes with the remote $1, whose URL is $2. lib/intent/share/status.ts keeps the list.
+is_shared_with() {
+  [ "$1" != origin ] || [ ! -e "$user_state/share" ] || return 0
+  [ -f "$state/share" ] || return 1
+  # An empty list is from release 0.2.0, and Node fills it in.
+  [ -s "$state/share" ] || return 0
+  case $2 in *://*@*) url=${2%%://*}://${2##*@} ;; *) url=$2 ;; esac
+  grep -qxF -e "$url" "$state/share"
+}
+
 print_pairs() {
   printf '%s\n' "$pairs"
 }
@@ -188,6 +198,10 @@ case $hook in
     ;;
   pre-push)
     [ -e "$state/share" ] || [ -e "$user_state/share" ] || exit 0
+    if ! is_shared_with "$1" "$2"; then
+      ! has_notes || printf 'ccr: notes are not shared with %s. To share them: ccr init --share %s\n' "${1##*@}" "${1##*@}" >&2
+      exit 0
+    fi
     [ ! -f "$state/share-failure" ] || cat "$state/share-failure" >&2
     updates=$(cat)
     [ -n "$updates" ] || exit 0

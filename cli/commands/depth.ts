@@ -18,6 +18,7 @@ export interface ReportOptions extends DepthOptions {
   out?: string;
   open?: boolean;
   comment?: boolean;
+  includeLocal?: boolean;
 }
 
 export const NOTHING_TO_REVIEW = "No changes detected in this session — nothing to review.";

@@ -6,14 +6,18 @@ import { commitTarget, resolveTarget } from "../../lib/change/target.js";
 import { findCommit } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
+import { includingLocal } from "../../lib/intent/share/shareable.js";
 import { sync } from "../../lib/intent/sync.js";
 import { saveOutput } from "../../lib/report/write.js";
 import { escapeControls, pluralize, printableJson } from "../../lib/support/text.js";
 import { version } from "../../package.json";
 import type { Context } from "../context.js";
 
-async function exportTrace({ target, out }: { target?: string; out?: string }, context: Context): Promise<void> {
-  const project = projectAt(context);
+async function exportTrace(
+  { target, out, includeLocal }: { target?: string; out?: string; includeLocal?: boolean },
+  context: Context,
+): Promise<void> {
+  const project = includingLocal(projectAt(context), { includeLocal });
   const repo = requireRepo(project, "ccr export");
   const { store, sessions } = await sync(project);
   const commits = target

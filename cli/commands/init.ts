@@ -1,6 +1,7 @@
 import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
 import { projectAt } from "../../lib/git/project.js";
-import { isSharing, setSharing } from "../../lib/intent/share/status.js";
+import { describeSharing, isSharing, startSharing, stopSharing } from "../../lib/intent/share/status.js";
+import { sync } from "../../lib/intent/sync.js";
 import { fetchFirstNotes, install, installGlobally } from "../../lib/setup/install.js";
 import { userStateFolder } from "../../lib/state/layout.js";
 import { isOn } from "../../lib/state/switches.js";
@@ -8,14 +9,16 @@ import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
 export async function init(
-  { global = false, share }: { global?: boolean; share?: boolean },
+  { global = false, share }: { global?: boolean; share?: boolean | string[] },
   context: Context,
 ): Promise<void> {
   const project = projectAt(context);
   const settings = DEFAULT_INSTALLER.settingsPath(global ? "global" : project);
   if (global) installGlobally(context.warn);
   const todo = global ? null : install(project);
-  if (share !== undefined) setSharing(global ? userStateFolder() : project.stateDir, share);
+  if (share === false) stopSharing(global ? userStateFolder() : project.stateDir);
+  else if (share) startSharing(global ? "global" : project, share === true ? [] : share);
+  if (!global) await sync(project);
   if (!global) fetchFirstNotes(project);
   const sharing = isSharing(global ? userStateFolder() : project.stateDir);
   if (!isOn(project.stateDir)) context.warn("ccr is off here, so nothing is recorded until you run ccr on.");
@@ -37,7 +40,7 @@ export async function init(
       `ccr is set up ${global ? "for all your projects" : `in ${project.root}`}.`,
       `Its hooks are in ${settings}; start a new Claude Code session to use them.`,
       ...commits.split("\n"),
-      ...(sharing ? ["After each git push, the notes of the pushed commits follow."] : []),
+      ...(sharing ? [`Notes are shared ${global ? "after each git push to origin" : describeSharing(project)}.`] : []),
       "Once Claude has made some edits, try /review-changes there, or ccr show uncommitted here.",
     ].map(escapeControls),
   );

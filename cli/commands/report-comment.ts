@@ -5,6 +5,7 @@ import { parsePullName } from "../../lib/forge/pull/name.js";
 import { postSummary, summaryLine } from "../../lib/forge/summary.js";
 import { projectAt } from "../../lib/git/project.js";
 import { openNamedPull } from "../../lib/intent/share/open-pull.js";
+import { includingLocal } from "../../lib/intent/share/shareable.js";
 import { sync } from "../../lib/intent/sync.js";
 import { writeReport } from "../../lib/report/write.js";
 import { openInBrowser } from "../../lib/state/jobs.js";
@@ -27,7 +28,7 @@ function checkOptions({ story, narrate, endSession, format }: ReportOptions): vo
 /** `ccr report --comment`. With --out or --open it also writes the report, from the same reasons. */
 export async function reportComment(options: ReportOptions, context: Context): Promise<void> {
   checkOptions(options);
-  const project = projectAt(context);
+  const project = includingLocal(projectAt(context), options);
   // A shell drops an unquoted #12, so the branch's pull request is not a safe default.
   const name = parsePullName(options.target ?? "");
   if (!name) throw new CcrError("USAGE", "--comment needs a pull request: '#12', in quotes, or PR for this branch's.");

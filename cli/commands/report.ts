@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
-import type { Change } from "../../lib/change/change.js";
+import { buildChange } from "../../lib/change/build.js";
 import type { LoadedChange } from "../../lib/change/load.js";
+import { withShareableText } from "../../lib/change/shareable-text.js";
 import { SESSION } from "../../lib/change/target.js";
 import type { Depth } from "../../lib/config/levels.js";
 import { projectAt, type Project } from "../../lib/git/project.js";
+import { includingLocal } from "../../lib/intent/share/shareable.js";
 import { keepStory } from "../../lib/report/keep-story.js";
 import { addToDraft, dropDraft, readDraft } from "../../lib/report/story-draft.js";
 import { parseStory, toStoredStory } from "../../lib/report/story-input.js";
@@ -34,9 +36,9 @@ async function withRequestedStory(
   options: ReportOptions,
   depth: Depth,
   text: string | null,
-): Promise<Change> {
+): Promise<LoadedChange> {
   if (options.narrate) return (await import("../../lib/report/narrate.js")).narrate(project, loaded, depth);
-  if (text === null) return loaded.change;
+  if (text === null) return loaded;
   const calls = [...readDraft(project), text].map((call) => parseStory(call, loaded.change));
   const story = toStoredStory(calls, loaded.change, loaded.matched, depth);
   dropDraft(project);
@@ -54,7 +56,7 @@ export async function report(options: ReportOptions, context: Context): Promise<
   if (options.more && options.story === undefined) throw new CcrError("USAGE", "--more goes with --story.");
   if (options.open && options.format === "markdown") throw new CcrError("USAGE", "--open goes with --format html.");
   if (options.comment) return (await import("./report-comment.js")).reportComment(options, context);
-  const project = projectAt(context);
+  const project = includingLocal(projectAt(context), options);
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
   const loaded = await loadTarget(project, options.endSession ? SESSION : options.target);
   if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
@@ -66,15 +68,15 @@ export async function report(options: ReportOptions, context: Context): Promise<
   }
 
   const depth = depthOf(options, project.config, text === null && !options.narrate ? loaded.change.story : null);
-  const change = {
-    ...(await withRequestedStory(project, loaded, options, depth, text)),
-    warnings: [...context.warnings],
-  };
+  const withStory = await withRequestedStory(project, loaded, options, depth, text);
+  const change = { ...withStory.change, warnings: [...context.warnings] };
   const out = options.out ? resolve(context.cwd, options.out) : undefined;
   if (options.format === "markdown") {
-    const markdown = renderMarkdown(change);
+    // Markdown is for a pull request, so it is made anew from the text that may leave the machine.
+    const shared = await buildChange(project, withShareableText(project, withStory.matched));
+    const markdown = renderMarkdown({ ...shared, warnings: change.warnings });
     if (out) saveOutput(out, markdown);
-    return context.print({ ...change, report: out ?? null, markdown }, () =>
+    return context.print({ ...shared, report: out ?? null, markdown }, () =>
       out ? closingLines(options, depth, change.files.length, out) : [markdown.trimEnd()],
     );
   }

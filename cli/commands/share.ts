@@ -3,13 +3,17 @@ import { checkChangedNotes, refTip, remoteNotesRef } from "../../lib/git/notes.j
 import { projectAt } from "../../lib/git/project.js";
 import { chooseRemote, endpointOf, fetchNotes } from "../../lib/git/remotes.js";
 import { pushNotes } from "../../lib/intent/share/push.js";
+import { includingLocal } from "../../lib/intent/share/shareable.js";
 import { setShareFailure } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
 import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
-export async function push(options: { remote?: string; dryRun?: boolean }, context: Context): Promise<void> {
-  const project = projectAt(context);
+export async function push(
+  options: { remote?: string; dryRun?: boolean; includeLocal?: boolean },
+  context: Context,
+): Promise<void> {
+  const project = includingLocal(projectAt(context), options);
   const repo = requireRepo(project, "ccr push");
   const [remote, dryRun] = [chooseRemote(repo, options.remote, "push"), options.dryRun ?? false];
   await sync(project);
@@ -21,7 +25,7 @@ export async function push(options: { remote?: string; dryRun?: boolean }, conte
       `${dryRun ? "Would send" : "Sent"} ${pluralize(sent.length, "note")} to ${remote}.`,
       ...(keptBack > 0
         ? [
-            `Kept back ${pluralize(keptBack, "reason")} taken from the agent's narration or summary; the setting share_narrated sends those too.`,
+            `Kept back ${pluralize(keptBack, "reason")} taken from the agent's narration or summary; --include-local sends those too.`,
           ]
         : []),
       ...(waiting > 0

@@ -1,5 +1,11 @@
 import { projectAt } from "../../lib/git/project.js";
-import { hintAtRemoteNotes, isSharing, shareFailure } from "../../lib/intent/share/status.js";
+import {
+  describeSharing,
+  hintAtRemoteNotes,
+  isSharing,
+  sharedRemotes,
+  shareFailure,
+} from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
 import { agentHooksState } from "../../lib/setup/doctor.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
@@ -24,6 +30,7 @@ export async function status(_options: object, context: Context): Promise<void> 
     scope: claude.scope,
     git_hooks: project.repo && inspectGitHooks(project.repo).state,
     sharing: isSharing(project.stateDir),
+    shared_remotes: sharedRemotes(project),
     share_failure: shareFailure(project.stateDir),
     pending: {
       entries: entries.length,
@@ -38,7 +45,7 @@ export async function status(_options: object, context: Context): Promise<void> 
     `ccr is ${document.on ? "on" : "off"} in ${escapeControls(project.root)}`,
     `Claude Code hooks: ${WORDS[claude.state]}${claude.scope ? ` (${claude.scope})` : ""}`,
     `git hooks:         ${git_hooks ? WORDS[git_hooks] : "none, as there is no repository"}`,
-    `Sharing:           ${document.sharing ? "after each git push" : "only by ccr push"}`,
+    `Sharing:           ${escapeControls(describeSharing(project))}`,
     ...(document.share_failure ? [document.share_failure] : []),
     `Not committed yet: ${pluralize(pending.entries, "edit")} in ${pluralize(pending.files.length, "file")}${unexplained}`,
     ...(faults > 0 ? [`${pluralize(faults, "fault")} in the last week; ccr doctor lists them.`] : []),

@@ -5,15 +5,18 @@ import { currentRuntime } from "../../lib/agents/current.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
+import { isSharing } from "../../lib/intent/share/status.js";
 import { updateRecord } from "../../lib/intent/sync.js";
 import { refreshReports } from "../../lib/report/background.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
+import { startJob } from "../../lib/state/jobs.js";
 import { describeFileError } from "../../lib/support/errors.js";
 import { relativePathInside } from "../../lib/support/file-paths.js";
 import { canAccess } from "../../lib/support/files.js";
 import { packagePath } from "../../lib/support/package-path.js";
 import { parseJson } from "../../lib/support/schema.js";
 import { escapeControls } from "../../lib/support/text.js";
+import { findJjWorkspace } from "../../lib/vcs/jj.js";
 import type { HookCall } from "./hook-call.js";
 import { liveHook } from "./live.js";
 import { reflectHook } from "./reflect.js";
@@ -77,6 +80,8 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
   const input = currentRuntime().readHookInput(parseJson(payload));
   const session = name === "stop" ? input.session : undefined;
   const replies = [name === "session-start" ? sessionStart(project) : await stop(project, session)];
+  if (name === "stop" && project.repo && isSharing(project.stateDir) && findJjWorkspace(project.root))
+    startJob("share-after-jj", [], project.root, warn);
   for (const hook of [() => liveHook(name, input), () => reflectHook(project, name, input)]) {
     try {
       replies.push(await hook());

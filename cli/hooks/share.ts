@@ -4,9 +4,9 @@ import type { HookReply } from "../../lib/agents/agent.js";
 import { isAncestor } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { openProject } from "../../lib/git/project.js";
-import { endpointOf, listRemoteRefs, listRemotes } from "../../lib/git/remotes.js";
-import { pushNotes } from "../../lib/intent/share/push.js";
-import { setShareFailure } from "../../lib/intent/share/status.js";
+import { endpointOf, listRemoteRefs } from "../../lib/git/remotes.js";
+import { hasUnsentNotes, pushNotes } from "../../lib/intent/share/push.js";
+import { setShareFailure, sharedRemotes } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
 import { isRunning } from "../../lib/state/lock.js";
 import { messageOf } from "../../lib/support/errors.js";
@@ -28,7 +28,7 @@ export async function share({ args: [remote = "", pid], place, warn }: HookCall)
     await sleep(50);
   const project = openProject(place, warn);
   const repo = requireRepo(project, "sharing");
-  if (updates.length === 0 || !listRemotes(repo).includes(remote)) return {};
+  if (updates.length === 0 || !sharedRemotes(project).includes(remote)) return {};
   try {
     const endpoint = endpointOf(repo, remote, "push", CALL_DEADLINE_MS);
     const pushedRefs = updates.map(([, , ref = ""]) => ref);
@@ -46,6 +46,22 @@ export async function share({ args: [remote = "", pid], place, warn }: HookCall)
     await sync(project);
     await pushNotes(project, repo, endpoint, false);
     setShareFailure(project.stateDir, null);
+  } catch (error) {
+    setShareFailure(project.stateDir, messageOf(error));
+    throw error;
+  }
+  return {};
+}
+
+/** `jj git push` runs no hook, so in a jj repository this job follows each turn of the agent. */
+export async function shareAfterJj({ place, warn }: HookCall): Promise<HookReply> {
+  const project = openProject(place, warn);
+  const repo = requireRepo(project, "sharing");
+  try {
+    for (const remote of sharedRemotes(project)) {
+      const endpoint = endpointOf(repo, remote, "push", CALL_DEADLINE_MS);
+      if (hasUnsentNotes(project, repo, endpoint)) await pushNotes(project, repo, endpoint, false);
+    }
   } catch (error) {
     setShareFailure(project.stateDir, messageOf(error));
     throw error;

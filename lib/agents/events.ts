@@ -74,3 +74,5 @@ export interface PastSession {
   bytes: number;
   modifiedMs: number;
 }
+
+export type EventOf<Kind extends AgentEvent["kind"]> = AgentEvent & { kind: Kind };

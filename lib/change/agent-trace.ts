@@ -38,7 +38,7 @@ export function traceRecord(
   project: Project,
   version: string,
 ): object | null {
-  const { withheld } = whatMayLeave(project, { entries: [...entries.values()] });
+  const { withheld } = whatMayLeave(project.config, { entries: [...entries.values()] });
   const reasons: object[] = [];
   const files = matches.flatMap(({ file: { path }, added }) => {
     const conversations = [...groupBy(added, ([, claim]) => claim.ids[0])].flatMap(([id, lines]) => {

@@ -41,6 +41,7 @@ export function withStory(change: Change, { matches }: MatchedTarget, stories: r
 export function changeWithoutAnalysis(project: Project, matched: MatchedTarget): Change {
   const { target, base, matches, entries, reanalysed } = matched;
   const files = matches.map((match) => changedFile(match, entries));
+  const lastEditAt = [...entries.values()].at(-1)?.at ?? "";
   if (target.head === null) markUntouched(files);
   return {
     schema: 1,
@@ -56,6 +57,8 @@ export function changeWithoutAnalysis(project: Project, matched: MatchedTarget):
     warnings: [...project.warnings],
     files,
     entries: [...entries.values()],
+    goals: matched.goals,
+    runs: matched.runs.map(({ command, outcome, at }) => ({ command, outcome, stale: at < lastEditAt })),
     chapters: [],
     connections: [],
     impact: [],

@@ -2,6 +2,8 @@ import type { Level, Mode } from "../config/levels.js";
 import type { Connection, Impact } from "../connections/types.js";
 import type { FileStatus } from "../git/changes.js";
 import type { Entry } from "../intent/store/entry.js";
+import { Goal } from "../intent/store/goal.js";
+import { Run } from "../intent/store/run.js";
 
 /** The one document that every view renders, and what `--json` prints. All its text is redacted. */
 export interface Change {
@@ -11,6 +13,8 @@ export interface Change {
   warnings: string[];
   files: ChangedFile[];
   entries: ShownEntry[];
+  goals: Goal[];
+  runs: ShownRun[];
   chapters: Chapter[];
   connections: Connection[];
   impact: Impact[];
@@ -109,6 +113,18 @@ export interface ShownEntry extends Pick<
   session: string | null;
   model: string | null;
   turn: string | null;
+  /** The id of one of the Change's `goals`. */
+  goal: string | null;
+  /** Its text says what the edit does, and not why. */
+  is_step: boolean;
+  agent: string | null;
+  /** Views say "probably" of such a reason. */
+  inferred: "carried" | "command" | null;
+}
+
+export interface ShownRun extends Pick<Run, "command" | "outcome"> {
+  /** An edit came after it. */
+  stale: boolean;
 }
 
 export interface Chapter {
@@ -151,6 +167,11 @@ export function showEntry(entry: Entry, via: string | null = null): ShownEntry {
     session,
     model,
     turn,
+    goal: entry.goal ?? null,
+    is_step: entry.is_step ?? false,
+    // Release 0.2.0 recorded only Claude Code, and did not name it.
+    agent: entry.agent ?? (session && "claude"),
+    inferred: entry.inferred ?? null,
     ...(entry.thread && { thread: entry.thread }),
   };
 }

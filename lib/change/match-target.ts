@@ -19,6 +19,8 @@ import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
 import { undoneCandidates } from "../intent/notes/resets.js";
 import { byTime, type Entry } from "../intent/store/entry.js";
+import { Goal, goalsOf } from "../intent/store/goal.js";
+import { Run, runsOf } from "../intent/store/run.js";
 import type { Store } from "../intent/store/store.js";
 import { joinStories, type StoredStory } from "../intent/store/story.js";
 import { uncommittedDiff } from "../intent/store/uncommitted-diff.js";
@@ -35,6 +37,8 @@ export interface MatchedTarget {
   entries: Map<string, ShownEntry>;
   /** The stories that may be about it, the newest first. */
   stories: StoredStory[];
+  goals: Goal[];
+  runs: Run[];
   reanalysed: boolean;
 }
 
@@ -65,6 +69,8 @@ interface Recorded {
   notes: Note[];
   sources: SourceNote[];
   pending: Candidate[];
+  /** The notes of the commits that a reset has undone, whose entries are among `pending`. */
+  undone?: Note[];
   madeAfter?: string;
 }
 
@@ -73,7 +79,7 @@ function matchDiff(
   store: Store,
   { target, base }: Pick<MatchedTarget, "target" | "base">,
   diff: readonly FileDiff[],
-  { notes, sources, pending, madeAfter }: Recorded,
+  { notes, sources, pending, undone = [], madeAfter }: Recorded,
 ): MatchedTarget {
   const noted = sources.flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
   const own = new Set(notes.flatMap(({ entries }) => entries).map(({ id }) => id));
@@ -99,6 +105,12 @@ function matchDiff(
     matches,
     entries: new Map(used.sort(byTime).map((entry) => [entry.id, showEntry(entry, via.get(entry.id))])),
     stories: joinStories([...notes.flatMap((note) => note.stories), ...kept]),
+    goals: goalsOf(used, [
+      ...sources.flatMap(({ goals }) => goals),
+      ...store.goals,
+      ...undone.flatMap(({ goals }) => goals),
+    ]),
+    runs: runsOf(used, [...notes.flatMap(({ runs }) => runs), ...(pending.length > 0 ? store.runs : [])]),
     reanalysed: used.some(({ rebuilt }) => rebuilt),
   };
 }
@@ -128,6 +140,7 @@ export async function matchTarget(
     notes: [...(notes?.values() ?? [])],
     sources,
     pending,
+    undone: pending.length > 0 ? [...(reader?.of(store.undoneIn(project)).values() ?? [])] : [],
     madeAfter,
   });
 }

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { chunks, unique } from "../support/collections.js";
 import { CcrError, type Warn } from "../support/errors.js";
-import { isOlderThan, remove } from "../support/files.js";
+import { isOlderThan, listFolder, remove } from "../support/files.js";
 import { formatMiB, LIMITS } from "../support/limits.js";
 import { splitLines } from "../support/text.js";
 import { changesBetween } from "./changes.js";
 import { shortId } from "./commits.js";
 import { findObjects, loadObjects, type LoadedObject, type ObjectInfo } from "./objects.js";
-import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
+import { git, gitFailure, gitQuery, splitNul, tryGit, type GitOptions, type Repo } from "./run.js";
 
 export const NOTES_REF = "refs/notes/claude-intent";
 
@@ -132,7 +132,18 @@ export function* readChangedNotes(repo: Repo, since: string | undefined, tip: st
 export function searchNotes(repo: Repo, tips: readonly string[], texts: readonly string[]): string[] {
   if (tips.length === 0 || texts.length === 0) return [];
   // <tip>:ab/cdef… NUL
-  const args = ["grep", "-z", "--files-with-matches", "--fixed-strings", "-f", "-", ...tips, "--"];
+  const args = [
+    "grep",
+    "--no-color",
+    "--text",
+    "-z",
+    "--files-with-matches",
+    "--fixed-strings",
+    "-f",
+    "-",
+    ...tips,
+    "--",
+  ];
   return commitIdsOf(splitNul(gitQuery(repo, args, { input: `${texts.join("\n")}\n` })));
 }
 
@@ -191,8 +202,7 @@ export function editNotes(repo: Repo, commits: readonly string[], edit: NoteEdit
     const result = input === null ? null : tryGit(repo, FAST_IMPORT, { input });
     if (!result || result.status === 0) return;
     if (Date.now() > deadline || !/lock|not updating/i.test(result.stderr)) throw gitFailure(FAST_IMPORT, result);
-    const lock = join(repo.commonDir, `${NOTES_REF}.lock`);
-    if (isOlderThan(lock, STALE_LOCK_MS)) remove(lock);
+    removeStaleNotesLocks(repo);
   }
 }
 
@@ -210,6 +220,46 @@ export function buildNotesCommit(
   const built = refTip(repo, tempRef);
   git(repo, ["update-ref", "-d", tempRef]);
   return built;
+}
+
+/** Whether an earlier version of this clone's notes matches an extended regular expression. */
+export function notesHistoryHas(repo: Repo, pattern: string): boolean {
+  const args = [
+    "log",
+    "-1",
+    "--format=%H",
+    "--min-parents=1",
+    "--no-textconv",
+    "--text",
+    `-G${pattern}`,
+    NOTES_REF,
+    "--",
+  ];
+  return git(repo, args).trim() !== "";
+}
+
+/** fast-import cannot sign, so this makes a signed copy of a notes commit if the user signs commits. */
+export function signedIfWanted(repo: Repo, commit: string, parent: string | null, options: GitOptions): string {
+  if (gitQuery(repo, ["config", "--type=bool", "commit.gpgSign"])?.trim() !== "true") return commit;
+  const args = [
+    "commit-tree",
+    "--gpg-sign",
+    ...(parent ? ["-p", parent] : []),
+    "-m",
+    "Notes by ccr",
+    `${commit}^{tree}`,
+  ];
+  return git(repo, args, options).trim();
+}
+
+/** The locks of notes refs that a killed process left. A remote's makes every `git pull` fail. */
+export function staleNotesLocks({ commonDir }: Repo): string[] {
+  const refs = [NOTES_REF, ...listFolder(join(commonDir, "refs/notes/remotes")).map(remoteNotesRef)];
+  return refs.map((ref) => join(commonDir, `${ref}.lock`)).filter((lock) => isOlderThan(lock, STALE_LOCK_MS));
+}
+
+export function removeStaleNotesLocks(repo: Repo): void {
+  staleNotesLocks(repo).forEach(remove);
 }
 
 /** Drops the earlier versions of this clone's notes. They are never pushed, and may hold what was just forgotten. */

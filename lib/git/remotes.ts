@@ -1,7 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { CcrError } from "../support/errors.js";
+import { readText } from "../support/files.js";
 import { splitLines } from "../support/text.js";
 import { readConfig } from "./config.js";
-import { NOTES_REF, refTip, remoteNotesRef } from "./notes.js";
+import { NOTES_REF, refTip, remoteNotesRef, removeStaleNotesLocks, staleNotesLocks } from "./notes.js";
 import { findObjects } from "./objects.js";
 import { currentBranch } from "./refs.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type GitOptions, type GitResult, type Repo } from "./run.js";
@@ -33,16 +36,47 @@ function notesRefspec(remote: string): string {
   return `+${NOTES_REF}*:${remoteNotesRef(remote)}*`;
 }
 
-/** Adds or removes the refspec that makes a plain `git fetch` also fetch each remote's notes. */
+const OWN_REFSPEC = `^\\+${NOTES_REF}\\*:refs/notes/remotes/`;
+
+function refspecsOf(repo: Repo, remote: string): { own: string[]; others: string[] } {
+  const all = splitLines(gitQuery(repo, ["config", "--get-all", `remote.${remote}.fetch`]) ?? "");
+  const own = all.filter((refspec) => new RegExp(OWN_REFSPEC).test(refspec));
+  return { own, others: all.filter((refspec) => !own.includes(refspec)) };
+}
+
+/** jj warns of any refspec but its own, and then refuses to rename the remote. */
+function isUsedByJj({ commonDir }: Repo): boolean {
+  return existsSync(join(commonDir, "../.jj/repo"));
+}
+
+/** Adds, corrects or removes the refspec that makes a plain `git fetch` also fetch each remote's notes. */
 export function trackRemoteNotes(repo: Repo, on: boolean): void {
+  removeStaleNotesLocks(repo);
   for (const remote of listRemotes(repo)) {
-    const key = `remote.${remote}.fetch`;
-    const refspecs = splitLines(gitQuery(repo, ["config", "--get-all", key]) ?? "");
+    const { own, others } = refspecsOf(repo, remote);
     // A remote with no refspec fetches its HEAD. Adding the notes refspec would stop that.
-    if (on && refspecs.length > 0 && !refspecs.includes(notesRefspec(remote)))
-      git(repo, ["config", "--local", "--add", key, notesRefspec(remote)]);
-    if (!on) tryGit(repo, ["config", "--local", "--unset-all", key, `^\\+${NOTES_REF}\\*:refs/notes/remotes/`]);
+    const wanted = on && others.length > 0 && !isUsedByJj(repo) ? notesRefspec(remote) : "";
+    if (own.join() === wanted) continue;
+    tryGit(repo, ["config", "--local", "--unset-all", `remote.${remote}.fetch`, OWN_REFSPEC]);
+    if (wanted) git(repo, ["config", "--local", "--add", `remote.${remote}.fetch`, wanted]);
+    // After `git remote rename`, the notes that were fetched so far are under the old name.
+    const old = own[0]?.slice(own[0].indexOf(":") + 1, -1) ?? "";
+    const tip = old && old !== remoteNotesRef(remote) && refTip(repo, old);
+    if (tip)
+      git(repo, ["update-ref", "--stdin"], { input: `update ${remoteNotesRef(remote)} ${tip}\ndelete ${old}\n` });
   }
+}
+
+/** What ccr's refspec or refs would break in the user's own commands. `trackRemoteNotes` repairs it. */
+export function notesFetchProblem(repo: Repo): string | null {
+  const [lock] = staleNotesLocks(repo);
+  if (lock) return `a killed process left ${lock}, which makes git pull fail`;
+  for (const remote of listRemotes(repo)) {
+    const { own } = refspecsOf(repo, remote);
+    if (own.length > 0 && isUsedByJj(repo)) return `jj cannot use the refspec for notes on ${remote}`;
+    if (own.some((refspec) => refspec !== notesRefspec(remote))) return `${remote} fetches notes under its old name`;
+  }
+  return null;
 }
 
 /** A remote and the options to reach it. `address` is its name, or its push URL if that differs from the fetch URL. */
@@ -88,6 +122,8 @@ export function fetchRefs(
   flags: readonly string[] = [],
 ): void {
   const settings = ["fetch.pruneTags=false", `remote.${remote}.pruneTags=false`, "core.hooksPath=/dev/null"];
+  // With --stdin it asks for single objects, which the remote would take this clone to have with their commits.
+  if (flags.includes("--stdin")) settings.push("fetch.negotiationAlgorithm=noop");
   const only = ["--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="];
   const fetch = ["fetch", "--quiet", ...only, ...flags, "--", address, ...refspecs];
   gitOnRemote(repo, [...settings.flatMap((setting) => ["-c", setting]), ...fetch], options);
@@ -95,8 +131,30 @@ export function fetchRefs(
 
 /** Brings the remote's notes to their tracking ref, and returns their tip. */
 export function fetchNotes(repo: Repo, endpoint: RemoteEndpoint): string | null {
+  if (notesFetchProblem(repo)) trackRemoteNotes(repo, refspecsOf(repo, endpoint.remote).own.length > 0);
   fetchRefs(repo, endpoint, [notesRefspec(endpoint.remote)], ["--prune"]);
-  return refTip(repo, remoteNotesRef(endpoint.remote));
+  const tip = refTip(repo, remoteNotesRef(endpoint.remote));
+  if (tip) fetchMissingNotes(repo, endpoint.remote, tip);
+  return tip;
+}
+
+const MISSING_NOTES_DEADLINE_MS = 60_000;
+
+/**
+ * A partial clone has the list of a remote's notes but not their text, and git would fetch each note by itself. This
+ * fetches all that are missing at `tip` in one call, and throws if the remote cannot be reached.
+ */
+export function fetchMissingNotes(repo: Repo, remote: string, tip: string): void {
+  if (!/^\s*(promisor|partialclone)\s*=/im.test(readText(join(repo.commonDir, "config")) ?? "")) return;
+  // A clone without trees needs two rounds: one for the trees, and one for the notes in them.
+  for (let round = 0; round < 2; round++) {
+    const objects = splitLines(git(repo, ["rev-list", "--objects", "--no-walk", "--missing=print", tip]));
+    const missing = objects.flatMap((line) => (line.startsWith("?") ? [`${line.slice(1)}\n`] : []));
+    if (missing.length === 0) return;
+    const { address, options } = endpointOf(repo, remote, "pull", MISSING_NOTES_DEADLINE_MS);
+    const endpoint = { remote, address, options: { ...options, input: missing.join("") } };
+    fetchRefs(repo, endpoint, [], ["--filter=blob:none", "--stdin"]);
+  }
 }
 
 /** Pushes without force. The flags keep the user's pre-push hook from running again, and tags from being pushed. */

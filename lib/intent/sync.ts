@@ -2,6 +2,7 @@ import { copyFileSync, existsSync } from "node:fs";
 import { countEvents } from "../events/spool.js";
 import type { Commit } from "../git/commits.js";
 import { plainFolderLocation } from "../git/locate.js";
+import { removeStaleNotesLocks } from "../git/notes.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { statePath } from "../state/layout.js";
@@ -10,6 +11,7 @@ import { describeFileError } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
 import { unhandledRewrites, type NewCommit } from "./notes/commit-origin.js";
 import { Marks } from "./notes/marks.js";
+import { migrateNotes, needsMigration } from "./notes/migrate.js";
 import { releaseUndone, trackResets, unseenReset } from "./notes/resets.js";
 import { archiveStale, writeNotes } from "./notes/write-notes.js";
 import { ingestEvents, readSessions, type IngestResult } from "./record/ingest.js";
@@ -54,7 +56,8 @@ export function hasRecord(project: Project): boolean {
   return (
     [stateDir, plainFolderLocation(root).stateDir].some(hasWaiting) ||
     hasDeliveries(project) ||
-    existsSync(manifestPath(project))
+    existsSync(manifestPath(project)) ||
+    needsMigration(project)
   );
 }
 
@@ -86,7 +89,8 @@ async function adoptFolderRecord(project: Project, store: Store): Promise<void> 
   await withStateLock(before.stateDir, async () => {
     const old = new Store(before.stateDir, project.warn);
     for (const story of old.stories) store.keepStory(story, true);
-    await saveBatch(project, store, { entries: old.entriesIn(before), revisions: [] });
+    const entries = old.entriesIn(before);
+    await saveBatch(project, store, { entries, revisions: [], goals: [...old.goals], runs: [...old.runs] });
     const ingested = await ingestSpool(project, store, before.stateDir);
     store.save();
     ingested.finish();
@@ -105,6 +109,9 @@ async function runSteps<T>(
   const store = new Store(stateDir, warn);
   const marks = repo && new Marks(repo);
   const reported = (marks && findNewCommits?.(repo, marks)) ?? [];
+
+  if (repo) removeStaleNotesLocks(repo);
+  if (repo) migrateNotes(project, repo);
 
   // Take in what is new.
   await adoptFolderRecord(project, store);

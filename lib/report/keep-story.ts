@@ -1,5 +1,4 @@
 import { withStory } from "../change/build.js";
-import type { Change } from "../change/change.js";
 import type { LoadedChange } from "../change/load.js";
 import { matchTarget } from "../change/match-target.js";
 import { commitTarget } from "../change/target.js";
@@ -14,7 +13,7 @@ export async function keepStory(
   project: Project,
   { change, matched }: LoadedChange,
   story: StoredStory,
-): Promise<Change> {
+): Promise<LoadedChange> {
   const { repo } = project;
   const { target } = matched;
   try {
@@ -36,5 +35,5 @@ export async function keepStory(
   } catch (error) {
     project.warn(`The story is in this report, but could not be kept: ${describeFileError(error)}`);
   }
-  return withStory(change, matched, [story]);
+  return { change: withStory(change, matched, [story]), matched: { ...matched, stories: [story, ...matched.stories] } };
 }

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import type { Change } from "../change/change.js";
 import type { LoadedChange } from "../change/load.js";
 import type { Depth } from "../config/levels.js";
 import type { Project } from "../git/project.js";
@@ -12,7 +11,7 @@ import { checkStory, StoryInput, toStoredStory } from "./story-input.js";
 const DEADLINE_MS = 180_000;
 
 /** Has `claude -p` write the story. If it cannot, the Change stays as it is, with a warning. */
-export async function narrate(project: Project, loaded: LoadedChange, depth: Depth): Promise<Change> {
+export async function narrate(project: Project, loaded: LoadedChange, depth: Depth): Promise<LoadedChange> {
   const { change, matched } = loaded;
   try {
     const story = await askModel({
@@ -26,6 +25,6 @@ export async function narrate(project: Project, loaded: LoadedChange, depth: Dep
     return await keepStory(project, loaded, story);
   } catch (error) {
     project.warn(`No story was written (${messageOf(error)}), so the report uses the recorded reasons.`);
-    return change;
+    return loaded;
   }
 }

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { AgentInstaller, InstallState } from "../agents/agent.js";
 import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
 import type { Project } from "../git/project.js";
-import { settingsThatPublishNotes } from "../git/remotes.js";
-import { isSharing, shareFailure } from "../intent/share/status.js";
+import { notesFetchProblem, settingsThatPublishNotes, trackRemoteNotes } from "../git/remotes.js";
+import { describeSharing, shareFailure } from "../intent/share/status.js";
 import { readManifest } from "../intent/store/manifest.js";
 import { updateRecord } from "../intent/sync.js";
 import { REPORTS, statePath } from "../state/layout.js";
@@ -87,14 +87,20 @@ function checkManifest(project: Project): CheckResult {
   return fault ? repairable(fault, () => updateRecord(project, () => {}, { repair: true })) : ok("readable");
 }
 
-function checkSharing({ repo, stateDir }: Project): CheckResult {
+function checkSharing(project: Project): CheckResult {
+  const { repo, stateDir } = project;
   const risky = repo ? settingsThatPublishNotes(repo) : [];
   if (risky.length > 0) {
-    const detail = `with ${risky.join(" and ")}, git push publishes every note, also those that ccr would keep back`;
+    const detail = `with ${risky.join(" and ")}, git push publishes every note, also those of commits that you have not pushed`;
     return warning(detail, "Remove that setting, and share notes with ccr push or ccr init --share.");
   }
   const failure = shareFailure(stateDir);
-  return failure ? warning(failure) : ok(isSharing(stateDir) ? "after each git push" : "only by ccr push");
+  return failure ? warning(failure) : ok(describeSharing(project));
+}
+
+function checkNotesFetch({ repo }: Project): CheckResult {
+  const problem = repo && notesFetchProblem(repo);
+  return problem ? repairable(problem, () => trackRemoteNotes(repo, true)) : ok("in order");
 }
 
 const CHECKS: Record<string, (project: Project) => CheckResult> = {
@@ -105,6 +111,7 @@ const CHECKS: Record<string, (project: Project) => CheckResult> = {
   "git hooks": checkGitHooks,
   Folders: checkFolders,
   Manifest: checkManifest,
+  "Fetching notes": checkNotesFetch,
   Sharing: checkSharing,
 };
 

@@ -9,7 +9,7 @@ import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
 import type { Repo } from "../git/run.js";
 import { removeMarks } from "../intent/notes/marks.js";
-import { setSharing } from "../intent/share/status.js";
+import { stopSharing } from "../intent/share/status.js";
 import { manifestPath, readManifest } from "../intent/store/manifest.js";
 import { hasRecord, updateRecord } from "../intent/sync.js";
 import { StateFile } from "../state/json-file.js";
@@ -85,7 +85,7 @@ export async function uninstall(project: Project): Promise<void> {
   for (const installer of INSTALLERS) installer.uninstall(project);
   if (hasRecord(project)) await updateRecord(project, () => {});
   const { repo } = project;
-  setSharing(project.stateDir, false);
+  stopSharing(project.stateDir);
   if (repo) {
     uninstallGitHooks(repo);
     trackRemoteNotes(repo, false);
@@ -112,5 +112,5 @@ export function takeAutoInstalled(warn: Warn, root?: string): ProjectLocation[] 
 
 export function uninstallGlobally(): void {
   for (const installer of INSTALLERS) installer.uninstall("global");
-  setSharing(userStateFolder(), false);
+  stopSharing(userStateFolder());
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 const SWITCHES = {
   off: "exists while ccr is off",
   pauses: "the times between `ccr off` and `ccr on`, so that nothing is recorded of them later",
-  share: "exists while notes are sent after each `git push`",
+  share: "exists while notes are sent after each `git push`. A project's lists the URLs that get them.",
   "reflect/": "the state of `ccr reflect`",
   "reflect/off": "exists while prompts are not searched for corrections",
   "reflect/pauses": "the times during which that was so",
@@ -27,6 +27,8 @@ export const PROJECT_STATE = {
   "inbox/": "entries for one work tree's files, recorded by a session that ran elsewhere",
   "entries.json": "the pending entries",
   "history.json": "the commits that recent entries went into, and the transcripts that were read",
+  "private/": "each noted commit's private text: goals, narrated reasons, quotes, and stories built on them",
+  "private/migrated": "exists once the notes of release 0.2.0 have been cleared of private text",
   "archive.jsonl": "entries that no commit will hold",
   "stories.json": "the last 20 stories that are not about one commit",
   "story-*.jsonl": "the parts of a story that the agent is handing in",
@@ -114,6 +116,10 @@ function fillIn(name: string, ids: readonly (string | number)[]): string {
 /** `statePath(stateDir, "live/*\/log.jsonl", id)` is the path of that review's log. */
 export function statePath(stateDir: string, name: keyof typeof PROJECT_STATE, ...ids: (string | number)[]): string {
   return join(stateDir, fillIn(name, ids));
+}
+
+export function repoStateFolder({ commonDir }: { commonDir: string }): string {
+  return join(commonDir, "ccr");
 }
 
 /** hooks/state.sh names the same folder. */

@@ -35,3 +35,8 @@ export function compareText(a: string, b: string): number {
 export function chunks<T>(items: readonly T[], size: number): T[][] {
   return range(0, Math.ceil(items.length / size)).map((index) => items.slice(index * size, (index + 1) * size));
 }
+
+/** Of items with one id, the last is kept, in the place of the first. */
+export function uniqueById<T extends { id: string }>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [item.id, item])).values()];
+}

@@ -34,6 +34,7 @@ const SOURCE_LABELS: Record<ReasonSource, string> = {
   declared: "declared by the agent",
   user: "given by the user",
   manifest: "from the manifest",
+  distilled: "distilled from the session by a model",
   narrated: "narrated by the agent",
   summary: "from the agent's summary",
   none: "no reason recorded",

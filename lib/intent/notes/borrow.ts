@@ -7,6 +7,7 @@ import { sum } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { fingerprintOf, weightOf } from "../match/fingerprint.js";
 import type { Entry } from "../store/entry.js";
+import { Goal } from "../store/goal.js";
 import { beganAt, indexKeyOf, keysOf, type NoteReader } from "./note-reader.js";
 
 const MAX_SOURCES = 200;
@@ -20,6 +21,7 @@ const UNMISTAKABLE_WEIGHT = 40;
 export interface SourceNote {
   commit: string;
   entries: Entry[];
+  goals: Goal[];
   /** The commit has too little of it to be sure, so only lines that are between their recorded neighbours count. */
   doubtful?: boolean;
 }
@@ -110,6 +112,7 @@ export function borrowFor(
       const sources = (candidates[index] ?? []).map((commit) => ({
         commit,
         entries: loaded.get(commit)?.entries ?? [],
+        goals: loaded.get(commit)?.goals ?? [],
       }));
       const chosen = chooseSources(repo, target, keySets[index] ?? new Set(), sources);
       debug(
@@ -136,6 +139,9 @@ export function sourcesFor(
   const unnoted = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
   const borrowed = borrowFor(project, repo, notes, unnoted.slice(-MAX_BORROWERS));
   return new Map(
-    commits.map(({ id }) => [id, borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [] }]]),
+    commits.map(({ id }) => [
+      id,
+      borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [], goals: own.get(id)?.goals ?? [] }],
+    ]),
   );
 }

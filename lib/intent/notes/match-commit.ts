@@ -14,7 +14,7 @@ import { storiesHeldBy, type StoredStory } from "../store/story.js";
 import type { Note } from "./note.js";
 
 export interface CommitMatch {
-  note: Note;
+  note: Pick<Note, "entries" | "stories">;
   /** The pending entries that have nothing left to explain. */
   usedUp: string[];
 }

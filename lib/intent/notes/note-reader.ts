@@ -1,15 +1,17 @@
 import { join } from "node:path";
-import { notesTips, readChangedNotes, readNotes } from "../../git/notes.js";
+import { NOTES_REF, notesTips, readChangedNotes, readNotes } from "../../git/notes.js";
+import { fetchMissingNotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
-import { statePath } from "../../state/layout.js";
+import { repoStateFolder, statePath } from "../../state/layout.js";
 import { compareText, unique } from "../../support/collections.js";
-import type { Warn } from "../../support/errors.js";
+import { messageOf, type Warn } from "../../support/errors.js";
 import { readText, remove, writeAtomic } from "../../support/files.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { unpack, weightOf } from "../match/fingerprint.js";
 import type { Entry } from "../store/entry.js";
 import { LineIndex } from "./line-index.js";
 import { parseNote, type Note } from "./note.js";
+import { withPrivateText } from "./private-text.js";
 
 /** Shorter lines are in every commit, and say nothing about where one came from. */
 const KEY_WEIGHT = 8;
@@ -56,6 +58,23 @@ function readState(path: string): IndexState {
   return fits ? (saved as unknown as IndexState) : { tips: {}, retracted: [], earliest: null };
 }
 
+/** The tips of the notes refs. Where a partial clone cannot get a remote's new notes, it is the tip that was read last. */
+function readableTips(repo: Repo, indexed: Record<string, string>, warn: Warn): Record<string, string> {
+  const tips = notesTips(repo);
+  for (const [ref, tip] of Object.entries(tips)) {
+    if (ref === NOTES_REF || indexed[ref] === tip) continue;
+    const remote = ref.split("/").slice(3, -1).join("/");
+    try {
+      fetchMissingNotes(repo, remote, tip);
+    } catch (error) {
+      warn(`The newest notes of ${remote} could not be fetched, so reasons may be missing: ${messageOf(error)}`);
+      if (indexed[ref]) tips[ref] = indexed[ref];
+      else delete tips[ref];
+    }
+  }
+  return tips;
+}
+
 /**
  * A repository's notes, its own and its remotes' together. It keeps a local index, with no text in it, for the two
  * questions that no single note answers: which notes have some lines, and which ids are retracted.
@@ -74,11 +93,11 @@ export class NoteReader {
     /** One more notes commit to read. It is not indexed. */
     extraTip?: string | null,
   ) {
-    const tips = notesTips(repo);
-    this.tips = unique([...Object.values(tips), ...(extraTip ? [extraTip] : [])]);
-    this.folder = statePath(join(repo.commonDir, "ccr"), "index/");
+    this.folder = statePath(repoStateFolder(repo), "index/");
     this.lineIndex = new LineIndex(join(this.folder, "v2"));
     const state = readState(this.stateFile);
+    const tips = readableTips(repo, state.tips, warn);
+    this.tips = unique([...Object.values(tips), ...(extraTip ? [extraTip] : [])]);
     this.retracted = new Set(state.retracted);
     this.earliest = state.earliest ?? Infinity;
     if (Object.entries(tips).some(([ref, tip]) => state.tips[ref] !== tip)) this.indexNewNotes(state.tips, tips);
@@ -87,7 +106,12 @@ export class NoteReader {
   /** The notes of those of `commits` that have one. */
   of(commits: readonly string[]): Map<string, Note> {
     const texts = readNotes(this.repo, this.tips, unique(commits), this.warn);
-    return new Map([...texts].map(([commit, text]) => [commit, parseNote(text, commit, this.warn, this.retracted)]));
+    const notes = new Map<string, Note>();
+    for (const commit of unique(commits)) {
+      const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "");
+      if (text) notes.set(commit, parseNote(text, commit, this.warn, this.retracted));
+    }
+    return notes;
   }
 
   /** For each set of keys, the commits whose notes may have some of them, the likeliest first. */

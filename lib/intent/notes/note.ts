@@ -1,94 +1,80 @@
+import * as z from "zod/mini";
 import { shortId } from "../../git/commits.js";
-import { editNotes } from "../../git/notes.js";
-import type { Repo } from "../../git/run.js";
+import { groupBy, uniqueById } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
-import { isRecord, parseJson } from "../../support/schema.js";
-import { pluralize, printableJson, splitLines, withoutBom } from "../../support/text.js";
+import { pluralize, printableJson } from "../../support/text.js";
 import { byTime, cleanReason, EntrySchema, newerOf, type Entry } from "../store/entry.js";
+import { cleanGoal, Goal } from "../store/goal.js";
+import { Run } from "../store/run.js";
 import { joinStories, StoredStory, storiesWithout } from "../store/story.js";
 import { SharedDismissal } from "./dismissal.js";
+import { linesOf, type NoteLine } from "./note-lines.js";
 
 const VERSION = 1;
 
-/** What one commit's note says. docs/reference/formats.md has the format. */
+/** What one commit's note says, its private text included. docs/reference/formats.md has the format. */
 export interface Note {
   /** Oldest first, each in its newest version, without the retracted ones. */
   entries: Entry[];
   stories: StoredStory[];
-  dismissals?: SharedDismissal[];
-  retracted?: string[];
+  goals: Goal[];
+  runs: Run[];
+  dismissals: SharedDismissal[];
+  retracted: string[];
 }
 
-/** One line of a note, with the text that it came from. */
-interface NoteLine {
-  text: string;
-  /** Null when the line is not a record. */
-  record: Record<string, unknown> | null;
+/** The valid records of one kind. Each invalid one is counted in `skipped`. */
+function recordsOf<T>(lines: readonly NoteLine[], kind: string, schema: z.ZodMiniType<T>, skipped = { count: 0 }): T[] {
+  return lines.flatMap(({ record }) => {
+    if (record?.v !== VERSION || record.kind !== kind) return [];
+    const { data } = schema.safeParse(record);
+    if (data === undefined) skipped.count++;
+    return data === undefined ? [] : [data];
+  });
 }
 
-function linesOf(note: string): NoteLine[] {
-  return splitLines(note)
-    .map(withoutBom)
-    .filter((text) => text.trim() !== "")
-    .map((text) => {
-      const json = parseJson(text);
-      return { text, record: isRecord(json) && typeof json.kind === "string" ? json : null };
-    });
-}
+const Retraction = z.object({ id: z.string() });
 
 /** `hidden` holds the ids that other notes retract. */
-export function parseNote(
-  text: string,
-  commit: string,
-  warn: Warn,
-  hidden: ReadonlySet<string> = new Set(),
-): Required<Note> {
-  const entries = new Map<string, Entry>();
-  const retracted = new Set<string>();
-  const stories: StoredStory[] = [];
-  const dismissals = new Map<string, SharedDismissal>();
-  let skipped = 0;
-  for (const { record } of linesOf(text)) {
-    if (record?.v !== VERSION) skipped++;
-    else if (record.kind === "retract") {
-      if (typeof record.id === "string") retracted.add(record.id);
-      else skipped++;
-    } else if (record.kind === "entry") {
-      const entry = EntrySchema.safeParse(record).data;
-      if (entry) entries.set(entry.id, newerOf(entries.get(entry.id) ?? entry, entry));
-      else skipped++;
-    } else if (record.kind === "story") {
-      const story = StoredStory.safeParse(record).data;
-      if (story) stories.push(story);
-      else skipped++;
-    } else if (record.kind === "dismissal") {
-      const dismissal = SharedDismissal.safeParse(record).data;
-      if (dismissal) dismissals.set(dismissal.id, dismissal);
-      else skipped++;
-    }
-  }
-  if (skipped > 0)
-    warn(`Skipped ${pluralize(skipped, "line")} that this ccr cannot read in the note of ${shortId(commit)}.`);
+export function parseNote(text: string, commit: string, warn: Warn, hidden: ReadonlySet<string> = new Set()): Note {
+  const lines = linesOf(text);
+  const skipped = { count: lines.filter(({ record }) => record?.v !== VERSION).length };
+  const retracted = new Set(recordsOf(lines, "retract", Retraction, skipped).map(({ id }) => id));
   const isGone = (id: string): boolean => retracted.has(id) || hidden.has(id);
-  const kept = [...entries.values()].filter(({ id }) => !isGone(id));
-  return {
-    entries: kept.map((entry) => ({ ...entry, ...cleanReason(entry) })).sort(byTime),
-    stories: storiesWithout(joinStories(stories), isGone),
-    dismissals: [...dismissals.values()].filter(({ id }) => !isGone(id)),
+  const kept = <T extends { id: string }>(kind: string, schema: z.ZodMiniType<T>): T[] =>
+    recordsOf(lines, kind, schema, skipped).filter(({ id }) => !isGone(id));
+  const versions = [...groupBy<Entry, string>(kept("entry", EntrySchema), ({ id }) => id).values()];
+  const note = {
+    entries: versions
+      .map((all) => all.reduce(newerOf))
+      .map((entry) => ({ ...entry, ...cleanReason(entry) }))
+      .sort(byTime),
+    stories: storiesWithout(joinStories(kept("story", StoredStory)), isGone),
+    goals: uniqueById(kept("goal", Goal)).map(cleanGoal),
+    runs: uniqueById(kept("run", Run)),
+    dismissals: uniqueById(kept("dismissal", SharedDismissal)),
     retracted: [...retracted],
   };
+  if (skipped.count > 0)
+    warn(`Skipped ${pluralize(skipped.count, "line")} that this ccr cannot read in the note of ${shortId(commit)}.`);
+  return note;
 }
 
-function entryLine({ id, file, intent, spans, ...rest }: Entry): string {
+export function recordLine(kind: string, fields: object): string {
+  return printableJson({ v: VERSION, kind, ...fields });
+}
+
+export function entryLine({ id, file, intent, spans, ...rest }: Entry): string {
   // The fields that a person looks for come first, for `git notes show`.
-  return printableJson({ v: VERSION, kind: "entry", id, file, intent, ...rest, spans });
+  return recordLine("entry", { id, file, intent, ...rest, spans });
 }
 
 /**
  * A note with these records in it, in place of other versions of them, unless one there was corrected later. What is
  * retracted goes. Every other line stays as it is.
  */
-export function withRecords(note: string, { entries, stories, dismissals = [], retracted = [] }: Note): string {
+export function withRecords(note: string, additions: Partial<Note>): string {
+  const { entries = [], stories = [], goals = [], runs = [], dismissals = [], retracted = [] } = additions;
   const current = parseNote(note, "", () => {});
   const gone = new Set([...current.retracted, ...retracted]);
   const versions = new Map(current.entries.map((entry) => [entry.id, entry]));
@@ -99,48 +85,21 @@ export function withRecords(note: string, { entries, stories, dismissals = [], r
   const replaced = new Set([...newEntries.map(({ id }) => id), ...gone]);
   const isReplaced = ({ record }: NoteLine): boolean =>
     record?.v === VERSION &&
-    (record.kind === "story"
-      ? StoredStory.safeParse(record).success
-      : (record.kind === "entry" || record.kind === "dismissal") &&
-        typeof record.id === "string" &&
-        replaced.has(record.id));
+    record.kind !== "retract" &&
+    (record.kind === "story" ? StoredStory.safeParse(record).success : replaced.has(String(record.id)));
+  const known = new Set([...current.goals, ...current.runs, ...current.dismissals].map(({ id }) => id));
+  const newLines = (kind: string, records: readonly { id: string }[]): string[] =>
+    records.filter(({ id }) => !gone.has(id) && !known.has(id)).map((record) => recordLine(kind, record));
   return [
     ...linesOf(note)
       .filter((line) => !isReplaced(line))
       .map(({ text }) => text),
     ...newEntries.sort(byTime).map(entryLine),
-    ...keptStories.map((story) => printableJson({ v: VERSION, kind: "story", ...story })),
-    ...dismissals
-      .filter(({ id }) => !gone.has(id) && !current.dismissals.some((known) => known.id === id))
-      .map((dismissal) => printableJson({ v: VERSION, kind: "dismissal", ...dismissal })),
-    ...retracted
-      .filter((id) => !current.retracted.includes(id))
-      .map((id) => printableJson({ v: VERSION, kind: "retract", id })),
+    ...keptStories.map((story) => recordLine("story", story)),
+    ...newLines("goal", goals),
+    ...newLines("run", runs),
+    ...newLines("dismissal", dismissals),
+    ...retracted.filter((id) => !current.retracted.includes(id)).map((id) => recordLine("retract", { id })),
     "",
   ].join("\n");
-}
-
-export function addToNotes(repo: Repo, additions: ReadonlyMap<string, Note>, committer?: string): void {
-  editNotes(
-    repo,
-    [...additions.keys()],
-    (note, commit) => withRecords(note, additions.get(commit) ?? { entries: [], stories: [] }),
-    committer,
-  );
-}
-
-/** Lets `revise` replace any entry of `notes`, in this clone's own notes. Returns the commits where it did. */
-export function reviseInNotes(
-  repo: Repo,
-  notes: ReadonlyMap<string, Note>,
-  revise: (entry: Entry) => Entry | null,
-): string[] {
-  const revised = [...notes]
-    .map(
-      ([commit, note]) =>
-        [commit, { entries: note.entries.flatMap((entry) => revise(entry) ?? []), stories: [] }] as [string, Note],
-    )
-    .filter(([, { entries }]) => entries.length > 0);
-  addToNotes(repo, new Map(revised));
-  return revised.map(([commit]) => commit);
 }

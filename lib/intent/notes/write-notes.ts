@@ -7,14 +7,17 @@ import { debug } from "../../support/debug.js";
 import { DAY_MS, parseLocalTimestamp } from "../../support/time.js";
 import { asCandidates, idsIn, match, pathsOf } from "../match/match.js";
 import { vanishedFiles } from "../match/moves.js";
+import { goalsOf } from "../store/goal.js";
+import { runsOf } from "../store/run.js";
 import type { PendingEntry, Store } from "../store/store.js";
 import { joinStories } from "../store/story.js";
 import { uncommittedDiff } from "../store/uncommitted-diff.js";
 import { borrowFor } from "./borrow.js";
 import type { NewCommit } from "./commit-origin.js";
+import { addToNotes } from "./edit-notes.js";
 import { matchCommit, scratchEntries } from "./match-commit.js";
 import { NoteReader } from "./note-reader.js";
-import { addToNotes, type Note } from "./note.js";
+import type { Note } from "./note.js";
 
 const MAX_MISSED_COMMITS = 50;
 const ARCHIVE_AFTER_MS = 30 * DAY_MS;
@@ -90,7 +93,7 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
     ...stories.flatMap(({ parts }) => parts.flatMap(({ files }) => files)),
   ]);
 
-  const written = new Map<Commit, Note>();
+  const written = new Map<Commit, Omit<Note, "dismissals" | "retracted">>();
   const usedUp = new Set<string>();
   // A file that has vanished may be in the commit under any name.
   const allEntries = all.flatMap(({ entries }) => entries);
@@ -108,7 +111,11 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
     const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
     const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
-    if (result.note.entries.length + result.note.stories.length > 0) written.set(commit, result.note);
+    const { entries } = result.note;
+    const goals = goalsOf(entries, [...notes.flatMap(([, note]) => note.goals), ...store.goals]);
+    const ownRuns = store.runs.filter(({ at }) => Date.parse(at) <= before);
+    const runs = runsOf(entries, [...notes.flatMap(([, note]) => note.runs), ...ownRuns]);
+    if (entries.length + result.note.stories.length > 0) written.set(commit, { ...result.note, goals, runs });
     for (const id of result.usedUp) usedUp.add(id);
     debug(
       "note",

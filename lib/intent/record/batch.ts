@@ -4,6 +4,8 @@ import { relativePathInside } from "../../support/file-paths.js";
 import { hashId } from "../../support/hash.js";
 import { formatLocalTimestamp } from "../../support/time.js";
 import type { Entry, Reason } from "../store/entry.js";
+import { Goal } from "../store/goal.js";
+import { Run } from "../store/run.js";
 import type { FileOwners, OwnedFile } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
 import type { ShellEdit } from "./shell-edits.js";
@@ -18,6 +20,9 @@ export interface Revision {
 export interface RecordedBatch {
   entries: Entry[];
   revisions: Revision[];
+  /** The goal of each of these entries that has one. */
+  goals: Goal[];
+  runs: Run[];
   /** A commit from before these entries, where one is known. */
   since?: string;
   /** With no repository: what each file held before its first edit in this ingest. Null is no file. */
@@ -25,7 +30,7 @@ export interface RecordedBatch {
 }
 
 /** Who made an edit, when, and with what. */
-export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn"> {
+export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn" | "goal" | "agent"> {
   session: string;
   call: string;
   timeMs: number;
@@ -50,7 +55,7 @@ export class BatchBuilder {
 
   /** Returns the new entry's id, or null for a file that must have none. */
   add(
-    { path, body, before, movedFrom }: ShellEdit,
+    { path, body, before, movedFrom, inferred }: ShellEdit,
     { call, timeMs, ...author }: EditAuthor,
     reasonFor: ReasonFor,
   ): string | null {
@@ -76,6 +81,7 @@ export class BatchBuilder {
       ...reason,
       ...author,
       ...body,
+      ...(inferred && { inferred }),
       ...(from && { moved_from: from }),
     });
     return id;
@@ -93,6 +99,8 @@ export class BatchBuilder {
     const batch = this.batches.get(project) ?? {
       entries: [],
       revisions: [],
+      goals: [],
+      runs: [],
       originals: new Map(),
       since: this.known.heads[project.root],
     };

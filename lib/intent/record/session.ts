@@ -79,3 +79,16 @@ export function addRecent(latest: string[], item: string): boolean {
   latest.splice(0, latest.length - 100);
   return true;
 }
+
+/** Removes what `ccr forget` has named from all that a session remembers, so that no later edit gets it. */
+export function forgetInSession(session: Session, isForgotten: (text: string | null) => boolean): void {
+  for (const agent of Object.values(session.agents)) {
+    const holdsText = ({ intent, instead_of }: Declaration): boolean => isForgotten(intent) || isForgotten(instead_of);
+    if (
+      [agent.standing, ...(agent.call?.standing ?? [])].flat().some(holdsText) ||
+      isForgotten(agent.call?.description ?? null)
+    )
+      agent.call = null;
+    agent.standing = agent.standing.filter((declaration) => !holdsText(declaration));
+  }
+}

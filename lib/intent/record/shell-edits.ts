@@ -51,6 +51,8 @@ export interface ShellEdit {
   body: EditBody;
   before?: FileVersion;
   movedFrom?: string;
+  /** Only timing ties the change to the command. */
+  inferred?: "command";
 }
 
 interface FileTransition {

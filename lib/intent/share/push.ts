@@ -1,9 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAncestor } from "../../git/commits.js";
-import { buildNotesCommit, changedNotes, NOTES_REF, readNotes, refTip } from "../../git/notes.js";
+import { commitsById, isAncestor, shortId } from "../../git/commits.js";
+import {
+  buildNotesCommit,
+  changedNotes,
+  NOTES_REF,
+  readNotes,
+  refTip,
+  remoteNotesRef,
+  signedIfWanted,
+} from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { commitsOnRemote, fetchNotes, pushNotesCommit, type RemoteEndpoint } from "../../git/remotes.js";
-import type { Repo } from "../../git/run.js";
+import { git, type Repo } from "../../git/run.js";
 import { StateFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
@@ -12,8 +20,11 @@ import { CcrError } from "../../support/errors.js";
 import { makePrivateFolder } from "../../support/files.js";
 import { hashId } from "../../support/hash.js";
 import { oneLine, splitLines } from "../../support/text.js";
+import { fitNote } from "../notes/note-lines.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { parseNote, withRecords, type Note } from "../notes/note.js";
+import { commitsWithPrivateText, withPrivateText } from "../notes/private-text.js";
+import { runsOf } from "../store/run.js";
 import { whatMayLeave } from "./shareable.js";
 
 const RETRY_DEADLINE_MS = 120_000;
@@ -28,7 +39,15 @@ interface Ledger {
   remoteTip: string;
   /** Noted commits that the remote did not have. */
   waiting: string[];
+  /** The policy of that push, and when it began. */
   shareNarrated: boolean;
+  shareRequests: boolean;
+  startedMs: number;
+}
+
+function openLedger({ stateDir, warn }: Project, { remote, address }: RemoteEndpoint): StateFile<Ledger> {
+  const empty = { tip: "", remoteTip: "", waiting: [], shareNarrated: false, shareRequests: false, startedMs: 0 };
+  return new StateFile<Ledger>(statePath(stateDir, "ledger-*.json", hashId(remote, address)), empty, warn);
 }
 
 export interface PushResult {
@@ -47,10 +66,13 @@ function commitsToSend(
   remoteTip: string | null,
 ): string[] {
   const stillThere = ledger.remoteTip === "" || (remoteTip !== null && isAncestor(repo, ledger.remoteTip, remoteTip));
-  const isCurrent = ledger.tip !== "" && stillThere && ledger.shareNarrated === config.share_narrated;
+  const isSamePolicy = ledger.shareNarrated === config.share_narrated && ledger.shareRequests === config.share_requests;
+  const isCurrent = ledger.tip !== "" && stillThere && isSamePolicy;
   // Without a ledger, start from the remote's notes: one that it has word for word need not be read.
   const since = isCurrent ? ledger.tip : remoteTip;
-  return unique([...changedNotes(repo, since, tip), ...ledger.waiting]);
+  const sendsPrivateText = config.share_narrated || config.share_requests;
+  const withNewPrivateText = sendsPrivateText ? commitsWithPrivateText(repo, isCurrent ? ledger.startedMs : 0) : [];
+  return unique([...changedNotes(repo, since, tip), ...withNewPrivateText, ...ledger.waiting]);
 }
 
 /** Null when another push got there first. */
@@ -61,6 +83,8 @@ function tryPush(
   ledger: Ledger,
   dryRun: boolean,
 ): PushResult | null {
+  // File times may lag the clock.
+  const startedMs = Date.now() - 2000;
   const remoteTip = fetchNotes(repo, endpoint);
   const tip = refTip(repo, NOTES_REF);
   if (!tip) return { sent: [], keptBack: 0, waiting: 0 };
@@ -77,18 +101,22 @@ function tryPush(
   const sendable = unique([...there, ...published]).filter((commit) => !tooLarge.has(commit));
 
   const result: PushResult = { sent: [], keptBack: 0, waiting: waiting.length };
-  const outgoing = new Map<string, Note>();
+  const outgoing = new Map<string, Partial<Note>>();
   const onRemote = new Set(there);
-  for (const [commit, text] of readNotes(repo, [tip], sendable, project.warn)) {
+  const texts = readNotes(repo, [tip], sendable, project.warn);
+  for (const commit of sendable) {
+    const text = withPrivateText(repo, commit, texts.get(commit) ?? "");
     const note = parseNote(text, commit, project.warn, retracted);
-    const { withheld, stories } = whatMayLeave(project, note);
-    const shared = { ...note, entries: note.entries.filter(({ id }) => !withheld.has(id)), stories };
-    outgoing.set(commit, onRemote.has(commit) ? shared : { entries: [], stories: [], retracted: note.retracted });
+    const { withheld, goals, stories } = whatMayLeave(project.config, note);
+    const entries = note.entries.filter(({ id }) => !withheld.has(id)).map((entry) => ({ ...entry, quote: undefined }));
+    const shared = { ...note, entries, goals, stories, runs: runsOf(entries, note.runs) };
+    outgoing.set(commit, onRemote.has(commit) ? shared : { retracted: note.retracted });
     if (onRemote.has(commit)) result.keptBack += withheld.size;
   }
   // Built on the remote's own tip, so that nothing else is in the history that it gets.
-  const built = buildNotesCommit(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
-    const merged = withRecords(theirs, outgoing.get(commit) ?? { entries: [], stories: [] });
+  const unsigned = buildNotesCommit(repo, remoteTip, [...outgoing.keys()], (theirs, commit) => {
+    const { note: merged, rest } = fitNote(withRecords(theirs, outgoing.get(commit) ?? {}));
+    if (rest) project.warn(`The note of ${shortId(commit)} is too large, so ${endpoint.remote} gets only part of it.`);
     const known = new Set(splitLines(theirs));
     const lines = splitLines(merged).filter((line) => !known.has(line));
     if (lines.length > 0) result.sent.push({ commit, lines });
@@ -96,6 +124,7 @@ function tryPush(
   });
   if (dryRun) return result;
 
+  const built = unsigned && signedIfWanted(repo, unsigned, remoteTip, endpoint.options);
   const pushed = built && pushNotesCommit(repo, endpoint, built);
   if (pushed && pushed.status !== 0) {
     const said = `${pushed.stdout.toString()}\n${pushed.stderr}`;
@@ -108,6 +137,8 @@ function tryPush(
     remoteTip: built ?? remoteTip ?? "",
     waiting: unique([...waiting, ...tooLarge]),
     shareNarrated: project.config.share_narrated,
+    shareRequests: project.config.share_requests,
+    startedMs,
   });
   return result;
 }
@@ -122,11 +153,7 @@ export function pushNotes(
   const id = hashId(endpoint.remote, endpoint.address);
   makePrivateFolder(project.stateDir);
   return withLock(statePath(project.stateDir, "ledger-*.lock", id), async () => {
-    const ledger = new StateFile<Ledger>(
-      statePath(project.stateDir, "ledger-*.json", id),
-      { tip: "", remoteTip: "", waiting: [], shareNarrated: false },
-      project.warn,
-    );
+    const ledger = openLedger(project, endpoint);
     for (let round = 1, deadline = Date.now() + RETRY_DEADLINE_MS; Date.now() < deadline && round <= 60; round++) {
       const result = tryPush(project, repo, endpoint, ledger.data, dryRun);
       ledger.save();
@@ -138,4 +165,15 @@ export function pushNotes(
       `The notes on ${endpoint.remote} kept changing, or are locked there. Try ccr push again.`,
     );
   });
+}
+
+/** Whether a commit that the remote is known to have still has a note to send. It asks no remote. */
+export function hasUnsentNotes(project: Project, repo: Repo, endpoint: RemoteEndpoint): boolean {
+  const [tip, remoteTip] = [refTip(repo, NOTES_REF), refTip(repo, remoteNotesRef(endpoint.remote))];
+  const due = tip ? commitsToSend(project, repo, openLedger(project, endpoint).data, tip, remoteTip) : [];
+  const present = [...commitsById(repo, due).keys()];
+  const unpushed = git(repo, ["rev-list", "--stdin", "--not", `--remotes=${endpoint.remote}`], {
+    input: present.map((id) => `${id}\n`).join(""),
+  });
+  return present.some((id) => !unpushed.includes(id));
 }

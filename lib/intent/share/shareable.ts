@@ -1,55 +1,61 @@
-import { readNotes, refTip, remoteNotesRef } from "../../git/notes.js";
+import type { Config } from "../../config/config.js";
 import type { Project } from "../../git/project.js";
-import { unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
-import { parseNote } from "../notes/note.js";
-import type { Entry } from "../store/entry.js";
+import { hasPublicReason, type Entry } from "../store/entry.js";
+import { Goal, goalsOf } from "../store/goal.js";
 import { keepParts, StoredStory } from "../store/story.js";
 
-// The one place that decides which recorded text may leave the machine, for pushes, exports and anything posted.
+// The one place that decides which recorded text may leave the machine: under a ref, in a push, an export, Markdown or
+// anything posted.
+
+/** What the user has allowed beyond the reasons that were written for an audience. */
+export type SharingPolicy = Pick<Config, "share_narrated" | "share_requests">;
+
+/** A ref can be published by any `git push`, so this is the policy for what a ref holds. */
+export const SHARE_NOTHING_PRIVATE: SharingPolicy = { share_narrated: false, share_requests: false };
 
 /** What the decision needs to know of an entry. */
-export interface Reasoned extends Pick<Entry, "id" | "source"> {
-  /** The commit from whose note it was borrowed. */
-  via?: string | null;
+export interface SharingFacts extends Pick<Entry, "id" | "source" | "goal"> {
+  /** It is borrowed from a note that the receiver lacks, which may be of work that was never pushed. */
+  unpublished?: boolean;
   spans?: readonly { earlier?: string[] }[];
 }
 
 export interface Shareable {
   /** The ids of the entries whose reasons must stay. */
   withheld: Set<string>;
-  /** The parts of each story that retell only reasons that may leave. */
+  goals: Goal[];
+  /** The parts of each story that retell only text that may leave. */
   stories: StoredStory[];
 }
 
-/** Of the entries in the notes of `commits`, the ids that a remote has already. */
-function publishedIds({ repo, warn }: Project, remote: string, commits: readonly string[]): Set<string> {
-  const tip = repo && commits.length > 0 && refTip(repo, remoteNotesRef(remote));
-  const notes = tip ? [...readNotes(repo, [tip], commits, warn)] : [];
-  return new Set(notes.flatMap(([commit, text]) => parseNote(text, commit, warn).entries.map(({ id }) => id)));
+export function whatMayLeave(
+  policy: SharingPolicy,
+  text: { entries: readonly SharingFacts[]; goals?: readonly Goal[]; stories?: readonly StoredStory[] },
+): Shareable {
+  const { entries, goals = [], stories = [] } = text;
+  const mustStay = (entry: SharingFacts): boolean =>
+    entry.source !== "none" && (entry.unpublished === true || !(hasPublicReason(entry) || policy.share_narrated));
+  const withheld = new Set(entries.filter(mustStay).map(({ id }) => id));
+  const sharedGoals = goalsOf(
+    entries.filter(({ unpublished }) => !unpublished),
+    goals.filter(({ source }) => (source === "plan" ? policy.share_narrated : policy.share_requests)),
+  );
+  // A story's writer is also told the reasons that an entry replaced, and the goal of an entry with no public reason.
+  const mayBeRetold = (entry: SharingFacts): boolean =>
+    !withheld.has(entry.id) &&
+    !entry.spans?.some(({ earlier }) => earlier?.some((id) => withheld.has(id))) &&
+    (!entry.goal || hasPublicReason(entry) || sharedGoals.some(({ id }) => id === entry.goal));
+  const safe = new Set(entries.filter(mayBeRetold).map(({ id }) => id));
+  if (withheld.size > 0) debug("share", () => `these entries' reasons are private: ${[...withheld].join(" ")}`);
+  return {
+    withheld,
+    goals: sharedGoals,
+    stories: keepParts(stories, (part) => part.entries.every((id) => safe.has(id))),
+  };
 }
 
-/**
- * `narrated` and `summary` reasons stay, since they were not written for an audience. With `remote`, so do reasons that
- * were borrowed from a note which that remote lacks: it may be of work that was never pushed.
- */
-export function whatMayLeave(
-  project: Project,
-  { entries, stories = [] }: { entries: readonly Reasoned[]; stories?: readonly StoredStory[] },
-  remote?: string,
-): Shareable {
-  const published = remote && publishedIds(project, remote, unique(entries.flatMap(({ via }) => via ?? [])));
-  const mustStay = ({ id, source, via }: Reasoned): boolean =>
-    ((source === "narrated" || source === "summary") && !project.config.share_narrated) ||
-    Boolean(published && via && source !== "none" && !published.has(id));
-  const withheld = new Set(entries.filter(mustStay).map(({ id }) => id));
-  // A story's writer was also told the reasons that an entry replaced.
-  const replacesWithheld = ({ spans = [] }: Reasoned): boolean =>
-    spans.some(({ earlier }) => earlier?.some((id) => withheld.has(id)));
-  const safe = new Set(
-    entries.filter((entry) => !withheld.has(entry.id) && !replacesWithheld(entry)).map(({ id }) => id),
-  );
-  if (withheld.size > 0)
-    debug("share", () => `these entries' reasons stay on this machine: ${[...withheld].join(" ")}`);
-  return { withheld, stories: keepParts(stories, (part) => part.entries.every((id) => safe.has(id))) };
+/** The same project for a command with `--include-local`, which lets narrated reasons and plans' goals leave once. */
+export function includingLocal(project: Project, { includeLocal }: { includeLocal?: boolean }): Project {
+  return includeLocal ? { ...project, config: { ...project.config, share_narrated: true } } : project;
 }

@@ -1,14 +1,18 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { isAncestor } from "../../git/commits.js";
+import { requireRepo } from "../../git/locate.js";
 import { NOTES_REF, remoteNotesRef } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
-import { endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
-import type { Repo } from "../../git/run.js";
+import { chooseRemote, endpointOf, listRemoteRefs, listRemotes } from "../../git/remotes.js";
+import { git, type Repo } from "../../git/run.js";
 import { statePath, userStateFolder } from "../../state/layout.js";
+import { unique } from "../../support/collections.js";
+import { CcrError } from "../../support/errors.js";
 import { makePrivateFolder, modifiedAt, readText, remove } from "../../support/files.js";
 import { redact } from "../../support/redact.js";
-import { escapeControls } from "../../support/text.js";
+import { escapeControls, splitLines } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
+import { findJjWorkspace } from "../../vcs/jj.js";
 
 const ASK_DEADLINE_MS = 3000;
 
@@ -23,8 +27,53 @@ function setFile(stateDir: string, name: "share" | "share-failure" | "remote-not
   writeFileSync(statePath(stateDir, name), text);
 }
 
-export function setSharing(stateDir: string, on: boolean): void {
-  setFile(stateDir, "share", on ? "" : null);
+/** hooks/git.sh strips the URL of a push in the same way. */
+function pushUrlsOf(repo: Repo, remote: string): string[] {
+  const urls = splitLines(git(repo, ["remote", "get-url", "--push", "--all", remote]));
+  return urls.map((url) => url.replace(/:\/\/.*@/, "://"));
+}
+
+/** The list is of URLs: a remote that is renamed stays on it, and one that is pointed elsewhere does not. */
+function saveSharedUrls(stateDir: string, urls: readonly string[]): void {
+  setFile(stateDir, "share", ["# The URLs that get the notes", ...unique(urls), ""].join("\n"));
+}
+
+function sharedUrls({ stateDir }: Project, repo: Repo): string[] {
+  const text = readText(statePath(stateDir, "share"));
+  if (text !== "") return splitLines(text ?? "").slice(1);
+  // Release 0.2.0 left the file empty, and meant every remote. That holds for those that are there at the upgrade.
+  const urls = listRemotes(repo).flatMap((remote) => pushUrlsOf(repo, remote));
+  saveSharedUrls(stateDir, urls);
+  return urls;
+}
+
+/** The remotes that get the notes after each git push. The user's global switch covers each repository's `origin`. */
+export function sharedRemotes(project: Project): string[] {
+  const { repo, stateDir } = project;
+  if (!repo || !isSharing(stateDir)) return [];
+  const urls = sharedUrls(project, repo);
+  const isShared = (remote: string): boolean =>
+    (remote === "origin" && isSharing(userStateFolder())) || pushUrlsOf(repo, remote).some((url) => urls.includes(url));
+  return listRemotes(repo).filter(isShared);
+}
+
+/** Adds `remotes`, or else all that the repository has now. */
+export function startSharing(project: Project | "global", remotes: readonly string[]): void {
+  if (project === "global") {
+    if (remotes.length > 0)
+      throw new CcrError(
+        "USAGE",
+        "With --global, --share covers each repository's origin. Name other remotes in their repository.",
+      );
+    return setFile(userStateFolder(), "share", "");
+  }
+  const repo = requireRepo(project, "--share");
+  const chosen = remotes.length > 0 ? remotes.map((name) => chooseRemote(repo, name, "push")) : listRemotes(repo);
+  saveSharedUrls(project.stateDir, [...sharedUrls(project, repo), ...chosen.flatMap((name) => pushUrlsOf(repo, name))]);
+}
+
+export function stopSharing(stateDir: string): void {
+  setFile(stateDir, "share", null);
 }
 
 /** Why the notes were not sent after the last push. */
@@ -62,4 +111,13 @@ export function hintAtRemoteNotes({ stateDir, warn }: Project, repo: Repo, { dai
   } catch {
     // It is only a hint, and a remote that is down is no reason to disturb a reader.
   }
+}
+
+/** One line for `init`, `status` and `doctor`. */
+export function describeSharing(project: Project): string {
+  if (!isSharing(project.stateDir)) return "only by ccr push";
+  const remotes = sharedRemotes(project).join(", ");
+  if (!remotes) return "with no remote yet; ccr init --share REMOTE adds one";
+  const withJj = findJjWorkspace(project.root) ? "; after jj git push, at the end of the agent's next turn" : "";
+  return `after each git push to ${remotes}${withJj}`;
 }

@@ -5,7 +5,7 @@ import { redact } from "../../support/redact.js";
 import { truncate } from "../../support/text.js";
 
 /** Where a reason came from, the most direct first. */
-export const REASON_SOURCES = ["user", "declared", "manifest", "narrated", "summary", "none"] as const;
+export const REASON_SOURCES = ["user", "declared", "manifest", "distilled", "narrated", "summary", "none"] as const;
 export type ReasonSource = (typeof REASON_SOURCES)[number];
 
 const fingerprints = z.string().check(z.refine((text) => text.length % 8 === 0, "must be 8 characters for each line"));
@@ -32,6 +32,8 @@ const id = z.string().check(z.regex(/^[\w-]{1,64}$/));
 /** A thread of a live review. An invalid value is dropped, and the reason is kept. */
 export const ThreadId = z.catch(z.optional(id), undefined);
 
+const optionalId = z.catch(z.nullable(id), null);
+
 const FIELDS = {
   id,
   ts: z.catch(z.string(), ""),
@@ -43,6 +45,16 @@ const FIELDS = {
   triggered_by: z.catch(z.array(z.string()), []),
   instead_of: optionalText,
   source: z.catch(z.enum(REASON_SOURCES), "manifest"),
+  /** The text says what the edit does, and not why. */
+  is_step: z.optional(z.boolean()),
+  /** The reason was `carried` over from earlier edits, or only timing ties the change to a `command`. */
+  inferred: z.optional(z.catch(z.nullable(z.enum(["carried", "command"])), null)),
+  /** For a distilled reason, the words of the session that it rests on. It never leaves the machine. */
+  quote: z.optional(z.string()),
+  /** The id of the goal of its turn. */
+  goal: z.optional(optionalId),
+  /** The name of the agent that made the edit. */
+  agent: z.optional(optionalText),
   session: z.optional(optionalText),
   model: z.optional(optionalText),
   /** Entries with no beat form one chapter for each turn. */
@@ -67,11 +79,19 @@ export const EntrySchema = z.looseObject(FIELDS);
 
 /** One edit to one file, and why it was made. */
 export type Entry = z.output<z.ZodMiniObject<typeof FIELDS>>;
-export type Reason = Pick<Entry, "intent" | "beat" | "triggered_by" | "instead_of" | "source" | "thread">;
+export type Reason = Pick<
+  Entry,
+  "intent" | "beat" | "triggered_by" | "instead_of" | "source" | "thread" | "is_step" | "inferred" | "quote"
+>;
 /** What an edit did. */
 export type EditBody = Pick<Entry, "spans" | "deleted" | "moved_from" | "digest">;
 
 export const NO_REASON: Reason = { intent: null, beat: null, triggered_by: [], instead_of: null, source: "none" };
+
+/** Whether the entry has a reason that was written for an audience. Any other text of its is private. */
+export function hasPublicReason({ source }: Pick<Entry, "source">): boolean {
+  return source !== "narrated" && source !== "summary" && source !== "none";
+}
 
 /** The digest of an empty file, which has no line to carry its reason. */
 export const EMPTY_FILE = "empty";

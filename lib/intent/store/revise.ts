@@ -1,13 +1,18 @@
 import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
+import { reviseInNotes } from "../notes/edit-notes.js";
 import { NoteReader } from "../notes/note-reader.js";
-import { reviseInNotes } from "../notes/note.js";
 import type { Revision } from "../record/batch.js";
 import { REASON_SOURCES, type Entry, type Reason } from "./entry.js";
 import type { Store } from "./store.js";
 
 export function withReason(entry: Entry, reason: Reason): Entry {
-  return { ...entry, ...reason, revised: new Date().toISOString() };
+  const cleared = {
+    is_step: undefined,
+    quote: undefined,
+    inferred: entry.inferred === "command" ? entry.inferred : undefined,
+  };
+  return { ...entry, ...cleared, ...reason, revised: new Date().toISOString() };
 }
 
 /** A more direct source wins. The agent's text also wins over a command's description, though both are narrated. */

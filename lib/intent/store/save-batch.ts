@@ -14,7 +14,7 @@ import { keepOriginals } from "./uncommitted-diff.js";
 // Stores what the recorder found, in the store of the work tree that owns each file.
 
 /** What another project's sync leaves in this one's inbox. */
-type Delivery = Pick<RecordedBatch, "entries" | "revisions">;
+type Delivery = Pick<RecordedBatch, "entries" | "revisions" | "goals" | "runs">;
 
 /**
  * Returns the commits whose notes got a better reason from it. `tracked` has files that are known not to be ignored,
@@ -23,7 +23,7 @@ type Delivery = Pick<RecordedBatch, "entries" | "revisions">;
 export async function saveBatch(
   project: Project,
   store: Store,
-  { entries, revisions, originals, since }: Delivery & Partial<RecordedBatch>,
+  { entries, revisions, goals, runs, originals, since }: Delivery & Partial<RecordedBatch>,
   tracked?: ReadonlySet<string>,
 ): Promise<string[]> {
   const unknown = entries.filter(({ id }) => !store.knows(id));
@@ -31,6 +31,7 @@ export async function saveBatch(
   // Start the scan for missed commits at the HEAD seen before these edits.
   if (since && added.length > 0 && store.pendingIn(project).length === 0) store.checked[workTreeName(project)] = since;
   for (const entry of added) store.add(project, entry);
+  store.addGoalsAndRuns(goals, runs);
   if (originals) await keepOriginals(project, store, originals);
   return applyRevisions(project, store, revisions);
 }
@@ -46,9 +47,9 @@ export function hasDeliveries(location: ProjectLocation): boolean {
 }
 
 /** Leaves a batch for the next sync of `owner`. It takes no lock, so two projects cannot wait for each other. */
-export function deliverBatch(owner: Project, { entries, revisions }: Delivery): void {
+export function deliverBatch(owner: Project, { entries, revisions, goals, runs }: Delivery): void {
   const name = `${Date.now()}-${process.hrtime.bigint()}-${hashId(workTreeName(owner))}.json`;
-  writeCacheFile(join(statePath(owner.stateDir, "inbox/"), name), { entries, revisions });
+  writeCacheFile(join(statePath(owner.stateDir, "inbox/"), name), { entries, revisions, goals, runs });
 }
 
 /** Call `finish` once the store is saved. */

@@ -1,5 +1,5 @@
 import type { Project } from "../../git/project.js";
-import { addToNotes } from "../notes/note.js";
+import { addToNotes } from "../notes/edit-notes.js";
 import { updateRecord } from "../sync.js";
 import { StoredStory } from "./story.js";
 
@@ -16,6 +16,6 @@ export function saveStory(
   return updateRecord(project, ({ store }) => {
     if (about !== "commit") store.keepStory(story, about === "uncommitted");
     const notes = [...partsByCommit].filter(([, stories]) => stories.length > 0);
-    if (project.repo) addToNotes(project.repo, new Map(notes.map(([id, stories]) => [id, { entries: [], stories }])));
+    if (project.repo) addToNotes(project.repo, new Map(notes.map(([id, stories]) => [id, { stories }])));
   });
 }

@@ -3,13 +3,15 @@ import { join } from "node:path";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
 import { StateFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
-import { unique } from "../../support/collections.js";
+import { groupBy, unique, uniqueById } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { appendLines, readText, writeAtomic } from "../../support/files.js";
 import { LIMITS } from "../../support/limits.js";
 import { parseJson } from "../../support/schema.js";
 import { splitLines } from "../../support/text.js";
 import { byTime, EntrySchema, type Entry } from "./entry.js";
+import { Goal, goalsOf } from "./goal.js";
+import { Run, runsOf } from "./run.js";
 import { storiesWithout, type StoredStory } from "./story.js";
 
 /** An entry that is not committed yet. */
@@ -24,6 +26,9 @@ export interface PendingEntry {
 /** entries.json: all that gives the next commit's hook work to do. It is one file, so that it changes as a whole. */
 interface PendingState {
   entries: PendingEntry[];
+  /** The goals of those entries, and the commands that ran after them. */
+  goals: Goal[];
+  runs: Run[];
   /** By work tree, the commit up to which its entries have been matched. */
   checked: Record<string, string>;
   /** The ids of stories about uncommitted work. */
@@ -60,7 +65,7 @@ export class Store {
   ) {
     this.pending = new StateFile(
       statePath(stateDir, "entries.json"),
-      { entries: [], checked: {}, told: [], undone: {} },
+      { entries: [], goals: [], runs: [], checked: {}, told: [], undone: {} },
       warn,
     );
     this.storyFile = new StateFile(statePath(stateDir, "stories.json"), { stories: [] }, warn);
@@ -74,6 +79,20 @@ export class Store {
 
   get checked(): Record<string, string> {
     return this.pending.data.checked;
+  }
+
+  get goals(): readonly Goal[] {
+    return this.pending.data.goals;
+  }
+
+  get runs(): readonly Run[] {
+    return this.pending.data.runs;
+  }
+
+  /** One with a known id replaces the old one. `save` drops those that belong to no pending entry. */
+  addGoalsAndRuns(goals: readonly Goal[], runs: readonly Run[]): void {
+    this.pending.data.goals = uniqueById([...this.goals, ...goals]);
+    this.pending.data.runs = uniqueById([...this.runs, ...runs]);
   }
 
   get history(): History {
@@ -126,6 +145,11 @@ export class Store {
     else delete this.pending.data.undone[workTreeName(location)];
   }
 
+  /** The pending entries of every work tree. */
+  allEntries(): Entry[] {
+    return [...this.byId.values()].map(({ entry }) => entry);
+  }
+
   find(id: string): PendingEntry | undefined {
     return this.byId.get(id);
   }
@@ -169,9 +193,10 @@ export class Store {
     );
   }
 
-  /** Removes entries and stories for good: from what is pending, from the kept stories and from the archive. */
+  /** Removes entries, goals and stories for good: from what is pending, from the kept stories and from the archive. */
   erase(ids: readonly string[]): void {
     for (const id of ids) this.remove(id);
+    this.pending.data.goals = this.goals.filter(({ id }) => !ids.includes(id));
     this.storyFile.data.stories = storiesWithout(this.stories, (id) => ids.includes(id));
     const lines = splitLines(readText(this.archiveFile) ?? "");
     const kept = lines.filter((line) => !ids.some((id) => line.includes(`"id":"${id}"`)));
@@ -186,6 +211,10 @@ export class Store {
     const { left } = this.history;
     for (const key of Object.keys(left).slice(0, -REMEMBERED_ENTRIES)) delete left[key];
     this.pending.data.entries = [...this.byId.values()];
+    const entries = this.pending.data.entries.map(({ entry }) => entry);
+    this.pending.data.goals = goalsOf(entries, this.goals);
+    const bySession = [...groupBy(this.runs, ({ session }) => session).values()];
+    this.pending.data.runs = bySession.flatMap((runs) => runsOf(entries, runs));
     if (this.byId.size === 0) this.pending.data.checked = {};
     // History goes first. After a crash in between, a committed entry is pending again, but is not imported as new.
     this.historyFile.save();

@@ -1,11 +1,17 @@
 import { setConnections } from "../../change/build.js";
 import type { Change } from "../../change/change.js";
+import { goalsOf } from "../../intent/store/goal.js";
 import { reviewLogsIn } from "../store/log.js";
 import { comparisonsOf, readVersion, saveVersion } from "./version.js";
 
 function removeEntries(change: Change, ids: ReadonlySet<string>): void {
   const isKept = (id: string): boolean => !ids.has(id);
   change.entries = change.entries.filter(({ id }) => isKept(id));
+  change.goals = goalsOf(
+    change.entries,
+    change.goals.filter(({ id }) => isKept(id)),
+  );
+  if (change.story && !isKept(change.story.id)) change.story = null;
   for (const file of change.files) {
     file.entries = file.entries.filter(isKept);
     for (const hunk of file.hunks)
@@ -23,7 +29,9 @@ export async function forgetInReviews(stateDir: string, ids: readonly string[]):
       for (let number = 1; number <= review.version; number++) {
         const version = readVersion(log.folder, number);
         const changes = comparisonsOf(version).map(({ change }) => change);
-        const affected = changes.filter(({ entries }) => entries.some(({ id }) => forgotten.has(id)));
+        const affected = changes.filter(({ entries }) =>
+          entries.some(({ id, goal }) => forgotten.has(id) || forgotten.has(goal ?? "")),
+        );
         for (const change of affected) removeEntries(change, forgotten);
         if (affected.length > 0) saveVersion(log.folder, version);
       }

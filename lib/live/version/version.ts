@@ -60,6 +60,10 @@ export function saveVersion(folder: string, version: LiveVersion): void {
 export function readVersion(folder: string, number: number): LiveVersion {
   const path = versionFile(folder, number);
   const json = readCacheFile(path);
-  if (Array.isArray(json?.sections)) return json as unknown as LiveVersion;
-  throw new CcrError("BAD_FILE", `${path} is missing or damaged. Run ccr live start --new.`);
+  if (!Array.isArray(json?.sections))
+    throw new CcrError("BAD_FILE", `${path} is missing or damaged. Run ccr live start --new.`);
+  const version = json as unknown as LiveVersion;
+  // Release 0.2.0 saved a Change without these.
+  for (const { change } of comparisonsOf(version)) Object.assign(change, { goals: [], runs: [] }, { ...change });
+  return version;
 }

@@ -2,6 +2,7 @@ import type { ForgeRemote } from "../../forge/pull/find.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
+import { markUnpublished } from "../../intent/share/published.js";
 import { whatMayLeave } from "../../intent/share/shareable.js";
 import { CcrError } from "../../support/errors.js";
 import { pluralize } from "../../support/text.js";
@@ -10,7 +11,9 @@ import type { SavedReview } from "../store/saved-reviews.js";
 
 /** A finding may retell any reason that its reviewer saw, and no code can tell whether it does. */
 export function refuseLocalReasons(project: Project, hosting: ForgeRemote, { entries }: SavedReview): void {
-  const local = [...whatMayLeave(project, { entries }, hosting.remote).withheld];
+  const local = [
+    ...whatMayLeave(project.config, { entries: markUnpublished(project, hosting.remote, entries) }).withheld,
+  ];
   if (local.length === 0) return;
   throw new CcrError(
     "USAGE",

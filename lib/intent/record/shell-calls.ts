@@ -1,0 +1,135 @@
+import type { EventOf } from "../../agents/events.js";
+import { agentNamed } from "../../agents/index.js";
+import type { FileSnapshot } from "../../events/snapshot.js";
+import { debug } from "../../support/debug.js";
+import type { EditAuthor } from "./batch.js";
+import { declarationFor, namesFile, type Declaration } from "./declaration.js";
+import { FileOwners } from "./file-owners.js";
+import { KnownFiles } from "./known-files.js";
+import { narratedReason } from "./narration.js";
+import { addRecent, type AgentState, type Session } from "./session.js";
+import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
+import { shellEffectsOf } from "./shell-effects.js";
+
+// Follows each shell command from its start to its end, and hands on the declarations and edits that it made.
+
+/** A call that started longer ago than this is no longer taken to be running. */
+const MAX_CALL_MS = 600_000;
+
+/** The tool call that made an edit. */
+export type EditCall = Pick<EditAuthor, "call" | "tool" | "timeMs" | "model"> & { subagent: string };
+
+/** What the recorder does with the findings. */
+export interface EditSink {
+  /** Returns the agent's active declarations, with the new one. */
+  declare(session: Session, subagent: string, agent: AgentState, declaration: Declaration): Declaration[];
+  record(
+    edit: ShellEdit,
+    session: Session,
+    by: EditCall,
+    declaration: Declaration | null,
+    description: string | null,
+  ): void;
+}
+
+export class ShellCalls {
+  private readonly shellEdits: ShellEdits;
+
+  constructor(
+    private readonly sessions: readonly Session[],
+    private readonly known: KnownFiles,
+    owners: FileOwners,
+    private readonly sink: EditSink,
+  ) {
+    this.shellEdits = new ShellEdits(known, owners);
+  }
+
+  /** A command that edits and then commits is still running when the commit's hook ingests. */
+  creditRunning(sessionId: string): void {
+    const session = this.sessions.find(({ id }) => id === sessionId);
+    for (const [id, agent] of Object.entries(session?.agents ?? {})) {
+      const end = { endMs: Date.now(), durationMs: null, copies: null, patched: null };
+      if (session && agent.call) this.credit(session, id, agent, end);
+    }
+  }
+
+  start(
+    event: EventOf<"shell-start">,
+    session: Session,
+    agent: AgentState,
+    timeMs: number,
+    snapshot: FileSnapshot,
+  ): void {
+    if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
+    const { declarations, ...effects } = shellEffectsOf(event.command, event.cwd);
+    // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
+    const standing = [
+      agent.standing,
+      ...declarations.map((one) => this.sink.declare(session, event.subagent, agent, one)),
+    ];
+    this.known.addSnapshot(snapshot);
+    const named = (path: string): boolean => targetsNaming(effects, path).length > 0;
+    const watched = [...snapshot.copies].filter(([path, bytes]) => bytes || named(path));
+    agent.call = {
+      ...effects,
+      id: event.call,
+      startMs: timeMs,
+      description: narratedReason(event.description ?? ""),
+      root: snapshot.root,
+      head: snapshot.head,
+      watched: watched.map(([path]) => path),
+      absent: watched.filter(([, bytes]) => !bytes).map(([path]) => path),
+      standing,
+    };
+  }
+
+  end(event: EventOf<"shell-end">, session: Session, agent: AgentState, endMs: number, { copies }: FileSnapshot): void {
+    if (!addRecent(session.finished, event.call)) return;
+    if (agent.call?.id !== event.call) {
+      // With no start event, only the agent's own diff can tell what changed.
+      if (!event.patched)
+        return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
+      const effects = shellEffectsOf(event.command, event.cwd);
+      const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
+      const description = narratedReason(event.description ?? "");
+      agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
+    }
+    this.credit(session, event.subagent, agent, {
+      endMs,
+      durationMs: event.durationMs,
+      copies,
+      patched: event.patched,
+    });
+    agent.call = null;
+  }
+
+  private credit(session: Session, subagent: string, agent: AgentState, end: Omit<CallEnd, "concurrent">): void {
+    const { call } = agent;
+    if (!call) return;
+    const concurrent = this.sessions
+      .flatMap(({ agents }) => Object.values(agents))
+      .flatMap((other) =>
+        other.call && other.call !== call && end.endMs - other.call.startMs < MAX_CALL_MS ? [other.call] : [],
+      );
+    const tool = agentNamed(session.agent).shellTool;
+    for (const edit of this.shellEdits.of(call, { ...end, concurrent })) {
+      // The entry dates from the call's start, since the same call may have gone on to commit it.
+      const by = { subagent, call: call.id, tool, timeMs: call.startMs, model: session.model };
+      this.sink.record(edit, session, by, declarationDuring(call, agent.standing, edit.path), call.description);
+      call.absent = call.absent.filter((path) => path !== edit.path);
+    }
+  }
+}
+
+/** In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that was active when the command named it. */
+function declarationDuring(call: OpenCall, active: readonly Declaration[], path: string): Declaration | null {
+  const named = targetsNaming(call, path).map(({ declarations }) => declarations);
+  const stages = named.length > 0 ? named : [...call.standing.keys()].slice(Math.min(1, call.standing.length - 1));
+  const candidates = stages.map((stage) => declarationFor(call.standing[stage] ?? [], path));
+  const agreed = new Set(candidates.map((one) => one?.intent)).size === 1 ? candidates[0] : null;
+  // The call's own lists are copies once they have been stored. Only the agent's own declaration can be marked as used.
+  const latest = declarationFor(active, path);
+  return latest && (latest.intent === agreed?.intent || (!agreed && namesFile(latest, path)))
+    ? latest
+    : (agreed ?? null);
+}
