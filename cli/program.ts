@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from "commander";
 import { LEVELS } from "../lib/config/levels.js";
+import { normalizeIntentWords } from "../lib/intent/record/intent-words.js";
 import { codeOf, messageOf } from "../lib/support/errors.js";
 import { escapeControls } from "../lib/support/text.js";
 import { version } from "../package.json";
@@ -147,11 +148,21 @@ function defineHistory(program: Command): void {
     .option(...INCLUDE_LOCAL);
 }
 
-/** Joins the two arguments of `ccr show PR '#12'` into one, because these commands take a single target. */
-function joinPullWords(args: readonly string[]): string[] {
-  const at = args.findIndex((word, index) => /^pr$/i.test(word) && /^#?\d+$/.test(args[index + 1] ?? ""));
-  if (at < 0 || !["show", "report", "brief"].includes(args[0] ?? "")) return [...args];
-  return args.toSpliced(at, 2, args.slice(at, at + 2).join(" "));
+/** The targets that people type as several words, with no quotes. */
+const SPOKEN_TARGET = /^(pr #?\d+|pull request #?\d+|vs\.? [^-]\S*|last( \d+)? commits?)$/i;
+
+/** Prepares the command line for the parser: `ccr show vs main` has one target, and a reason may start with a dash. */
+function normalizeArguments([command, ...words]: readonly string[]): string[] {
+  if (command === undefined) return [];
+  if (command === "intent") return [command, ...normalizeIntentWords(words)];
+  if (!["show", "report", "brief", "export", "distill", "backfill"].includes(command)) return [command, ...words];
+  for (const start of words.keys()) {
+    const phrase = [3, 2]
+      .map((length) => words.slice(start, start + length))
+      .find((some) => SPOKEN_TARGET.test(some.join(" ")));
+    if (phrase) return [command, ...words.toSpliced(start, phrase.length, phrase.join(" "))];
+  }
+  return [command, ...words];
 }
 
 export async function runProgram(args: string[]): Promise<void> {
@@ -164,7 +175,7 @@ export async function runProgram(args: string[]): Promise<void> {
   const groups = [defineViews, defineRecord, defineLive, defineReview, defineReflect, defineHistory, defineSetup];
   for (const group of groups) group(program);
   try {
-    await program.parseAsync(joinPullWords(args), { from: "user" });
+    await program.parseAsync(normalizeArguments(args), { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) printError(codeOf(error) === "ENOSPC" ? DISK_FULL : messageOf(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;

@@ -5,6 +5,7 @@ import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
 import { cleanProse, ThreadId, type Reason } from "../store/entry.js";
 import type { OwnedFile } from "./file-owners.js";
+import { normalizeIntentWords } from "./intent-words.js";
 
 /** The arguments of `ccr intent`, as typed in `cwd`. */
 export const IntentArguments = z.object({
@@ -60,7 +61,7 @@ export function parseDeclaration(args: string[], cwd: string): Declaration | nul
       thread: text,
       json: { type: "boolean" },
     } as const;
-    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+    const { values, positionals } = parseArgs({ args: normalizeIntentWords(args), options, allowPositionals: true });
     if (positionals.length !== 1) return UNREADABLE;
     return declarationOf(
       IntentArguments.parse({ ...values, cwd, reason: positionals[0], insteadOf: values["instead-of"] }),
