@@ -82,7 +82,7 @@ if [ "$event" = guard ] || [ "$event" = listen ]; then
 fi
 
 case $event in
-  prompt | edit | shell-start | shell-end)
+  prompt | plan | edit | shell-start | shell-end)
     if [ -e "$state/spool-full" ] && is_spool_full; then
       [ "$event" != prompt ] || notify 'ccr: 1 GiB of edits wait to be recorded, so new ones are not saved. Run ccr doctor.'
       skip_event

@@ -35,14 +35,24 @@ interface ShellCall {
   description: string | null;
 }
 
+interface ShellResult {
+  durationMs: number | null;
+  patched: PatchedFile[] | null;
+  /** Its exit status was not 0. */
+  failed: boolean;
+  /** Set where the command had not run to its end, so that `failed` says nothing of its outcome. */
+  unfinished: "interrupted" | "background" | null;
+}
+
 export type AgentEvent = Origin &
   (
     | { kind: "session-start"; fresh: boolean }
     | { kind: "session-end" }
     | { kind: "prompt"; text: string; byPerson: boolean }
+    | { kind: "plan"; call: string; text: string }
     | { kind: "edit"; call: string; tool: string; edit: FileEdit }
     | ({ kind: "shell-start" } & ShellCall)
-    | ({ kind: "shell-end"; durationMs: number | null; patched: PatchedFile[] | null } & ShellCall)
+    | ({ kind: "shell-end" } & ShellCall & ShellResult)
     | { kind: "stop"; message: string }
   );
 

@@ -1,4 +1,5 @@
 // The hooks and allowed commands, for `ccr init` and the plugin alike. `npm run docs` copies them to hooks/.
+import { hashId } from "../../support/hash.js";
 import { packagePath } from "../../support/package-path.js";
 import { shellQuote } from "../../support/text.js";
 
@@ -21,10 +22,12 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
   { event: "PostToolUse", matcher: "Bash", name: "shell-end" },
   { event: "PostToolUseFailure", matcher: "Bash", name: "shell-end" },
   { event: "PostToolUse", matcher: "Edit|Write|NotebookEdit", name: "edit" },
+  { event: "PostToolUse", matcher: "ExitPlanMode", name: "plan" },
   { event: "SubagentStart", name: "subagent-start" },
   { event: "SubagentStop", name: "subagent-stop" },
   { event: "Stop", name: "stop" },
-  { event: "SessionEnd", name: "session-end" },
+  // Without a timeout of its own, the client cancels this hook after about 1.5 seconds.
+  { event: "SessionEnd", name: "session-end", options: { timeout: 30 } },
   { event: "SessionStart", name: "listen", options: WAKES },
   // A turn that is interrupted has no Stop. A listener at each prompt would slow those that have no review.
   { event: "PostToolUse", matcher: "Bash", name: "listen", options: { ...WAKES, if: "Bash(ccr live *)" } },
@@ -56,6 +59,8 @@ export function hookGroups(commandFor: (name: string) => string): HookGroups {
 }
 
 const MARK = " # ccr";
+/** Each command ends with this comment, so that any change to the lists makes an installation outdated. */
+const LIST_VERSION = ` # ${hashId(JSON.stringify([CLAUDE_HOOKS, ALLOW_RULES])).slice(0, 6)}`;
 const REMOVED =
   "ccr: it is no longer where ccr init found it, so edits are not recorded. Install it and run ccr init again.";
 
@@ -64,7 +69,7 @@ export function hookCommand(name: string): string {
   const script = shellQuote(packagePath("hooks/claude.sh"));
   const tell = name === "stop" ? `; echo ${shellQuote(JSON.stringify({ systemMessage: REMOVED }))}` : "";
   const args = `${name} ${shellQuote(process.execPath)} ${shellQuote(packagePath("hooks"))}`;
-  return `test -f ${script} && set -- ${args} && . ${script}; cat >/dev/null${tell}${MARK}`;
+  return `test -f ${script} && set -- ${args} && . ${script}; cat >/dev/null${tell}${LIST_VERSION}${MARK}`;
 }
 
 export function isOwnCommand(command: unknown): command is string {

@@ -6,6 +6,8 @@ import { editOf, patchedFilesOf } from "./tool-edits.js";
 const GENERATED_PROMPT =
   /^(?:<(?:command-|local-command-|bash-|system-reminder|user-memory-input)|\[Request interrupted|Caveat: The messages below|This session is being continued from|Base directory for this skill:)/;
 
+const TIMED_OUT = /^(?:Exit code \d+\n)?Command timed out/;
+
 /** A field that a later client drops or reshapes loses only that field. */
 interface Payload {
   [field: string]: unknown;
@@ -35,6 +37,10 @@ function toolEvents(payload: Payload, origin: Origin): AgentEvent[] {
   if (!tool || !call) return [];
   const input = isRecord(payload.tool_input) ? payload.tool_input : {};
   const response = isRecord(payload.tool_response) ? payload.tool_response : {};
+  if (tool === "ExitPlanMode") {
+    // The response has the plan as the person approved it, with their own changes.
+    return [{ ...origin, kind: "plan", call, text: textOf(response.plan) ?? textOf(input.plan) ?? "" }];
+  }
   if (tool !== "Bash") {
     const edit = name === "PostToolUse" ? editOf(tool, input, response) : null;
     return edit ? [{ ...origin, kind: "edit", call, tool, edit }] : [];
@@ -42,7 +48,12 @@ function toolEvents(payload: Payload, origin: Origin): AgentEvent[] {
   const shell = { ...origin, call, command: textOf(input.command) ?? "", description: textOf(input.description) };
   if (name === "PreToolUse") return [{ ...shell, kind: "shell-start" }];
   const durationMs = typeof payload.duration_ms === "number" ? payload.duration_ms : null;
-  return [{ ...shell, kind: "shell-end", durationMs, patched: patchedFilesOf(response) }];
+  const error = textOf(payload.error) ?? "";
+  const interrupted = payload.is_interrupt === true || response.interrupted === true || TIMED_OUT.test(error);
+  const unfinished = interrupted ? "interrupted" : response.backgroundTaskId ? "background" : null;
+  // The client takes some statuses other than 0 for success, such as grep's 1, and then says what they mean.
+  const failed = name === "PostToolUseFailure" || textOf(response.returnCodeInterpretation) !== null;
+  return [{ ...shell, kind: "shell-end", durationMs, patched: patchedFilesOf(response), failed, unfinished }];
 }
 
 /** The client sends a background task's result as if it were a prompt. */
