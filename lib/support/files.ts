@@ -131,9 +131,11 @@ export function removeIfEmpty(folder: string): void {
   if (listFolder(folder).length === 0) ifPresent(() => fs.rmdirSync(folder));
 }
 
-export function canAccess(path: string, mode: "write" | "run"): boolean {
+const ACCESS_MODES = { read: fs.constants.R_OK, write: fs.constants.W_OK, run: fs.constants.X_OK };
+
+export function canAccess(path: string, mode: keyof typeof ACCESS_MODES): boolean {
   try {
-    fs.accessSync(path, mode === "write" ? fs.constants.W_OK : fs.constants.X_OK);
+    fs.accessSync(path, ACCESS_MODES[mode]);
     return true;
   } catch {
     return false;
