@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
 import type { HookReply } from "../../lib/agents/agent.js";
+import { commandNameNotice, foldersMissingFromPath, withCommandName } from "../../lib/agents/command-name.js";
 import { currentRuntime } from "../../lib/agents/current.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
@@ -12,8 +12,6 @@ import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js"
 import { startJob } from "../../lib/state/jobs.js";
 import { describeFileError } from "../../lib/support/errors.js";
 import { relativePathInside } from "../../lib/support/file-paths.js";
-import { canAccess } from "../../lib/support/files.js";
-import { packagePath } from "../../lib/support/package-path.js";
 import { parseJson } from "../../lib/support/schema.js";
 import { escapeControls } from "../../lib/support/text.js";
 import { findJjWorkspace } from "../../lib/vcs/jj.js";
@@ -22,22 +20,15 @@ import { liveHook } from "./live.js";
 import { reflectHook } from "./reflect.js";
 
 function instruction({ config }: Project): HookReply {
-  return config.intent === "passive" ? {} : { context: INSTRUCTION };
-}
-
-/** The agent must be able to run `ccr` also when it was installed locally, or under another version of Node. */
-function putOnPath(): void {
-  const { PATH = "" } = process.env;
-  const has = (program: string): boolean =>
-    PATH.split(delimiter).some((folder) => canAccess(join(folder, program), "run"));
-  const folders = [has("ccr") ? [] : packagePath("bin"), has("node") ? [] : dirname(process.execPath)].flat();
-  if (folders.length > 0) currentRuntime().extendPath(folders);
+  const lines = [config.intent === "passive" ? "" : withCommandName(INSTRUCTION), commandNameNotice()];
+  return { context: lines.filter(Boolean).join("\n") };
 }
 
 function sessionStart(project: Project): HookReply {
   const reply = instruction(project);
   try {
-    putOnPath();
+    const folders = foldersMissingFromPath();
+    if (folders.length > 0) currentRuntime().extendPath(folders);
     refreshInstallation(project);
     return { ...reply, notice: (project.repo && ensureGitHooks(project, project.repo)) ?? undefined };
   } catch (error) {

@@ -30,6 +30,10 @@ export const PROJECT_STATE = {
   "private/": "each noted commit's private text: goals, narrated reasons, quotes, and stories built on them",
   "private/migrated": "exists once the notes of release 0.2.0 have been cleared of private text",
   "archive.jsonl": "entries that no commit will hold",
+  "forgotten.jsonl":
+    "when each forgotten edit was made, and hashes of the texts, so that no transcript brings them back",
+  backfilled: "its time is when `ccr backfill` last went through the whole history",
+  "distill-told": "exists once a commit has said what distilling in the background costs",
   "stories.json": "the last 20 stories that are not about one commit",
   "story-*.jsonl": "the parts of a story that the agent is handing in",
   "originals.git/": "in a plain folder, the first content of each edited file",
