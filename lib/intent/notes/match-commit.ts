@@ -4,6 +4,7 @@ import { diffLines } from "../../diff/blocks.js";
 import { warnAboutLargeFiles } from "../../diff/change-limits.js";
 import { readDiskContent } from "../../diff/content.js";
 import type { FileDiff } from "../../diff/files.js";
+import type { Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
 import { asCandidates, entriesById, idsIn, match, pathsOf, type Candidate } from "../match/match.js";
@@ -39,6 +40,7 @@ export function matchCommit(
   pending: readonly Entry[],
   inherited: readonly Candidate[],
   stories: readonly StoredStory[],
+  _around?: { commit: Commit; elsewhere: readonly Entry[] },
 ): CommitMatch {
   warnAboutLargeFiles(files, pathsOf(pending), project.warn);
   const own = asCandidates(pending);
