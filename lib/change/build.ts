@@ -5,12 +5,12 @@ import type { Project } from "../git/project.js";
 import type { StoredStory } from "../intent/store/story.js";
 import { redact } from "../support/redact.js";
 import { analysisOf } from "./analysis.js";
-import type { Change, ChangedFile } from "./change.js";
-import { chaptersOf } from "./chapters.js";
+import { withKnownGoal, type Change, type ChangedFile } from "./change.js";
+import { chaptersOf } from "./chapters/chapters.js";
 import { changedFile } from "./files.js";
 import { hunkLinks, scopeOf } from "./hunk-links.js";
 import type { MatchedTarget } from "./match-target.js";
-import { inReadingOrder } from "./reading-order.js";
+import { inReadingOrder } from "./chapters/reading-order.js";
 import { recordedConnections } from "./recorded-links.js";
 import { commitInfo } from "./search-history.js";
 import { storyFor } from "./story.js";
@@ -39,7 +39,8 @@ export function withStory(change: Change, { matches }: MatchedTarget, stories: r
 
 /** A Change as far as the diff and the record tell it: with no chapters, connections or story yet. */
 export function changeWithoutAnalysis(project: Project, matched: MatchedTarget): Change {
-  const { target, base, matches, entries, reanalysed } = matched;
+  const { target, base, matches, reanalysed } = matched;
+  const entries = new Map([...matched.entries].map(([id, entry]) => [id, withKnownGoal(entry, matched.goals)]));
   const files = matches.map((match) => changedFile(match, entries));
   const lastEditAt = [...entries.values()].at(-1)?.at ?? "";
   if (target.head === null) markUntouched(files);
@@ -68,10 +69,12 @@ export function changeWithoutAnalysis(project: Project, matched: MatchedTarget):
 
 /** Sets a Change's connections, and the chapters that follow from them. Without `found`, it has only recorded ones. */
 export function setConnections(change: Change, found: readonly Connection[] = []): void {
+  // `ccr forget` may have taken a goal from a saved Change.
+  change.entries = change.entries.map((entry) => withKnownGoal(entry, change.goals));
   const { files, entries } = change;
   change.connections = [...recordedConnections(files, entries), ...found];
   const links = hunkLinks(files, change.connections);
-  change.chapters = inReadingOrder(chaptersOf(files, entries, links), links);
+  change.chapters = inReadingOrder(chaptersOf(change, links), links);
 }
 
 export function addAnalysis(change: Change, analysis: Analysis): void {

@@ -43,6 +43,8 @@ export interface Story {
 export interface CommitInfo {
   sha: string;
   subject: string;
+  /** The rest of its message. */
+  body: string;
   author: string;
   date: string;
 }
@@ -130,7 +132,7 @@ export interface ShownRun extends Pick<Run, "command" | "outcome"> {
 export interface Chapter {
   title: string;
   entries: string[];
-  /** False for changes with no recorded reason. */
+  /** False for changes with neither a reason nor a goal. */
   explained: boolean;
   files: string[];
   passages: Passage[];
@@ -176,7 +178,43 @@ export function showEntry(entry: Entry, via: string | null = null): ShownEntry {
   };
 }
 
-/** Entries with the same key read the same, so views tell them once. */
-export function reasonKey({ intent, beat, instead_of, source, via, file_level }: ShownEntry): string {
-  return intent === null ? "" : JSON.stringify([intent, beat, instead_of, source, via, file_level]);
+/** A goal is private text, so an entry that came from another clone names one that is not here. */
+export function withKnownGoal(entry: ShownEntry, goals: readonly Goal[]): ShownEntry {
+  return !entry.goal || goals.some(({ id }) => id === entry.goal) ? entry : { ...entry, goal: null };
+}
+
+/** Whether an entry says why its edit was made. A step says only what the edit does. */
+export function hasReason({ intent, is_step }: ShownEntry): boolean {
+  return intent !== null && !is_step;
+}
+
+/** Whether views have anything to say of an entry: a goal, a reason or a step. */
+export function hasText({ intent, goal }: ShownEntry): boolean {
+  return intent !== null || Boolean(goal);
+}
+
+/** Entries with the same key read the same below their goal, so views tell them once. */
+export function reasonKey({
+  intent,
+  beat,
+  instead_of,
+  source,
+  via,
+  file_level,
+  is_step,
+  inferred,
+}: ShownEntry): string {
+  if (intent === null) return inferred ?? "";
+  return JSON.stringify([intent, beat, instead_of, source, via, file_level, is_step, inferred]);
+}
+
+/** Lines share a hunk only if their entries have the same key. It is "" where there is nothing to say. */
+export function hunkKey(entry: ShownEntry): string {
+  // The same words in two turns, with no beat to join them, may be two chapters.
+  return hasText(entry) ? JSON.stringify([reasonKey(entry), !statedBeat(entry) && [entry.turn, entry.goal]]) : "";
+}
+
+/** The beat that the agent or a person gave. A distilled entry's beat is a title by a model. */
+export function statedBeat({ beat, source }: ShownEntry): string | null {
+  return source === "distilled" ? null : beat;
 }

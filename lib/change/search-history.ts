@@ -1,47 +1,56 @@
 import { listCommits, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
+import { isShallow } from "../git/shallow.js";
 import { sourcesFor } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
+import { cleanProse } from "../intent/store/entry.js";
+import { Goal, goalsOf } from "../intent/store/goal.js";
 import { chunks } from "../support/collections.js";
 import { redact } from "../support/redact.js";
-import { showEntry, type CommitInfo, type ShownEntry } from "./change.js";
+import { showEntry, withKnownGoal, type CommitInfo, type ShownEntry } from "./change.js";
+import { UNSHALLOW } from "./shallow-diff.js";
 
 const PAGE = 200;
 /** Further back, only commits with a note of their own are searched: borrowing costs a diff for each commit. */
 const BORROWING_PAGES = 5;
 
-export interface LoggedCommit extends CommitInfo {
+const BODY_CHARS = 10_000;
+
+export interface LoggedCommit extends Omit<CommitInfo, "body"> {
   entries: ShownEntry[];
+  goals: Goal[];
 }
 
 export interface LogQuery {
-  /** In a reason, a beat or a rejected option, in any letter case. Null also finds entries with no reason. */
+  /** In a goal, a reason, a beat or a rejected option, in any letter case. Null also finds entries with no reason. */
   text: string | null;
   /** From the project's root; a folder covers what is in it. */
   paths: readonly string[];
   limit: number;
 }
 
-export function commitInfo({ id, subject, author, date }: Commit): CommitInfo {
-  return { sha: id, subject: redact(subject), author, date };
+export function commitInfo({ id, subject, body, author, date }: Commit): CommitInfo {
+  return { sha: id, subject: redact(subject), body: cleanProse(body, BODY_CHARS) ?? "", author, date };
 }
 
 /** The commits of `HEAD`'s history that have matching entries, newest first. */
 export function searchHistory(project: Project, repo: Repo, { text, paths, limit }: LogQuery): LoggedCommit[] {
   const notes = new NoteReader(repo, project.warn);
+  if (isShallow(repo)) project.warn(`This is a shallow clone, so older commits were not searched. ${UNSHALLOW}`);
   if (notes.tips.length === 0) return [];
-  const matches = ({ intent, beat, instead_of, file }: ShownEntry): boolean =>
-    (intent !== null || text === null) &&
+  const matches = ({ intent, beat, instead_of, file }: ShownEntry, goal: Goal | undefined): boolean =>
+    (intent !== null || goal !== undefined || text === null) &&
     !project.rules.isSensitive(file) &&
-    [intent, beat, instead_of]
+    [intent, beat, instead_of, goal?.title, goal?.text]
       .join("\n")
       .toLowerCase()
       .includes(text?.toLowerCase() ?? "") &&
     (paths.length === 0 || paths.some((path) => path === "" || file === path || file.startsWith(`${path}/`)));
 
   const found: LoggedCommit[] = [];
-  for (const [number, page] of chunks(listCommits(repo, ["--ignore-missing", "HEAD"]), PAGE).entries()) {
+  const history = listCommits(repo, ["--ignore-missing", "HEAD"], { bodies: false });
+  for (const [number, page] of chunks(history, PAGE).entries()) {
     const own = notes.of(page.map(({ id }) => id));
     const sources = sourcesFor(
       project,
@@ -51,13 +60,17 @@ export function searchHistory(project: Project, repo: Repo, { text, paths, limit
       own,
     );
     for (const commit of page) {
-      const all = (sources.get(commit.id) ?? [])
-        .filter(({ doubtful }) => !doubtful)
+      const sure = (sources.get(commit.id) ?? []).filter(({ doubtful }) => !doubtful);
+      const goals = sure.flatMap((source) => source.goals);
+      const matching = sure
         .flatMap((source) =>
           source.entries.map((entry) => showEntry(entry, source.commit === commit.id ? null : source.commit)),
-        );
-      const entries = [...new Map(all.filter(matches).map((entry) => [entry.id, entry])).values()];
-      if (entries.length > 0 && found.push({ ...commitInfo(commit), entries }) >= limit) return found;
+        )
+        .filter((entry) => matches(entry, goalsOf([entry], goals)[0]));
+      if (matching.length === 0) continue;
+      const entries = [...new Map(matching.map((entry) => [entry.id, withKnownGoal(entry, goals)])).values()];
+      const { sha, subject, author, date } = commitInfo(commit);
+      if (found.push({ sha, subject, author, date, entries, goals: goalsOf(entries, goals) }) >= limit) return found;
     }
   }
   return found;

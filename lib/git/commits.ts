@@ -16,6 +16,8 @@ export interface Commit {
   /** Milliseconds since 1970, to the second. */
   committedAt: number;
   subject: string;
+  /** The rest of the message, where it was read. */
+  body?: string;
 }
 
 /** The commit that `revision` names, or null. `HEAD` names none before the first commit. */
@@ -30,6 +32,7 @@ export function resolveCommit(repo: Repo, revision: string): string | null {
 
 /** The `--format` that `parseCommit` reads. A caller may append more lines. */
 export const COMMIT_FORMAT = "%H%n%P%n%an%n%aI%n%ct%n%s";
+const COMMIT_LINES = COMMIT_FORMAT.split("%n").length;
 
 export function parseCommit(record: string): Commit {
   const [id = "", parents = "", author = "", date = "", seconds = "", subject = ""] = record.split("\n");
@@ -37,9 +40,12 @@ export function parseCommit(record: string): Commit {
 }
 
 /** Newest first. `selection` holds options and commit ids for `git log`, never a user's text. */
-export function listCommits(repo: Repo, selection: readonly string[]): Commit[] {
-  const output = git(repo, ["log", "-z", "--no-notes", `--format=${COMMIT_FORMAT}`, ...selection, "--"]);
-  return splitNul(output).map(parseCommit);
+export function listCommits(repo: Repo, selection: readonly string[], { bodies = true } = {}): Commit[] {
+  const format = `--format=${COMMIT_FORMAT}${bodies ? "%n%b" : ""}`;
+  return splitNul(git(repo, ["log", "-z", "--no-notes", format, ...selection, "--"])).map((record) => ({
+    ...parseCommit(record),
+    body: record.split("\n").slice(COMMIT_LINES).join("\n"),
+  }));
 }
 
 /** Those of `ids` that this clone has, by id. */

@@ -1,5 +1,5 @@
 // Changes for the views to render, made without git.
-import { chaptersOf } from "../../lib/change/chapters.js";
+import { chaptersOf } from "../../lib/change/chapters/chapters.js";
 import { renderPage } from "../../lib/view/html.js";
 
 const KINDS = { " ": "context", "+": "added", "-": "removed" };
@@ -36,11 +36,12 @@ export function link(from, label, to, symbol, basis = "code") {
 }
 
 export function change(files, entries = [], more = {}) {
-  const commit = { sha: "1234567".padEnd(40, "0"), subject: "Retry", author: "Ada", date: "2026-03-04T10:00:00Z" };
+  const commit = { sha: "1234567".padEnd(40, "0"), subject: "Retry", body: "", author: "Ada", date: "2026-03-04T10:00:00Z" };
   const title = "Retry requests that are rate limited";
   const target = { kind: "commit", project: "importer", title, base: null, head: commit.sha, commits: [commit] };
   const empty = { story: null, warnings: [], connections: [], impact: [], reanalysed: false };
-  return { schema: 1, target, files, entries, chapters: chaptersOf(files, entries, []), ...empty, ...more };
+  const shown = { schema: 1, target, files, entries, goals: [], runs: [], ...empty, ...more };
+  return { chapters: chaptersOf(shown, []), ...shown };
 }
 
 export function render(shown, options = {}) {

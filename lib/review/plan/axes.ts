@@ -19,6 +19,9 @@ export interface Axis {
   trigger: Trigger | undefined;
 }
 
+/** The axis that compares the code with what was recorded about it. */
+export const INTENT_AXIS = "intent";
+
 const DEFAULT_AXES = [
   ...["bugs", "security", "intent", "standards", "duplication", "consistency"],
   ...["simplification", "performance", "tests", "api", "accessibility"],
@@ -78,7 +81,7 @@ export function chooseAxes(
   const skipReason = ({ name, trigger }: Axis): string | null => {
     if (named && !named.includes(name)) return "not asked for";
     if (!named && unwanted.includes(name)) return "in skipAgents";
-    if (name === "intent" && !change.hasReasons) return "no reasons were recorded";
+    if (name === INTENT_AXIS && !change.hasReasons) return "no reasons were recorded";
     return named || !trigger || trigger.matches(change.files) ? null : trigger.skipReason;
   };
   const whyItRuns = ({ trigger }: Axis): string =>

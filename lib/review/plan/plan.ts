@@ -1,10 +1,11 @@
-import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
+import { hasText, type Change, type ChangedFile, type ShownEntry } from "../../change/change.js";
 import type { Project } from "../../git/project.js";
+import { Goal, goalsOf } from "../../intent/store/goal.js";
 import { CcrError } from "../../support/errors.js";
 import { planChecks, type PlannedCheck } from "../checks/plan.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import type { Review, ReviewOptions } from "../review.js";
-import { chooseAxes, type Axis } from "./axes.js";
+import { chooseAxes, INTENT_AXIS, type Axis } from "./axes.js";
 import { findMentions, type NameMention } from "./mentions.js";
 import { openRuleFiles } from "./rule-files.js";
 import { loadInstructions, loadLanguageRules, loadProjectRules, WHOLE_PROJECT, type ReviewRule } from "./rules.js";
@@ -16,8 +17,10 @@ export interface ReviewPlan {
   files: ChangedFile[];
   /** `files`, split into groups that each fit one prompt. */
   parts: ChangedFile[][];
-  /** The entries whose reasons a model may see. */
+  /** The entries whose reasons or goals a model may see. */
   reasons: ShownEntry[];
+  /** The goals that the intent axis and its verifiers are given. */
+  goals: Goal[];
   mentions: NameMention[];
   instructions: ReviewRule | null;
   rules: ReviewRule[];
@@ -32,11 +35,11 @@ export function planReview(project: Project, change: Change, options: ReviewOpti
   const { files, skipped } = selectFiles(change.files, options, project.config.review.maxFileDiffBytes);
   const paths = files.map(({ path }) => path);
   const entryIds = new Set(files.flatMap(({ entries }) => entries));
-  const reasons = change.entries.filter(
-    (entry) => entry.intent !== null && entryIds.has(entry.id) && (options.useReason?.(entry) ?? true),
+  const usable = change.entries.filter(
+    (entry) => hasText(entry) && entryIds.has(entry.id) && (options.useReason?.(entry) ?? true),
   );
   const ruleFiles = openRuleFiles(project, options.rulesFrom);
-  const chosen = chooseAxes(project, ruleFiles, { files, hasReasons: reasons.length > 0 }, options.axes);
+  const chosen = chooseAxes(project, ruleFiles, { files, hasReasons: usable.length > 0 }, options.axes);
   if (files.length > 0 && chosen.axes.length === 0)
     throw new CcrError("USAGE", "No axis is left to review this change. See skipAgents and --axes.");
   const parts = splitIntoParts(files);
@@ -45,11 +48,13 @@ export function planReview(project: Project, change: Change, options: ReviewOpti
   if (parts.length > REVIEW_LIMITS.parts) throw new CcrError("TOO_LARGE", tooLarge);
   const approved = (options.extraRules ?? []).map(({ file, rule }) => ({ file, text: rule, ...WHOLE_PROJECT }));
   const changed = change.files.flatMap(({ path, old_path }) => [path, old_path ?? path]);
+  const goals = chosen.axes.some(({ name }) => name === INTENT_AXIS) ? goalsOf(usable, change.goals) : [];
   return {
     change,
     files,
     parts,
-    reasons,
+    reasons: usable.filter(({ intent }) => intent !== null || goals.length > 0),
+    goals,
     mentions: findMentions(project, change, files),
     instructions: loadInstructions(project, ruleFiles, changed),
     rules: [...loadProjectRules(project, ruleFiles, paths), ...approved],

@@ -52,7 +52,8 @@ export function describeChange(
   files: readonly ChangedFile[],
   paths: ReadonlySet<string> = new Set(files.map(({ path }) => path)),
 ): string {
-  const { change, reasons, mentions } = plan;
+  const { change, mentions } = plan;
+  const reasons = plan.reasons.filter(({ intent }) => intent !== null);
   const entryIds = new Set(files.flatMap(({ entries }) => entries));
   const shownReasons = [...groupBy(reasons, reasonText)].filter(([, entries]) =>
     entries.some(({ id }) => entryIds.has(id)),

@@ -1,6 +1,6 @@
-import { groupBy, unique } from "../support/collections.js";
-import type { ChangedFile, Piece } from "./change.js";
-import { pieceKey, type HunkLink } from "./hunk-links.js";
+import { groupBy, unique } from "../../support/collections.js";
+import type { ChangedFile, Piece } from "../change.js";
+import { pieceKey, type HunkLink } from "../hunk-links.js";
 
 export interface Cluster {
   /** Null for the pieces that are connected to nothing. */

@@ -1,7 +1,7 @@
-import { isProse, isTest } from "../diff/file-kinds.js";
-import { groupBy, unique } from "../support/collections.js";
-import type { Chapter, Passage, Piece } from "./change.js";
-import { pieceKey, type HunkLink } from "./hunk-links.js";
+import { isProse, isTest } from "../../diff/file-kinds.js";
+import { groupBy, unique } from "../../support/collections.js";
+import type { Chapter, Passage, Piece } from "../change.js";
+import { pieceKey, type HunkLink } from "../hunk-links.js";
 
 /** An item to put in order, with its links to the items that are not placed yet. */
 interface Node<T> {

@@ -1,12 +1,22 @@
-import { groupBy, unique } from "../support/collections.js";
-import { oneLine, truncate } from "../support/text.js";
-import { reasonKey, type ChangedFile, type Chapter, type Passage, type Piece, type ShownEntry } from "./change.js";
+import { hasPublicReason } from "../../intent/store/entry.js";
+import { groupBy, unique } from "../../support/collections.js";
+import { oneLine } from "../../support/text.js";
+import {
+  hasReason,
+  hasText,
+  reasonKey,
+  statedBeat,
+  type ChangedFile,
+  type Chapter,
+  type Passage,
+  type Piece,
+  type ShownEntry,
+} from "../change.js";
 import { clustersOf } from "./connected-pieces.js";
-import type { HunkLink } from "./hunk-links.js";
+import type { HunkLink } from "../hunk-links.js";
+import { titlesOf, type TitleSources } from "./titles.js";
 
 const UNEXPLAINED_TITLE = "No recorded reason";
-
-const TITLE_CHARS = 72;
 
 /** A piece and the entries that explain it. */
 interface ExplainedPiece {
@@ -30,19 +40,24 @@ function chapterOf(title: string, explained: boolean, passages: Passage[]): Chap
   return { title, entries: passages.flatMap(({ entries }) => entries), explained, files, passages };
 }
 
-/** With no beat to name it, a chapter goes by the start of its first reason. */
-function titleOf({ beat, intent }: ShownEntry): string {
-  if (beat) return oneLine(beat);
-  const sentence = oneLine(intent ?? "").replace(/(?<=\w{2})[.!?](\s.*)?$/, "");
-  return sentence.length <= TITLE_CHARS ? sentence : truncate(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
+/** Returns a function that gives the entries of one chapter the same key. */
+function chapterKeys({ entries, goals }: TitleSources): (entry: ShownEntry) => string {
+  const plans = new Map(goals.filter(({ source }) => source === "plan").map((goal) => [goal.id, goal]));
+  const stated = entries.filter((entry) => !entry.beat && hasPublicReason(entry));
+  const turnsWithReason = new Set(stated.map(({ turn }) => turn));
+  return (entry) => {
+    const { goal, turn } = entry;
+    const plan = plans.get(goal ?? "");
+    const beat = plan?.title ? statedBeat(entry) : entry.beat;
+    if (beat) return `beat ${oneLine(beat).toLowerCase()}`;
+    // One request can span turns. A turn that states a reason of its own stays apart from the others.
+    return plan || (goal && !turnsWithReason.has(turn)) ? `goal ${goal}` : `turn ${turn}`;
+  };
 }
 
-/** A chapter for each beat, or for each turn that has none, in the order of `entries`; then what has no reason. */
-export function chaptersOf(
-  files: readonly ChangedFile[],
-  entries: readonly ShownEntry[],
-  links: readonly HunkLink[],
-): Chapter[] {
+/** A chapter for each beat, else for each goal or turn, in the order of the entries; then what nothing explains. */
+export function chaptersOf(change: TitleSources, links: readonly HunkLink[]): Chapter[] {
+  const { files, entries } = change;
   const all = files.flatMap(piecesOf);
   const pairs = all.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece })));
   const byEntry = groupBy(pairs, ({ id }) => id);
@@ -56,13 +71,13 @@ export function chaptersOf(
     return { entries: same.map(({ id }) => id), pieces: inOrder };
   };
 
-  const reasoned = entries.filter(({ id, intent }) => intent !== null && byEntry.has(id));
-  const keyOf = ({ beat, turn }: ShownEntry): string => (beat ? `beat ${oneLine(beat).toLowerCase()}` : `turn ${turn}`);
-  const chapters = [...groupBy(reasoned, keyOf).values()].map((members) =>
-    chapterOf(titleOf(members[0]), true, [...groupBy(members, reasonKey).values()].map(passageOf)),
-  );
+  const told = entries.filter((entry) => hasText(entry) && byEntry.has(entry.id));
+  const chapters = [...groupBy(told, chapterKeys(change)).values()].map((members) => {
+    const explained = members.some((entry) => hasReason(entry) || entry.goal);
+    return chapterOf("", explained, [...groupBy(members, reasonKey).values()].map(passageOf));
+  });
 
-  const known = new Set(reasoned.map(({ id }) => id));
+  const known = new Set(told.map(({ id }) => id));
   const rest = all.filter(({ ids }) => !ids.some((id) => known.has(id)));
   const idsOf = new Map(rest.map(({ piece, ids }) => [piece, ids]));
   const pieces = [...idsOf.keys()];
@@ -73,5 +88,9 @@ export function chaptersOf(
     const passage = { entries: unique(own.flatMap((piece) => idsOf.get(piece) ?? [])), pieces: own };
     return chapterOf(title ?? (clusters.length > 1 ? "Other changes" : UNEXPLAINED_TITLE), false, [passage]);
   });
-  return [...chapters, ...unexplained];
+  // Where the agent made the whole commit and said nothing, its message still names it.
+  const isAgentsCommit = change.target.kind === "commit" && unexplained.length === 1 && unexplained[0]?.entries.length;
+  const [named, others] = chapters.length === 0 && isAgentsCommit ? [unexplained, []] : [chapters, unexplained];
+  const titles = titlesOf(change, named);
+  return [...named.map((chapter, index) => ({ ...chapter, title: titles[index] ?? "" })), ...others];
 }

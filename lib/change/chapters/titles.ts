@@ -1,0 +1,118 @@
+import { posix } from "node:path";
+import { isProse, isTest } from "../../diff/file-kinds.js";
+import { hasPublicReason } from "../../intent/store/entry.js";
+import { goalsOf, type Goal } from "../../intent/store/goal.js";
+import { groupBy, sum, unique } from "../../support/collections.js";
+import { oneLine, truncate } from "../../support/text.js";
+import { hasReason, statedBeat, type Change, type ChangedFile, type Chapter, type Piece } from "../change.js";
+
+// A title is made only from the Change's own text, so a Change whose private text is filtered out has no private title.
+
+export type TitleSources = Pick<Change, "target" | "files" | "entries" | "goals">;
+
+const TITLE_CHARS = 72;
+const MIN_REQUEST_WORDS = 3;
+
+/** What people put before the request itself. */
+const COURTESY =
+  /^((ok(ay)?|yes|yeah|great|good|nice|cool|thanks|hi|hey|so|and|but|also|now|next|then|just|please|pls|let['’]?s|go ahead and|(can|could|would|will) (you|we)|(i|we)( would|['’]d)? (want|like|need)( you)? to|we should)\b[\s,.!:]*)+/i;
+/** A request that is a question, or that points at something outside itself, says nothing as a title. */
+const NO_TITLE =
+  /^(why|what|how|where|when|which|who|is|are|do|does|did|should|no|i|it|there)\b|\b(this|that|these|those|it|them|above|below|following|same|both|you|your|me)\b[^,;]{0,12}$|^\S+ (this|that|these|those|it|them)\b|:\/\/|^\W/i;
+/** Many folders have a file of such a name. */
+const COMMON_NAME = /^(index|main|mod|lib|types|utils?|route|page|__init__|README|SKILL)\./;
+
+function firstSentence(text: string): string {
+  return oneLine(text).replace(/(?<=[\w`)"']{2})(?<!\b(etc|vs))[.!?](\s.*)?$|:$/, "");
+}
+
+function shortened(sentence: string): string {
+  return sentence.length <= TITLE_CHARS ? sentence : truncate(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
+}
+
+function wordsOfGoal({ title, text }: Goal): string | null {
+  if (title) return oneLine(title);
+  const sentence = firstSentence(oneLine(text.split(/\n\s*\n/)[0] ?? "").replace(COURTESY, "")).replace(
+    /,? please$/i,
+    "",
+  );
+  if (NO_TITLE.test(sentence) || (sentence.split(" ").length < MIN_REQUEST_WORDS && /^[ -~]*$/.test(sentence)))
+    return null;
+  // A name from code keeps its letter case.
+  return shortened(sentence.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()));
+}
+
+function fileName(path: string): string {
+  const name = posix.basename(path);
+  return COMMON_NAME.test(name) ? path.split("/").slice(-2).join("/") : name;
+}
+
+class ChapterTitles {
+  private readonly files: Map<string, ChangedFile>;
+  private readonly entries: Map<string, TitleSources["entries"][number]>;
+
+  constructor(private readonly change: TitleSources) {
+    this.files = new Map(change.files.map((file) => [file.path, file]));
+    this.entries = new Map(change.entries.map((entry) => [entry.id, entry]));
+  }
+
+  /** What may name a chapter, the best first. Narration never does: much of it is chatter. */
+  candidates(chapter: Chapter, isOnlyChapter: boolean): string[] {
+    const entries = chapter.entries.flatMap((id) => this.entries.get(id) ?? []);
+    const goals = goalsOf(entries, this.change.goals);
+    const stated = entries.filter((entry) => hasReason(entry) && hasPublicReason(entry));
+    return [
+      entries.map(statedBeat).find(Boolean),
+      goals.find(({ source }) => source === "plan")?.title,
+      entries.find(({ beat }) => beat)?.beat,
+      isOnlyChapter && this.subject(chapter),
+      stated[0] && shortened(firstSentence(stated[0].intent ?? "")),
+      ...goals.map(wordsOfGoal),
+      this.wordsOfSymbols(chapter),
+    ].flatMap((title) => (title ? oneLine(title) || [] : []));
+  }
+
+  /** Changes by others may stand beside the chapter, as long as they are the smaller part of the commit. */
+  private subject({ passages }: Chapter): string | undefined {
+    const { target, files } = this.change;
+    const [commit, another] = target.commits;
+    if (another || target.head !== commit?.sha) return undefined;
+    const total = sum(files, (file) => (file.generated ? 0 : file.additions + file.deletions));
+    const own = sum(unique(passages.flatMap(({ pieces }) => pieces)), (piece) => this.changedLines(piece));
+    return 2 * own >= total ? commit.subject : undefined;
+  }
+
+  private changedLines({ file, hunk }: Piece): number {
+    return this.files.get(file)?.hunks[hunk ?? -1]?.lines.filter(({ kind }) => kind !== "context").length ?? 0;
+  }
+
+  /** Names the two symbols or files that changed most. Tests and documents count only where there is no other code. */
+  private wordsOfSymbols({ passages }: Chapter): string {
+    const all = passages.flatMap(({ pieces }) => pieces);
+    const code = all.filter(({ file }) => !isTest(file) && !isProse(file) && !this.files.get(file)?.generated);
+    const pieces = code.length > 0 ? code : all;
+    const nameOf = ({ file, hunk }: Piece): string => {
+      const { status, hunks = [] } = this.files.get(file) ?? {};
+      return (code.length > 0 && status === "modified" && hunks[hunk ?? -1]?.scope) || fileName(file);
+    };
+    const names = [...groupBy(pieces, nameOf)]
+      .map(([name, same]) => ({ name, lines: sum(same, (piece) => this.changedLines(piece)) }))
+      .sort((a, b) => b.lines - a.lines)
+      .map(({ name }) => name);
+    const areAll = (status: string): boolean => pieces.every(({ file }) => this.files.get(file)?.status === status);
+    const verb = areAll("added") ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
+    return `${verb} ${names.length > 2 ? `${names[0]}, ${names[1]} and ${names.length - 2} more` : names.join(" and ")}`;
+  }
+}
+
+/** A title for each chapter of the agent's work. Where the best one is taken, a chapter gets its next best. */
+export function titlesOf(change: TitleSources, chapters: readonly Chapter[]): string[] {
+  const titles = new ChapterTitles(change);
+  const taken = new Set<string>();
+  return chapters.map((chapter) => {
+    const candidates = titles.candidates(chapter, chapters.length === 1);
+    const title = candidates.find((one) => !taken.has(one)) ?? candidates[0] ?? "";
+    taken.add(title);
+    return title;
+  });
+}
