@@ -1,9 +1,10 @@
 // The one decoder of Claude Code's transcripts. A field that a later client drops or reshapes loses only that field.
 import { ifPresent, readByteRange } from "../../support/files.js";
+import { LIMITS } from "../../support/limits.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import type { TranscriptItem } from "../events.js";
 import { readRows, type RowLimits, type TranscriptRow } from "../rows.js";
-import { isTaskNotification } from "./payload.js";
+import { isGeneratedPrompt, isTaskNotification } from "./payload.js";
 import { textOf } from "./runtime.js";
 import { editOf } from "./tool-edits.js";
 
@@ -13,6 +14,10 @@ type Common = Pick<TranscriptItem, "timeMs" | "cwd" | "model">;
 /** Older clients have no `userFeedback`, and only quote it to the model. */
 const QUOTED_FEEDBACK = /^The user doesn't want to proceed with this tool use\.[^]{0,300}?the user said:\s*([^]+)/;
 const EDITING_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
+const ADDED_BY_CLIENT = /<(ide_\w+|system[-_]reminder|system_instruction)>[^]*?(<\/\1>|$)/g;
+const SESSION_COMMAND =
+  /^\/(add-dir|clear|compact|config|context|cost|effort|exit|fast|help|hooks|ide|login|mcp|memory|model|permissions|plugin|rename|resume|rewind|status|usage)(\s|$)/;
+const CHUNK_BYTES = 1 << 18;
 const MAX_REMEMBERED = 200;
 const FIRST_READ_BYTES = 1 << 20;
 const MAX_READ_BYTES = 1 << 26;
@@ -30,6 +35,12 @@ const textsOf = (blocks: Fields[]): string[] => blocks.flatMap(({ text }) => tex
 function asTyped(prompt: string): string {
   const name = prompt.startsWith("<command-") && /<command-name>([^<]*)</.exec(prompt)?.[1];
   return name ? `${name} ${/<command-args>([^<]*)/.exec(prompt)?.[1] ?? ""}`.trim() : prompt;
+}
+
+/** A prompt without what the client or an editor added. Null if it asks for no work, as with `/compact`. */
+export function typedText(prompt: string): string | null {
+  const text = asTyped(prompt.replace(ADDED_BY_CLIENT, "").trim());
+  return isGeneratedPrompt(text) || SESSION_COMMAND.test(text) ? null : text;
 }
 
 /** What the person typed while refusing a tool call. When an editor asked them, it is the whole output. */
@@ -124,5 +135,35 @@ export function readNarration(transcript: string, calls: readonly string[]): Map
     const found = new Map(complete.flatMap((item) => (item.kind === "text" ? [] : [[item.call, item.narration]])));
     // Calls come in order: once the first is found, any that is missing has not been written yet.
     if (isWhole || length >= MAX_READ_BYTES || found.has(calls[0] ?? "")) return found;
+  }
+}
+
+/** The lines of a file from its last to its first, in groups that each keep the file's order. */
+function* linesFromEnd(path: string): Generator<string[]> {
+  const size = ifPresent(() => readByteRange(path, 0, 0).size) ?? 0;
+  let partial: Buffer[] = [];
+  for (let end = size; end > 0 && size - end < LIMITS.transcriptBytes; end -= CHUNK_BYTES) {
+    const start = Math.max(end - CHUNK_BYTES, 0);
+    const { bytes } = readByteRange(path, start, end - start);
+    const cut = start === 0 ? 0 : bytes.indexOf("\n");
+    if (cut < 0) partial.unshift(bytes);
+    else {
+      yield Buffer.concat([bytes.subarray(cut), ...partial])
+        .toString()
+        .split("\n");
+      partial = [bytes.subarray(0, cut)];
+    }
+  }
+}
+
+/** Prompts, the agent's text and its calls, newest first. A commit waits for this, so tools' results are not parsed. */
+export function* readBackwards(transcript: string): Generator<TranscriptItem> {
+  const isWanted = (line: string): boolean => !line.includes('"tool_result"') && !line.includes('"type":"progress"');
+  for (const lines of linesFromEnd(transcript)) {
+    const decoder = new Decoder();
+    yield* lines
+      .filter(isWanted)
+      .flatMap((line) => decoder.decode(parseJson(line)))
+      .reverse();
   }
 }
