@@ -3,12 +3,13 @@ import * as z from "zod/mini";
 import { CcrError, type Warn } from "../support/errors.js";
 import { parseJson } from "../support/schema.js";
 import { forgeAddress, GITHUB_HOST, parseRemoteUrl, type ForgeSettings, type RemoteAddress } from "./address.js";
-import { hasStatus, hostOf } from "./errors.js";
+import { hasStatus, hostOf, type ApiAccess } from "./errors.js";
 import type { Forge } from "./forge.js";
 import { Gitea } from "./gitea.js";
 import { GitHub, GITHUB_HEADERS } from "./github.js";
 import { ForgeApi } from "./http.js";
-import { giteaToken, githubToken, type ForgeToken } from "./token.js";
+import type { TlsOptions } from "./tls.js";
+import { giteaToken, githubToken } from "./token.js";
 
 const SSH_DEADLINE_MS = 5000;
 const VersionReply = z.object({ version: z.string() });
@@ -25,42 +26,45 @@ export function remoteAddress(remoteUrl: string): RemoteAddress | null {
   return real && (real.host === GITHUB_HOST || !address.host.includes(".")) ? real : address;
 }
 
-function giteaApi(api: string, token: ForgeToken | null, warn: Warn): ForgeApi {
-  const access = { api, token, tokenAdvice: "set GITEA_TOKEN or FORGEJO_TOKEN" };
-  return new ForgeApi(access, { accept: "application/json" }, warn);
-}
+const GITEA_HEADERS = { accept: "application/json" };
 
-/** Returns undefined for a host that is not Gitea or Forgejo. */
-async function versionOf(api: string, token: ForgeToken | null, warn: Warn): Promise<string | undefined> {
+/** Asks without a token, since the host may be anything. Forgejo's versions read like 11.0.1+gitea-1.22.0. */
+async function detectFlavour(access: ApiAccess, warn: Warn): Promise<"gitea" | "forgejo"> {
   try {
-    const { text } = await giteaApi(api, token, warn).send({ path: "/version", action: "tell its version" });
-    return VersionReply.safeParse(parseJson(text)).data?.version;
+    const { text } = await new ForgeApi(access, GITEA_HEADERS, warn).send({
+      path: "/version",
+      action: "tell its version",
+    });
+    const version = VersionReply.safeParse(parseJson(text)).data?.version;
+    if (version !== undefined) return version.includes("+gitea") ? "forgejo" : "gitea";
   } catch (error) {
-    if (hasStatus(error, 400, 404, 405, 410)) return undefined;
-    // A forge can be set to answer nothing at all without a login.
-    const login = token === null && hasStatus(error, 401, 403) ? giteaToken(false) : null;
-    if (login) return versionOf(api, login, warn);
-    throw error;
+    // A forge can be set to answer nothing without a login, but so can any other server.
+    if (!hasStatus(error, 400, 401, 403, 404, 405, 410)) throw error;
   }
-}
-
-/** Asks without a token first, since the host may be anything. Forgejo's versions read like 11.0.1+gitea-1.22.0. */
-async function detectFlavour(api: string, warn: Warn): Promise<"gitea" | "forgejo"> {
-  const version = await versionOf(api, null, warn);
-  if (version !== undefined) return version.includes("+gitea") ? "forgejo" : "gitea";
   throw new CcrError(
     "FORGE_FAILED",
-    `${hostOf({ api })} is not github.com, and ${api}/version does not answer as Gitea or Forgejo does. If it is one of them, or GitHub Enterprise, say so with git config ccr.forge.type and ccr.forge.api.`,
+    `${hostOf(access)} is not github.com, and ${access.api}/version does not answer as Gitea or Forgejo does, so it gets no token. If it is one of them, say so with git config ccr.forge.type gitea (or forgejo). For GitHub Enterprise, set ccr.forge.api too.`,
   );
 }
 
 /** Returns a client for the remote's forge, with the user's token for it if there is one. */
-export async function connectForge(address: RemoteAddress, settings: ForgeSettings, warn: Warn): Promise<Forge> {
+export async function connectForge(
+  address: RemoteAddress,
+  settings: ForgeSettings,
+  warn: Warn,
+  tlsFor: (url: string) => TlsOptions = () => ({}),
+): Promise<Forge> {
   const { type, api } = forgeAddress(address, settings);
+  const tls = tlsFor(api);
   if (type === "github") {
-    const access = { api, token: githubToken(address.host), tokenAdvice: "set GITHUB_TOKEN, or run gh auth login" };
+    const variable =
+      address.host === GITHUB_HOST || address.host.endsWith(".ghe.com") ? "GITHUB_TOKEN" : "GH_ENTERPRISE_TOKEN";
+    const access = { api, tls, token: githubToken(address.host), tokenAdvice: `set ${variable}, or run gh auth login` };
     return new GitHub(new ForgeApi(access, GITHUB_HEADERS, warn), address);
   }
-  const flavour = type === "auto" ? await detectFlavour(api, warn) : type;
-  return new Gitea(giteaApi(api, giteaToken(flavour === "forgejo"), warn), address);
+  const anonymous = { api, tls, token: null, tokenAdvice: "set GITEA_TOKEN or FORGEJO_TOKEN" };
+  const isNamed = settings.api !== "";
+  const flavour = type !== "auto" ? type : await detectFlavour(anonymous, warn);
+  const token = giteaToken(api, flavour === "forgejo", isNamed, warn);
+  return new Gitea(new ForgeApi({ ...anonymous, token }, GITEA_HEADERS, warn), address);
 }

@@ -2,6 +2,7 @@ import { CcrError, codeOf, messageOf, type ErrorCode } from "../support/errors.j
 import { isRecord, parseJson } from "../support/schema.js";
 import { oneLine, truncate } from "../support/text.js";
 import { FORGE_LIMITS } from "./limits.js";
+import type { TlsOptions } from "./tls.js";
 import type { ForgeToken } from "./token.js";
 
 export interface HttpReply {
@@ -16,6 +17,7 @@ export interface ApiAccess {
   token: ForgeToken | null;
   /** How to get a token, as the end of a sentence. */
   tokenAdvice: string;
+  tls?: TlsOptions;
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
@@ -89,18 +91,19 @@ export function httpError(reply: HttpReply, access: ApiAccess, action: string): 
 const NETWORK_CAUSES: Record<string, string> = {
   ECONNREFUSED: "it refused the connection",
   ECONNRESET: "the connection broke",
-  UND_ERR_SOCKET: "the connection broke",
+  EPIPE: "the connection broke",
+  ABORT_ERR: `no answer in ${FORGE_LIMITS.requestMs / 1000} s`,
   ENOTFOUND: "its name is not known",
   EAI_AGAIN: "its name could not be looked up",
 };
 
-/** fetch says only "fetch failed", and keeps the reason in `cause`. */
 export function networkError(error: unknown, access: ApiAccess): CcrError {
-  const inner = error instanceof Error && error.cause ? error.cause : error;
-  const cause =
-    error instanceof Error && error.name === "TimeoutError"
-      ? `no answer in ${FORGE_LIMITS.requestMs / 1000} s`
-      : (NETWORK_CAUSES[codeOf(inner) ?? ""] ?? oneLine(messageOf(inner)));
-  const advice = "Check that the forge is up, and that the remote's URL is right.";
-  return new CcrError("FORGE_FAILED", `Cannot reach ${hostOf(access)}: ${cause}. ${advice}`);
+  const code = codeOf(error) ?? "";
+  const advice = /CERT|SIGNATURE|ISSUER/.test(code)
+    ? "If your company has its own certificate authority, name its file with git config http.sslCAInfo."
+    : "Check that the forge is up, and that the remote's URL is right.";
+  const message = `Cannot reach ${hostOf(access)}: ${NETWORK_CAUSES[code] ?? oneLine(messageOf(error))}. ${advice}`;
+  return Object.assign(new CcrError("FORGE_FAILED", message), {
+    isBrokenConnection: ["ECONNRESET", "EPIPE"].includes(code),
+  });
 }

@@ -1,8 +1,11 @@
+import { once } from "node:events";
+import * as http from "node:http";
+import * as https from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import { CcrError, codeOf, type Warn } from "../support/errors.js";
 import { formatMiB } from "../support/limits.js";
-import { describeIssue, parseJson } from "../support/schema.js";
+import { describeIssue, isRecord, parseJson } from "../support/schema.js";
 import {
   hostOf,
   httpError,
@@ -27,10 +30,10 @@ export interface ForgeRequest {
 
 const RETRY_PAUSE_MS = 500;
 
-async function readBody(response: Response, access: ApiAccess): Promise<string> {
+async function readBody(response: http.IncomingMessage, access: ApiAccess): Promise<string> {
   const parts: Uint8Array[] = [];
   let bytes = 0;
-  for await (const part of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const part of response as AsyncIterable<Uint8Array>) {
     parts.push(part);
     bytes += part.length;
     if (bytes > FORGE_LIMITS.replyBytes)
@@ -50,9 +53,16 @@ export class ForgeApi {
   /** Throws unless the forge did what was asked. */
   async send(request: ForgeRequest): Promise<HttpReply> {
     for (let attempt = 1; ; attempt++) {
-      const reply = await this.followRedirects(request);
-      if (reply.status < 300) return reply;
       const isLast = attempt === FORGE_LIMITS.attempts;
+      const reply = await this.followRedirects(request).catch((error: unknown) => {
+        if (isLast || request.method || !isRecord(error) || !error.isBrokenConnection) throw error;
+        return null;
+      });
+      if (reply === null) continue;
+      if (reply.status < 300) {
+        this.access.token?.onAccepted?.();
+        return reply;
+      }
       const wait = rateLimitWait(reply, Date.now());
       if (wait !== null) {
         if (isLast || wait > FORGE_LIMITS.waitMs) throw rateLimitError(wait, this.access);
@@ -94,7 +104,7 @@ export class ForgeApi {
     );
   }
 
-  /** A repository that was renamed redirects. fetch would follow anywhere, and turn a POST into a GET. */
+  /** A repository that was renamed redirects. The request is repeated there as it is, but never on another origin. */
   private async followRedirects(request: ForgeRequest): Promise<HttpReply> {
     let url = new URL(this.access.api + request.path);
     for (const [name, value] of Object.entries(request.query ?? {})) url.searchParams.set(name, String(value));
@@ -113,23 +123,30 @@ export class ForgeApi {
     }
   }
 
+  /** It does not use fetch, which cannot be told which authorities to trust. */
   private async request(url: URL, { method, body }: ForgeRequest): Promise<HttpReply> {
-    const { token } = this.access;
+    const { token, tls } = this.access;
+    const headers = {
+      "user-agent": "claude-code-reviewer",
+      ...this.headers,
+      ...(token && { authorization: `token ${token.value}` }),
+      ...(body && { "content-type": "application/json" }),
+    };
+    const signal = AbortSignal.timeout(FORGE_LIMITS.requestMs);
     try {
-      const response = await fetch(url, {
+      // A connection that sat idle during a review may have been closed, and a write is never repeated.
+      const sent = (url.protocol === "https:" ? https : http).request(url, {
         method,
-        headers: {
-          "user-agent": "claude-code-reviewer",
-          ...this.headers,
-          ...(token && { authorization: `token ${token.value}` }),
-          ...(body && { "content-type": "application/json" }),
-        },
-        // Gitea's tokens have no recognisable format, so the usual redaction would miss one.
-        body: body && withoutToken(JSON.stringify(body), token),
-        redirect: "manual",
-        signal: AbortSignal.timeout(FORGE_LIMITS.requestMs),
+        headers,
+        signal,
+        agent: false,
+        ...tls,
       });
-      return { status: response.status, headers: response.headers, text: await readBody(response, this.access) };
+      // Gitea's tokens have no recognisable format, so the usual redaction would miss one.
+      sent.on("error", () => {}).end(body && withoutToken(JSON.stringify(body), token));
+      const [response] = (await once(sent, "response")) as [http.IncomingMessage];
+      const received = new Headers(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
+      return { status: response.statusCode ?? 0, headers: received, text: await readBody(response, this.access) };
     } catch (error) {
       throw codeOf(error) === "TOO_LARGE" ? error : networkError(error, this.access);
     }

@@ -77,6 +77,7 @@ export const PROJECT_STATE = {
 export const USER_STATE = {
   ...SWITCHES,
   "repos.json": "the repositories that got their git hooks from a session, for `ccr uninstall --global`",
+  "token-hosts/": "by a hash of a Gitea or Forgejo token, the host that it is for",
   "folders/": "the state folders of projects that have no repository",
   "live/reviews/": "each live review's folder and agent, for `ccr live list` and the hooks",
   "live/active/": "a line for each live review that the sh hooks must start Node for",

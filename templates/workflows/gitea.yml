@@ -9,7 +9,8 @@ name: ccr
 # nothing of the pull request's: ccr fetches it as data. Add no step that checks it out.
 on:
   pull_request_target:
-    types: [opened, reopened, synchronize]
+    # A draft becomes ready by an edit of its title.
+    types: [opened, reopened, synchronize, edited]
 
 # Two runs at once could both post the same finding.
 concurrency:
@@ -17,6 +18,7 @@ concurrency:
 
 jobs:
   ccr:
+    if: github.event.action != 'edited' || github.event.changes.title
     # A label of one of your runners.
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -41,6 +43,9 @@ jobs:
       - name: Install ccr
         env:
           CCR_PACKAGE: ${{ vars.CCR_PACKAGE }}
+          # npm 12 installs from a URL only if it is allowed to.
+          npm_config_allow_git: all
+          npm_config_allow_remote: all
         run: npm install --global --ignore-scripts "${CCR_PACKAGE:?Set the repository variable CCR_PACKAGE}"
 
       - name: Post the summary
@@ -50,15 +55,10 @@ jobs:
           git config ccr.forge.type gitea
           ccr report "$PULL_REQUEST" --comment --out ccr-report.html
 
-      # Version 4 refuses to run anywhere but on github.com.
-      - name: Attach the report
-        uses: actions/upload-artifact@v3.1.3
-        with:
-          name: ccr-report
-          path: ccr-report.html
-
       - name: Install Claude Code
         if: env.HAS_KEY == 'true' && env.MAY_SPEND == 'true'
+        env:
+          npm_config_allow_scripts: "@anthropic-ai/claude-code"
         run: npm install --global @anthropic-ai/claude-code
 
       - name: Review
@@ -67,3 +67,11 @@ jobs:
           GITEA_TOKEN: ${{ secrets.GITEA_TOKEN }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         run: ccr review "$PULL_REQUEST" --comment
+
+      # Version 4 refuses to run anywhere but on github.com.
+      - name: Attach the report
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v3.1.3
+        with:
+          name: ccr-report
+          path: ccr-report.html

@@ -1,14 +1,15 @@
 # Explains each pull request with ccr: it posts the summary and attaches the HTML report. With the secret
-# ANTHROPIC_API_KEY it also reviews the pull request and posts the findings. Anyone can open one from a fork, so those
-# are reviewed only if the repository variable CCR_REVIEW_FORKS is true.
+# ANTHROPIC_API_KEY it also reviews the pull request and posts the findings.
 #
 # Set the repository variable CCR_PACKAGE to where npm installs ccr from: its git URL, or the URL of its tarball.
 name: ccr
 
-# This event has a token that can comment, also on a pull request from a fork. That is safe only while the job runs
-# nothing of the pull request's: ccr fetches it as data. Add no step that checks it out.
+# This event gives a pull request from a fork no token that can comment, so those are skipped. To explain them too,
+# change it to pull_request_target, and allow that event in the repository's Actions policy. That is safe only while the
+# job runs nothing of the pull request's: ccr fetches it as data, so add no step that checks it out. Anyone can open a
+# pull request from a fork, so those are reviewed only if the repository variable CCR_REVIEW_FORKS is also true.
 on:
-  pull_request_target:
+  pull_request:
     types: [opened, reopened, synchronize, ready_for_review]
 
 permissions:
@@ -21,6 +22,7 @@ concurrency:
 
 jobs:
   ccr:
+    if: github.event_name != 'pull_request' || github.event.pull_request.head.repo.full_name == github.repository
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
@@ -42,6 +44,9 @@ jobs:
       - name: Install ccr
         env:
           CCR_PACKAGE: ${{ vars.CCR_PACKAGE }}
+          # npm 12 installs from a URL only if it is allowed to.
+          npm_config_allow_git: all
+          npm_config_allow_remote: all
         run: npm install --global --ignore-scripts "${CCR_PACKAGE:?Set the repository variable CCR_PACKAGE}"
 
       - name: Post the summary
@@ -52,14 +57,10 @@ jobs:
           git config ccr.forge.api "$GITHUB_API_URL"
           ccr report "$PULL_REQUEST" --comment --out ccr-report.html
 
-      - name: Attach the report
-        uses: actions/upload-artifact@v4
-        with:
-          name: ccr-report
-          path: ccr-report.html
-
       - name: Install Claude Code
         if: env.HAS_KEY == 'true' && env.MAY_SPEND == 'true'
+        env:
+          npm_config_allow_scripts: "@anthropic-ai/claude-code"
         run: npm install --global @anthropic-ai/claude-code
 
       - name: Review
@@ -68,3 +69,18 @@ jobs:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         run: ccr review "$PULL_REQUEST" --comment
+
+      - name: Attach the report
+        if: ${{ !cancelled() && !contains(github.api_url, '/api/v3') }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: ccr-report
+          path: ccr-report.html
+
+      # Version 4 does not run on GitHub Enterprise Server.
+      - name: Attach the report on an Enterprise Server
+        if: ${{ !cancelled() && contains(github.api_url, '/api/v3') }}
+        uses: actions/upload-artifact@v3.1.3
+        with:
+          name: ccr-report
+          path: ccr-report.html

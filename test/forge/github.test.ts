@@ -11,7 +11,10 @@ import { CLAIMS, ONLY_BUGS, PLACES, startRepo, writeTopic } from "./shop.js";
 
 function onGitHub(title, body) {
   const run = async (folder) => {
-    const repo = startRepo(folder, "shop").at(".", { GITHUB_TOKEN, GITEA_TOKEN: "not for GitHub" });
+    const repo = startRepo(folder, "shop").at(".", {
+      GH_ENTERPRISE_TOKEN: GITHUB_TOKEN,
+      GITEA_TOKEN: "not for GitHub",
+    });
     writeTopic(repo);
     const github = await startGitHub(repo);
     github.open("topic");
@@ -73,10 +76,10 @@ function defineTests() {
     "a workflow's token, which may not ask who it is, keeps one summary; faults are told",
     async (repo, github) => {
       const report = (token, name = "#1") =>
-        runAsync(repo, "ccr", ["report", name, "--comment"], { GITHUB_TOKEN: token });
+        runAsync(repo, "ccr", ["report", name, "--comment"], { GH_ENTERPRISE_TOKEN: token });
       assert.match((await report(WORKFLOW_TOKEN)).output, "Posted the summary");
       assert.match((await report(WORKFLOW_TOKEN)).output, "The summary is up to date");
-      assert.match((await report("wrong")).stderr, "did not accept the token from GITHUB_TOKEN");
+      assert.match((await report("wrong")).stderr, "did not accept the token from GH_ENTERPRISE_TOKEN");
       assert.match((await report(GITHUB_TOKEN, "#7")).stderr, "There is no pull request #7 in acme/shop");
       assert.is(github.comments.length, 1);
     },

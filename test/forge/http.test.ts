@@ -1,8 +1,12 @@
+import { once } from "node:events";
 import { chmodSync } from "node:fs";
+import { createServer } from "node:https";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseRemoteUrl } from "../../lib/forge/address.js";
 import { connectForge, remoteAddress } from "../../lib/forge/connect.js";
+import { tlsOptionsLikeGit } from "../../lib/forge/tls.js";
+import { giteaToken, githubToken } from "../../lib/forge/token.js";
 import { freePort } from "../support/gitea.js";
 import { Sandbox } from "../support/sandbox.js";
 import { serve } from "../support/serve.js";
@@ -13,7 +17,7 @@ const tools = Sandbox.create();
 
 /** The whole environment, so that no token or gh of the person who runs the tests is in reach. */
 function setEnvironment(variables) {
-  process.env = { PATH: tools.root, ...variables };
+  process.env = { PATH: tools.root, HOME: tools.env.HOME, XDG_STATE_HOME: tools.path("state"), ...variables };
 }
 
 /** A forge whose replies are `answer`'s, but for its version. */
@@ -56,11 +60,14 @@ test("Gitea is found under a sub-path without a token, and then gets only its ow
   assert.equal(sent().slice(2), [undefined, undefined]);
 });
 
-test("Forgejo prefers its own token, and a forge that wants a login for everything is still found", async () => {
+test("Forgejo prefers its own token, and a host that wants a login for everything gets it once its type is set", async () => {
   setEnvironment({ GITEA_TOKEN: GITEA, FORGEJO_TOKEN: " forgejo\r\n" });
   const version = ({ headers }) =>
     headers.authorization ? { body: { version: "11.0.1+gitea-1.22.0" } } : { status: 403 };
-  const { connect, sent } = await forgeThat(() => ({ body: [] }), { version });
+  const unknown = await forgeThat(() => ({ body: [] }), { version });
+  assert.match(await faultOf(unknown.connect()), /gets no token.*ccr\.forge\.type/);
+  assert.equal(unknown.sent(), [undefined]);
+  const { connect, sent } = await forgeThat(() => ({ body: [] }), { version, settings: () => ({ type: "forgejo" }) });
   await (await connect()).comments(1);
   assert.is(sent().at(-1), "token forgejo");
 });
@@ -73,16 +80,59 @@ test("a host that is no forge gets no token, and the message names the settings"
   }
 });
 
-test("GitHub gets GITHUB_TOKEN, or else gh's token for that host, and never Gitea's", async () => {
+test("GitHub Enterprise gets its own token, its CI job's, or gh's for that host, and never another", async () => {
   const settings = (url) => ({ type: "github", api: `${url}/api/v3` });
   const { connect, sent } = await forgeThat(() => ({ body: [] }), { settings });
-  await (await connect()).comments(1);
-  setEnvironment({ GITEA_TOKEN: GITEA });
-  await (await connect()).comments(1);
+  for (const variables of [
+    { GITHUB_TOKEN: "public", GH_TOKEN: "public", GH_ENTERPRISE_TOKEN: "enterprise" },
+    { GITHUB_TOKEN: "job", GITHUB_SERVER_URL: "http://127.0.0.1" },
+    { GITHUB_TOKEN: "public", GH_TOKEN: "public", GITEA_TOKEN: GITEA },
+  ]) {
+    setEnvironment(variables);
+    await (await connect()).comments(1);
+  }
   tools.write({ gh: '#!/bin/sh\necho "$1,$2,$3"\n' });
   chmodSync(tools.path("gh"), 0o755);
   await (await connect()).comments(1);
-  assert.equal(sent(), ["token the-token-for-github", undefined, "token auth,token,--hostname=127.0.0.1"]);
+  assert.equal(sent(), ["token enterprise", "token job", undefined, "token auth,token,--hostname=127.0.0.1"]);
+});
+
+test("a Gitea token stays with the host that accepted it, and off plain HTTP, unless the API is named", async () => {
+  const warnings = [];
+  const tokenFor = (api, isNamed = false) => giteaToken(api, false, isNamed, (text) => warnings.push(text))?.value;
+  setEnvironment({ GITEA_TOKEN: "not-used-yet" });
+  assert.equal([tokenFor("https://git.example"), tokenFor("http://git.example")], ["not-used-yet", undefined]);
+  await (await (await forgeThat(() => ({ body: [] }))).connect()).comments(1);
+  assert.equal([tokenFor("https://git.example"), tokenFor("http://git.example", true)], [undefined, "not-used-yet"]);
+  assert.match(warnings.join("\n"), /not encrypted[^]*it is the token for 127\.0\.0\.1/);
+  setEnvironment({ GITHUB_TOKEN: "job", GITHUB_SERVER_URL: "https://git.example", PATH: "" });
+  assert.is(githubToken("github.com"), null);
+});
+
+test("a company's authority is trusted where git trusts it, and a broken read is tried again", async () => {
+  const repo = tools.at("../company");
+  repo.sh(
+    "git init -q; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=forge -addext subjectAltName=IP:127.0.0.1 -keyout key -out ca.pem",
+  );
+  let reads = 0;
+  const server = createServer({ key: repo.read("key"), cert: repo.read("ca.pem") }, (request, reply) =>
+    ++reads === 1 ? request.socket.destroy() : reply.end("[]"),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  try {
+    setEnvironment({ PATH: repo.env.PATH, GIT_CONFIG_NOSYSTEM: "1" });
+    const site = `https://127.0.0.1:${server.address().port}`;
+    const tlsFor = (url) => tlsOptionsLikeGit({ root: repo.root }, url);
+    const read = async () =>
+      (await connectForge(parseRemoteUrl(`${site}/acme/shop`), { type: "gitea", api: "" }, () => {}, tlsFor)).comments(
+        1,
+      );
+    assert.match(await faultOf(read()), "git config http.sslCAInfo");
+    repo.git("config", `http.${site}.sslCAInfo`, repo.path("ca.pem"));
+    assert.equal([await read(), reads], [[], 2]);
+  } finally {
+    server.close();
+  }
 });
 
 test("an ssh alias stands for its host, but a real name stays what it is", () => {

@@ -18,24 +18,33 @@ const FORGES = ["github", "gitea", "forgejo"];
 const jobOf = (forge) => parse(readFileSync(join(checkout, `templates/workflows/${forge}.yml`), "utf8")).jobs.ccr;
 
 /** The steps that a runner would run for pull request #1. The workflows' expressions are also valid JavaScript. */
-function stepsFor(forge, { token = "", key = "", vars = {}, repo = "acme/shop", ref = "topic" }) {
+function stepsFor(
+  forge,
+  { token = "", key = "", vars = {}, repo = "acme/shop", ref = "topic", on = "pull_request_target", api_url = "" },
+) {
   const context = {
     github: {
       token,
+      event_name: on,
+      api_url,
       repository: "acme/shop",
       event: { pull_request: { number: 1, head: { ref, repo: { full_name: repo } } } },
     },
     secrets: { GITHUB_TOKEN: token, GITEA_TOKEN: token, ANTHROPIC_API_KEY: key },
     vars,
     startsWith: (text, start) => text.startsWith(start),
+    contains: (text, part) => text.includes(part),
+    cancelled: () => false,
   };
   const fill = (text) => text.replace(/\$\{\{ (.*?) \}\}/g, (_, expression) => runInNewContext(expression, context));
   const job = jobOf(forge);
   const envOf = (step) =>
     Object.fromEntries(Object.entries({ ...job.env, ...step.env }).map(([name, text]) => [name, fill(text)]));
-  return job.steps
+  const holds = (condition = "true", env) =>
+    runInNewContext(condition.replace(/^\$\{\{|\}\}$/g, ""), { ...context, env });
+  return (holds(job.if, {}) ? job.steps : [])
     .map((step) => ({ ...step, env: envOf(step) }))
-    .filter((step) => runInNewContext(step.if ?? "true", { env: step.env }));
+    .filter((step) => holds(step.if, step.env));
 }
 
 /** Plays a runner for the steps that call ccr. */
@@ -60,6 +69,17 @@ test("a stranger's pull request gets the summary, but spends on the key only if 
     assert.equal([{}, { ...fork, ...allowed }, fork, { key: "", ...allowed }].map(reviews), [true, true, false, false]);
     if (forge !== "github") assert.not(reviews({ ref: "refs/pull/1/head" }));
   }
+});
+
+test("GitHub's workflow uses an event that a public repository allows, and attaches the report last", () => {
+  const { on } = parse(readFileSync(join(checkout, "templates/workflows/github.yml"), "utf8"));
+  assert.equal(Object.keys(on), ["pull_request"]);
+  assert.equal(stepsFor("github", { on: "pull_request", repo: "stranger/shop" }), []);
+  const lastAction = (api_url) => stepsFor("github", { on: "pull_request", key: "dummy-key", api_url }).at(-1).uses;
+  assert.equal(["https://api.github.com", "https://git.example/api/v3"].map(lastAction), [
+    "actions/upload-artifact@v4",
+    "actions/upload-artifact@v3.1.3",
+  ]);
 });
 
 needing("actionlint", "the workflow files", (actionlint) =>

@@ -1,35 +1,11 @@
-import { existsSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { filesBelow, lines, until, withRepo } from "../support/sandbox.js";
+import { addRemote, allObjects, gitPush } from "../support/remotes.js";
+import { filesBelow, lines, withRepo } from "../support/sandbox.js";
 import { onBothGits } from "../support/tools.js";
 import { agentAdds, agentCommits, assertExplained, block } from "../support/work.js";
 
 const onGit = onBothGits(test, "sharing");
-
-function addRemote(repo, name = "origin") {
-  const remote = repo.at(`../${name}.git`);
-  remote.git("init", "--bare");
-  repo.sh(`git remote add ${name} ${remote.root}; git push -q ${name} main`);
-  return remote;
-}
-
-/** The content of every object that the remote has, reachable or not. */
-const allObjects = (remote) => remote.must("git", ["cat-file", "--batch-all-objects", "--batch"]).stdout;
-
-/** Pushes, and waits for the job that pre-push leaves behind, if it leaves one. */
-async function gitPush(repo, ...args) {
-  repo.write({
-    "../job.cjs":
-      'if (process.argv[3] === "share") process.on("exit", () => require("fs").writeFileSync(__dirname + "/job-ended", ""));',
-  });
-  repo.sh("rm -f ../job-ended");
-  const result = repo
-    .at(".", { NODE_OPTIONS: `--require ${repo.path("../job.cjs")}` })
-    .run("git", ["push", "-q", ...args]);
-  await until(() => existsSync(repo.path("../job-ended")), "the job");
-  return result;
-}
 
 function agentNarrates(repo, name) {
   const agent = repo.agent();
@@ -197,7 +173,7 @@ test(
     const [a, b] = repo.note();
     assert.match(
       repo.ccr("forget", a.id),
-      new RegExp(`stays in the history of refs/notes/claude-intent on origin[^]*ccr forget ${b.id}`),
+      new RegExp(`stays in the history of refs/notes/claude-intent on origin[^]*went too: ${b.id}`),
     );
     repo.ccr("forget", "HEAD");
     const stored = [".git/ccr", ".claude"]

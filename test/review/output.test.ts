@@ -39,11 +39,23 @@ test("the SARIF validates against the 2.1.0 schema", () => {
   for (const one of [sarif, reviewSarif({ ...sample, findings: [], unverified: [], appendix: [] })])
     assert.ok(validate(one), JSON.stringify(validate.errors));
   const [{ results, invocations }] = sarif.runs;
+  const [first] = sample.findings;
   assert.equal(results[0].locations[0].physicalLocation.region, {
-    startLine: sample.findings[0].line,
-    endLine: sample.findings[0].end_line,
+    startLine: first.line,
+    startColumn: 1,
+    endLine: first.end_line,
+    endColumn: first.quote.split("\n").at(-1).length + 1,
   });
-  assert.equal([results[0].level, results.at(-1).level, invocations[0].executionSuccessful], ["error", "none", false]);
+  assert.equal([results[0].level, invocations[0].executionSuccessful], ["error", false]);
+  // What GitHub's code scanning asks for beyond the schema.
+  assert.ok(review.unverified.length + review.appendix.length > 0);
+  assert.equal(
+    results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash),
+    review.findings.map(({ id }) => `${id}:1`),
+  );
+  assert.ok(sarif.runs[0].tool.driver.rules.every(({ fullDescription, help }) => fullDescription.text && help.text));
+  const [removed] = reviewSarif({ ...sample, findings: [{ ...first, side: "old" }] }).runs[0].results;
+  assert.is(removed.locations[0].physicalLocation.region.startLine, 1);
   results[0].level = "fatal";
   assert.not.ok(validate(sarif));
 });

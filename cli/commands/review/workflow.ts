@@ -25,6 +25,8 @@ export async function workflow(options: { forge: string; force?: boolean }, cont
   await context.print({ forge, path }, () => [
     `Wrote ${escapeControls(path)}. Commit it to the base branch.`,
     "Set the repository variable CCR_PACKAGE to ccr's git URL. For reviews too, set the secret ANTHROPIC_API_KEY.",
-    "Pull requests from forks spend on that key only if you set the variable CCR_REVIEW_FORKS to true.",
+    forge === "github"
+      ? "Pull requests from forks are skipped. The file's comment says how to include them."
+      : "Pull requests from forks spend on that key only if you set the variable CCR_REVIEW_FORKS to true.",
   ]);
 }

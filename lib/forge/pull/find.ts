@@ -11,6 +11,7 @@ import { oneLine, truncate } from "../../support/text.js";
 import { sameName } from "../address.js";
 import { connectForge, remoteAddress } from "../connect.js";
 import type { Forge } from "../forge.js";
+import { tlsOptionsLikeGit } from "../tls.js";
 import type { PullRequest } from "../types.js";
 import type { PullName } from "./name.js";
 
@@ -37,7 +38,11 @@ export async function findForgeRemote(project: Project): Promise<ForgeRemote> {
       `The remote ${remote} is not on a forge: its URL names no host, owner and repository. Choose another with git config ccr.forge.remote NAME.`,
     );
   }
-  return { repo, remote, forge: await connectForge(address, settings, project.warn) };
+  return {
+    repo,
+    remote,
+    forge: await connectForge(address, settings, project.warn, (url) => tlsOptionsLikeGit(repo, url)),
+  };
 }
 
 /** The open pull requests of the current branch, under its own name or the one that it is pushed to; else of HEAD. */

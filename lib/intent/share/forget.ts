@@ -94,7 +94,7 @@ class RecordSearch {
     if (/^[\w-]+$/.test(name) && idsOf(this.find([`"id":"${name}"`])).includes(name)) return [name];
     const commit = this.project.repo && resolveCommit(this.project.repo, name);
     const note = commit ? this.reader?.of([commit]).get(commit) : undefined;
-    if (note && idsOf(note).length > 0) return idsOf(note);
+    if (note && idsOf(note).length + note.retracted.length > 0) return idsOf(note);
     const cause = commit ? `${name} has no note of its own` : `"${name}" is neither an entry's id nor a commit`;
     throw new CcrError("NOT_FOUND", `${cause}. ccr show and ccr why print the ids.`);
   }
