@@ -75,13 +75,17 @@ test(
   "private text leaves the notes and their history at the first command, and none of it is lost",
   withProject((repo) => {
     const PRIVATE = /slow uploads|duplicate invoices|on a narrated|on a summary/;
-    const underRefs = () => repo.sh("git rev-list --objects --no-object-names --glob=refs/notes | git cat-file --batch");
+    const underRefs = () =>
+      repo.sh("git rev-list --objects --no-object-names --glob=refs/notes | git cat-file --batch");
     assert.match(underRefs(), PRIVATE);
     quietly(repo, "status");
     assert.not.match(underRefs(), PRIVATE);
     assert.match(underRefs(), "A story on declared reasons.");
     const { entries, story } = quietly(repo, "show", "narrated");
-    assert.equal([entries.at(-1).intent, story.arc.text], ["Keep slow uploads from timing out", "A story on a narrated reason."]);
+    assert.equal(
+      [entries.at(-1).intent, story.arc.text],
+      ["Keep slow uploads from timing out", "A story on a narrated reason."],
+    );
   }),
 );
 

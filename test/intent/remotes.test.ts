@@ -16,7 +16,10 @@ test(
     assert.match(repo.must("git", ["push", "-q", "public", "main"]).stderr, "ccr init --share public");
     repo.git("remote", "rename", "origin", "company");
     await gitPush(repo, "company", "main");
-    assert.equal([company, other].map((remote) => allObjects(remote).includes("Why a")), [true, false]);
+    assert.equal(
+      [company, other].map((remote) => allObjects(remote).includes("Why a")),
+      [true, false],
+    );
     assert.match(repo.git("config", "--get-all", "remote.company.fetch"), "refs/notes/remotes/company/");
     repo.ccr("init", "--share", "public");
     assert.equal(repo.json("status").shared_remotes, ["company", "public"]);
@@ -41,7 +44,9 @@ needing("ssh-keygen", "signed notes", () =>
     "pushed notes are signed when commits are",
     withRepo({}, (repo) => {
       const remote = addRemote(repo);
-      repo.sh("ssh-keygen -q -t ed25519 -N '' -f ~/key; git config gpg.format ssh; git config user.signingkey ~/key; git config commit.gpgsign true");
+      repo.sh(
+        "ssh-keygen -q -t ed25519 -N '' -f ~/key; git config gpg.format ssh; git config user.signingkey ~/key; git config commit.gpgsign true",
+      );
       for (const name of ["a", "b"]) {
         agentCommits(repo.at(".", NO_JOBS), name);
         repo.sh("git push -q origin main; ccr push");

@@ -24,4 +24,3 @@ export async function gitPush(repo, ...args) {
   await until(() => existsSync(repo.path("../job-ended")), "the job");
   return result;
 }
-
