@@ -25,8 +25,8 @@ export function commandName(): string {
 }
 
 /** Renames the commands in a text of ccr's own, such as "Run ccr live start". Never pass it a user's text. */
-export function withCommandName(text: string, name = commandName()): string {
-  return text.replace(/(?<![\w./-])ccr(?= (?:intent|brief|report|why|log|show|live|review|reflect)\b)/g, name);
+export function withCommandName(text: string): string {
+  return text.replace(/(?<![\w./-])ccr(?= (?:intent|brief|report|why|log|show|live|review|reflect)\b)/g, commandName);
 }
 
 /** For a session's start, where `ccr` is taken: it covers error messages and the plugin's skills, which say `ccr`. */

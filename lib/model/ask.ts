@@ -1,10 +1,16 @@
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { sum } from "../support/collections.js";
-import { CcrError, codeOf, messageOf } from "../support/errors.js";
+import { CcrError, codeOf, messageOf, type Warn } from "../support/errors.js";
+import { atExit } from "../support/exit.js";
+import { remove, writeAtomic } from "../support/files.js";
 import { runProgram, type ProgramResult } from "../support/run-program.js";
-import { parseJson } from "../support/schema.js";
+import { isRecord, parseJson } from "../support/schema.js";
 import { oneLine, truncate } from "../support/text.js";
+import { requireClient } from "./client.js";
+import { projectConnectionSettings, type ConnectionSettings } from "./project-settings.js";
 
 export interface Usage {
   /** Cached ones included. */
@@ -32,6 +38,8 @@ export interface ModelRequest<T> {
   budgetUsd?: number;
   /** Hears what each attempt cost, failed ones too. */
   onUsage?: (usage: Usage) => void;
+  /** Hears of a project's settings that the call does not follow. */
+  warn?: Warn;
 }
 
 const amount = z.catch(z.number(), 0);
@@ -59,15 +67,44 @@ const INHERITED =
 
 const NO_LOGIN = /not logged in|\/login|invalid api key|authenticat|API Error: 401/i;
 
-/** The setting holds against the user's own allow rules, and the mode turns every question into a refusal. */
-const READ_ONLY = [
-  "--tools=Read,Grep,Glob",
-  "--permission-mode=dontAsk",
-  `--settings=${JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true } })}`,
-];
+/** An @path in the prompt, such as in a diff, must stay text and not become an attachment. */
+const PINNED_ENV = { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" };
+
+/** What all attempts of one question share. */
+interface ClientCall {
+  client: string;
+  /** The path of a settings file, which overrides the user's. */
+  settings: string;
+  deadline: number;
+}
+
+function settingsOf({ folder }: ModelRequest<unknown>, project: ConnectionSettings): object {
+  return {
+    ...project,
+    env: { ...(project.env as object), ...PINNED_ENV },
+    verbose: false,
+    viewMode: "default",
+    // This holds against the user's own allow rules, and the mode dontAsk turns every question into a refusal.
+    ...(folder && { permissions: { blockReadsOutsideWorkingDirectories: true } }),
+  };
+}
+
+/** Settings may hold a key, so they go in a private file and not on the command line, which other users can read. */
+async function withSettings<T>(settings: object, work: (path: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "ccr-settings-"));
+  const cancelCleanUp = atExit(() => remove(folder));
+  try {
+    writeAtomic(join(folder, "settings.json"), JSON.stringify(settings), 0o600);
+    return await work(join(folder, "settings.json"));
+  } finally {
+    cancelCleanUp();
+    remove(folder);
+  }
+}
 
 function argumentsOf(
   { model, schema, system, folder }: ModelRequest<unknown>,
+  settings: string,
   budgetUsd: number | undefined,
 ): string[] {
   return [
@@ -75,9 +112,10 @@ function argumentsOf(
     // Safe mode loads no hook, skill or memory file, and yet keeps the user's login, unlike --bare.
     "--safe-mode",
     "--setting-sources=user",
+    `--settings=${settings}`,
     "--no-session-persistence",
     `--model=${model}`,
-    ...(folder ? READ_ONLY : ["--tools", ""]),
+    ...(folder ? ["--tools=Read,Grep,Glob", "--permission-mode=dontAsk"] : ["--tools", ""]),
     ...(system ? [`--system-prompt=${system}`] : []),
     ...(budgetUsd === undefined ? [] : [`--max-budget-usd=${budgetUsd.toFixed(6)}`]),
     "--output-format=json",
@@ -95,7 +133,7 @@ function usageOf({ usage, total_cost_usd }: Result): Usage {
 }
 
 function failureOf({ ending, stderr }: ProgramResult, result: Result | undefined): CcrError {
-  if (ending === "missing") return new CcrError("NO_CLAUDE", "claude is not on PATH");
+  if (ending === "missing") return new CcrError("NO_CLAUDE", "claude could not be started");
   if (ending === "timed-out") return new CcrError("MODEL_FAILED", "claude did not answer in time");
   if (result?.subtype === "error_max_budget_usd") return new CcrError("OVER_BUDGET", "the budget is spent");
   const said = truncate(oneLine(result?.result || stderr), 200);
@@ -108,20 +146,21 @@ function failureOf({ ending, stderr }: ProgramResult, result: Result | undefined
 async function run(
   question: ModelRequest<unknown>,
   prompt: string,
-  deadline: number,
+  { client, settings, deadline }: ClientCall,
   spent: Usage[],
 ): Promise<unknown> {
   const left = question.budgetUsd && question.budgetUsd - sum(spent, ({ cost_usd }) => cost_usd);
   if (left !== undefined && left < 1e-6) throw new CcrError("OVER_BUDGET", "the budget is spent");
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
-  const outcome = await runProgram("claude", argumentsOf(question, left), {
+  const outcome = await runProgram(client, argumentsOf(question, settings, left), {
     cwd: question.folder ?? tmpdir(),
-    // An @path in the prompt, such as in a diff, must stay text and not become an attachment.
-    env: { CLAUDE_CODE_MAX_RETRIES: "2", ...Object.fromEntries(inherited), CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" },
+    env: { CLAUDE_CODE_MAX_RETRIES: "2", ...Object.fromEntries(inherited), ...PINNED_ENV },
     input: prompt,
     deadlineMs: Math.max(deadline - Date.now(), 1),
   });
-  const result = Result.safeParse(parseJson(outcome.stdout)).data;
+  // Managed settings can turn verbose output on whatever ccr asks for. That is a list of all messages.
+  const messages = [parseJson(outcome.stdout)].flat();
+  const result = Result.safeParse(messages.findLast((message) => isRecord(message) && message.type === "result")).data;
   if (result) {
     spent.push(usageOf(result));
     question.onUsage?.(usageOf(result));
@@ -133,22 +172,33 @@ async function run(
 
 /** Asking again, or asking something else, would fail in the same way. */
 export function isHopeless(error: unknown): boolean {
-  return ["NO_CLAUDE", "NO_LOGIN"].includes(codeOf(error) ?? "");
+  return ["NO_CLAUDE", "OLD_CLAUDE", "NO_LOGIN", "BAD_SETTINGS"].includes(codeOf(error) ?? "");
 }
 
-/** The one way that ccr asks a model anything: `claude -p`, on the user's own login. */
-export async function askModel<T>(question: ModelRequest<T>): Promise<T> {
-  const deadline = Date.now() + question.deadlineMs;
+async function askWithRetries<T>(question: ModelRequest<T>, call: ClientCall): Promise<T> {
   const spent: Usage[] = [];
   let prompt = question.prompt;
   for (let attempt = 1; ; attempt++) {
     try {
-      return question.accept(await run(question, prompt, deadline, spent));
+      return question.accept(await run(question, prompt, call, spent));
     } catch (error) {
       const isFinal = isHopeless(error) || codeOf(error) === "OVER_BUDGET";
-      if (isFinal || attempt >= question.attempts || Date.now() >= deadline) throw error;
+      if (isFinal || attempt >= question.attempts || Date.now() >= call.deadline) throw error;
       if (codeOf(error) !== "MODEL_FAILED")
         prompt = `${question.prompt}\n\nYour last answer was refused: ${messageOf(error)}`;
     }
   }
+}
+
+/** Reading it takes several git commands, so a review does it once. */
+let connection: ConnectionSettings | undefined;
+
+/** The one way that ccr asks a model anything: `claude -p`, connected as `claude` in the working folder would be. */
+export async function askModel<T>(question: ModelRequest<T>): Promise<T> {
+  const deadline = Date.now() + question.deadlineMs;
+  const client = await requireClient({ withTools: question.folder !== undefined });
+  connection ??= projectConnectionSettings(process.cwd(), question.warn ?? (() => {}));
+  return withSettings(settingsOf(question, connection), (settings) =>
+    askWithRetries(question, { client, settings, deadline }),
+  );
 }

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
+import { describeModelFailure } from "../agents/model-failure.js";
 import type { Project } from "../git/project.js";
 import { askModel } from "../model/ask.js";
 import { fence } from "../model/fence.js";
-import { messageOf } from "../support/errors.js";
 import { redact } from "../support/redact.js";
 import { describeIssue } from "../support/schema.js";
 import { printableJson } from "../support/text.js";
@@ -40,8 +40,9 @@ export function askWithSchema<Answer, Result>(
     },
     deadlineMs: MODEL_DEADLINE_MS,
     attempts: 2,
+    warn,
   }).catch((error: unknown) => {
-    warn(`${failure}: ${messageOf(error)}`);
+    warn(`${failure}: ${describeModelFailure(error)}`);
     return null;
   });
 }

@@ -1,8 +1,10 @@
+import { describeModelFailure } from "../agents/model-failure.js";
 import type { Change } from "../change/change.js";
 import type { Project } from "../git/project.js";
+import { requireClient } from "../model/client.js";
 import { range } from "../support/collections.js";
 import { debug } from "../support/debug.js";
-import { describeFileError } from "../support/errors.js";
+import { CcrError, codeOf, describeFileError } from "../support/errors.js";
 import { hashId } from "../support/hash.js";
 import { pluralize } from "../support/text.js";
 import { ReviewerAnswer, Summary, Vote } from "./calls/answers.js";
@@ -27,9 +29,19 @@ import { saveRefuted } from "./store/dismissals.js";
 import { sortIntoSections, verdictAndTally } from "./verify/verdict.js";
 import { countVotes, type JudgedFinding } from "./verify/votes.js";
 
+/** This comes first, so that no check runs and no summary is paid for in vain. */
+async function refuseOldClient(): Promise<void> {
+  await requireClient({ withTools: true }).catch((error: unknown) => {
+    // Without any client, the checks and the saved answers still make a partial review.
+    if (codeOf(error) === "OLD_CLAUDE")
+      throw new CcrError("OLD_CLAUDE", `Nothing was reviewed: ${describeModelFailure(error)}`);
+  });
+}
+
 /** Reviews a Change. A model or a check that does not answer is no error: it makes the review partial. */
 export async function runReview(project: Project, change: Change, options: ReviewOptions = {}): Promise<Review> {
   const plan = planReview(project, change, options);
+  if (plan.axes.length > 0) await refuseOldClient();
   const copy = new ProjectCopy(project, change);
   try {
     return { ...(await new Pipeline(project, plan, options, copy).run()), warnings: [...project.warnings] };

@@ -4,16 +4,21 @@ import type { AgentInstaller, InstallState } from "../agents/agent.js";
 import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
 import type { Project } from "../git/project.js";
 import { notesFetchProblem, settingsThatPublishNotes, trackRemoteNotes } from "../git/remotes.js";
+import { git } from "../git/run.js";
 import { describeSharing, shareFailure } from "../intent/share/status.js";
 import { readManifest } from "../intent/store/manifest.js";
 import { updateRecord } from "../intent/sync.js";
+import { clientProblem, findClient } from "../model/client.js";
 import { REPORTS, statePath } from "../state/layout.js";
 import { isOffEverywhere, isOn } from "../state/switches.js";
 import { messageOf } from "../support/errors.js";
 import { folderAndParents } from "../support/file-paths.js";
 import { canAccess } from "../support/files.js";
+import { isOlderVersion } from "../support/versions.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
 import { install, installGlobally } from "./install.js";
+
+const MINIMUM_GIT = "2.30";
 
 export interface DoctorCheck {
   name: string;
@@ -48,11 +53,9 @@ export function agentHooksState(
 }
 
 function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResult {
-  for (const scope of [project, "global"] as const) {
-    const { disabledBy } = installer.inspect(scope);
-    const detail = `${installer.settingsPath(scope)} turns all hooks off`;
-    if (disabledBy) return problem(detail, `Remove "${disabledBy}" from it.`);
-  }
+  const { disabledBy } = installer.inspect(project);
+  if (disabledBy)
+    return problem(`turned off by ${disabledBy}`, "Remove that setting, or ask whoever manages that file.");
   const { state, scope } = agentHooksState(project, installer);
   if (state === "working") return ok(`installed (${scope})`);
   const repair = (): string | null | void => (scope === "global" ? installGlobally(project.warn) : install(project));
@@ -68,6 +71,22 @@ function checkGitHooks({ repo, root }: Project): CheckResult {
   if (state === "working") return ok("installed");
   const detail = `not installed, overwritten, or Node or ccr has moved: ${missing.join(", ")}`;
   return repairable(detail, () => installGitHooks(repo));
+}
+
+async function checkClientVersion(): Promise<CheckResult> {
+  const client = await findClient();
+  if (!client)
+    return warning("claude was not found, so ccr cannot ask a model", "Install Claude Code, or put it on PATH.");
+  const fault = clientProblem(client, { withTools: true });
+  return fault ? problem(fault, "Run claude update, or install it again.") : ok(`${client.version}, at ${client.path}`);
+}
+
+function checkGitVersion({ repo }: Project): CheckResult {
+  const version = repo && /\d+\.\d+(\.\d+)?/.exec(git(repo, ["version"]))?.[0];
+  if (!version) return ok("not used here");
+  return isOlderVersion(version, MINIMUM_GIT)
+    ? problem(`${version}, and ccr needs ${MINIMUM_GIT} or later`, "Upgrade git.")
+    : ok(version);
 }
 
 function checkSwitch({ stateDir }: Project): CheckResult {
@@ -103,7 +122,7 @@ function checkNotesFetch({ repo }: Project): CheckResult {
   return problem ? repairable(problem, () => trackRemoteNotes(repo, true)) : ok("in order");
 }
 
-const CHECKS: Record<string, (project: Project) => CheckResult> = {
+const CHECKS: Record<string, (project: Project) => CheckResult | Promise<CheckResult>> = {
   Recording: checkSwitch,
   ...Object.fromEntries(
     INSTALLERS.map((one) => [`${one.title} hooks`, (project: Project) => checkAgentHooks(project, one)]),
@@ -113,6 +132,8 @@ const CHECKS: Record<string, (project: Project) => CheckResult> = {
   Manifest: checkManifest,
   "Fetching notes": checkNotesFetch,
   Sharing: checkSharing,
+  "git version": checkGitVersion,
+  "Claude Code version": checkClientVersion,
 };
 
 /** With `fix`, repairs what it can and reports the state after that. */
@@ -120,9 +141,9 @@ export async function runChecks(project: Project, fix: boolean): Promise<DoctorC
   const checks: DoctorCheck[] = [];
   for (const [name, check] of Object.entries(CHECKS)) {
     try {
-      const found = check(project);
+      const found = await check(project);
       const advice = fix ? await found.repair?.() : undefined;
-      const { status, detail, fix: todo } = fix && found.repair ? check(project) : found;
+      const { status, detail, fix: todo } = fix && found.repair ? await check(project) : found;
       if (status !== found.status) checks.push({ name, status, detail: `${detail} (mended)`, fix: todo });
       else checks.push({ name, status, detail, fix: typeof advice === "string" ? advice : todo });
     } catch (error) {

@@ -1,5 +1,9 @@
 import { Argument, Option, type Command } from "commander";
+import { refuseInAgentSandbox } from "../../../lib/agents/sandbox.js";
 import { commandsOf } from "../../define.js";
+
+/** These only add to the review's log. They must work there, since a backtick in their text keeps them in the sandbox. */
+const WORK_IN_SANDBOX = ["reply", "ask", "answer"];
 
 function defineUserCommands(live: Command): void {
   const add = commandsOf(live);
@@ -63,6 +67,9 @@ export function defineLive(program: Command): void {
     .command("live")
     .description("review uncommitted work in the browser, with Claude answering your comments")
     .addHelpText("after", "\nExample:\n  ccr live start");
+  live.hook("preAction", (_live, command) => {
+    if (!WORK_IN_SANDBOX.includes(command.name())) refuseInAgentSandbox("run or reach the review's server");
+  });
   defineUserCommands(live);
   defineAgentCommands(live);
   commandsOf(live)(

@@ -1,3 +1,4 @@
+import { isInAgentSandbox } from "../../../lib/agents/sandbox.js";
 import { parseAsk } from "../../../lib/live/agent/ask.js";
 import { addReply, validateText } from "../../../lib/live/agent/reply.js";
 import { LIVE_LIMITS } from "../../../lib/live/limits.js";
@@ -26,7 +27,9 @@ export async function textOrStdin(argument: string): Promise<string> {
 async function sendMessage(thread: string, body: MessageBody & { by: "agent" }, context: Context): Promise<void> {
   const { listing, log } = findByThread(thread);
   const message = await addReply(log, thread, body);
-  await ensureServer(listing, context.warn).catch((error: Error) => context.warn(error.message));
+  // A server would end with the sandbox. The listener, which runs outside it, starts one if need be.
+  if (!isInAgentSandbox())
+    await ensureServer(listing, context.warn).catch((error: Error) => context.warn(error.message));
   await context.print({ thread: normalizeId(thread), message }, () => ["ok"]);
 }
 

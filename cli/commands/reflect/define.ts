@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { refuseInAgentSandbox } from "../../../lib/agents/sandbox.js";
 import { collect, commandsOf } from "../../define.js";
 
 const TARGETS_HELP = `
@@ -118,5 +119,6 @@ export function defineReflect(program: Command): void {
   reflect.allowExcessArguments().hook("preAction", (_reflect, command) => {
     const [word] = command === reflect ? reflect.args : [];
     if (word) reflect.error(`error: unknown command '${word}'`);
+    if (command.name() !== "detect") refuseInAgentSandbox("write the queue of lessons");
   });
 }

@@ -1,3 +1,4 @@
+import { withCommandName } from "../../../lib/agents/command-name.js";
 import { currentSession } from "../../../lib/agents/current.js";
 import type { Project } from "../../../lib/git/project.js";
 import { reasonsOf } from "../../../lib/reflect/lessons/reasons.js";
@@ -44,7 +45,11 @@ const AGENT_INSTRUCTIONS =
 function closingLines(key: OfferList["key"], dryRun: boolean): string[] {
   if (dryRun) return ["This was a dry run: nothing was written, and nothing can be accepted from it."];
   const instructions = currentSession() ? ["", AGENT_INSTRUCTIONS] : [];
-  return ["Nothing is written until you accept it.", ...COMMANDS[key], ...instructions];
+  return [
+    "Nothing is written until you accept it.",
+    ...COMMANDS[key].map((line) => withCommandName(line)),
+    ...instructions,
+  ];
 }
 
 /** Asks about each offer at a terminal. Otherwise it lists them, with the commands to accept or skip them. */

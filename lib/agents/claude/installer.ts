@@ -4,8 +4,9 @@ import { mainWorkTreeRoot } from "../../git/locate.js";
 import { userStateFolder } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";
 import type { AgentInstaller, InstallScope } from "../agent.js";
-import { installSkills, uninstallSkills } from "../skills.js";
+import { installSkills, isOwnSkill, uninstallSkills } from "../skills.js";
 import { claudeFolder, LOCAL_SETTINGS } from "./folders.js";
+import { hooksDisabledBy } from "./hook-switches.js";
 import { inspectSettings, installSettings, uninstallSettings, type SettingsFile } from "./settings.js";
 
 function settingsOf(scope: InstallScope): SettingsFile {
@@ -16,10 +17,18 @@ function settingsOf(scope: InstallScope): SettingsFile {
 
 const skillsFolder = (scope: InstallScope): string => join(dirname(settingsOf(scope).path), "skills");
 
+/** A skill wins over a built-in command of the same name. */
+export function hidesBuiltInReview(scope: InstallScope): boolean {
+  return isOwnSkill(join(skillsFolder(scope), "code-review"));
+}
+
 export const claudeInstaller: AgentInstaller = {
   title: "Claude Code",
   settingsPath: (scope) => settingsOf(scope).path,
-  inspect: (scope) => inspectSettings(settingsOf(scope)),
+  inspect: (scope) => ({
+    ...inspectSettings(settingsOf(scope)),
+    disabledBy: scope === "global" ? null : hooksDisabledBy(scope),
+  }),
 
   install(scope, warn) {
     if (scope !== "global" && scope.repo && isTracked(scope.repo, LOCAL_SETTINGS)) {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod/mini";
@@ -20,6 +20,7 @@ import type { InstalledHooks } from "../agent.js";
 import { editJson } from "../edit-json.js";
 import { isOutdated, quotedPaths } from "../hook-command.js";
 import { ALLOW_RULES, CLAUDE_HOOKS, hookCommand, hookGroups, isOwnCommand } from "./hook-list.js";
+import { enablesPlugin } from "./hook-switches.js";
 
 const Group = z.looseObject({ hooks: z.optional(z.array(z.looseObject({ command: z.optional(z.unknown()) }))) });
 const Settings = z.looseObject({
@@ -130,19 +131,18 @@ export function uninstallSettings(file: SettingsFile): void {
   remove(backupPath(file));
 }
 
-export function inspectSettings({ path }: SettingsFile): InstalledHooks {
-  const settings = readSettings(path);
+export function inspectSettings({ path }: SettingsFile): Omit<InstalledHooks, "disabledBy"> {
+  // In Claude Code's sandbox, a device stands in for a settings file that does not exist.
+  const settings = ifPresent(() => statSync(path))?.isCharacterDevice() ? {} : readSettings(path);
   const commands = ownCommands(settings);
   const current = CLAUDE_HOOKS.map(({ name }) => hookCommand(name));
   const outdated = commands.some((command) => isOutdated(command, packagePath("hooks/claude.sh"), current));
   const complete =
     commands.length === CLAUDE_HOOKS.length && ALLOW_RULES.every((rule) => settings.permissions?.allow?.includes(rule));
   const works = (complete || outdated) && commands.flatMap(quotedPaths).every(existsSync);
-  const plugins = Object.entries(Object(settings.enabledPlugins) as object);
   return {
     state: commands.length === 0 ? "absent" : works ? "working" : "broken",
     outdated,
-    disabledBy: settings.disableAllHooks === true ? "disableAllHooks" : null,
-    pluginEnabled: plugins.some(([name, on]) => name.startsWith("ccr@") && on === true),
+    pluginEnabled: enablesPlugin(settings),
   };
 }

@@ -1,3 +1,4 @@
+import { withCommandName } from "../../agents/command-name.js";
 import { CcrError } from "../../support/errors.js";
 import { escapeControls, oneLine, splitLines, truncate } from "../../support/text.js";
 import { normalizeId } from "../store/find.js";
@@ -55,7 +56,9 @@ function nextSteps({ summary, threads, open_questions, answers }: Feedback): str
     "Make the changes that the user asked for. Before each thread's edits run: ccr intent 'why' --beat 'title' --thread THREAD",
     threads.some(({ branch }) => branch !== null) && "Fix a thread that names a branch on that branch, then restack.",
     "When done, run ccr live start to show the user the next version.",
-  ].filter((step) => step !== false);
+  ]
+    .filter((step) => step !== false)
+    .map((step) => withCommandName(step));
 }
 
 /** `status` is the review's current one. Next steps are printed only when it lets the agent edit. */

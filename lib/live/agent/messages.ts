@@ -1,13 +1,15 @@
 // The messages for the agent. They are short because each one costs tokens every time it is sent.
+import { commandName, withCommandName } from "../../agents/command-name.js";
 import { escapeControls, splitLines } from "../../support/text.js";
 import { formatThreadLocation, type Thread, type ThreadMessage } from "../store/review.js";
 import type { ReviewUpdate } from "./listen.js";
 
-const HOW_TO_REPLY = [
-  "Answer each comment in its thread, briefly, then end your turn. Change no file until the review is submitted.",
-  "  ccr live reply THREAD 'Markdown' [--kind question]   (default kind: clarification)",
-  `  ccr live ask THREAD '{"header":"…","question":"…","options":[{"label":"…","description":"…","code" or "markdown":"preview"},…]}'   (to offer a choice)`,
-];
+const howToReply = (): string[] =>
+  [
+    "Answer each comment in its thread, briefly, then end your turn. Change no file until the review is submitted.",
+    "  ccr live reply THREAD 'Markdown' [--kind question]   (default kind: clarification)",
+    `  ccr live ask THREAD '{"header":"…","question":"…","options":[{"label":"…","description":"…","code" or "markdown":"preview"},…]}'   (to offer a choice)`,
+  ].map((line) => withCommandName(line));
 
 export const AFTER_START =
   "Give the user this URL and end your turn. Their comments will wake you; do not poll. Edits are denied until they submit.";
@@ -15,7 +17,7 @@ export const AFTER_START =
 export function editDeniedMessage(review: string, url: string): string {
   return (
     `The user is reviewing your changes (live review ${review}, ${url}), so edits are denied until they press Submit or close it. ` +
-    "Do not change files any other way. Answer their comments with ccr live reply, or end your turn: you will be woken."
+    `Do not change files any other way. Answer their comments with ${commandName()} live reply, or end your turn: you will be woken.`
   );
 }
 
@@ -51,16 +53,15 @@ export function threadLines(thread: Thread): string[] {
 
 export function updateLines({ review, status, threads }: ReviewUpdate): string[] {
   if (status === "submitted") {
-    return [`Live review ${review} was submitted, so edits are allowed. Run: ccr live feedback ${review}`];
+    return [`Live review ${review} was submitted, so edits are allowed. Run: ${commandName()} live feedback ${review}`];
   }
   const hasComment = threads.some(({ messages }) => messages.some(({ kind }) => kind === "comment"));
-  const afterPicksOnly =
-    "Reply (ccr live reply THREAD '…') only if something is unclear. End your turn; change no file yet.";
-  return [`Live review ${review}:`, ...threads.flatMap(threadLines), ...(hasComment ? HOW_TO_REPLY : [afterPicksOnly])];
+  const afterPicksOnly = `Reply (${commandName()} live reply THREAD '…') only if something is unclear. End your turn; change no file yet.`;
+  return [`Live review ${review}:`, ...threads.flatMap(threadLines), ...(hasComment ? howToReply() : [afterPicksOnly])];
 }
 
 /** Tells a new or cleared session about the open review, and repeats the comments that have no answer. */
 export function openReviewReminder(review: string, unanswered: readonly Thread[]): string {
   const prefix = `Live review ${review} is open: edits are denied until the user submits it.`;
-  return [prefix, ...unanswered.flatMap(threadLines), ...(unanswered.length > 0 ? HOW_TO_REPLY : [])].join("\n");
+  return [prefix, ...unanswered.flatMap(threadLines), ...(unanswered.length > 0 ? howToReply() : [])].join("\n");
 }

@@ -1,3 +1,4 @@
+import { withCommandName } from "../../agents/command-name.js";
 import { CcrError } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
 import { LIVE_LIMITS } from "../limits.js";
@@ -14,7 +15,8 @@ const NEXT_STEP = {
 
 export function requireOpen(review: LiveReview): void {
   const status = review.status();
-  if (status !== "open") throw new CcrError("CONFLICT", `Review ${review.id} is ${status}. ${NEXT_STEP[status]}`);
+  if (status !== "open")
+    throw new CcrError("CONFLICT", `Review ${review.id} is ${status}. ${withCommandName(NEXT_STEP[status])}`);
 }
 
 /** Checks a text's length and redacts it for storage. `subject` is what an error calls the text. */

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
+import { describeModelFailure } from "../../agents/model-failure.js";
 import type { Project } from "../../git/project.js";
 import { askModel, isHopeless } from "../../model/ask.js";
 import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
@@ -29,12 +30,6 @@ export interface ModelCall<T> {
 
 /** The share of a budget that reviewers may spend. The rest is kept for the verifiers. */
 const REVIEWERS_SHARE = 0.8;
-
-const ADVICE: Record<string, string> = {
-  NO_CLAUDE: "Install Claude Code.",
-  NO_LOGIN: "Run claude and log in, or set ANTHROPIC_API_KEY.",
-  OVER_BUDGET: "Raise --budget, or run it again to go on.",
-};
 
 /** SHA-256 and not `idOf`, because the code under review could be written to collide with another key. */
 export function cacheKey(value: unknown): string {
@@ -85,8 +80,11 @@ export class ModelCalls {
       this.save(path, { answer, settled: suppressed });
       return answer;
     } catch (error) {
-      const advice = ADVICE[codeOf(error) ?? ""] ?? "Run it again: finished calls are not repeated.";
-      const message = `${redact(messageOf(error)).replace(/\.$/, "")}. ${advice}`;
+      const advice =
+        codeOf(error) === "OVER_BUDGET"
+          ? "Raise --budget, or run it again to go on."
+          : "Run it again: finished calls are not repeated.";
+      const message = redact(describeModelFailure(error, advice));
       if (kind !== "summary") this.failures.push({ step, message });
       else if (!this.fatalError) this.project.warn(`The review has no summary: ${redact(messageOf(error))}.`);
       this.options.onProgress?.(`${step}: no answer`);
@@ -114,6 +112,7 @@ export class ModelCalls {
         deadlineMs: Math.min(this.project.config.review.callSeconds * 1000, this.deadline - startedAt),
         attempts: kind === "summary" ? 1 : 2,
         budgetUsd: this.budget > 0 ? allowed - this.usage.cost_usd : undefined,
+        warn: this.project.warn,
         onUsage: (usage) => {
           this.usage.calls++;
           for (const key of ["input_tokens", "output_tokens", "cost_usd"] as const) this.usage[key] += usage[key];
