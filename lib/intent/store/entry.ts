@@ -24,6 +24,14 @@ const Span = z.looseObject({
   formats: z.optional(z.boolean()),
   /** Entries whose lines these lines replaced. */
   earlier: z.optional(z.array(z.string())),
+  /** Two characters for `before` and for each added line: its indentation, and the brackets that have a meaning. */
+  layout: z.optional(z.string()),
+  /** The file that the lines are in, if they were moved out of the entry's. */
+  file: z.optional(z.string().check(z.maxLength(4096))),
+  /** A line with a secret is among them. It has the fingerprint of its redacted text. */
+  redacted: z.optional(z.boolean()),
+  /** The entry wrote the line, but the diff pairs it with an older line of the same text. */
+  rewritten: z.optional(z.boolean()),
 });
 export type Span = z.output<typeof Span>;
 
