@@ -14,6 +14,8 @@ import type { ShellEdit } from "./shell-edits.js";
 export interface Revision {
   id: string;
   reason: Reason;
+  /** The entry's declared reason, where the transcript has shown that it may not fit. */
+  doubts?: string;
 }
 
 /** What one ingest recorded for one project. */

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { withCommandName } from "../../agents/command-name.js";
 import { unique } from "../../support/collections.js";
 import { escapeControls, truncate } from "../../support/text.js";
 import type { Session } from "./session.js";
@@ -21,6 +22,8 @@ export function askForMissingReasons(session: Session, root: string): string | n
   const more = files.length > MAX_NAMED_FILES ? ` and ${files.length - MAX_NAMED_FILES} more` : "";
   return (
     `No reason is recorded for your edits to ${files.slice(0, MAX_NAMED_FILES).join(", ")}${more}. ` +
-    "Run ccr intent 'why' --beat 'title' --file FILE (repeat --file; a folder works too) once for each reason, then stop."
+    withCommandName(
+      "Run ccr intent 'why' --beat 'title' --file FILE (repeat --file; a folder works too) once for each reason, then stop.",
+    )
   );
 }

@@ -1,0 +1,65 @@
+// Decides what each turn is for: the plan that it carries out, else what the person asked.
+import { hashId } from "../../support/hash.js";
+import { LIMITS } from "../../support/limits.js";
+import { cleanProse } from "../store/entry.js";
+import type { Goal } from "../store/goal.js";
+import { hashWords, hasWord, type WordHashes } from "../text/names.js";
+import { isPlan, readPlan } from "../text/plan.js";
+import { CHANGE_OF_SUBJECT, firstSentences, subjectWords } from "../text/prose.js";
+import { asksToCommit, isBareReply, requestText } from "../text/request.js";
+
+const MAX_GOAL_CHARS = 600;
+const PART_OF_PLAN =
+  /\b(?:(?:the|this|that|your|our) plan|(?:step|phase|part|task|item)s? #?\d|(?:next|remaining|last|other) (?:step|phase|part)s?)\b/i;
+
+/** The part of a session's state that is about goals. */
+export interface GoalState {
+  id: string;
+  /** The goal of the current turn. */
+  goal?: Goal | null;
+  /** The person has asked to commit its work, so a later "yes" answers something else. */
+  isGoalDone?: boolean;
+  /** The latest plan, which a later turn may come back to, and the words that it is about. */
+  plan?: { goal: Goal; words: WordHashes } | null;
+}
+
+function newGoal({ id }: GoalState, timeMs: number, { source, title, text }: Omit<Goal, "id">): Goal | null {
+  // Secrets are hidden before the cut, which could leave half of one.
+  const short = firstSentences(cleanProse(text) ?? "", MAX_GOAL_CHARS);
+  // An entry shares its goal's id, so that must tell nothing of the text.
+  const goalId = hashId(id, source, String(timeMs));
+  return short === "" ? null : { id: goalId, source, title: cleanProse(title, LIMITS.beatChars), text: short };
+}
+
+export function adoptPlan(state: GoalState, plan: string, timeMs: number): void {
+  const goal = newGoal(state, timeMs, { source: "plan", ...readPlan(plan) });
+  if (!goal) return;
+  state.plan = { goal, words: hashWords(subjectWords(plan.slice(0, 20_000))) };
+  Object.assign(state, { goal, isGoalDone: false });
+}
+
+/** Whether a request points at a part of the plan, or is mostly in the plan's own words. */
+function continuesPlan({ goal, isGoalDone, plan }: GoalState, request: string): boolean {
+  if (!plan || CHANGE_OF_SUBJECT.test(request)) return false;
+  if (PART_OF_PLAN.test(request)) return true;
+  const words = subjectWords(request);
+  const known = words.filter((word) => hasWord(plan.words, word)).length;
+  return goal?.id === plan.goal.id && !isGoalDone && known >= words.length / 2;
+}
+
+/** Sets the goal for a person's prompt. `typed` is the part of it that they wrote. */
+export function adoptPrompt(state: GoalState, typed: string, timeMs: number, keepsRequests: boolean): void {
+  if (isPlan(typed)) return adoptPlan(state, typed, timeMs);
+  const text = requestText(typed);
+  // With a paste or a slash command, "fix this" is about that, and not about the turn before.
+  const hasMore = text === "" || typed.startsWith("/") || typed.trim().includes("\n");
+  if (isBareReply(text) && !PART_OF_PLAN.test(text)) {
+    if (hasMore || (state.isGoalDone && !asksToCommit(text) && state.goal?.source !== "plan")) state.goal = null;
+    state.isGoalDone = asksToCommit(text);
+    return;
+  }
+  if (continuesPlan(state, text)) state.goal = state.plan?.goal;
+  else if (!isBareReply(text))
+    state.goal = keepsRequests ? newGoal(state, timeMs, { source: "request", title: null, text }) : null;
+  state.isGoalDone = false;
+}
