@@ -26,6 +26,8 @@ export interface Review {
   files: string[];
   /** The ids of the entries whose reasons a model was given. */
   reasons: string[];
+  /** The ids of the goals that a model was given. Release 0.2.0 saved none. */
+  goals?: string[];
   axes: AxisResult[];
   skipped: { files: SkippedItem[]; axes: SkippedItem[] };
   failures: { step: string; message: string }[];

@@ -104,6 +104,7 @@ class Pipeline {
       ...sections,
       files,
       reasons: plan.reasons.map(({ id }) => id),
+      goals: plan.goals.map(({ id }) => id),
       axes: answers.map(({ result }) => result),
       skipped: plan.skipped,
       failures,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { Goal } from "../../intent/store/goal.js";
 import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";
@@ -19,7 +20,9 @@ export interface SavedReview {
   /** The diff. */
   files: ChangedFile[];
   /** The entries whose reasons a model saw. A finding may repeat a reason that must not be shared. */
-  entries: Pick<ShownEntry, "id" | "source" | "via">[];
+  entries: (Pick<ShownEntry, "id" | "source" | "via"> & { goal?: string | null })[];
+  /** The goals that a model saw, without their text. */
+  goals?: Pick<Goal, "id" | "source">[];
   /** The git tree or commit that was reviewed, from which a later delta starts. */
   tree: string | null;
 }
@@ -38,9 +41,15 @@ export function toSavedReview(
   earlier?: SavedReview,
 ): SavedReview {
   const [paths, reasons] = [new Set(review.files), new Set(review.reasons)];
-  const seen = change.entries.filter(({ id }) => reasons.has(id)).map(({ id, source, via }) => ({ id, source, via }));
+  const seen = change.entries
+    .filter(({ id }) => reasons.has(id))
+    .map(({ id, source, via, goal }) => ({ id, source, via, goal }));
   const entries = [...(earlier?.entries ?? []).filter(({ id }) => !reasons.has(id)), ...seen];
-  return { review, name, files: change.files.filter(({ path }) => paths.has(path)), entries, tree };
+  const seenGoals = change.goals
+    .filter(({ id }) => review.goals?.includes(id))
+    .map(({ id, source }) => ({ id, source }));
+  const goals = [...(earlier?.goals ?? []), ...seenGoals];
+  return { review, name, files: change.files.filter(({ path }) => paths.has(path)), entries, goals, tree };
 }
 
 export function saveReview(place: ProjectLocation, saved: SavedReview): void {
