@@ -67,7 +67,7 @@ allow_own_command() {
   double='\\"[^"\\$`!]*\\"'
   apostrophe="[\\][\\]'"
   arguments="( ($plain|$single|$double|$apostrophe)*)?"
-  allowed="ccr intent$arguments|ccr live start|ccr live reply$arguments|ccr live ask$arguments|ccr live answer$arguments|ccr live feedback$arguments|ccr review wait$arguments|ccr review show$arguments"
+  allowed="(ccr|claude-code-reviewer) (intent$arguments|live start|live reply$arguments|live ask$arguments|live answer$arguments|live feedback$arguments|review wait$arguments|review show$arguments)"
   grep -Eq "[{,]\"command\":\"($allowed)\"[,}]" || return 0
   echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
 }

@@ -54,12 +54,18 @@ export interface AgentRuntime {
 export interface Agent extends AgentRuntime {
   /** Stored with each session. */
   name: string;
-  /** The `tool` of an entry that a shell command made. */
+  /** The `tool` of an entry that a shell command made, where its event names none. */
   shellTool: string;
   /** Empty for a payload that is not this agent's, or that ccr cannot use. */
   parsePayload(payload: unknown): AgentEvent[];
+  /** Whether the payload is surely this agent's. Other agents run Claude Code's hooks too. */
+  sentPayload(payload: unknown): boolean;
   /** Whether the agent itself wrote this prompt, though it passes for the person's. */
   isGeneratedPrompt(text: string): boolean;
+  /** A prompt without what the client or an editor added. Null if it asks for no work. */
+  typedText(prompt: string): string | null;
+  /** A transcript's prompts, text and calls, newest first. It reads only as far back as its caller goes. */
+  readBackwards(transcript: string): Iterator<TranscriptItem>;
   /** The sessions that began in `root` or below it. */
   pastSessions(root: string): PastSession[];
   /** A session's transcript, and then those of its subagents. */

@@ -29,8 +29,20 @@ export interface PatchedFile {
 /** A file before and after an editing tool, with `before` null for a new file; or a patch, if the agent gave no more. */
 export type FileEdit = { path: string; before: string | null; after: string } | PatchedFile;
 
-interface ShellCall {
+/** A tool that is neither the agent's editor nor its shell, such as an MCP server's. */
+export interface ExternalTool {
+  /** Its own name, such as "write_file". */
+  action: string;
+  /** The values in its input that may be paths. */
+  paths: string[];
+}
+
+/** A call that may change files without saying which: a shell command, or an `external` tool with an empty `command`. */
+export interface ShellCall {
   call: string;
+  tool?: string;
+  dialect?: "powershell";
+  external?: ExternalTool;
   command: string;
   description: string | null;
 }

@@ -14,6 +14,11 @@ export function parsePayload(payload: unknown): AgentEvent[] {
   return AGENTS.map((agent) => agent.parsePayload(payload)).find((events) => events.length > 0) ?? [];
 }
 
+/** Whether an agent that ccr knows sent this payload, so that failing to read it is a fault. */
+export function isFromKnownAgent(payload: unknown): boolean {
+  return AGENTS.some((agent) => agent.sentPayload(payload));
+}
+
 /** Every agent's sessions that began in `root` or below it, the latest first. */
 export function pastSessions(root: string): PastSession[] {
   return AGENTS.flatMap((agent) => agent.pastSessions(root)).sort((a, b) => b.modifiedMs - a.modifiedMs);

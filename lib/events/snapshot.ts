@@ -5,6 +5,7 @@ import { fromShellPath, realPath } from "../support/file-paths.js";
 import { ifPresent, readText } from "../support/files.js";
 import { LIMITS } from "../support/limits.js";
 import { splitLines } from "../support/text.js";
+import { movedPath, type FolderMove } from "./moved.js";
 import type { SpooledEvent } from "./spool.js";
 
 /** What hooks/snapshot.sh saw at the time of an event. Paths are absolute and real. */
@@ -18,10 +19,10 @@ export interface FileSnapshot {
   copies: Map<string, Buffer | null>;
 }
 
-export function readSnapshot({ stem }: SpooledEvent): FileSnapshot {
+export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = null): FileSnapshot {
   // <work tree> LF <commit> LF, or less outside a repository and before the first commit
   const [top, head] = splitLines(readText(`${stem}.head`) ?? "");
-  const root = top ? realPath(top) : null;
+  const root = top ? realPath(movedPath(top, move)) : null;
 
   const copies = new Map<string, Buffer | null>();
   // <number of the copy, or - for no file> SP <path>
@@ -29,7 +30,7 @@ export function readSnapshot({ stem }: SpooledEvent): FileSnapshot {
     const [, number, path] = /^(\d+|-) (.+)$/.exec(line) ?? [];
     const bytes = number === "-" ? null : (ifPresent(() => readFileSync(`${stem}.${number}`)) ?? undefined);
     if (!path || bytes === undefined || (bytes && bytes.length >= LIMITS.snapshotBytes)) continue;
-    copies.set(realPath(resolve(fromShellPath(path))), bytes);
+    copies.set(realPath(movedPath(resolve(fromShellPath(path)), move)), bytes);
   }
 
   // XY SP <path> NUL

@@ -75,3 +75,13 @@ export function isRebasing(repo: Repo): boolean {
 export function mainWorkTreeRoot({ root, repo }: ProjectLocation): string {
   return repo && basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : root;
 }
+
+/** The root of the repository's work tree that has this `workTreeName`. Null if there is none. */
+export function workTreeRootNamed(location: ProjectLocation, name: string): string | null {
+  const { repo, root } = location;
+  if (!repo) return null;
+  if (name === workTreeName(location)) return root;
+  if (name === "") return basename(repo.commonDir) === ".git" ? dirname(repo.commonDir) : null;
+  const dotGit = readText(join(repo.commonDir, name, "gitdir"))?.trim();
+  return dotGit ? realPath(dirname(resolve(repo.commonDir, name, dotGit))) : null;
+}

@@ -2,10 +2,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { ALLOWED_COMMANDS, hookGroups } from "../../lib/agents/claude/hook-list.js";
 import { packagePath } from "../../lib/support/package-path.js";
+import { COMMAND_NAMES } from "../../lib/agents/command-name.js";
 
 export function pluginFiles() {
   const hooks = hookGroups((name) => `set -- ${name} plugin "\${CLAUDE_PLUGIN_ROOT}/hooks"; . "$3/claude.sh"`);
-  const pattern = ALLOWED_COMMANDS.map((command) => command.replace(" *", "$arguments")).join("|");
+  const commands = ALLOWED_COMMANDS.map((command) => command.replace(" *", "$arguments")).join("|");
+  const pattern = `(${COMMAND_NAMES.join("|")}) (${commands})`;
   const script = readFileSync(packagePath("hooks/claude.sh"), "utf8");
   return {
     "hooks/hooks.json": `${JSON.stringify({ hooks }, null, 2)}\n`,

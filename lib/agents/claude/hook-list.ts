@@ -2,9 +2,12 @@
 import { hashId } from "../../support/hash.js";
 import { packagePath } from "../../support/package-path.js";
 import { shellQuote } from "../../support/text.js";
+import { COMMAND_NAMES } from "../command-name.js";
 
 /** Such a hook waits in the background while a live review can stay open, and wakes the agent by exiting 2. */
 const WAKES = { asyncRewake: true, timeout: 25 * 3600 };
+
+const SHELLS = ["Bash", "PowerShell"];
 
 interface ClaudeHook {
   event: string;
@@ -30,23 +33,35 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
   { event: "SessionEnd", name: "session-end", options: { timeout: 30 } },
   { event: "SessionStart", name: "listen", options: WAKES },
   // A turn that is interrupted has no Stop. A listener at each prompt would slow those that have no review.
-  { event: "PostToolUse", matcher: "Bash", name: "listen", options: { ...WAKES, if: "Bash(ccr live *)" } },
+  ...SHELLS.flatMap((shell) =>
+    COMMAND_NAMES.map((command) => ({
+      event: "PostToolUse",
+      matcher: shell,
+      name: "listen",
+      options: { ...WAKES, if: `${shell}(${command} live *)` },
+    })),
+  ),
   { event: "Stop", name: "listen", options: WAKES },
 ];
 
 /** What the agent runs outside a skill's own turn. None spends tokens, runs the project's code or ends a review. */
 export const ALLOWED_COMMANDS = [
-  "ccr intent *",
-  "ccr live start",
-  "ccr live reply *",
-  "ccr live ask *",
-  "ccr live answer *",
-  "ccr live feedback *",
-  "ccr review wait *",
-  "ccr review show *",
+  "intent *",
+  "live start",
+  "live reply *",
+  "live ask *",
+  "live answer *",
+  "live feedback *",
+  "review wait *",
+  "review show *",
 ];
 
-export const ALLOW_RULES = [...ALLOWED_COMMANDS.map((command) => `Bash(${command})`), "Skill(ccr-why)"];
+export const ALLOW_RULES = [
+  ...SHELLS.flatMap((shell) =>
+    COMMAND_NAMES.flatMap((name) => ALLOWED_COMMANDS.map((command) => `${shell}(${name} ${command})`)),
+  ),
+  "Skill(ccr-why)",
+];
 
 type HookGroups = Record<string, { matcher?: string; hooks: { type: string; command: string }[] }[]>;
 

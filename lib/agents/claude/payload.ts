@@ -21,6 +21,11 @@ function isPayload(json: unknown): json is Payload {
   return isRecord(json) && [json.hook_event_name, json.session_id, json.cwd].every((field) => textOf(field) !== null);
 }
 
+/** Agents that imitate Claude Code's payloads leave out these fields. */
+export function sentPayload(json: unknown): boolean {
+  return isRecord(json) && ("permission_mode" in json || "prompt_id" in json);
+}
+
 function originOf(payload: Payload): Origin {
   const subagent = textOf(payload.agent_id) ?? "";
   const path = textOf(payload.transcript_path);

@@ -15,6 +15,10 @@ export interface SimpleCommand {
   outputs: ShellWord[];
   /** The text of its here-documents. */
   input: string;
+  /** The operators between it and the next command, such as "&&", "|" or ");\n". */
+  next: string;
+  /** It is inside a `$(…)`. */
+  nested: boolean;
 }
 
 const MAX_DEPTH = 20;
@@ -25,14 +29,25 @@ class Parser {
   private at = 0;
   private hereDocuments: { end: string; command: SimpleCommand }[] = [];
 
-  constructor(private readonly source: string) {}
+  private readonly escape: string;
+  private readonly separators: string;
+
+  constructor(
+    private readonly source: string,
+    private readonly isPowerShell: boolean,
+  ) {
+    this.escape = isPowerShell ? "`" : "\\";
+    this.separators = isPowerShell ? ";&|()\n{}" : ";&|()\n";
+  }
 
   /** Reads to the end or, inside a substitution, to its closing parenthesis. */
   list(depth: number): void {
-    let command: SimpleCommand = { words: [], outputs: [], input: "" };
+    const newCommand = (): SimpleCommand => ({ words: [], outputs: [], input: "", next: "", nested: depth > 0 });
+    let command = newCommand();
+    let last: SimpleCommand | undefined;
     const finish = (): void => {
-      if (command.words.length + command.outputs.length > 0) this.commands.push(command);
-      command = { words: [], outputs: [], input: "" };
+      if (command.words.length + command.outputs.length > 0) this.commands.push((last = command));
+      command = newCommand();
     };
     for (let open = 0; this.at < this.source.length;) {
       const character = this.source.charAt(this.at);
@@ -40,11 +55,12 @@ class Parser {
       const operator = REDIRECTION.exec(this.source)?.[0];
       if (operator) this.redirection(operator, command, depth);
       else if (character === " " || character === "\t" || character === "\r") this.at++;
-      else if (this.source.startsWith("\\\n", this.at)) this.at += 2;
+      else if (this.source.startsWith(`${this.escape}\n`, this.at)) this.at += 2;
       else if (character === "#") this.until("\n", 0);
-      else if (";&|()\n".includes(character)) {
+      else if (this.separators.includes(character)) {
         this.at++;
         finish();
+        if (last) last.next += character;
         if (character === "\n") this.readHereDocuments();
         if (character === "(") open++;
         if (character === ")" && --open < 0 && depth > 0) return;
@@ -83,11 +99,20 @@ class Parser {
     const word = { text: "", literal: true };
     for (let quoted = false; this.at < this.source.length;) {
       const character = this.source.charAt(this.at);
-      if (!quoted && " \t\r\n;&|()<>".includes(character)) break;
+      if (!quoted && (" \t\r<>".includes(character) || this.separators.includes(character))) break;
       const next = this.source.charAt(++this.at);
-      if (character === '"') quoted = !quoted;
-      else if (character === "'" && !quoted) word.text += this.until("'");
-      else if (character === "\\" && (!quoted || '$`"\\\n'.includes(next))) {
+      if (this.isPowerShell && !quoted && character === "@" && (next === "'" || next === '"')) {
+        // A here-string ends at the start of a line.
+        this.at++;
+        const text = this.until(`\n${next}@`);
+        word.text += text.trim();
+        word.literal &&= next === "'" || !text.includes("$");
+      } else if (character === '"') quoted = !quoted;
+      else if (character === "'" && !quoted) {
+        word.text += this.until("'");
+        // PowerShell doubles a quote to escape it.
+        if (this.isPowerShell && this.source[this.at] === "'") word.text += "'";
+      } else if (character === this.escape && (!quoted || this.isPowerShell || '$`"\\\n'.includes(next))) {
         this.at++;
         if (next !== "\n") word.text += next;
       } else if (character === "`") {
@@ -105,8 +130,8 @@ class Parser {
   }
 }
 
-export function parseShell(source: string): SimpleCommand[] {
-  const parser = new Parser(source);
+export function parseShell(source: string, dialect?: "powershell"): SimpleCommand[] {
+  const parser = new Parser(source, dialect === "powershell");
   parser.list(0);
   return parser.commands;
 }

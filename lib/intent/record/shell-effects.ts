@@ -4,6 +4,7 @@ import { LIMITS } from "../../support/limits.js";
 import { redact } from "../../support/redact.js";
 import { parseDeclaration, UNREADABLE, type Declaration } from "./declaration.js";
 import { parseShell, type ShellWord, type SimpleCommand } from "./parse-shell.js";
+import { COMMAND_NAMES } from "../../agents/command-name.js";
 
 /** A path, or a glob, that a command may write to. */
 export interface WriteTarget {
@@ -29,7 +30,7 @@ export interface ShellEffects {
 const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 
 const READERS = wordSet(
-  ": [ [[ awk basename cat ccr cd cmp column cut date df diff dirname done du echo esac exit export false fi file find for grep head jq less ls " +
+  ": [ [[ awk basename cat ccr cd claude-code-reviewer cmp column cut date df diff dirname done du echo esac exit export false fi file find for grep head jq less ls " +
     "mkdir nl od popd printf ps pushd pwd read readlink realpath rg sed seq set sleep sort stat tail test tr tree true type uniq wait wc which }",
 );
 const WRAPPERS = wordSet("! { bunx command do elif else env exec if nice nohup npx sudo then time timeout until while");
@@ -112,7 +113,7 @@ export function shellEffectsOf(command: string, startFolder: string): ShellEffec
     const program = basename(path);
     if (program === "cd" && args[0] !== undefined && cwd.length < LIMITS.pathChars)
       cwd = resolve(cwd, fromShellPath(args[0]));
-    if (program === "ccr" && args[0] === "intent") {
+    if (COMMAND_NAMES.includes(program) && args[0] === "intent") {
       const declaration = words.every(({ literal }) => literal) ? parseDeclaration(args.slice(1), cwd) : UNREADABLE;
       if (declaration) effects.declarations.push(declaration);
     }
