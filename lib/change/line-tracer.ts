@@ -6,10 +6,11 @@ import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { normalizeLine } from "../intent/match/fingerprint.js";
 import type { NoteReader } from "../intent/notes/note-reader.js";
+import { Goal, goalsOf } from "../intent/store/goal.js";
 import type { Store } from "../intent/store/store.js";
 import { groupBy, unique } from "../support/collections.js";
 import { redact } from "../support/redact.js";
-import type { ShownEntry } from "./change.js";
+import { hasText, withKnownGoal, type ShownEntry } from "./change.js";
 import { matchEachCommit, type MatchedTarget } from "./match-target.js";
 
 /** Why a line of the work tree is as it is. */
@@ -20,6 +21,8 @@ export interface LineReason {
   subject: string | null;
   entries: ShownEntry[];
   earlier: ShownEntry[];
+  /** The goal of the first of `entries` that has one. */
+  goal: Goal | null;
 }
 
 /** A line that was asked about, and where it is in some commit. */
@@ -69,15 +72,18 @@ export class LineTracer {
     const position = match && commit ? alignAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
     const attribution = match?.added.get(position);
     const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => matched.entries.get(id) ?? []);
-    const entries = shown(attribution?.ids);
+    const entries = shown(attribution?.ids).map((entry) => withKnownGoal(entry, matched.goals));
+    const goal = goalsOf(entries, matched.goals)[0] ?? null;
     const hasReason = entries.some(({ intent }) => intent !== null);
-    if (hasReason || !this.reasons.has(asked)) {
+    const known = this.reasons.get(asked);
+    if (hasReason || !known || (goal && !known.entries.some(hasText))) {
       this.reasons.set(asked, {
         line: asked,
         commit: commit?.id ?? null,
         subject: commit && redact(commit.subject),
         entries,
         earlier: shown(attribution?.earlier),
+        goal,
       });
     }
     const old = match ? lineBeforeFormatting(match.file, position) : null;

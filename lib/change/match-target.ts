@@ -26,6 +26,7 @@ import { joinStories, type StoredStory } from "../intent/store/story.js";
 import { uncommittedDiff } from "../intent/store/uncommitted-diff.js";
 import { chunks } from "../support/collections.js";
 import { showEntry, type ShownEntry } from "./change.js";
+import { withoutOlderCode } from "./shallow-diff.js";
 import { commitTarget, type Target } from "./target.js";
 
 /** A target's diff, matched with what was recorded about it. */
@@ -88,7 +89,7 @@ function matchDiff(
   const files = applyChangeLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
   const pendingEntries = pending.map(({ entry }) => entry);
   const vanished = vanishedFiles(project.root, pendingEntries);
-  const matches = match(followMoves(candidates, files, vanished), files);
+  const matches = withoutOlderCode(project, { target, base }, match(followMoves(candidates, files, vanished), files));
   const recorded = entriesById(candidates);
   const used = matches.flatMap((found) => {
     const { explaining, earlier } = idsIn(found);

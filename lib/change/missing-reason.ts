@@ -7,6 +7,7 @@ import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Entry } from "../intent/store/entry.js";
 import { Store } from "../intent/store/store.js";
 import { pluralize, shellQuote } from "../support/text.js";
+import { hasReason } from "./change.js";
 import type { LineReason } from "./line-tracer.js";
 import { linesOnDisk } from "./why.js";
 
@@ -34,7 +35,7 @@ function aboutEntries(entries: readonly Entry[], file: string, text: string, whe
 export function explainMissingReason(project: Project, store: Store, file: string, found: LineReason): string[] {
   const { repo, rules, root, warn } = project;
   const { commit, entries, line } = found;
-  if (entries.some(({ intent }) => intent !== null)) return [];
+  if (entries.some(hasReason)) return [];
   if (rules.isSensitive(file)) return ["The file matches a sensitive file pattern, so its edits are never recorded."];
   if (rules.isLeftOut(file))
     return ["The file is a dependency, or one of git's or ccr's own, so its edits are never recorded."];

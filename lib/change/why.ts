@@ -9,7 +9,7 @@ import type { Repo } from "../git/run.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Store } from "../intent/store/store.js";
 import { range } from "../support/collections.js";
-import { CcrError } from "../support/errors.js";
+import { CcrError, type Warn } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { LineTracer, type LineReason, type LineToTrace } from "./line-tracer.js";
 import { matchTarget, type MatchedTarget } from "./match-target.js";
@@ -56,6 +56,18 @@ async function traceWorkTree(
   });
 }
 
+/** Follows committed lines back through history. The answers are then in `tracer`. */
+export async function traceCommitted(
+  repo: Repo,
+  warn: Warn,
+  tracer: LineTracer,
+  lines: readonly LineToTrace[],
+): Promise<void> {
+  const reader = lines.length > 0 && new NoteReader(repo, warn);
+  for (let hop = 1, remaining = lines; reader && remaining.length > 0; hop++)
+    remaining = await tracer.traceOneHop(repo, reader, remaining, reader.tips.length > 0 && hop < MAX_HOPS);
+}
+
 export interface WhyResult {
   reasons: LineReason[];
   /** The changes that were read whole on the way, by commit. */
@@ -72,14 +84,12 @@ export async function whyLines(project: Project, store: Store, file: string, lin
   const tracer = new LineTracer(project, store, line !== null);
   if (!rules.isSensitive(file) && !rules.isLeftOut(file)) {
     const head = repo && headIfUnchanged(repo, file, text);
-    let remaining = head
+    const committed = head
       ? lines.map((asked) => ({ asked, commit: head, path: file, line: asked }))
       : await traceWorkTree(project, store, tracer, file, lines);
-    const reader = repo && remaining.length > 0 && new NoteReader(repo, warn);
-    for (let hop = 1; reader && remaining.length > 0; hop++)
-      remaining = await tracer.traceOneHop(repo, reader, remaining, reader.tips.length > 0 && hop < MAX_HOPS);
+    if (repo) await traceCommitted(repo, warn, tracer, committed);
   }
-  const unknown = { commit: null, subject: null, entries: [], earlier: [] };
+  const unknown = { commit: null, subject: null, entries: [], earlier: [], goal: null };
   return {
     reasons: lines.map((asked) => tracer.reasons.get(asked) ?? { line: asked, ...unknown }),
     wholeChanges: tracer.wholeChanges,

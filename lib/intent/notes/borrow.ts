@@ -3,6 +3,7 @@ import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
 import { ancestorsAmong, commitsById, isAncestor, shortId, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
+import { isShallowBoundary } from "../../git/shallow.js";
 import { sum } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { fingerprintOf, weightOf } from "../match/fingerprint.js";
@@ -136,7 +137,9 @@ export function sourcesFor(
   commits: readonly Commit[],
   own = notes.of(commits.map(({ id }) => id)),
 ): Map<string, SourceNote[]> {
-  const unnoted = commits.filter(({ id, parents }) => parents.length < 2 && !own.get(id)?.entries.length);
+  const unnoted = commits.filter(
+    (commit) => commit.parents.length < 2 && !own.get(commit.id)?.entries.length && !isShallowBoundary(repo, commit),
+  );
   const borrowed = borrowFor(project, repo, notes, unnoted.slice(-MAX_BORROWERS));
   return new Map(
     commits.map(({ id }) => [
