@@ -1,3 +1,4 @@
+import { commandName } from "../../lib/agents/command-name.js";
 import { SESSION } from "../../lib/change/target.js";
 import { LEVELS } from "../../lib/config/levels.js";
 import { projectAt } from "../../lib/git/project.js";
@@ -6,7 +7,7 @@ import { dropDraft } from "../../lib/report/story-draft.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { shellQuote } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
-import { depthOf, NOTHING_TO_REVIEW, type DepthOptions } from "./depth.js";
+import { depthOf, nothingToReview, type DepthOptions } from "./depth.js";
 import { loadTarget } from "./load-target.js";
 
 /** `/review-changes` passes its words on as they were typed, so a mode and a level may stand beside the target. */
@@ -27,12 +28,12 @@ export async function brief(options: DepthOptions & { words: string[] }, context
   const project = projectAt(context);
   const words = readWords(options.words);
   const depth = depthOf({ deep: options.deep ?? words.deep, level: options.level ?? words.level }, project.config);
-  const { change, matched } = await loadTarget(project, options.endSession ? SESSION : words.target);
+  const { change, matched, elsewhere } = await loadTarget(project, options.endSession ? SESSION : words.target);
   dropDraft(project);
 
   const { name } = matched.target;
   const target = options.endSession ? "--end-session" : /^[\w./-]+$/.test(name) ? name : shellQuote(name);
-  const command = `ccr report ${target}${depth.mode === "deep" ? " --deep" : ""} --level ${depth.level}`;
+  const command = `${commandName()} report ${target}${depth.mode === "deep" ? " --deep" : ""} --level ${depth.level}`;
   const text =
     change.files.length > 0
       ? [briefFacts(change, depth.mode), storyInstructions(depth), submitInstructions(command)].join("\n")
@@ -44,5 +45,5 @@ export async function brief(options: DepthOptions & { words: string[] }, context
     warnings: context.warnings,
     brief: text,
   };
-  await context.print(document, () => [text ?? NOTHING_TO_REVIEW]);
+  await context.print(document, () => [text ?? nothingToReview(elsewhere)]);
 }

@@ -23,7 +23,7 @@ export async function loadTarget(project: Project, target: string | undefined): 
     const { openNamedPull } = await import("../../lib/intent/share/open-pull.js");
     return loadPull(await openNamedPull(project, pullName), record.store, "user");
   }
-  const loaded = await loadChange(project, record, target);
+  const loaded = await loadChange(project, record, target, "report");
   const { change } = loaded;
   if (repo && change.target.commits.length > 0 && change.entries.length === 0) {
     hintAtRemoteNotes(project, repo, { daily: true });

@@ -4,13 +4,14 @@ import { searchHistory } from "../../lib/change/search-history.js";
 import { shortId } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { projectAt } from "../../lib/git/project.js";
+import { goalsOf } from "../../lib/intent/store/goal.js";
 import { sync } from "../../lib/intent/sync.js";
 import { groupBy, unique } from "../../lib/support/collections.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { realPath, relativePathInside } from "../../lib/support/file-paths.js";
 import { escapeControls } from "../../lib/support/text.js";
 import { readableTime } from "../../lib/support/time.js";
-import { reasonLines } from "../../lib/view/terminal.js";
+import { goalLines, reasonLines } from "../../lib/view/terminal.js";
 import type { Context } from "../context.js";
 
 export async function log(
@@ -31,12 +32,15 @@ export async function log(
 
   const { colors } = context;
   const lines = (): string[] =>
-    commits.flatMap(({ sha, subject, date, entries }) => [
+    commits.flatMap(({ sha, subject, date, entries, goals }) => [
       `${colors.yellow(shortId(sha))} ${colors.bold(escapeControls(subject))} ${colors.dim(readableTime(new Date(date)))}`,
-      ...[...groupBy(entries, reasonKey).values()].flatMap((same) => [
-        ...reasonLines(same[0], colors),
-        colors.dim(escapeControls(`  in ${unique(same.map(({ file }) => file)).join(", ")}`)),
-        "",
+      ...[...groupBy(entries, ({ goal }) => goal).values()].flatMap((ofGoal) => [
+        ...goalsOf(ofGoal, goals).flatMap((goal) => goalLines(goal, colors)),
+        ...[...groupBy(ofGoal, reasonKey).values()].flatMap((same) => [
+          ...reasonLines(same[0], colors),
+          colors.dim(escapeControls(`  in ${unique(same.map(({ file }) => file)).join(", ")}`)),
+          "",
+        ]),
       ]),
     ]);
   await context.print({ commits }, commits.length > 0 ? lines : () => ["No recorded reason matches."], { paged: true });

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { buildChange } from "../../lib/change/build.js";
-import type { LoadedChange } from "../../lib/change/load.js";
+import { withStory } from "../../lib/change/build.js";
+import { loadForReport, type LoadedChange } from "../../lib/change/load.js";
 import { withShareableText } from "../../lib/change/shareable-text.js";
 import { SESSION } from "../../lib/change/target.js";
 import type { Depth } from "../../lib/config/levels.js";
@@ -18,7 +18,7 @@ import { readStdin } from "../../lib/support/stdin.js";
 import { escapeControls, pluralize } from "../../lib/support/text.js";
 import { renderMarkdown } from "../../lib/view/markdown.js";
 import type { Context } from "../context.js";
-import { depthOf, NOTHING_TO_REVIEW, type ReportOptions } from "./depth.js";
+import { depthOf, nothingToReview, type ReportOptions } from "./depth.js";
 import { loadTarget } from "./load-target.js";
 
 async function storyText(argument: string, cwd: string): Promise<string> {
@@ -42,7 +42,9 @@ async function withRequestedStory(
   const calls = [...readDraft(project), text].map((call) => parseStory(call, loaded.change));
   const story = toStoredStory(calls, loaded.change, loaded.matched, depth);
   dropDraft(project);
-  return keepStory(project, loaded, story);
+  const kept = await keepStory(project, loaded, story);
+  // Nobody chose the depth of a session's closing story, so a deep one from before stays in its report.
+  return options.endSession ? { ...kept, change: withStory(loaded.change, kept.matched, kept.matched.stories) } : kept;
 }
 
 function closingLines({ endSession }: ReportOptions, { mode }: Depth, files: number, path: string): string[] {
@@ -60,7 +62,7 @@ export async function report(options: ReportOptions, context: Context): Promise<
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
   const loaded = await loadTarget(project, options.endSession ? SESSION : options.target);
   if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
-    return context.print({ ...loaded.change, report: null }, () => [NOTHING_TO_REVIEW]);
+    return context.print({ ...loaded.change, report: null }, () => [nothingToReview(loaded.elsewhere)]);
   }
   if (options.more && text !== null) {
     addToDraft(project, parseStory(text, loaded.change));
@@ -68,12 +70,12 @@ export async function report(options: ReportOptions, context: Context): Promise<
   }
 
   const depth = depthOf(options, project.config, text === null && !options.narrate ? loaded.change.story : null);
-  const withStory = await withRequestedStory(project, loaded, options, depth, text);
-  const change = { ...withStory.change, warnings: [...context.warnings] };
+  const told = await withRequestedStory(project, loaded, options, depth, text);
+  const change = { ...told.change, warnings: [...context.warnings] };
   const out = options.out ? resolve(context.cwd, options.out) : undefined;
   if (options.format === "markdown") {
     // Markdown is for a pull request, so it is made anew from the text that may leave the machine.
-    const shared = await buildChange(project, withShareableText(project, withStory.matched));
+    const shared = (await loadForReport(project, withShareableText(project, told.matched))).change;
     const markdown = renderMarkdown({ ...shared, warnings: change.warnings });
     if (out) saveOutput(out, markdown);
     return context.print({ ...shared, report: out ?? null, markdown }, () =>

@@ -16,8 +16,13 @@ function uuidOf(commit: string): string {
     .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-5$3-8$4-$5");
 }
 
+/** Claude Code can be pointed at any provider's model, and does not say whose it is. */
+function modelIdOf(model: string): string {
+  return /^([a-z.-]*anthropic\.)?claude-[^/]*$/i.test(model) ? `anthropic/${model}` : model;
+}
+
 function contributorOf({ session, model, source }: ShownEntry): object {
-  if (session) return { type: "ai", ...(model && { model_id: `anthropic/${model}` }) };
+  if (session) return { type: "ai", ...(model && { model_id: modelIdOf(model) }) };
   return { type: source === "user" ? "human" : "unknown" };
 }
 
@@ -45,9 +50,9 @@ export function traceRecord(
       const entry = entries.get(id ?? "");
       if (!entry) return [];
       const ranges = rangesOf(lines.map(([position]) => position));
-      const { intent, beat, instead_of, source, via } = entry;
+      const { intent, beat, instead_of, source, via, is_step, inferred } = entry;
       if (intent !== null && !withheld.has(entry.id))
-        reasons.push({ id, path, ranges, intent, beat, instead_of, source, via });
+        reasons.push({ id, path, ranges, intent, beat, instead_of, source, via, is_step, inferred });
       return [{ contributor: contributorOf(entry), ranges }];
     });
     return conversations.length > 0 ? [{ path, conversations }] : [];

@@ -1,6 +1,7 @@
 import type { FileMatch } from "../intent/match/match.js";
 import { cleanProse } from "../intent/store/entry.js";
 import { digestOf, type StoredStory, type StoryPart } from "../intent/store/story.js";
+import { groupBy } from "../support/collections.js";
 import { LIMITS } from "../support/limits.js";
 import type { Change, Chapter, Prose, Story } from "./change.js";
 
@@ -57,15 +58,39 @@ function fitStory(stored: StoredStory, change: StoryTarget, matches: readonly Fi
   return story.arc || story.chapters.length + story.files.length + story.methods.length > 0 ? story : null;
 }
 
-/** The newest of `stories` that is about this change, with each part checked against the lines as they are now. */
+/** A deep story, with the parts of a later quick one where its own are missing or stale. */
+function withLaterParts(deep: Story, quick: Story): Story {
+  const pick = <T extends Prose>(own: T[], later: T[], keyOf: (part: T) => unknown): T[] =>
+    [...groupBy([...own, ...later], keyOf).values()].map((same) => same.find(({ stale }) => !stale) ?? same[0]);
+  return {
+    ...deep,
+    arc: pick(deep.arc ? [deep.arc] : [], quick.arc ? [quick.arc] : [], () => "arc")[0] ?? null,
+    chapters: pick(deep.chapters, quick.chapters, ({ chapter }) => chapter),
+    files: pick(deep.files, quick.files, ({ file }) => file),
+    methods: pick(deep.methods, quick.methods, ({ file, name }) => `${file} ${name}`),
+  };
+}
+
+/**
+ * The newest of `stories` that is about this change, with each part checked against the lines as they are now. A quick
+ * one does not hide a deep one that still holds for some part.
+ */
 export function storyFor(
   stories: readonly StoredStory[],
   change: StoryTarget,
   matches: readonly FileMatch[],
 ): Story | null {
+  let quick: Story | null = null;
   for (const stored of stories) {
-    const story = fitStory(stored, change, matches);
-    if (story) return story;
+    const story: Story | null = quick && stored.mode === "quick" ? null : fitStory(stored, change, matches);
+    if (story?.mode === "quick") quick = story;
+    else if (story && !quick) return story;
+    else if (
+      story &&
+      quick &&
+      [story.arc, ...story.chapters, ...story.files, ...story.methods].some((part) => part && !part.stale)
+    )
+      return withLaterParts(story, quick);
   }
-  return null;
+  return quick;
 }

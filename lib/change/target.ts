@@ -1,6 +1,6 @@
 import { currentSession } from "../agents/current.js";
-import { branchRef, defaultBranchRefs } from "../git/branches.js";
-import { findCommit, listCommits, mergeBase, resolveCommit, shortId, type Commit } from "../git/commits.js";
+import { branchRef, defaultBranchRefs, remoteCopiesOf } from "../git/branches.js";
+import { findCommit, isAncestor, listCommits, mergeBase, resolveCommit, shortId, type Commit } from "../git/commits.js";
 import { freezeIndex } from "../git/freeze.js";
 import { requireRepo } from "../git/locate.js";
 import type { Project } from "../git/project.js";
@@ -78,6 +78,19 @@ function rangeTarget(project: Project, repo: Repo, text: string, ends: readonly 
   return { kind: "range", name: `${from}..${head}`, title: text, base: mergeBase(repo, from, head), head, commits };
 }
 
+/** What HEAD has that `other` lacks. A local branch may be behind its remote, whose commits are not HEAD's own either. */
+function againstTarget(project: Project, repo: Repo, other: string): Target {
+  const title = `HEAD against ${other}`;
+  const local = rangeTarget(project, repo, title, [other, "HEAD"]);
+  const head = local.head ?? "";
+  // A remote branch that has all of HEAD would leave nothing to show.
+  const copies = remoteCopiesOf(repo, other)
+    .flatMap((ref) => resolveCommit(repo, ref) ?? [])
+    .filter((id) => !isAncestor(repo, head, id));
+  const base = local.base && copies.length > 0 && mergeBase(repo, head, local.base, ...copies);
+  return base && base !== local.base ? rangeTarget(project, repo, title, [base, head]) : local;
+}
+
 /** Null for a branch that has nothing of its own: the default branch, or one that is merged. */
 function branchTarget(project: Project, repo: Repo, name: string, head: string): Target | null {
   const ref = branchRef(repo, name);
@@ -134,7 +147,7 @@ function keywordTarget(project: Project, repo: Repo, text: string): Target | nul
   const last = /^last(?: +(\S+))? +commits?$/.exec(name);
   if (last) return lastCommitsTarget(project, repo, /^\d*$/.test(last[1] ?? "") ? Number(last[1] ?? 1) : NaN);
   const other = /^vs\.? +(\S+)$/i.exec(text.trim())?.[1];
-  return other ? rangeTarget(project, repo, `HEAD against ${other}`, [other, "HEAD"]) : null;
+  return other ? againstTarget(project, repo, other) : null;
 }
 
 /** The session that ran this command, or else the latest: the commits that hold its edits, and the uncommitted work. */

@@ -1,3 +1,5 @@
+import { unique } from "../support/collections.js";
+import { splitLines } from "../support/text.js";
 import { readConfig } from "./config.js";
 import { git, tryGit, type Repo } from "./run.js";
 
@@ -22,4 +24,14 @@ export function defaultBranchRefs(repo: Repo): string[] {
     if (refs.length > 0) return refs;
   }
   return [];
+}
+
+/** The remote branches that a local one follows, or that have its name. */
+export function remoteCopiesOf(repo: Repo, name: string): string[] {
+  const ref = branchRef(repo, name);
+  if (!ref?.startsWith("refs/heads/")) return [];
+  const list = (format: string, pattern: string): string[] =>
+    splitLines(git(repo, ["for-each-ref", `--format=${format}`, pattern]));
+  const copies = [...list("%(upstream)", ref), ...list("%(refname)", ref.replace("refs/heads/", "refs/remotes/*/"))];
+  return unique(copies.filter((copy) => copy.startsWith("refs/remotes/")));
 }

@@ -1,4 +1,4 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, withTempFolder } from "../support/files.js";
 import { COMMIT_FORMAT, emptyTree, parseCommit, type Commit } from "./commits.js";
@@ -87,6 +87,18 @@ export function changesOfCommits(
   return commits.map(({ changes }) => changes ?? lists[next++] ?? []);
 }
 
+/** A device, pipe or socket, which git cannot store. Claude Code's sandbox mounts /dev/null over the paths that it guards. */
+function isSpecialFile({ root }: Repo, path: string): boolean {
+  const stats = ifPresent(() => lstatSync(join(root, path), { throwIfNoEntry: false }));
+  return Boolean(stats && !stats.isFile() && !stats.isSymbolicLink() && !stats.isDirectory());
+}
+
+/** Those of `paths` that are not in the index. */
+export function untrackedAmong(repo: Repo, paths: readonly string[]): Set<string> {
+  const tracked = new Set(splitNul(git(repo, ["ls-files", "-z", ...onlyPaths(paths)])));
+  return new Set(paths.filter((path) => !tracked.has(path)));
+}
+
 /**
  * Staged, unstaged and untracked changes against `base`. The index is not refreshed, so a file that was only touched
  * is listed as modified: compare contents to tell.
@@ -98,11 +110,12 @@ export function changesInWorkTree(repo: Repo, base: string | null, paths?: reado
   const read = (env?: Record<string, string>): PathChange[] =>
     parseRaw(splitNul(git(repo, diff, { env })))
       .flat()
+      .filter(({ path }) => !isSpecialFile(repo, path))
       .map((change) => (change.status === "modified" ? change : { ...change, newBlob: null }));
   const tracked = read();
   const others = splitNul(git(repo, ["ls-files", "-z", "--others", "--exclude-standard", ...onlyPaths(paths)]));
   // A name that ends in a slash is a nested repository.
-  const untracked = others.filter((path) => !path.endsWith("/"));
+  const untracked = others.filter((path) => !path.endsWith("/") && !isSpecialFile(repo, path));
   if (untracked.length === 0 || !tracked.some(({ status }) => status === "deleted")) {
     const added = { oldPath: null, oldBlob: null, newBlob: null, modeChanged: false, submodule: false };
     return [...tracked, ...untracked.map((path): PathChange => ({ ...added, path, status: "added" }))];

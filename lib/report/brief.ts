@@ -1,15 +1,30 @@
-import type { Change, ChangedFile, Chapter, Hunk } from "../change/change.js";
+import {
+  hasReason,
+  type Change,
+  type ChangedFile,
+  type Chapter,
+  type Hunk,
+  type TargetInfo,
+} from "../change/change.js";
+import { titleWithoutGoals } from "../change/chapters/titles.js";
 import type { Depth, Level } from "../config/levels.js";
+import { hasPublicReason } from "../intent/store/entry.js";
+import { Goal, goalsOf } from "../intent/store/goal.js";
 import { fence } from "../model/fence.js";
 import { groupBy, unique } from "../support/collections.js";
 import { escapeControls, oneLine, pluralize, truncate } from "../support/text.js";
-import { provenance, sizeOfHunks, statusOf, symbolNames } from "../view/wording.js";
+import { messageOfCommit } from "../view/commit-message.js";
+import { shortGoal } from "../view/goals.js";
+import { earlierReasons, goalSource, provenance, sizeOfHunks, statusOf, symbolNames } from "../view/wording.js";
 
 /** Bytes of diff in a brief, at about 4 to a token. Reasons and connections are never cut. */
 export const EXCERPT_BUDGETS = { quick: 2400, deep: 12_000, narrate: 40_000 };
 
 const MAX_LISTED = 30;
 const MIN_EXCERPT_BYTES = 200;
+const GOAL_CHARS = 600;
+/** The bodies of all commit messages share this many characters. */
+const MESSAGE_CHARS = 1200;
 
 const LEVEL_RULES: Record<Level, string> = {
   explain: "3-5 sentences a chapter, for a newcomer: define terms and use an analogy where it helps",
@@ -30,27 +45,60 @@ function fileLine(file: ChangedFile, hunks: readonly Hunk[]): string {
   return `  ${file.path} ${facts}${scopes.length > 0 ? ` in ${listOf(scopes)}` : ""}`;
 }
 
-function chapterLines(change: Change, { title, explained, passages }: Chapter, number: number): string[] {
+function commitLines({ commits }: TargetInfo): string[] {
+  const newest = commits.slice(-MAX_LISTED);
+  return newest.map((commit) => {
+    const body = truncate(oneLine(messageOfCommit(commit)), Math.floor(MESSAGE_CHARS / newest.length));
+    return `Commit: ${commit.subject}${body && ` — ${body}`}`;
+  });
+}
+
+/**
+ * A goal is private, and so is a story that may retell it. A chapter with a public reason is thus given neither its
+ * goal nor a title that was made from one, and its story can be shared.
+ */
+function headingLines(change: Change, chapter: Chapter, number: number, toldGoals: Set<Goal>): string[] {
+  const ids = new Set(chapter.entries);
+  const entries = change.entries.filter(({ id }) => ids.has(id));
+  const goals = goalsOf(entries, change.goals);
+  if (goals.length > 0 && entries.some(hasPublicReason))
+    return [`Chapter ${number}: ${titleWithoutGoals(change, chapter)}`];
+  const lines = goals.map((goal) => {
+    const text = toldGoals.has(goal) ? shortGoal(goal).text : truncate(oneLine(goal.text), GOAL_CHARS);
+    toldGoals.add(goal);
+    return ` Goal (${goalSource(goal)}): ${text}`;
+  });
+  return [`Chapter ${number}: ${chapter.title}`, ...lines];
+}
+
+function chapterLines(change: Change, chapter: Chapter, number: number, toldGoals: Set<Goal>): string[] {
   const files = new Map(change.files.map((file) => [file.path, file]));
   const entries = new Map(change.entries.map((entry) => [entry.id, entry]));
-  const body = passages.flatMap(({ entries: [id = ""], pieces }) => {
-    const entry = explained ? entries.get(id) : undefined;
-    const source = entry && entry.source !== "declared" ? ` (${provenance(entry)})` : "";
+  const body = chapter.passages.flatMap(({ entries: [id = ""], pieces }) => {
+    const entry = entries.get(id)?.intent ? entries.get(id) : undefined;
+    const source = entry && (entry.source !== "declared" || entry.inferred) ? ` (${provenance(entry)})` : "";
     const rejected = entry?.instead_of ? ` — Instead of: ${entry.instead_of}` : "";
     const own = [...groupBy(pieces, ({ file }) => file)].flatMap(([path, ofFile]) => {
       const file = files.get(path);
       const hunks = ofFile.flatMap(({ hunk }) => file?.hunks[hunk ?? -1] ?? []);
-      const earlier = unique(hunks.flatMap((hunk) => hunk.earlier).flatMap((old) => entries.get(old)?.intent ?? []));
+      const earlier = earlierReasons(
+        hunks.flatMap((hunk) => hunk.earlier).flatMap((old) => entries.get(old) ?? []),
+      ).map(({ intent }) => intent);
       const replaced = earlier
         .filter((intent) => intent !== entry?.intent)
         .map((intent) => `; earlier: ${oneLine(intent)}`);
       return file && !file.untouched ? [fileLine(file, hunks) + replaced.join("")] : [];
     });
     return own.length > 0
-      ? [entry ? ` Why${source}: ${oneLine(`${entry.intent}${rejected}`)}` : " No reason was recorded.", ...own]
+      ? [
+          entry
+            ? ` ${entry.is_step ? "Step" : "Why"}${source}: ${oneLine(`${entry.intent}${rejected}`)}`
+            : " No reason was recorded.",
+          ...own,
+        ]
       : [];
   });
-  return body.length > 0 ? [`Chapter ${number}: ${title}`, ...body] : [];
+  return body.length > 0 ? [...headingLines(change, chapter, number, toldGoals), ...body] : [];
 }
 
 function connectionLines({ connections, impact }: Change): string[] {
@@ -70,14 +118,14 @@ function connectionLines({ connections, impact }: Change): string[] {
 
 /** Changed lines within a budget that the files share evenly. What has no reason comes first. */
 function excerptLines({ files, entries }: Change, budget: number, withExplained: boolean): string[] {
-  const reasoned = new Set(entries.flatMap(({ id, intent }) => (intent === null ? [] : [id])));
-  const hasReason = (hunk: Hunk): boolean => hunk.entries.some((id) => reasoned.has(id));
+  const reasoned = new Set(entries.filter(hasReason).map(({ id }) => id));
+  const isExplained = (hunk: Hunk): boolean => hunk.entries.some((id) => reasoned.has(id));
   const shown = files.filter(({ generated, untouched, status }) => !generated && !untouched && status !== "deleted");
   const excerpts = (explained: boolean): { path: string; lines: string[] }[] =>
     shown
       .map(({ path, hunks }) => {
         const changed = hunks
-          .filter((hunk) => hasReason(hunk) === explained)
+          .filter((hunk) => isExplained(hunk) === explained)
           .flatMap(({ lines, readable = lines }) => readable);
         const rows = changed.filter(({ kind, text }) => kind !== "context" && text.trim() !== "");
         return {
@@ -108,9 +156,11 @@ function excerptLines({ files, entries }: Change, budget: number, withExplained:
 /** The facts of a change, fenced as data: its reasons and code may come from a stranger. */
 export function briefFacts(change: Change, budget: keyof typeof EXCERPT_BUDGETS): string {
   const untouched = change.files.filter((file) => file.untouched).map(({ path }) => path);
+  const toldGoals = new Set<Goal>();
   const lines = [
     `${change.target.title}: ${pluralize(change.files.length, "file")}`,
-    ...change.chapters.flatMap((chapter, index) => chapterLines(change, chapter, index + 1)),
+    ...commitLines(change.target),
+    ...change.chapters.flatMap((chapter, index) => chapterLines(change, chapter, index + 1, toldGoals)),
     ...(untouched.length > 0 ? [`Not the agent's work, so leave out: ${listOf(untouched)}`] : []),
     ...connectionLines(change),
     ...excerptLines(change, EXCERPT_BUDGETS[budget], budget !== "quick"),

@@ -1,5 +1,13 @@
-import type { Change, ChangedFile, DiffLine, Passage, ShownEntry } from "../change/change.js";
+import {
+  hasText,
+  type Change,
+  type ChangedFile,
+  type DiffLine,
+  type Passage,
+  type ShownEntry,
+} from "../change/change.js";
 import type { Evidence } from "../connections/types.js";
+import { Goal } from "../intent/store/goal.js";
 
 export interface FileLink {
   path: string;
@@ -22,8 +30,10 @@ export class ChangeIndex {
   private readonly files: Map<string, { file: ChangedFile; id: string }>;
   private readonly entriesById: Map<string, ShownEntry>;
   private readonly rows = new Map<DiffLine, string>();
+  private readonly goals: Map<string, Goal>;
 
-  constructor({ files, entries }: Change) {
+  constructor({ files, entries, goals }: Change) {
+    this.goals = new Map(goals.map((goal) => [goal.id, goal]));
     this.entriesById = new Map(entries.map((entry) => [entry.id, entry]));
     this.files = new Map(files.map((file, index) => [file.path, { file, id: `file-${index + 1}` }]));
   }
@@ -36,9 +46,14 @@ export class ChangeIndex {
     return ids.flatMap((id) => this.entriesById.get(id) ?? []);
   }
 
-  /** All entries of a passage have the same reason, so the first one stands for them. */
+  goal({ goal }: ShownEntry): Goal | undefined {
+    return this.goals.get(goal ?? "");
+  }
+
+  /** All entries of a passage read the same, so the first one stands for them. Undefined if it has nothing to say. */
   reason({ entries }: Passage): ShownEntry | undefined {
-    return this.entriesById.get(entries[0] ?? "");
+    const entry = this.entriesById.get(entries[0] ?? "");
+    return entry && hasText(entry) ? entry : undefined;
   }
 
   fileLink(path: string): FileLink {

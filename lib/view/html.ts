@@ -1,8 +1,11 @@
 import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../change/change.js";
 import type { Level, Mode } from "../config/levels.js";
+import { Goal } from "../intent/store/goal.js";
 import { groupBy, sum } from "../support/collections.js";
 import { browserScript } from "./browser-scripts.js";
 import { ChangeIndex, type FileLink } from "./change-index.js";
+import { messageOfTarget } from "./commit-message.js";
+import { layOutGoals, type GoalLayout } from "./goals.js";
 import { ConnectionIndex } from "./page/connection-index.js";
 import { Excerpts, type Excerpt } from "./page/excerpts.js";
 import { graphsOf } from "./page/graphs.js";
@@ -32,6 +35,7 @@ interface PassageReason {
 
 interface ChapterView extends Pick<Chapter, "title" | "explained"> {
   number: number;
+  goals: Goal[];
   story: Story["chapters"][number] | undefined;
   /** The agent had a part in none of its files. */
   untouched: boolean;
@@ -41,16 +45,22 @@ interface ChapterView extends Pick<Chapter, "title" | "explained"> {
 
 type Appearance = PassageReason & { chapter: ChapterView; excerpt: Excerpt };
 
-function chapterViews({ chapters, story }: Change, lookup: ChangeIndex, excerpts: Excerpts): ChapterView[] {
+function chapterViews(
+  { chapters, story }: Change,
+  goals: GoalLayout,
+  lookup: ChangeIndex,
+  excerpts: Excerpts,
+): ChapterView[] {
   return chapters.map(({ title, explained, files, passages }, index) => ({
     title,
     explained,
     number: index + 1,
+    goals: goals.byChapter[index] ?? [],
     story: story?.chapters.find(({ chapter }) => chapter === index),
     untouched: files.every((path) => lookup.file(path)?.untouched),
     files: files.map((path) => lookup.fileLink(path)),
     passages: passages.map((passage) => ({
-      reason: explained ? lookup.reason(passage) : undefined,
+      reason: lookup.reason(passage),
       isTitle: words.readsTheSame(title, lookup.reason(passage)?.intent ?? ""),
       excerpts: excerpts.of(passage.pieces),
     })),
@@ -74,7 +84,8 @@ export function renderPage(change: Change, { mode, level, now }: PageOptions): s
   const connections = new ConnectionIndex(change.connections, lookup);
   const annotations = words.annotationsOf(change);
   const excerpts = new Excerpts(lookup, connections, annotations);
-  const chapters = chapterViews(change, lookup, excerpts);
+  const goals = layOutGoals(change);
+  const chapters = chapterViews(change, goals, lookup, excerpts);
   const appearances = appearancesByFile(chapters);
   const files = change.files.map((file) => ({
     file,
@@ -88,6 +99,9 @@ export function renderPage(change: Change, { mode, level, now }: PageOptions): s
   const assets = { styles: REPORT_STYLES, scripts: [browserScript("report")] };
   return renderDocument("report/report.njk", assets, {
     ...{ target, story, warnings, reanalysed, mode, level, now, words, chapters, files },
+    goals: goals.opening,
+    message: messageOfTarget(target),
+    runs: words.runGroups(change),
     connections: connections.rows,
     summary: encodeSummary(change),
     commit: target.kind === "commit" ? target.commits.at(-1) : undefined,
@@ -95,7 +109,7 @@ export function renderPage(change: Change, { mode, level, now }: PageOptions): s
     deletions: sum(change.files, (file) => file.deletions),
     large: words.isLarge(change),
     opening: words.openingOf(change),
-    firstUnexplained: chapters.find(({ explained }) => !explained),
+    firstUnexplained: chapters.find(({ passages }) => !passages[0]?.reason),
     unplaced: listed.filter(({ appearances }) => appearances.length === 0).map(({ link }) => link),
     excluded: change.files.filter((file) => file.excluded),
     untouched: files.filter(({ file }) => file.untouched),

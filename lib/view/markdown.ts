@@ -1,9 +1,12 @@
 import type { Change, ChangedFile, Chapter, Passage, Prose } from "../change/change.js";
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
+import { Goal } from "../intent/store/goal.js";
 import { unique } from "../support/collections.js";
 import { pluralize } from "../support/text.js";
 import { ChangeIndex } from "./change-index.js";
+import { messageOfTarget } from "./commit-message.js";
+import { layOutGoals, type GoalLayout } from "./goals.js";
 import { code, fitBlocks, inline, text } from "./markdown-text.js";
 import { paragraphsOf } from "./markup.js";
 import * as words from "./wording.js";
@@ -15,6 +18,17 @@ const MAX_CONNECTIONS = 100;
 
 function storyBlocks(prose: Prose): string[] {
   return [...paragraphsOf(prose.text).map(inline), ...(prose.stale ? [`_Stale: ${words.STALE}._`] : [])];
+}
+
+function goalBlock(goal: Goal): string {
+  const title = goal.title ? `${inline(goal.title)}. ` : "";
+  return `**Goal:** ${title}${inline(goal.text)} _(${words.goalSource(goal)})_`;
+}
+
+/** A list in a commit's message stays a list. */
+function messageBlocks(message: string): string[] {
+  const line = (raw: string): string => (/^[-*] /.test(raw) ? `- ${inline(raw.slice(2))}` : inline(raw));
+  return paragraphsOf(message).map((paragraph) => paragraph.split("\n").map(line).join("\n"));
 }
 
 function list(items: readonly string[], noun: string): string[] {
@@ -32,10 +46,12 @@ function connectionItem(connection: Connection): string {
 
 class MarkdownView {
   private readonly lookup: ChangeIndex;
+  private readonly goals: GoalLayout;
   private readonly listed = new Set<string>();
 
   constructor(private readonly change: Change) {
     this.lookup = new ChangeIndex(change);
+    this.goals = layOutGoals(change);
   }
 
   /** The opening and the chapters. */
@@ -43,7 +59,15 @@ class MarkdownView {
     const { change } = this;
     const opening = words.openingOf(change).map((part) => (typeof part === "string" ? part : code(part.file)));
     return [
+      ...this.goals.opening.map(goalBlock),
+      ...messageBlocks(messageOfTarget(change.target)),
       ...(change.story?.arc ? storyBlocks(change.story.arc) : [opening.join("")]),
+      ...words
+        .runGroups(change)
+        .map(
+          ({ label, runs }) =>
+            `${label}: ${runs.map(({ command, outcome }) => `${code(command)} (${outcome})`).join(", ")}`,
+        ),
       ...(words.isLarge(change) ? [`_${words.LARGE_CHANGE}_`] : []),
       ...change.chapters.flatMap((chapter, index) => this.chapter(chapter, index)),
       ...this.otherFiles(),
@@ -61,11 +85,12 @@ class MarkdownView {
     const story = this.change.story?.chapters.find(({ chapter }) => chapter === index);
     return [
       `## ${index + 1}. ${text(title)}`,
+      ...(this.goals.byChapter[index] ?? []).map(goalBlock),
       ...(story ? storyBlocks(story) : []),
       ...(story?.tradeoffs ?? []).map((tradeoff) => `**Trade-off:** ${inline(tradeoff)}`),
       ...(explained ? [] : [`_${words.UNEXPLAINED_AGAIN}_`]),
       ...passages.flatMap((passage) => [
-        ...(explained ? this.reason(passage) : []),
+        ...this.reason(passage),
         ...this.fileList(passage.pieces.map(({ file }) => file)),
       ]),
     ];
@@ -73,7 +98,9 @@ class MarkdownView {
 
   private reason(passage: Passage): string[] {
     const entry = this.lookup.reason(passage);
-    if (!entry?.intent) return [];
+    if (!entry) return [];
+    const step = entry.is_step && entry.intent ? `Step: ${inline(entry.intent)} ` : "";
+    if (step || !entry.intent) return [`<sub>${step}(${text(words.provenance(entry))})</sub>`];
     const reason = `${inline(entry.intent)} _(${text(words.provenance(entry))})_`;
     return [`> ${reason}${entry.instead_of ? `\n>\n> **Instead of:** ${inline(entry.instead_of)}` : ""}`];
   }

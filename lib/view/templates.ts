@@ -10,8 +10,9 @@ import { hashId } from "../support/hash.js";
 import { packagePath } from "../support/package-path.js";
 import { escapeControls, pluralize } from "../support/text.js";
 import { readableTime } from "../support/time.js";
+import { messageOfCommit } from "./commit-message.js";
 import { inlineHtml, proseHtml } from "./markup.js";
-import { provenance, statusOf } from "./wording.js";
+import { goalSource, provenance, statusOf } from "./wording.js";
 
 /** What is inlined into a page: style sheets by their paths under templates/, and scripts as source text. */
 interface PageAssets {
@@ -36,6 +37,8 @@ const FILTERS = {
   time: (date: string | Date) => (Number.isNaN(new Date(date).getTime()) ? "" : readableTime(new Date(date))),
   count: pluralize,
   provenance,
+  goalSource,
+  messageOfCommit,
   statusOf,
   shortId,
 };

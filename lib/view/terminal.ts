@@ -1,11 +1,22 @@
 import type { Colors } from "picocolors/types";
-import type { Change, Chapter, Hunk, Passage, Prose, ShownEntry } from "../change/change.js";
+import {
+  hasReason,
+  type Change,
+  type Chapter,
+  type Hunk,
+  type Passage,
+  type Prose,
+  type ShownEntry,
+} from "../change/change.js";
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
+import { Goal } from "../intent/store/goal.js";
 import { unique } from "../support/collections.js";
 import { escapeControls, oneLine, pluralize, splitLines } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { ChangeIndex } from "./change-index.js";
+import { messageOfTarget } from "./commit-message.js";
+import { layOutGoals, type GoalLayout } from "./goals.js";
 import * as words from "./wording.js";
 
 /** Prose as terminal lines. Control characters are escaped, as in all text from a change. */
@@ -13,9 +24,20 @@ export function proseLines(text: string, indent: string): string[] {
   return splitLines(text).map((line) => indent + escapeControls(line));
 }
 
+export function goalLines(goal: Goal, { bold, dim }: Colors, indent = "  "): string[] {
+  const [first = "", ...rest] = proseLines([goal.title, goal.text].filter(Boolean).join("\n"), "");
+  return [`${bold("Goal:")} ${first}`, ...rest, dim(`(${words.goalSource(goal)})`)].map(
+    (line) => line && indent + line,
+  );
+}
+
 export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): string[] {
+  const { intent, is_step, goal } = entry;
+  const text = is_step
+    ? proseLines(`Step: ${intent}`, indent).map(colors.dim)
+    : proseLines(intent ?? (goal ? "" : "An edit by the agent, with no reason"), indent);
   return [
-    ...proseLines(entry.intent ?? "An edit by the agent, with no reason", indent),
+    ...text,
     ...(entry.instead_of ? proseLines(`Instead of: ${entry.instead_of}`, indent) : []),
     ...(entry.triggered_by.length > 0 ? [`${indent}Because of: ${escapeControls(entry.triggered_by.join(", "))}`] : []),
     indent + colors.dim(`(${words.provenance(entry)})`),
@@ -39,12 +61,14 @@ function headingOf(title: string, reason: string): { heading: string; rest: stri
 
 class TerminalView {
   private readonly lookup: ChangeIndex;
+  private readonly goals: GoalLayout;
 
   constructor(
     private readonly change: Change,
     private readonly colors: Colors,
   ) {
     this.lookup = new ChangeIndex(change);
+    this.goals = layOutGoals(change);
   }
 
   lines(): string[] {
@@ -53,7 +77,10 @@ class TerminalView {
     const excluded = files.filter((file) => file.excluded).map(({ notice }) => escapeControls(notice ?? ""));
     const sections = [
       this.header(),
+      this.goals.opening.flatMap((goal) => goalLines(goal, this.colors, "")),
+      proseLines(messageOfTarget(this.change.target), ""),
       this.prose(this.change.story?.arc, ""),
+      this.runs(),
       ...chapters.map((chapter, index) => this.chapter(chapter, index)),
       excluded,
       this.annotations(),
@@ -81,18 +108,26 @@ class TerminalView {
     ];
   }
 
+  private runs(): string[] {
+    return words.runGroups(this.change).map(({ label, runs }) => {
+      const facts = runs.map(({ command, outcome }) => `${command} (${outcome})`);
+      return `${this.colors.dim(`${label}:`)} ${escapeControls(facts.join(", "))}`;
+    });
+  }
+
   private chapter({ title, explained, passages }: Chapter, index: number): string[] {
     const first = passages[0] && this.lookup.reason(passages[0]);
-    const { heading, rest } = headingOf(title, first?.intent ?? "");
+    const { heading, rest } = first && hasReason(first) ? headingOf(title, first.intent ?? "") : { heading: title };
+    const goals = this.goals.byChapter[index]?.flatMap((goal) => [...goalLines(goal, this.colors), ""]) ?? [];
     const prose = this.change.story?.chapters.find(({ chapter }) => chapter === index);
     const tradeoffs = prose?.tradeoffs.flatMap((text) => proseLines(`Trade-off: ${text}`, "  ")) ?? [];
     const story = prose ? [...this.prose(prose, "  "), ...tradeoffs, ""] : [];
     return [
       this.colors.bold(this.colors.cyan(`${index + 1}. ${escapeControls(heading)}`)),
+      ...goals,
       ...story,
-      ...passages.flatMap((passage, at) =>
-        at === 0 ? this.passage(passage, explained, rest) : ["", ...this.passage(passage, explained)],
-      ),
+      ...(explained ? [] : [`  ${first ? words.UNEXPLAINED_AGAIN : words.UNEXPLAINED}`]),
+      ...passages.flatMap((passage, at) => (at === 0 ? this.passage(passage, rest) : ["", ...this.passage(passage)])),
     ];
   }
 
@@ -117,14 +152,14 @@ class TerminalView {
   }
 
   /** `restOfReason` is the part of the reason that the chapter's heading has not shown. */
-  private passage({ entries: ids, pieces }: Passage, explained: boolean, restOfReason?: string): string[] {
+  private passage(passage: Passage, restOfReason?: string): string[] {
+    const { entries: ids, pieces } = passage;
     const entries = this.lookup.entries(ids);
     const triggered_by = unique(entries.flatMap((entry) => entry.triggered_by));
-    const [first] = entries;
-    const reason =
-      explained && first
-        ? reasonLines({ ...first, intent: restOfReason ?? first.intent, triggered_by }, this.colors)
-        : [`  ${words.UNEXPLAINED}`];
+    const first = this.lookup.reason(passage);
+    const reason = first
+      ? reasonLines({ ...first, intent: restOfReason ?? first.intent, triggered_by }, this.colors)
+      : [];
     const shownReasons = new Set([first?.intent]);
     const shownFiles = new Set<string>();
     return reason.concat(
@@ -153,7 +188,7 @@ class TerminalView {
   private hunk({ lines, readable = lines, earlier }: Hunk, shownReasons: Set<unknown>): string[] {
     const { dim, green, red } = this.colors;
     const styles = { context: [" ", String], added: ["+", green], removed: ["-", red] } as const;
-    const intents = unique(this.lookup.entries(earlier).flatMap(({ intent }) => intent ?? []));
+    const intents = words.earlierReasons(this.lookup.entries(earlier)).map(({ intent }) => intent);
     const before = intents.filter((intent) => !shownReasons.has(intent));
     for (const intent of before) shownReasons.add(intent);
     return [

@@ -1,7 +1,18 @@
-import type { Change, ChangedFile, DiffLine, Hunk, Prose, ShownEntry } from "../change/change.js";
+import {
+  hasReason,
+  hasText,
+  type Change,
+  type ChangedFile,
+  type DiffLine,
+  type Hunk,
+  type Prose,
+  type ShownEntry,
+  type ShownRun,
+} from "../change/change.js";
 import type { Connection, Evidence, Impact } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import type { ReasonSource } from "../intent/store/entry.js";
+import { Goal } from "../intent/store/goal.js";
 import { groupBy, sum, unique } from "../support/collections.js";
 import { oneLine, pluralize } from "../support/text.js";
 
@@ -10,6 +21,7 @@ import { oneLine, pluralize } from "../support/text.js";
 export const NO_CONNECTIONS = "No cross-file dependencies detected";
 export const UNEXPLAINED =
   "No reason was recorded for these changes. A person or a tool may have made them, or the agent gave none.";
+export const ONLY_GOAL = "made for the goal, with no reason of its own";
 export const LARGE_CHANGE = "Large session — some details may be summarized";
 export const UNEXPLAINED_AGAIN = "No reason was recorded for these changes.";
 export const UNTOUCHED = "Not touched by the agent";
@@ -40,13 +52,50 @@ const SOURCE_LABELS: Record<ReasonSource, string> = {
   none: "no reason recorded",
 };
 
+const GOAL_SOURCES: Record<Goal["source"], string> = { plan: "from the plan", request: "as the user asked" };
+
+/** Why an inferred reason is only probable. */
+const DOUBTS = {
+  carried: "it was given for earlier edits and carried over",
+  command: "only timing ties this change to the agent's command",
+};
+
+const OUTCOMES: Record<ShownRun["outcome"], string> = {
+  passed: "passed",
+  failed: "failed",
+  unknown: "outcome unknown",
+};
+
 export function isLarge({ files }: Change): boolean {
   return files.length > LARGE_FILES;
 }
 
-/** Where a reason came from. */
-export function provenance({ source, file_level, via }: ShownEntry): string {
-  return [SOURCE_LABELS[source], file_level && "file-level", via && `via ${shortId(via)}`].filter(Boolean).join(", ");
+/** Where a reason came from, and how sure it is. */
+export function provenance({ intent, goal, source, file_level, via, inferred }: ShownEntry): string {
+  const label = intent === null && goal ? ONLY_GOAL : SOURCE_LABELS[source];
+  const origin = [label, file_level && "file-level", via && `via ${shortId(via)}`].filter(Boolean).join(", ");
+  return inferred ? `probably, since ${DOUBTS[inferred]}; ${origin}` : origin;
+}
+
+export function goalSource({ source }: Goal): string {
+  return GOAL_SOURCES[source];
+}
+
+/** The runs under a label that says when they ran. An outcome is a fact, and no view judges it. */
+export function runGroups({ runs }: Change): { label: string; runs: { command: string; outcome: string }[] }[] {
+  return [false, true].flatMap((isStale) => {
+    const own = runs.filter(({ stale }) => stale === isStale);
+    const label = `Run ${isStale ? "before" : "after"} the last edit`;
+    return own.length > 0
+      ? { label, runs: own.map(({ command, outcome }) => ({ command, outcome: OUTCOMES[outcome] })) }
+      : [];
+  });
+}
+
+/** The reasons of the entries whose lines were replaced, each once. An earlier step tells a reader nothing. */
+export function earlierReasons(earlier: readonly ShownEntry[]): (ShownEntry & { intent: string })[] {
+  const reasons = earlier.filter((entry): entry is ShownEntry & { intent: string } => hasReason(entry));
+  return [...new Map(reasons.map((entry) => [entry.intent, entry])).values()];
 }
 
 export function statusOf({ status, old_path }: ChangedFile): string {
@@ -112,10 +161,10 @@ function describeCentralFile({ connections, files }: Change): Sentence {
 
 /** The opening sentences for a change that has no story. */
 export function openingOf(change: Change): Sentence {
-  const { target, files, chapters } = change;
+  const { target, files, chapters, entries } = change;
   if (files.length === 0) return ["No files changed."];
   const inChapters = chapters.length > 1 ? `, in ${pluralize(chapters.length, "chapter")}` : "";
-  const unexplained = chapters.length > 1 && !chapters.some(({ explained }) => explained);
+  const unexplained = chapters.length > 1 && !entries.some(hasText);
   return [
     `${SUBJECTS[target.kind]} changes ${pluralize(files.length, "file")}${inChapters}.`,
     ...describeCentralFile(change),

@@ -12,8 +12,8 @@ import {
   type Piece,
   type ShownEntry,
 } from "../change.js";
-import { clustersOf } from "./connected-pieces.js";
 import type { HunkLink } from "../hunk-links.js";
+import { clustersOf } from "./connected-pieces.js";
 import { titlesOf, type TitleSources } from "./titles.js";
 
 const UNEXPLAINED_TITLE = "No recorded reason";
@@ -74,7 +74,8 @@ export function chaptersOf(change: TitleSources, links: readonly HunkLink[]): Ch
   const told = entries.filter((entry) => hasText(entry) && byEntry.has(entry.id));
   const chapters = [...groupBy(told, chapterKeys(change)).values()].map((members) => {
     const explained = members.some((entry) => hasReason(entry) || entry.goal);
-    return chapterOf("", explained, [...groupBy(members, reasonKey).values()].map(passageOf));
+    const reasonsFirst = members.toSorted((a, b) => Number(hasReason(b)) - Number(hasReason(a)));
+    return chapterOf("", explained, [...groupBy(reasonsFirst, reasonKey).values()].map(passageOf));
   });
 
   const known = new Set(told.map(({ id }) => id));

@@ -116,3 +116,8 @@ export function titlesOf(change: TitleSources, chapters: readonly Chapter[]): st
     return title;
   });
 }
+
+/** What a chapter would be called if no goal had been recorded. */
+export function titleWithoutGoals(change: TitleSources, chapter: Chapter): string {
+  return new ChapterTitles({ ...change, goals: [] }).candidates(chapter, false)[0] ?? "";
+}

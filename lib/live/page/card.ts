@@ -1,15 +1,20 @@
-import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "../../change/change.js";
+import { hasText, reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "../../change/change.js";
 import { sum } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
 import { RowRenderer, type DiffRow } from "../../view/diff/rows.js";
+import { shortGoal } from "../../view/goals.js";
 import type { FileRelation } from "../../view/page/connection-index.js";
+import { earlierReasons } from "../../view/wording.js";
 import type { Card } from "./outline.js";
 import type { ContextGap } from "./protocol.js";
+
+/** `goalText` is set where the page's opening does not tell which goal the entry had. */
+type CardReason = ShownEntry & { goalText?: string };
 
 interface Block {
   gap: ContextGap | null;
   /** Null if the same reasons are already shown above. */
-  reasons: ShownEntry[] | null;
+  reasons: CardReason[] | null;
   earlier: ShownEntry[];
   scope: string | null;
   rows: DiffRow[];
@@ -20,7 +25,7 @@ interface CardBody {
   blocks: Block[];
   lastGap: ContextGap | null;
   /** For a file with no lines to show, such as one that was only moved. */
-  fileReasons: ShownEntry[];
+  fileReasons: CardReason[];
 }
 
 const MAX_OPEN_LINES = 1500;
@@ -44,13 +49,19 @@ function gapAbove({ hunks }: ChangedFile, index: number, length: number): Contex
   return from <= to ? { from, to, shift: oldFrom - from } : null;
 }
 
-function distinctReasons({ part }: Card, ids: readonly string[]): Map<string, ShownEntry> {
-  const entries = part.lookup.entries(ids).filter(({ intent }) => intent !== null);
-  return new Map(entries.map((entry) => [reasonKey(entry), entry]));
+function distinctReasons({ part }: Card, ids: readonly string[]): Map<string, CardReason> {
+  const reasons = part.lookup
+    .entries(ids)
+    .filter(hasText)
+    .map((entry): CardReason => {
+      const goal = part.goals.opening.length > 1 ? part.lookup.goal(entry) : undefined;
+      return { ...entry, goalText: goal && shortGoal(goal).text };
+    });
+  return new Map(reasons.map((reason) => [JSON.stringify([reasonKey(reason), reason.goalText]), reason]));
 }
 
 /** For a card that shows no lines: its file has none, or they are collapsed. */
-export function fileReasonsOf(card: Card): ShownEntry[] {
+export function fileReasonsOf(card: Card): CardReason[] {
   return card.reasonAbove ? [] : [...distinctReasons(card, card.file.entries).values()];
 }
 
@@ -60,14 +71,15 @@ export function bodyOf(card: Card): CardBody {
   const keysOf = (hunk: Hunk): string => [...distinctReasons(card, hunk.entries).keys()].join();
   const blocks = hunks.map((hunk, index) => {
     const reasons = distinctReasons(card, hunk.entries);
-    if (reasonAbove) reasons.delete(reasonKey(reasonAbove));
+    for (const [key, entry] of reasons)
+      if (reasonAbove && reasonKey(entry) === reasonKey(reasonAbove)) reasons.delete(key);
     const above = hunks[index - 1];
     const isRepeated =
       (above !== undefined && keysOf(above) === keysOf(hunk)) || (reasonAbove !== undefined && reasons.size === 0);
     return {
       gap: gapAbove(file, file.hunks.indexOf(hunk), length),
       reasons: isRepeated ? null : [...reasons.values()],
-      earlier: [...distinctReasons(card, hunk.earlier).values()],
+      earlier: earlierReasons(part.lookup.entries(hunk.earlier)),
       scope: hunk.scope,
       rows: painter.rows(file.path, hunk.lines, file.generated),
       relations: part.connections.ofLines(hunk.readable ?? hunk.lines),

@@ -1,7 +1,10 @@
 import type { ChangedFile, Chapter, Hunk, ShownEntry } from "../../change/change.js";
+import { Goal } from "../../intent/store/goal.js";
 import { compareText, groupBy } from "../../support/collections.js";
 import { ChangeIndex, type FileLink } from "../../view/change-index.js";
+import { layOutGoals, type GoalLayout } from "../../view/goals.js";
 import { ConnectionIndex } from "../../view/page/connection-index.js";
+import { runGroups } from "../../view/wording.js";
 import type { Comparison, LiveVersion, VersionSection } from "../version/version.js";
 import type { PageView } from "./protocol.js";
 
@@ -25,7 +28,7 @@ export interface Card {
 }
 
 interface CardGroup {
-  chapter: (Pick<Chapter, "title" | "explained"> & { number: number }) | null;
+  chapter: (Pick<Chapter, "title" | "explained"> & { number: number; goals: Goal[] }) | null;
   passages: { reason?: ShownEntry; cards: Card[] }[];
 }
 
@@ -34,6 +37,8 @@ export class SectionView {
   readonly lookup: ChangeIndex;
   readonly cards: Card[] = [];
   readonly groups: CardGroup[];
+  readonly goals: GoalLayout;
+  readonly runs: ReturnType<typeof runGroups>;
   private readonly lengths: Map<string, number>;
   private readonly fingerprints: Map<string, string>;
   private cachedConnections?: ConnectionIndex;
@@ -47,6 +52,8 @@ export class SectionView {
   ) {
     const { change, facts } = shown;
     this.lookup = new ChangeIndex(change);
+    this.goals = layOutGoals(change);
+    this.runs = runGroups(change);
     this.lengths = new Map(facts.map(({ path, length }) => [path, length]));
     this.fingerprints = new Map(section.facts.map(({ path, print }) => [path, print]));
     this.groups = view === "chapters" ? this.chapterGroups() : [];
@@ -81,9 +88,9 @@ export class SectionView {
   private chapterGroups(): CardGroup[] {
     const shown = new Set<Hunk | ChangedFile>();
     const groups = this.shown.change.chapters.map(({ title, explained, passages }, index) => ({
-      chapter: { title, explained, number: index + 1 },
+      chapter: { title, explained, number: index + 1, goals: this.goals.byChapter[index] ?? [] },
       passages: passages.flatMap((passage) => {
-        const reason = explained ? this.lookup.reason(passage) : undefined;
+        const reason = this.lookup.reason(passage);
         const cards = [...groupBy(passage.pieces, ({ file }) => file)].flatMap(([path, pieces]) => {
           const file = this.lookup.file(path);
           const hunks = file?.hunks.filter((one, at) => !shown.has(one) && pieces.some(({ hunk }) => hunk === at));

@@ -1,9 +1,9 @@
-import type { ChangedFile, Hunk, Piece } from "../../change/change.js";
+import type { ChangedFile, Hunk, Piece, ShownEntry } from "../../change/change.js";
 import { unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
 import type { ChangeIndex, FileLink } from "../change-index.js";
 import { RowRenderer, type DiffRow } from "../diff/rows.js";
-import { provenance, sizeOfHunks, UNTOUCHED, type StoryAnnotation } from "../wording.js";
+import { earlierReasons, sizeOfHunks, UNTOUCHED, type StoryAnnotation } from "../wording.js";
 import type { ConnectionIndex, FileRelation } from "./connection-index.js";
 
 /** Hunks of one file under one caption. */
@@ -18,7 +18,7 @@ export interface Excerpt {
   collapsedLabel: string | null;
   /** The ids of earlier excerpts that already show some of its hunks, under another reason. */
   shownIn: string[];
-  earlier: { intent: string; provenance: string }[];
+  earlier: ShownEntry[];
   annotations: StoryAnnotation[];
   relations: FileRelation[];
 }
@@ -94,9 +94,7 @@ export class Excerpts {
       }),
       collapsedLabel: lines.length > 0 ? collapsedLabelOf(file, lines.length) : null,
       shownIn,
-      earlier: [...new Map(earlier.map((entry) => [entry.intent, entry])).values()].flatMap((entry) =>
-        entry.intent === null ? [] : { intent: entry.intent, provenance: provenance(entry) },
-      ),
+      earlier: earlierReasons(earlier),
       annotations: this.takeAnnotations(file, hunks),
       relations: this.connections.ofLines(lines),
     };
