@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
+import { describeModelFailure } from "../agents/model-failure.js";
 import type { LoadedChange } from "../change/load.js";
 import type { Depth } from "../config/levels.js";
 import type { Project } from "../git/project.js";
 import { askModel } from "../model/ask.js";
-import { messageOf } from "../support/errors.js";
 import { briefFacts, storyInstructions } from "./brief.js";
 import { keepStory } from "./keep-story.js";
 import { checkStory, StoryInput, toStoredStory } from "./story-input.js";
@@ -21,10 +21,11 @@ export async function narrate(project: Project, loaded: LoadedChange, depth: Dep
       accept: (answer) => toStoredStory([checkStory(answer, change)], change, matched, depth),
       deadlineMs: DEADLINE_MS,
       attempts: 2,
+      warn: project.warn,
     });
     return await keepStory(project, loaded, story);
   } catch (error) {
-    project.warn(`No story was written (${messageOf(error)}), so the report uses the recorded reasons.`);
+    project.warn(`No story was written, so the report uses the recorded reasons: ${describeModelFailure(error)}`);
     return loaded;
   }
 }

@@ -5,6 +5,14 @@ const ORDERS = "src/orders.ts";
 /** The example project before the session. */
 export const DEMO_FILES: Record<string, string> = {
   "README.md": "# shop\n\nTakes orders and sends receipts.\n",
+  "test/imports.test.mjs": `import assert from "node:assert";
+
+test("every import leads to a file", () => {
+  for (const file of readdirSync("src"))
+    for (const [, name] of readFileSync("src/" + file, "utf8").matchAll(/from "(.+)\\.js"/g))
+      assert.ok(existsSync("src/" + name + ".ts"), name);
+});
+`,
   "src/container.ts": `import { OrderService } from "./orders.js";
 
 export function createContainer() {
@@ -99,5 +107,6 @@ export class EmailNotifier implements Notifier {
     "printf '\\nPlacing the same order again has no effect.\\n' >> README.md",
     "Note the behaviour in the README",
   );
+  agent.bash("node --test", "Run the tests");
   agent.stop("Receipts now go out by email, once for each order.");
 }

@@ -1,18 +1,21 @@
 import type { Change, ChangedFile, Hunk, ShownEntry } from "../../change/change.js";
 import { fence } from "../../model/fence.js";
 import { groupBy, unique } from "../../support/collections.js";
-import { escapeControls, oneLine } from "../../support/text.js";
-import { impactBySymbol, provenance, symbolsOf } from "../../view/wording.js";
+import { escapeControls, oneLine, truncate } from "../../support/text.js";
+import { messageOfCommit } from "../../view/commit-message.js";
+import { goalSource, impactBySymbol, provenance, symbolsOf } from "../../view/wording.js";
 import type { NameMention } from "../plan/mentions.js";
 import type { ReviewPlan } from "../plan/plan.js";
 import { diffText } from "./diff-text.js";
 
 const MAX_CONNECTIONS = 200;
 const MAX_USES = 20;
+const MAX_COMMITS = 30;
+const MESSAGE_CHARS = 1000;
 
 function reasonText(entry: ShownEntry): string {
   const rejected = entry.instead_of ? ` Instead of: ${entry.instead_of}` : "";
-  return oneLine(`(${provenance(entry)}) ${entry.intent}${rejected}`);
+  return oneLine(`(${entry.is_step ? "a step, " : ""}${provenance(entry)}) ${entry.intent}${rejected}`);
 }
 
 function section(title: string, lines: readonly string[]): string[] {
@@ -46,6 +49,22 @@ function mentionLine({ name, declaredIn, files }: NameMention): string {
   return `${name} of ${declaredIn}: ${files.length > MAX_USES ? `${files.length} files, too many to list` : files.join(", ")}`;
 }
 
+/** What the change was meant to do: its goals, with the files that were edited for each, and its commit messages. */
+export function describePurpose({ change, reasons, goals }: ReviewPlan): string | false {
+  const goalLines = goals.map((goal) => {
+    const files = unique(reasons.filter((entry) => entry.goal === goal.id).map(({ file }) => file));
+    const text = [goal.title, goal.text].filter(Boolean).join(": ");
+    return oneLine(`(${goalSource(goal)}; edits in ${files.slice(0, MAX_USES).join(", ")}) ${text}`);
+  });
+  const commitLines = change.target.commits
+    .slice(-MAX_COMMITS)
+    .map((commit) =>
+      truncate(oneLine([commit.subject, messageOfCommit(commit)].filter(Boolean).join(": ")), MESSAGE_CHARS),
+    );
+  const lines = [...section("Goals:", goalLines), ...section("Commit messages, oldest first:", commitLines)];
+  return lines.length > 0 && `# What was asked for\n\n${fence("data", lines.join("\n"))}`;
+}
+
 /** Describes `files` for a prompt: their recorded reasons, their connections, and their diffs in the order given. */
 export function describeChange(
   plan: ReviewPlan,
@@ -59,9 +78,11 @@ export function describeChange(
     entries.some(({ id }) => entryIds.has(id)),
   );
   const labels = new Map(shownReasons.flatMap(([, entries], index) => entries.map(({ id }) => [id, `R${index + 1}`])));
+  const withGoal = new Set(plan.reasons.filter(({ goal }) => goal).map(({ id }) => id));
   const labelOf = ({ entries }: Hunk): string => {
     const hunkLabels = unique(entries.flatMap((id) => labels.get(id) ?? []));
-    return reasons.length === 0 ? "" : `[${hunkLabels.join(", ") || "no reason"}]`;
+    const hasGoal = entries.some((id) => withGoal.has(id));
+    return plan.reasons.length === 0 ? "" : `[${hunkLabels.join(", ") || (hasGoal ? "goal only" : "no reason")}]`;
   };
   const reasonLines = shownReasons.map(([text], index) => `R${index + 1} ${text}`);
   const mentionLines = mentions.filter((one) => files.some(({ path }) => path === one.declaredIn)).map(mentionLine);

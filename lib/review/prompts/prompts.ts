@@ -4,12 +4,12 @@ import { compareText } from "../../support/collections.js";
 import { hashId } from "../../support/hash.js";
 import { escapeControls, truncate } from "../../support/text.js";
 import type { Finding } from "../findings/finding.js";
-import type { Axis } from "../plan/axes.js";
+import { INTENT_AXIS, type Axis } from "../plan/axes.js";
 import type { ReviewPlan } from "../plan/plan.js";
 import type { ReviewRule } from "../plan/rules.js";
 import { splitIntoParts } from "../plan/select-files.js";
 import type { CheckResult } from "../review.js";
-import { describeChange } from "./describe-change.js";
+import { describeChange, describePurpose } from "./describe-change.js";
 import { readPrompt } from "./read-prompt.js";
 
 const SUMMARY_CHARS = 60_000;
@@ -48,6 +48,7 @@ export function reviewerPrompt(plan: ReviewPlan, axis: Axis, files: readonly Cha
     readPrompt("reading"),
     rulesBlock("The project's rules", plan.rules, paths),
     rulesBlock("What to look for in these kinds of file", plan.languageRules, paths),
+    axis.name === INTENT_AXIS && describePurpose(plan),
     isPart ? "# One part of the change. Other calls review the rest, which you can open." : "# The change",
     describeChange(plan, shuffleForAxis(plan, axis, files)),
   );
@@ -76,6 +77,7 @@ export function verifierPrompt(plan: ReviewPlan, finding: Finding, vote: number,
     rulesBlock("The rules", [...plan.rules, ...plan.languageRules.filter((pack) => pack.file === rule?.file)], [file]),
     "# The finding",
     fence("data", JSON.stringify(claim, null, 1)),
+    finding.axes.includes(INTENT_AXIS) && describePurpose(plan),
     "# The change",
     describeChange(plan, related ?? plan.parts[0] ?? [], paths),
   );
