@@ -1,7 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 import { messageOf, type Warn } from "../support/errors.js";
 import { readUserText } from "../support/files.js";
-import { checkJson } from "../support/json.js";
+import { checkJson, jsonProperties } from "../support/json.js";
 import { describeIssue, isRecord, normalizeKey } from "../support/schema.js";
 import { truncate } from "../support/text.js";
 import type { Setting, Settings, ValuesOf } from "./setting-types.js";
@@ -41,7 +41,9 @@ export function configText(name: string, text: string, trusted: boolean, warn: W
   const { value: values, fault } = checkJson(text, "typed");
   if (fault) warn(`${name} ${fault}, so some of its settings may not apply.`);
   else if (values !== undefined && !isRecord(values)) warn(`${name} must hold a JSON object, so it is ignored.`);
-  return { name, trusted, values: isRecord(values) ? flatten(section ? { [section]: values } : values) : [] };
+  // A merge can leave a key twice, and both lists of globs must count.
+  const properties = isRecord(values) ? jsonProperties(text, (key) => !section && isSection(key)) : [];
+  return { name, trusted, values: properties.map(([key, value]) => [section ? `${section}.${key}` : key, value]) };
 }
 
 export function configFile(path: string, trusted: boolean, warn: Warn, section?: string): ConfigSource {
@@ -71,6 +73,19 @@ function unknownKey(written: string, slots: ReadonlyMap<string, Slot>): string {
   return `"${truncate(written, 100)}" is not a setting. ${advice}`;
 }
 
+function applyValue({ name, key, setting, values }: Slot, value: unknown, warn: Warn): void {
+  const current = values[key];
+  // One bad item does not cost a list its other items, which may exclude secrets.
+  const items = Array.isArray(current) && Array.isArray(value) ? (value as unknown[]) : [value];
+  const results = items.map((item) => setting.schema.safeParse(item));
+  const accepted = results.flatMap((result) => (result.success ? [result.data] : []));
+  const error = results.find((result) => !result.success)?.error;
+  if (error && items === value) warn(`an item of "${name}" is ignored: each must be a text of at most 500 characters.`);
+  else if (error) warn(`"${name}" is ignored: ${describeIssue(error, "it")}.`);
+  if (Array.isArray(current)) values[key] = current.concat(accepted.flat());
+  else if (!error) values[key] = accepted[0];
+}
+
 /** Later sources win, but lists add up. A bad setting costs a warning and leaves the others alone. */
 export function mergeConfig(sources: readonly ConfigSource[], warn: Warn): Config {
   const slots = new Map<string, Slot>();
@@ -92,12 +107,7 @@ export function mergeConfig(sources: readonly ConfigSource[], warn: Warn): Confi
       if (!slot) warn(`${name}: ${unknownKey(written, slots)}`);
       else if (!trusted && slot.setting.userOnly) {
         warn(`${name}: "${slot.name}" is ignored, since it counts only from your own config or git config.`);
-      } else {
-        const parsed = slot.setting.schema.safeParse(value);
-        const current = slot.values[slot.key];
-        if (!parsed.success) warn(`${name}: "${slot.name}" is ignored: ${describeIssue(parsed.error, "it")}.`);
-        else slot.values[slot.key] = Array.isArray(current) ? current.concat(parsed.data) : parsed.data;
-      }
+      } else applyValue(slot, value, (message) => warn(`${name}: ${message}`));
     }
   }
   return config as Config;

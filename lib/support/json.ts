@@ -1,4 +1,4 @@
-import { parse, type ParseError } from "jsonc-parser";
+import { getNodeValue, parse, parseTree, type Node, type ParseError } from "jsonc-parser";
 import { isNestedTooDeeply, TOO_DEEP } from "./schema.js";
 
 /** "typed" JSON, as people and models write it, may have comments, trailing commas and a Markdown fence. */
@@ -28,4 +28,21 @@ export function checkJson(text: string, syntax: JsonSyntax): { value?: unknown; 
     if (isTyped && errors.length === 0) return { value };
     return { value, fault: `is not valid JSON (line ${source.slice(0, errors[0]?.offset).split("\n").length})` };
   }
+}
+
+/**
+ * The properties of a typed JSON object in order, a repeated key included. Where `isSection` accepts a key whose value
+ * is an object, that object's properties are listed as `key.inner`. Call `checkJson` first, which limits nesting.
+ */
+export function jsonProperties(text: string, isSection: (key: string) => boolean): [string, unknown][] {
+  const propertiesOf = ({ children = [] }: Node, prefix: string): [string, unknown][] =>
+    children.flatMap(({ children: [key, value] = [] }): [string, unknown][] => {
+      if (!key || !value) return [];
+      const name = prefix + String(key.value);
+      return value.type === "object" && isSection(name)
+        ? propertiesOf(value, `${name}.`)
+        : [[name, getNodeValue(value)]];
+    });
+  const root = parseTree(withoutFence(text));
+  return root?.type === "object" ? propertiesOf(root, "") : [];
 }
