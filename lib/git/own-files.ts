@@ -1,10 +1,13 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MANIFEST, REPORTS } from "../state/layout.js";
 import { CcrError } from "../support/errors.js";
 import { realPath, relativePathInside } from "../support/file-paths.js";
-import { readText, remove, replaceUserFile, writeIfMissing } from "../support/files.js";
+import { readText, remove, removeIfEmpty, replaceUserFile, writeAtomic, writeIfMissing } from "../support/files.js";
+import { withoutBom } from "../support/text.js";
+import { isTracked } from "./ignore.js";
 import type { ProjectLocation } from "./locate.js";
+import type { Repo } from "./run.js";
 
 /** The absolute path of `file` in a project. It throws if a symlinked folder leads outside the project. */
 export function pathInProject({ root }: ProjectLocation, file: string): string {
@@ -21,29 +24,64 @@ export function prepareOwnFile(location: ProjectLocation, file: string): string 
   return path;
 }
 
-// Uninstalling finds both of these by their exact text, so neither may change.
+// Uninstalling finds each of these by its exact text, so none may change.
 const EXCLUDE_BLOCK = `# ccr begin\n/${MANIFEST}*\n/${REPORTS}/\n/.claude/settings.local.json\n# ccr end\n`;
 const FOLDER_IGNORE = "# Written by ccr.\n/.gitignore\n/.session-manifest.json*\n/settings.local.json\n";
+const NPM_EXCLUDE_BLOCK = "# ccr begin\n/.claude/.npmignore\n# ccr end\n";
+const NPM_IGNORE_HEADER = "# Written by ccr, from .gitignore, which npm does not read beside this file.\n";
 
-/** Keeps ccr's files out of `git status`, without changing a tracked file. `.claude` must exist. */
-export function hideOwnFiles({ root, repo }: ProjectLocation): void {
-  // A plain folder may become a repository later, and its first `git add` must skip ccr's files.
-  if (!repo) return void writeIfMissing(join(root, ".claude/.gitignore"), FOLDER_IGNORE);
-  const path = join(repo.commonDir, "info/exclude");
+const GIT_IGNORE = ".claude/.gitignore";
+const NPM_IGNORE = ".claude/.npmignore";
+
+/** Null for anything but a regular file: a link from a stranger's repository may lead anywhere. */
+function readIgnoreFile(path: string): string | null {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readText(path) : null;
+}
+
+function addExcludeBlock({ commonDir }: Repo, block: string): void {
+  const path = join(commonDir, "info/exclude");
   const text = readText(path) ?? "";
-  if (text.includes(EXCLUDE_BLOCK)) return;
+  if (text.includes(block)) return;
   mkdirSync(dirname(path), { recursive: true });
   // The block goes first, so that removing it restores the file exactly, with or without a final newline.
-  replaceUserFile(path, EXCLUDE_BLOCK + text);
+  replaceUserFile(path, block + text);
+}
+
+/** Tools such as `npm pack` read the ignore files of the work tree, and not git's `info/exclude`. */
+function writeIgnoreFiles({ root, repo }: ProjectLocation): void {
+  const gitIgnore = readIgnoreFile(join(root, GIT_IGNORE));
+  if (gitIgnore === FOLDER_IGNORE) return;
+  const folder = dirname(join(root, GIT_IGNORE));
+  if (!existsSync(folder) || relativePathInside(root, realPath(folder)) === null) return;
+  if (gitIgnore === null && writeIfMissing(join(root, GIT_IGNORE), FOLDER_IGNORE)) return;
+  // The project has a .gitignore of its own there, which may be tracked.
+  const npmIgnore = readIgnoreFile(join(root, NPM_IGNORE));
+  const wanted = `${NPM_IGNORE_HEADER}${withoutBom(gitIgnore ?? "")}\n${FOLDER_IGNORE}`;
+  if (npmIgnore === wanted || (npmIgnore !== null && !npmIgnore.startsWith(NPM_IGNORE_HEADER))) return;
+  if (repo && npmIgnore !== null && isTracked(repo, NPM_IGNORE)) return;
+  if (repo) addExcludeBlock(repo, NPM_EXCLUDE_BLOCK);
+  writeAtomic(join(root, NPM_IGNORE), wanted);
+}
+
+/** Keeps ccr's files out of `git status` and out of packages, without changing a tracked file. */
+export function hideOwnFiles(location: ProjectLocation): void {
+  if (location.repo) addExcludeBlock(location.repo, EXCLUDE_BLOCK);
+  writeIgnoreFiles(location);
 }
 
 export function stopHidingOwnFiles({ root, repo }: ProjectLocation): void {
   if (repo) {
     const path = join(repo.commonDir, "info/exclude");
-    const text = readText(path);
-    if (text === EXCLUDE_BLOCK) remove(path);
-    else if (text?.includes(EXCLUDE_BLOCK)) replaceUserFile(path, text.replace(EXCLUDE_BLOCK, ""));
+    const text = readText(path) ?? "";
+    const rest = text.replace(EXCLUDE_BLOCK, "").replace(NPM_EXCLUDE_BLOCK, "");
+    if (rest !== text && rest === "") remove(path);
+    else if (rest !== text) replaceUserFile(path, rest);
   }
-  const ignoreFile = join(root, ".claude/.gitignore");
-  if (readText(ignoreFile) === FOLDER_IGNORE) remove(ignoreFile);
+  for (const file of [GIT_IGNORE, NPM_IGNORE]) {
+    const text = readIgnoreFile(join(root, file));
+    const isOwn = text === FOLDER_IGNORE || text?.startsWith(NPM_IGNORE_HEADER);
+    if (!isOwn || (repo && isTracked(repo, file))) continue;
+    remove(join(root, file));
+    removeIfEmpty(dirname(join(root, file)));
+  }
 }

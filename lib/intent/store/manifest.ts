@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { pathInProject, prepareOwnFile } from "../../git/own-files.js";
+import { hideOwnFiles, pathInProject, prepareOwnFile } from "../../git/own-files.js";
 import type { Project } from "../../git/project.js";
 import { setAside } from "../../state/json-file.js";
 import { MANIFEST } from "../../state/layout.js";
@@ -162,7 +162,9 @@ export function showsExactly(project: Project, pending: readonly Entry[]): boole
 /** Shows the pending entries. A project that never had any gets no file. */
 export function writeManifest(project: Project, pending: readonly Entry[]): void {
   const text = textFor(pending);
-  if (text !== (readText(manifestPath(project)) ?? EMPTY)) writeAtomic(prepareOwnFile(project, MANIFEST), text);
+  const current = readText(manifestPath(project));
+  if (text !== (current ?? EMPTY)) writeAtomic(prepareOwnFile(project, MANIFEST), text);
+  else if (current !== null) hideOwnFiles(project);
 }
 
 /** The same, but a manifest with a `fault` is only written over with `repair`, which keeps a copy. It never throws. */
