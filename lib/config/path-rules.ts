@@ -1,12 +1,20 @@
 import micromatch from "micromatch";
 import { MANIFEST, REPORTS } from "../state/layout.js";
 
-/** Both take a path from the project's root, with forward slashes. */
+/** Each takes paths from the project's root, with forward slashes. */
 export interface PathRules {
   /** Named in views, but with no entry and no content anywhere. */
   isSensitive: (path: string) => boolean;
   /** Not part of any change. */
   isLeftOut: (path: string) => boolean;
+  /** Makes later questions about these paths quick. It changes no answer. */
+  preload: (paths: readonly string[]) => void;
+}
+
+/** The files that a git filter encrypts. */
+export interface EncryptedFiles {
+  has: (path: string) => boolean;
+  preload: PathRules["preload"];
 }
 
 const SENSITIVE = [
@@ -59,11 +67,16 @@ export function globMatcher(written: readonly string[]): (path: string) => boole
   };
 }
 
-export function pathRules(sensitive: readonly string[] = [], exempt: readonly string[] = []): PathRules {
+export function pathRules(
+  sensitive: readonly string[] = [],
+  exempt: readonly string[] = [],
+  encrypted?: EncryptedFiles,
+): PathRules {
   const isListed = globMatcher([...SENSITIVE, ...sensitive]);
   const isExempt = globMatcher(exempt);
   return {
-    isSensitive: (path) => isListed(path) && !isExempt(path),
+    isSensitive: (path) => (isListed(path) || Boolean(encrypted?.has(path))) && !isExempt(path),
+    preload: (paths) => encrypted?.preload(paths),
     isLeftOut: (path) =>
       /(^|\/)(node_modules|\.git)(\/|$)/.test(path) || OWN_FILES.some((own) => `/${path}`.includes(own)),
   };

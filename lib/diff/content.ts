@@ -30,13 +30,18 @@ export function asWindows1252(text: string): string {
   return text.replace(/[\x80-\x9f]/g, (byte) => decodeText(Buffer.from(byte, "latin1"), "windows-1252"));
 }
 
+/** Git LFS stores a pointer of a few lines in place of a file. */
+function isLfsPointer(bytes: Buffer): boolean {
+  return bytes.length < 1024 && /^version https:\/\/git-lfs\S+\n(ext-.*\n)*oid \S+\nsize \d+\n$/.test(bytes.toString());
+}
+
 /** A source file's text for a parser or a reader. Null means binary. */
 export function sourceText(bytes: Buffer): string | null {
-  const source = decodeForFingerprints(bytes);
+  const source = isLfsPointer(bytes) ? null : decodeForFingerprints(bytes);
   return source && (source.isLatin1 ? asWindows1252(source.text) : source.text);
 }
 
-function tooLarge(size: number): FileContent {
+export function tooLarge(size: number): FileContent {
   return { kind: "too-large", digest: `size:${size}` };
 }
 
@@ -54,7 +59,7 @@ export function contentOfText(text: string): FileContent {
 
 export function contentOfBytes(bytes: Buffer): FileContent {
   if (bytes.length > LIMITS.fileBytes) return tooLarge(bytes.length);
-  const source = decodeForFingerprints(bytes);
+  const source = isLfsPointer(bytes) ? null : decodeForFingerprints(bytes);
   if (source) return contentOfLines(source.text, bytes.length, source.isLatin1);
   return { kind: "binary", digest: new Hasher().addText(bytes.toString("latin1")).hex() };
 }

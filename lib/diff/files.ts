@@ -8,6 +8,7 @@ import {
   type FileStatus,
   type PathChange,
 } from "../git/changes.js";
+import { unchangedFiles } from "../git/hash-files.js";
 import type { Repo } from "../git/run.js";
 import { chunks, compareText } from "../support/collections.js";
 import { diffLines, type Block } from "./blocks.js";
@@ -19,6 +20,7 @@ import {
   type FileContent,
   type ReadBudget,
 } from "./content.js";
+import { convertedContents } from "./converted-files.js";
 import { isSafeRelativePath } from "./tree.js";
 
 /** Why a changed file has no lines to show. */
@@ -133,6 +135,7 @@ function readDiffs(
   paths?: readonly string[],
 ): FileDiff[][] {
   const wanted = paths && new Set(paths);
+  rules.preload(lists.flat().flatMap(pathsOf));
   // A deleted or renamed sensitive file is always read, because a wanted file may be it under a new name.
   const isWanted = (change: PathChange): boolean => !wanted || pathsOf(change).some((name) => wanted.has(name));
   const isRemovedSensitive = (change: PathChange): boolean =>
@@ -157,20 +160,31 @@ function diffChanges(
   budget: ReadBudget,
 ): FileDiff[] {
   const blob = (id: string | null): FileContent | null => blobs.get(id ?? "") ?? null;
+  const isOnDisk = ({ newBlob, status, submodule }: PathChange): boolean =>
+    newBlob === null && status !== "deleted" && !submodule;
+  const isSensitive = (change: PathChange): boolean => pathsOf(change).some(rules.isSensitive);
+  const pathsToRead = changes.filter((change) => isOnDisk(change) && !isSensitive(change)).map(({ path }) => path);
+  const converted = convertedContents(repo, pathsToRead, budget);
   const read = changes.map((change) => {
-    const onDisk = change.newBlob === null && change.status !== "deleted" && !change.submodule;
-    const after = onDisk ? readDiskContent(join(repo.root, change.path), budget) : blob(change.newBlob);
-    return { change, onDisk, before: blob(change.oldBlob), after, sensitive: pathsOf(change).some(rules.isSensitive) };
+    const after = isOnDisk(change)
+      ? (converted.get(change.path) ?? readDiskContent(join(repo.root, change.path), budget))
+      : blob(change.newBlob);
+    return { change, before: blob(change.oldBlob), after, sensitive: isSensitive(change) };
   });
+  const mayBeOnlyTouched = read.flatMap(({ change, before, after, sensitive }) => {
+    if (!isOnDisk(change) || change.status !== "modified" || change.modeChanged) return [];
+    const isComparable = !sensitive && before?.kind === "text" && after?.kind === "text";
+    return isComparable && !sameContent(before, after) ? [] : [change];
+  });
+  const unchanged = unchangedFiles(repo, mayBeOnlyTouched);
   // git may pair the wrong files as a rename if their content is equal, so added files are checked by content.
   const sensitiveContents = read
     .flatMap(({ sensitive, change, before }) => (sensitive && change.status !== "modified" ? [before] : []))
     .filter((content) => content?.kind === "text" && content.lines.length > 0);
 
-  return read.flatMap(({ change, onDisk, before, after, sensitive }) => {
+  return read.flatMap(({ change, before, after, sensitive }) => {
     if (change.submodule) return [opaqueFile(change, "submodule")];
-    const onlyTouched = onDisk && change.status === "modified" && !change.modeChanged && sameContent(before, after);
-    if (onlyTouched) return [];
+    if (unchanged.has(change.path)) return [];
     const isCopy = change.status === "added" && sensitiveContents.some((content) => sameContent(content, after));
     return [sensitive || isCopy ? opaqueFile(change, "sensitive") : diffFile(change, before, after)];
   });

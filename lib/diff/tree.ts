@@ -6,6 +6,7 @@ import { listPaths, pathsWithWords } from "../git/tree.js";
 import { codeOf } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
 import { newReadBudget, sourceText, type ReadBudget } from "./content.js";
+import { convertedContents } from "./converted-files.js";
 
 interface TreeFile {
   text: string;
@@ -69,7 +70,14 @@ export function workTree(repo: Repo): Tree {
   const budget = newReadBudget();
   return {
     list: () => listPaths(repo, null),
-    read: (paths) => readFromDisk(repo.root, paths, budget),
+    read(paths) {
+      const files = readFromDisk(repo.root, paths, budget);
+      for (const [path, content] of convertedContents(repo, [...files.keys()])) {
+        if (content.kind === "text") files.set(path, { text: `${content.lines.join("\n")}\n`, blob: null });
+        else files.delete(path);
+      }
+      return files;
+    },
     search: searchWithGit(repo, null),
   };
 }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { PathRules } from "../config/path-rules.js";
 import { ifPresent, withTempFolder } from "../support/files.js";
 import { changesInWorkTree, type PathChange } from "./changes.js";
-import { git, tryGit, type Repo } from "./run.js";
+import { unchangedFiles } from "./hash-files.js";
+import { git, type Repo } from "./run.js";
 
 /** A larger file is not copied into the object store. */
 export const FROZEN_FILE_BYTES = 64 * 1024 * 1024;
@@ -17,17 +18,12 @@ type IndexGit = (args: readonly string[], input?: string) => string;
 function writeTreeFromTempIndex(repo: Repo, fill: (run: IndexGit, indexFile: string) => void): string {
   return withTempFolder((folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
-    // A split index would leave a file in the git folder, and writing any index runs the user's post-index-change hook.
-    const settings = ["-c", "core.splitIndex=false", "-c", `core.hooksPath=${folder}`, "-c", "core.safecrlf=false"];
+    // Writing any index runs the user's post-index-change hook.
+    const settings = ["-c", `core.hooksPath=${folder}`];
     const run: IndexGit = (args, input) => git(repo, [...settings, ...args], { env, input });
     fill(run, env.GIT_INDEX_FILE);
     return run(["write-tree"]).trim();
   });
-}
-
-/** git lists a file that was only touched as modified. Without -w, hash-object stores nothing. */
-function isOnlyTouched(repo: Repo, { path, status, oldBlob }: PathChange): boolean {
-  return status === "modified" && tryGit(repo, ["hash-object", "--", path]).stdout.toString().trim() === oldBlob;
 }
 
 /** The text to store in place of a file's content, or null for a file that may be stored. */
@@ -55,7 +51,7 @@ export function freezeWorkTree(repo: Repo, rules: PathRules, base: string | null
     }
     const text = placeholderFor(repo, rules, change);
     if (text === null) stored.push(change.path);
-    else if (!isOnlyTouched(repo, change)) {
+    else if (change.status !== "modified" || unchangedFiles(repo, [change]).size === 0) {
       const blob = git(repo, ["hash-object", "-w", "--stdin"], { input: text }).trim();
       replaced.push(`100644 ${blob}\t${change.path}`);
     }

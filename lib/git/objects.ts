@@ -1,5 +1,5 @@
 import { codeOf } from "../support/errors.js";
-import { git, gitBytes, type Repo } from "./run.js";
+import { git, gitBytes, type GitOptions, type Repo } from "./run.js";
 
 export interface ObjectInfo {
   id: string;
@@ -28,11 +28,11 @@ export function findObjects(repo: Repo, names: readonly string[]): (ObjectInfo |
   return names.map((_, index) => parseInfo(lines[index] ?? ""));
 }
 
-function readBatch(repo: Repo, names: readonly string[], maxBytes?: number): (LoadedObject | null)[] {
+function readBatch(repo: Repo, names: readonly string[], options: GitOptions): (LoadedObject | null)[] {
   if (names.length === 0) return [];
   // git streams blobs above this size, so it is stopped at `maxBytes` before it has loaded a large one.
   const args = ["-c", `core.bigFileThreshold=${UNCHECKED_BYTES}`, "cat-file", "--batch", "--buffer"];
-  const output = gitBytes(repo, args, { input: `${names.join("\n")}\n`, maxBytes });
+  const output = gitBytes(repo, args, { input: `${names.join("\n")}\n`, ...options });
   let offset = 0;
   // Each object has a header line and then, unless it is missing, its content and LF.
   return names.map(() => {
@@ -44,8 +44,8 @@ function readBatch(repo: Repo, names: readonly string[], maxBytes?: number): (Lo
 }
 
 /** The content of each object that exists, by id. Where sizes are not known, use `loadObjects`. */
-export function readObjects(repo: Repo, ids: readonly string[]): Map<string, Buffer> {
-  const objects = readBatch(repo, [...new Set(ids)]);
+export function readObjects(repo: Repo, ids: readonly string[], env?: GitOptions["env"]): Map<string, Buffer> {
+  const objects = readBatch(repo, [...new Set(ids)], { env });
   return new Map(objects.flatMap((object) => (object?.bytes ? [[object.id, object.bytes]] : [])));
 }
 
@@ -56,7 +56,7 @@ export function loadObjects(
   shouldLoad: (object: ObjectInfo) => boolean,
 ): (LoadedObject | null)[] {
   try {
-    const objects = readBatch(repo, names, UNCHECKED_BYTES);
+    const objects = readBatch(repo, names, { maxBytes: UNCHECKED_BYTES });
     return objects.map((object) => (object && !shouldLoad(object) ? { ...object, bytes: null } : object));
   } catch (error) {
     if (codeOf(error) === "NO_GIT") throw error;

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { configFile, configText, mergeConfig, type Config, type ConfigSource } from "../config/config.js";
 import { pathRules, type PathRules } from "../config/path-rules.js";
+import { readGlobs } from "../config/typed-globs.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG, userConfigFile } from "../state/layout.js";
 import { codeOf, type Warn } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { redact } from "../support/redact.js";
 import { decodeText } from "../support/text.js";
+import { encryptedFiles } from "./encrypted-files.js";
 import { locateProject, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
 import { gitQuery, splitNul } from "./run.js";
@@ -19,16 +21,15 @@ export interface Project extends ProjectLocation {
   warnings: ReadonlySet<string>;
 }
 
-/** Null when git is not installed. */
-function gitConfig(location: ProjectLocation): ConfigSource | null {
+/** The `ccr.*` and `filter.*` settings of git's config. Null when git is not installed. */
+function gitSettings({ repo }: ProjectLocation): (readonly [string, string])[] | null {
   try {
     // ccr.defaultlevel LF expert NUL; a key with no value is true
-    const items = location.repo ? splitNul(gitQuery(location.repo, ["config", "-z", "--get-regexp", "^ccr\\."])) : [];
-    const values = items.map((item) => {
-      const [key = "", value = "true"] = item.slice("ccr.".length).split("\n");
-      return [key, value] as const;
+    const items = repo ? splitNul(gitQuery(repo, ["config", "-z", "--get-regexp", "^(ccr|filter)\\."])) : [];
+    return items.map((item) => {
+      const [key = "", ...lines] = item.split("\n");
+      return [key, lines.length > 0 ? lines.join("\n") : "true"] as const;
     });
-    return { name: "git config ccr.*", values, trusted: true };
   } catch (error) {
     if (codeOf(error) === "NO_GIT") return null;
     throw error;
@@ -39,12 +40,19 @@ function gitConfig(location: ProjectLocation): ConfigSource | null {
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
 function withConfig(location: Omit<Project, "config" | "rules">, read: ReadConfig): Project {
-  const { warn } = location;
-  const fromGit = gitConfig(location);
+  const { root, warn } = location;
+  const fromGit = gitSettings(location);
+  const repo = fromGit && location.repo;
+  const inSection = (prefix: string): [string, string][] =>
+    (fromGit ?? []).flatMap(([key, value]) => (key.startsWith(prefix) ? [[key.slice(prefix.length), value]] : []));
   const files = [configFile(userConfigFile(), true, warn), read(REVIEW_CONFIG, "review"), read(PROJECT_CONFIG)];
-  const config = mergeConfig(fromGit ? [...files, fromGit] : files, warn);
-  const rules = pathRules(config.sensitive, config.not_sensitive);
-  return { ...location, repo: fromGit ? location.repo : null, config, rules };
+  const config = mergeConfig([...files, { name: "git config ccr.*", values: inSection("ccr."), trusted: true }], warn);
+  const rules = pathRules(
+    readGlobs("sensitive", config.sensitive, root, warn),
+    readGlobs("not_sensitive", config.not_sensitive, root, warn),
+    repo ? encryptedFiles(repo, inSection("filter.")) : undefined,
+  );
+  return { ...location, repo, config, rules };
 }
 
 export function openProject(location: ProjectLocation, onWarning: Warn): Project {

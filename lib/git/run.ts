@@ -25,18 +25,63 @@ export interface GitResult {
   stderr: string;
 }
 
-/** These override user settings that would change the output that ccr parses. */
+/** These override the user's settings that would change what ccr reads. hooks/prefetch.sh has those that it needs. */
 const PINNED_SETTINGS = [
-  "color.ui=false",
+  // `color.ui` is only the default for the others.
+  ...["ui", "advice", "diff", "grep", "push", "remote", "status", "transport"].map((area) => `color.${area}=false`),
+  "core.bigFileThreshold=512m",
   "core.quotePath=false",
-  "log.showSignature=false",
+  "core.useReplaceRefs=true",
+  "core.warnAmbiguousRefs=true",
+  // These three apply when git hashes a file, or fills a temporary index.
+  "core.ignoreStat=false",
+  "core.safecrlf=false",
+  "core.splitIndex=false",
+  // blame follows these two.
+  "diff.algorithm=myers",
+  "diff.indentHeuristic=true",
+  "grep.column=false",
+  "grep.fullName=false",
+  "grep.lineNumber=false",
+  "i18n.commitEncoding=UTF-8",
   "i18n.logOutputEncoding=UTF-8",
-];
+  "log.follow=false",
+  "log.showSignature=false",
+  "fetch.recurseSubmodules=false",
+  "push.followTags=false",
+  "push.recurseSubmodules=no",
+  "submodule.recurse=false",
+].flatMap((setting) => ["-c", setting]);
 
-/** git sets some of these for its hooks. They are removed, or a call could go to the wrong repository. */
-const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|DIFF_OPTS|NOTES_REF|\w+_PATHSPECS)$/;
+/** These override settings that are named for a submodule or a diff driver. A caller's own flags come after them. */
+const PINNED_FLAGS: Record<string, readonly string[]> = {
+  blame: ["--no-textconv"],
+  "diff-tree": ["--ignore-submodules=none"],
+  grep: ["--no-textconv"],
+  status: ["--ignore-submodules=dirty"],
+};
+
+/** git sets the first of these for its hooks, and a call could go to the wrong repository. The rest change output. */
+const DROPPED_VARIABLES = new RegExp(
+  `^GIT_(${[
+    "DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX",
+    "CONFIG|ATTR_SOURCE|NAMESPACE|GRAFT_FILE|SHALLOW_FILE|NO_REPLACE_OBJECTS|REPLACE_REF_BASE",
+    "DIFF_OPTS|EXTERNAL_DIFF|NOTES_\\w+|\\w+_PATHSPECS|REDIRECT_\\w+",
+  ].join("|")})$`,
+);
+
+function isDroppedVariable(name: string, value = ""): boolean {
+  const tracesToOutput = name.startsWith("GIT_TRACE") && /^(\d|true|yes|on|\/dev\/.*)$/i.test(value);
+  return tracesToOutput || DROPPED_VARIABLES.test(name);
+}
 
 const subcommand = (args: readonly string[]): string | undefined => args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+
+function withPinnedOptions(args: readonly string[]): string[] {
+  const name = subcommand(args) ?? "";
+  const end = args.indexOf(name) + 1;
+  return [...PINNED_SETTINGS, ...args.slice(0, end), ...(PINNED_FLAGS[name] ?? []), ...args.slice(end)];
+}
 
 let baseEnv: NodeJS.ProcessEnv | undefined;
 
@@ -45,14 +90,13 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
   const prefetched = takePrefetched(repo.root, args, options.input);
   if (prefetched) return { ...prefetched, stderr: "" };
   baseEnv ??= {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name, value]) => !isDroppedVariable(name, value))),
     // Without this a read may take index.lock, and make the user's own git command fail.
     GIT_OPTIONAL_LOCKS: "0",
     GIT_LITERAL_PATHSPECS: "1",
     LC_ALL: "C",
   };
-  const settings = PINNED_SETTINGS.flatMap((setting) => ["-c", setting]);
-  const result = spawnSync("git", ["-C", repo.root, ...settings, ...args], {
+  const result = spawnSync("git", ["-C", repo.root, ...withPinnedOptions(args)], {
     input: options.input,
     env: { ...baseEnv, ...options.env },
     maxBuffer: options.maxBytes ?? Infinity,
@@ -71,7 +115,10 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
 export function gitFailure(args: readonly string[], result: GitResult): CcrError {
   const lines = result.stderr.trim().split("\n");
   const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? (lines[0] || `exit ${result.status}`);
-  return new CcrError("GIT_FAILED", `git ${subcommand(args)} failed: ${cause}`);
+  // git refuses a repository that another user owns, and prints the command that allows it.
+  const command = lines.find((line) => /^\s*git config .*safe\.directory/.test(line));
+  const advice = command ? `. If you trust it, run: ${command.trim()}` : "";
+  return new CcrError("GIT_FAILED", `git ${subcommand(args)} failed: ${cause}${advice}`);
 }
 
 export function gitBytes(repo: Pick<Repo, "root">, args: readonly string[], options?: GitOptions): Buffer {

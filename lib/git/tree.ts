@@ -6,9 +6,8 @@ import { LIMITS } from "../support/limits.js";
 import { findObjects } from "./objects.js";
 import { git, gitQuery, onlyPaths, splitNul, type Repo } from "./run.js";
 
-const GREP = ["grep", "-z", "-I", "-w", "-E", "--full-name", "--no-textconv"];
-/** These override the user's `grep.*` and `submodule.recurse` settings, which would change the output. */
-const GREP_OVERRIDES = ["--no-recurse-submodules", "--no-line-number", "--no-column", "--no-color"];
+/** The user's own attributes file may mark sources as binary, which `-I` would skip. */
+const GREP = ["-c", "core.attributesFile=/dev/null", "grep", "-z", "-I", "-w", "-E", "--full-name"];
 
 /** The paths of a commit. A null commit is the work tree, with its untracked files but not its ignored ones. */
 export function listPaths(repo: Repo, commit: string | null): string[] {
@@ -34,7 +33,7 @@ export function pathsWithWords(
   const options = { input: `${pattern}\n`, env: { GIT_LITERAL_PATHSPECS: "0" }, maxBytes: LIMITS.diffBytes };
   const source = commit ?? "--untracked";
   const grep = (output: string, pathspecs: readonly string[]): string | null =>
-    gitQuery(repo, [...GREP, ...GREP_OVERRIDES, output, "-f", "-", source, "--", ...pathspecs], options);
+    gitQuery(repo, [...GREP, output, "-f", "-", source, "--", ...pathspecs], options);
   const pathIn = (name: string): string => (commit ? name.slice(commit.length + 1) : name);
   const suffixGlobs = suffixes.map((suffix) => `*${suffix}`);
 

@@ -1,6 +1,15 @@
 import { compareText } from "../support/collections.js";
+import { redact, REDACTED } from "../support/redact.js";
 import { reviewLogsIn } from "./store/log.js";
 import type { LiveReview } from "./store/review.js";
+
+const REDACTION_NOTE = `\n\n(ccr replaced what looked like a secret with ${REDACTED}.)`;
+
+/** Redacts what the user wrote. If that changes it, a note under it tells them, and the agent. */
+export function redactComment(text: string): string {
+  const redacted = redact(text);
+  return redacted === text ? text : redacted + REDACTION_NOTE;
+}
 
 /** Something that the user wrote in a live review: a comment, the notes to a pick, or the summary at Submit. */
 interface ReviewComment {
@@ -24,7 +33,10 @@ function commentsOf({ id: review, threads, submissions, sessions }: LiveReview):
     const about = { file: null, entries: [], session: sessions.get(version) ?? null };
     return { id: `${review}-summary.${index + 1}`, text: summary, at, ...about };
   });
-  return [...inThreads, ...summaries];
+  return [...inThreads, ...summaries].map((comment) => ({
+    ...comment,
+    text: comment.text.replace(REDACTION_NOTE, ""),
+  }));
 }
 
 /** The user's comments in all reviews of a repository, oldest first. */

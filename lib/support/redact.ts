@@ -1,4 +1,4 @@
-const REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 /** Tokens that have a known prefix or shape. */
 const TOKENS = new RegExp(
