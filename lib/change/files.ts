@@ -3,7 +3,7 @@ import { decodeForDisplay, type FileDiff } from "../diff/files.js";
 import { isGenerated } from "../diff/generated.js";
 import { idsIn, type Attribution, type FileMatch } from "../intent/match/match.js";
 import { sum } from "../support/collections.js";
-import { reasonKey, type ChangedFile, type Hunk, type ShownEntry } from "./change.js";
+import { hunkKey, type ChangedFile, type Hunk, type ShownEntry } from "./change.js";
 import { hunksOf } from "./hunks.js";
 import { longLineReader } from "./readable/long-lines.js";
 import { notebookReader } from "./readable/notebook.js";
@@ -24,8 +24,7 @@ export function changedFile(match: FileMatch, entries: ReadonlyMap<string, Shown
   const keys = new Map<string, string>();
   const keyOfEntry = (id: string): string => {
     const entry = entries.get(id);
-    // The same words in two turns, with no beat to join them, are two chapters.
-    const key = keys.get(id) ?? (entry?.intent ? reasonKey(entry) + (entry.beat ? "" : entry.turn) : "");
+    const key = keys.get(id) ?? (entry ? hunkKey(entry) : "");
     keys.set(id, key);
     return key;
   };
