@@ -1,11 +1,11 @@
 import type { Project } from "../../git/project.js";
 import { debug } from "../../support/debug.js";
-import { relativePathInside } from "../../support/file-paths.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { hashId } from "../../support/hash.js";
 import { formatLocalTimestamp } from "../../support/time.js";
 import type { Entry, Reason } from "../store/entry.js";
-import { Goal } from "../store/goal.js";
-import { Run } from "../store/run.js";
+import type { Goal } from "../store/goal.js";
+import type { Run } from "../store/run.js";
 import type { FileOwners, OwnedFile } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
 import type { ShellEdit } from "./shell-edits.js";
@@ -32,7 +32,8 @@ export interface RecordedBatch {
 }
 
 /** Who made an edit, when, and with what. */
-export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn" | "goal" | "agent"> {
+export interface EditAuthor extends Pick<Entry, "tool" | "model" | "turn" | "agent"> {
+  goal: Goal | null;
   session: string;
   call: string;
   timeMs: number;
@@ -58,13 +59,15 @@ export class BatchBuilder {
   /** Returns the new entry's id, or null for a file that must have none. */
   add(
     { path, body, before, movedFrom, inferred }: ShellEdit,
-    { call, timeMs, ...author }: EditAuthor,
+    { call, timeMs, goal, ...author }: EditAuthor,
     reasonFor: ReasonFor,
   ): string | null {
     const owned = this.owners.of(path);
     if (!owned) return null;
     const { project, file } = owned;
-    const { entries, originals } = this.batchOf(project);
+    const { entries, goals, originals } = this.batchOf(project);
+    const hasGoal = goal !== null && (goal.source === "plan" || project.config.keep_requests);
+    if (hasGoal && goals.at(-1)?.id !== goal.id) goals.push(goal);
     const from = movedFrom && relativePathInside(project.root, movedFrom);
     if (!project.repo && !originals.has(from || file) && (before === null || before?.kind === "text")) {
       originals.set(from || file, before && before.lines);
@@ -82,6 +85,7 @@ export class BatchBuilder {
       file,
       ...reason,
       ...author,
+      ...(hasGoal && { goal: goal.id }),
       ...body,
       ...(inferred && { inferred }),
       ...(from && { moved_from: from }),
@@ -89,12 +93,21 @@ export class BatchBuilder {
     return id;
   }
 
-  revise({ id, path }: { id: string; path: string }, reasonFor: ReasonFor): void {
+  revise({ id, path }: { id: string; path: string }, reasonFor: ReasonFor, doubts?: string): void {
     const owned = this.owners.of(path);
     const reason = owned && reasonFor(owned);
     if (!owned || !reason) return;
     debug("record", () => `${owned.file}: later, entry ${id} is offered ${describe(reason)}`);
-    if (reason.intent) this.batchOf(owned.project).revisions.push({ id, reason });
+    if (reason.intent) this.batchOf(owned.project).revisions.push({ id, reason, doubts });
+  }
+
+  /** `folder` is where the command ran. */
+  addRun(folder: string, run: Omit<Run, "at">, timeMs: number): void {
+    const project = this.owners.projectAt(realPath(folder));
+    if (!project) return;
+    this.lastMs = Math.max(Math.floor(timeMs), this.lastMs + 1);
+    debug("record", () => `${run.command} ran, and its outcome is ${run.outcome}`);
+    this.batchOf(project).runs.push({ ...run, at: new Date(this.lastMs).toISOString() });
   }
 
   private batchOf(project: Project): RecordedBatch {

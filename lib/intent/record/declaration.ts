@@ -21,6 +21,8 @@ export type IntentArguments = z.output<typeof IntentArguments>;
 
 /** A reason that an agent gave for its edits. Paths are absolute. */
 export interface Declaration {
+  /** Its number in its session, which its copies share. */
+  id?: number;
   intent: string | null;
   beat: string | null;
   instead_of: string | null;

@@ -84,7 +84,7 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     const events = parsePayload(json);
     if (events.length === 0 && json !== undefined)
       project.warn("Claude Code sent an event that ccr does not understand. Upgrade ccr.");
-    outbox.push(...promptItems(events, timeMs));
+    if (project.config.keep_requests) outbox.push(...promptItems(events, timeMs));
     for (const event of events) {
       debug("record", () => `event ${spooled.id}: ${event.kind} in ${event.session} ${event.subagent}`.trim());
       recorder.addEvent(event, timeMs, () => readSnapshot(spooled));

@@ -1,11 +1,14 @@
-import type { AgentEvent, EventOf, Origin } from "../../agents/events.js";
+import type { AgentEvent, EventOf, FileEdit, Origin } from "../../agents/events.js";
 import { agentNamed } from "../../agents/index.js";
 import type { FileSnapshot } from "../../events/snapshot.js";
-import { groupBy } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { realPath } from "../../support/file-paths.js";
-import { NO_REASON, type Reason } from "../store/entry.js";
+import { hashId } from "../../support/hash.js";
+import { splitLines } from "../../support/text.js";
+import { Run } from "../store/run.js";
+import { changedNames, NO_NAMES, type ChangedNames } from "../text/names.js";
 import { BatchBuilder } from "./batch.js";
+import { newScope } from "./carried.js";
 import {
   declarationFor,
   declaredReason,
@@ -15,33 +18,47 @@ import {
   type Declaration,
 } from "./declaration.js";
 import type { FileOwners } from "./file-owners.js";
+import { adoptPlan, adoptPrompt } from "./goals.js";
 import type { KnownFiles } from "./known-files.js";
-import { narratedReason, summaryReason } from "./narration.js";
+import { LateReasons } from "./late-reasons.js";
+import { spokenReason } from "./narration.js";
+import { checksIn, type StartedCheck } from "./runs.js";
 import {
   addRecent,
   agentStateOf,
   beginTurn,
+  dropFinishedEdits,
   newSession,
+  removeGoals,
   type AgentState,
   type Session,
   type UndeclaredEdit,
 } from "./session.js";
 import { ShellCalls, type EditCall, type EditSink } from "./shell-calls.js";
 import type { ShellEdit } from "./shell-edits.js";
-import { describeEdit } from "./versions.js";
+import { turnTextFromFiles, type TurnTextSource } from "./turn-text.js";
+import { describeEdit, type FileVersion } from "./versions.js";
+
+/** Finding names takes time and room, so the edits of a turn past this many have none. */
+const MAX_EDITS_WITH_NAMES = 200;
 
 /** Turns the events of agents' sessions, in order, into entries. */
 export class Recorder implements EditSink {
   readonly builder: BatchBuilder;
   private readonly shellCalls: ShellCalls;
+  private readonly lateReasons: LateReasons;
+  /** By call, the text of each shell command that is running. It stands in for the lines of the command's edits. */
+  private readonly commands = new Map<string, string>();
 
   constructor(
     private readonly sessions: Session[],
     private readonly known: KnownFiles,
     private readonly owners: FileOwners,
+    turnText: TurnTextSource = turnTextFromFiles(),
   ) {
     this.shellCalls = new ShellCalls(sessions, known, owners, this);
     this.builder = new BatchBuilder(known, owners);
+    this.lateReasons = new LateReasons(this.builder, turnText);
   }
 
   addEvent(event: AgentEvent, timeMs: number, snapshot: () => FileSnapshot): void {
@@ -50,12 +67,17 @@ export class Recorder implements EditSink {
     session.model = (event.subagent ? null : event.model) ?? session.model;
     // A prompt that no hook saw, as while ccr was off, shows in the id that the next event carries.
     const unseen = !event.subagent && event.promptId !== null && addRecent(session.prompts, event.promptId);
-    if (event.kind === "prompt" ? event.byPerson : unseen && session.prompts.length > 1) beginTurn(session, timeMs);
+    if (event.kind === "prompt" && event.byPerson) this.prompt(event, session, timeMs);
+    else if (event.kind !== "prompt" && unseen && session.prompts.length > 1) {
+      beginTurn(session, timeMs);
+      session.goal = null;
+    }
     const agent = agentStateOf(session, event);
 
     if (event.kind === "edit") this.edit(event, session, agent, timeMs);
-    else if (event.kind === "shell-start") this.shellCalls.start(event, session, agent, timeMs, snapshot());
-    else if (event.kind === "shell-end") this.shellCalls.end(event, session, agent, timeMs, snapshot());
+    else if (event.kind === "shell-start") this.shellStart(event, session, agent, timeMs, snapshot());
+    else if (event.kind === "shell-end") this.shellEnd(event, session, agent, timeMs, snapshot());
+    else if (event.kind === "plan" && !event.subagent) adoptPlan(session, event.text, timeMs);
     else if (event.kind === "stop") this.stop(event, session, agent);
     else if (event.kind === "session-start") session.whole ||= event.fresh;
     else if (event.kind === "session-end") for (const one of Object.values(session.agents)) one.call = null;
@@ -75,15 +97,20 @@ export class Recorder implements EditSink {
 
   creditRunningCalls(sessionId: string): void {
     this.shellCalls.creditRunning(sessionId);
+    // In `npm test && git commit`, the commit's note is written before the call ends. Its end corrects the outcome.
+    const session = this.sessions.find(({ id }) => id === sessionId);
+    const running = Object.values(session?.agents ?? {}).filter(({ call }) => call);
+    const [{ call, checks } = { call: null, checks: undefined }] = running;
+    if (running.length === 1 && checks && checks.call === call?.id)
+      this.addRuns(sessionId, checks.call, checks.started, ({ onCommit }) => onCommit, Date.now());
   }
 
-  /** Adds narrated reasons from the transcripts, and forgets the edits whose reason can no longer change. */
+  /** Adds reasons from the transcripts, and forgets the edits whose reason can no longer change. */
   finish(): void {
     for (const session of this.sessions) {
-      this.addNarration(session);
-      session.undeclared = session.undeclared.filter(
-        ({ agent, turn }) => turn === session.turn || (agent && session.agents[agent]),
-      );
+      this.lateReasons.readTranscripts(session);
+      dropFinishedEdits(session);
+      if (!this.owners.home.config.keep_requests) removeGoals(session, ({ source }) => source === "request");
     }
   }
 
@@ -94,6 +121,60 @@ export class Recorder implements EditSink {
     return session;
   }
 
+  private prompt({ text }: EventOf<"prompt">, session: Session, timeMs: number): void {
+    // A turn that was interrupted had no stop, and a replay must not pile up the edits of all its turns.
+    this.lateReasons.readTranscripts(session);
+    beginTurn(session, timeMs);
+    dropFinishedEdits(session);
+    const typed = agentNamed(session.agent).typedText(text);
+    if (typed !== null) adoptPrompt(session, typed, timeMs, this.owners.home.config.keep_requests);
+  }
+
+  private shellStart(
+    event: EventOf<"shell-start">,
+    session: Session,
+    agent: AgentState,
+    timeMs: number,
+    snapshot: FileSnapshot,
+  ): void {
+    this.shellCalls.start(event, session, agent, timeMs, snapshot);
+    this.commands.set(event.call, event.command);
+    const started = checksIn(event.command, event.cwd).filter(({ onCommit }) => onCommit !== null);
+    agent.checks = started.length > 0 ? { call: event.call, started } : undefined;
+  }
+
+  private shellEnd(
+    event: EventOf<"shell-end">,
+    session: Session,
+    agent: AgentState,
+    timeMs: number,
+    snapshot: FileSnapshot,
+  ): void {
+    const { call, command, cwd, failed, unfinished } = event;
+    const isRepeated = session.finished.includes(call);
+    this.commands.set(call, command);
+    this.shellCalls.end(event, session, agent, timeMs, snapshot);
+    this.commands.delete(call);
+    agent.checks = undefined;
+    const outcomeOf = ({ onSuccess, onFailure }: StartedCheck): Run["outcome"] =>
+      unfinished ? "unknown" : failed ? onFailure : onSuccess;
+    if (!isRepeated) this.addRuns(session.id, call, checksIn(command, cwd), outcomeOf, timeMs);
+  }
+
+  private addRuns(
+    session: string,
+    call: string,
+    checks: readonly StartedCheck[],
+    outcomeOf: (check: StartedCheck) => Run["outcome"] | null,
+    timeMs: number,
+  ): void {
+    for (const check of checks) {
+      const [{ command, folder }, outcome] = [check, outcomeOf(check)];
+      if (outcome)
+        this.builder.addRun(folder, { id: hashId(session, call, command), command, outcome, session }, timeMs);
+    }
+  }
+
   private edit(
     { edit, call, tool, subagent, model }: EventOf<"edit">,
     session: Session,
@@ -102,16 +183,21 @@ export class Recorder implements EditSink {
   ): void {
     const path = realPath(edit.path);
     agent.call = null;
+    agent.justDeclared = false;
     if (!addRecent(session.finished, call)) return debug("record", () => `${path}: call ${call} was recorded before`);
     if (!this.owners.of(path)) return;
     const { body, before, after } = describeEdit(edit);
     this.known.update(path, after ?? "changed");
     const by = { subagent, call, tool, timeMs, model: model ?? session.model };
-    if (body) this.record({ path, body, before }, session, by, declarationFor(agent.standing, path), null);
+    if (body)
+      this.record({ path, body, before }, session, by, declarationFor(agent.standing, path), null, () =>
+        namesOfEdit(edit, before, after),
+      );
     else debug("record", () => `${path}: no entry, since the edit changed nothing`);
   }
 
   declare(session: Session, subagent: string, agent: AgentState, declaration: Declaration): Declaration[] {
+    declaration.id = session.declarations = (session.declarations ?? 0) + 1;
     agent.standing = withDeclaration(agent.standing, declaration);
     // The main agent's declaration also covers its subagents' edits. A subagent's covers only its own.
     const covered = ({ path, turn, agent: author }: UndeclaredEdit): boolean =>
@@ -126,32 +212,11 @@ export class Recorder implements EditSink {
 
   private stop({ message, subagent }: Origin & { message: string }, session: Session, agent: AgentState): void {
     agent.call = null;
-    this.addNarration(session);
-    for (const edit of session.undeclared) {
-      if (edit.agent !== subagent || (subagent === "" && edit.turn !== session.turn)) continue;
-      this.builder.revise(edit, ({ file }) => ({
-        ...NO_REASON,
-        intent: summaryReason(message, file),
-        source: "summary",
-      }));
-    }
+    agent.justDeclared = false;
+    this.lateReasons.readTranscripts(session);
+    this.lateReasons.readClosingMessage(session, subagent, message);
     // A subagent that is resumed has a new task.
     if (subagent) delete session.agents[subagent];
-  }
-
-  private addNarration(session: Session): void {
-    const unread = session.undeclared.filter(({ heard }) => !heard);
-    for (const [subagent, edits] of groupBy(unread, (edit) => edit.agent)) {
-      const transcript = session.agents[subagent]?.transcript;
-      if (!transcript) continue;
-      const calls = edits.map(({ call }) => call);
-      const texts = agentNamed(session.agent).readNarration(transcript, calls);
-      for (const edit of edits) {
-        const text = texts.get(edit.call);
-        edit.heard = text !== undefined;
-        if (text) this.builder.revise(edit, () => ({ ...NO_REASON, intent: narratedReason(text), source: "narrated" }));
-      }
-    }
   }
 
   record(
@@ -160,14 +225,51 @@ export class Recorder implements EditSink {
     by: EditCall,
     declaration: Declaration | null,
     description: string | null,
+    names = (): ChangedNames => changedNames([], splitLines(this.commands.get(by.call) ?? "")),
   ): void {
-    const { subagent, ...author } = by;
-    const { id: sessionId, turn } = session;
-    const narrated: Reason = description ? { ...NO_REASON, intent: description, source: "narrated" } : NO_REASON;
-    const id = this.builder.add(edit, { ...author, session: sessionId, turn }, (owned) =>
-      declaration ? declaredReason(declaration, owned) : narrated,
+    const { subagent, call } = by;
+    const { turn } = session;
+    const agent = session.agents[subagent];
+    const { tool, timeMs, model } = by;
+    const goal = (subagent ? agent?.goal : session.goal) ?? null;
+    const author = { call, tool, timeMs, model, session: session.id, turn, agent: session.agent, goal };
+    const id = this.builder.add(edit, author, (owned) =>
+      declaration ? declaredReason(declaration, owned) : spokenReason(description, "narrated"),
     );
     if (declaration) markUsed(declaration, edit.path);
-    else if (id) session.undeclared.push({ id, path: edit.path, agent: subagent, turn, call: by.call, heard: false });
+    if (!id) return;
+    const { path } = edit;
+    if (!declaration) {
+      const hasRoom = session.undeclared.length < MAX_EDITS_WITH_NAMES;
+      session.undeclared.push({
+        id,
+        path,
+        agent: subagent,
+        turn,
+        call,
+        heard: false,
+        names: hasRoom ? names() : NO_NAMES,
+      });
+    } else if (declaration.files.length === 0 && agent?.transcript) {
+      session.scopes ??= [];
+      let scope = session.scopes.find((one) => one.declaration.id === declaration.id);
+      if (!scope) session.scopes.push((scope = newScope(declaration, subagent, turn)));
+      scope.unchecked.push({
+        id,
+        path,
+        call,
+        names: scope.unchecked.length < MAX_EDITS_WITH_NAMES ? names() : NO_NAMES,
+      });
+    }
   }
+}
+
+function namesOfEdit(edit: FileEdit, before: FileVersion | undefined, after: FileVersion | undefined): ChangedNames {
+  const linesOf = (version: FileVersion | undefined): readonly string[] =>
+    version?.kind === "text" ? version.lines : [];
+  if (!("hunks" in edit)) return changedNames(linesOf(before), linesOf(after));
+  const lines = edit.hunks.flatMap((hunk) => hunk.lines);
+  const without = (sign: string): string[] =>
+    lines.filter((line) => !line.startsWith(sign)).map((line) => line.slice(1));
+  return changedNames(without("+"), without("-"));
 }

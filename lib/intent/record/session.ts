@@ -1,6 +1,11 @@
 import type { Origin } from "../../agents/events.js";
 import { hashId } from "../../support/hash.js";
+import { Goal } from "../store/goal.js";
+import type { ChangedNames } from "../text/names.js";
+import type { DeclarationScope } from "./carried.js";
 import type { Declaration } from "./declaration.js";
+import type { GoalState } from "./goals.js";
+import type { StartedCheck } from "./runs.js";
 import type { OpenCall } from "./shell-edits.js";
 
 /** The state of the main agent, or of one subagent. */
@@ -10,6 +15,14 @@ export interface AgentState {
   /** Its latest shell command, until that ends. A denied one never ends, and is dropped at the agent's next event. */
   call: OpenCall | null;
   transcript: string | null;
+  /** Its latest call did nothing but declare a reason. */
+  justDeclared?: boolean;
+  /** The latest of its calls that was found in the transcript. */
+  lastHeard?: string;
+  /** The checks in its latest shell command. */
+  checks?: { call: string; started: StartedCheck[] };
+  /** For a subagent, the goal of the turn that it began in. */
+  goal?: Goal | null;
 }
 
 /** An entry whose reason can still arrive: from the transcript, the closing message, or `ccr intent --file`. */
@@ -22,11 +35,11 @@ export interface UndeclaredEdit {
   call: string;
   /** Whether the transcript has shown what the agent said before it. */
   heard: boolean;
+  names?: ChangedNames;
 }
 
-/** What one ingest must tell the next about a session. It holds no prompt and no file content. */
-export interface Session {
-  id: string;
+/** What one ingest must tell the next about a session. It holds no file content, and of a prompt only its goal. */
+export interface Session extends GoalState {
   /** The `name` of its Agent. */
   agent?: string;
   startedMs: number;
@@ -39,6 +52,9 @@ export interface Session {
   /** By subagent id; "" is the main agent. */
   agents: Record<string, AgentState>;
   undeclared: UndeclaredEdit[];
+  /** The count of its declarations, and how far those without `--file` have reached. */
+  declarations?: number;
+  scopes?: DeclarationScope[];
   /** The last turn in which the agent was asked for missing reasons. */
   insistedIn: string | null;
   /** The hooks saw the session start, so its transcript has nothing to add. */
@@ -60,6 +76,7 @@ export function agentStateOf(
   return (session.agents[subagent] = {
     standing: [],
     call: null,
+    ...(subagent !== "" && { goal: session.goal }),
     ...known,
     transcript: transcript ?? known?.transcript ?? null,
   });
@@ -69,7 +86,15 @@ export function agentStateOf(
 export function beginTurn(session: Session, timeMs: number): void {
   session.turn = hashId(session.id, String(timeMs));
   const main = session.agents[""];
-  if (main) Object.assign(main, { standing: [], call: null });
+  if (main) Object.assign(main, { standing: [], call: null, justDeclared: false });
+}
+
+/** Forgets the edits whose reason can no longer change: those of earlier turns, and of subagents that have stopped. */
+export function dropFinishedEdits(session: Session): void {
+  const isOpen = ({ agent, turn }: { agent: string; turn: string }): boolean =>
+    turn === session.turn || (agent !== "" && Object.hasOwn(session.agents, agent));
+  session.undeclared = session.undeclared.filter(isOpen);
+  session.scopes = session.scopes?.filter(isOpen);
 }
 
 /** Adds to a list of the latest 100 items. Returns false if the item was there already. */
@@ -80,10 +105,18 @@ export function addRecent(latest: string[], item: string): boolean {
   return true;
 }
 
+/** Removes the goals for which `isGone` holds, so that no later edit gets one. */
+export function removeGoals(session: Session, isGone: (goal: Goal) => boolean): void {
+  for (const holder of [session, ...Object.values(session.agents)])
+    if (holder.goal && isGone(holder.goal)) holder.goal = null;
+  if (session.plan && isGone(session.plan.goal)) session.plan = null;
+}
+
 /** Removes what `ccr forget` has named from all that a session remembers, so that no later edit gets it. */
 export function forgetInSession(session: Session, isForgotten: (text: string | null) => boolean): void {
+  const holdsText = ({ intent, beat, instead_of }: Declaration): boolean =>
+    [intent, beat, instead_of].some(isForgotten);
   for (const agent of Object.values(session.agents)) {
-    const holdsText = ({ intent, instead_of }: Declaration): boolean => isForgotten(intent) || isForgotten(instead_of);
     if (
       [agent.standing, ...(agent.call?.standing ?? [])].flat().some(holdsText) ||
       isForgotten(agent.call?.description ?? null)
@@ -91,4 +124,8 @@ export function forgetInSession(session: Session, isForgotten: (text: string | n
       agent.call = null;
     agent.standing = agent.standing.filter((declaration) => !holdsText(declaration));
   }
+  session.scopes = session.scopes?.filter(({ declaration }) => !holdsText(declaration));
+  for (const scope of session.scopes ?? [])
+    scope.asides = Object.fromEntries(Object.entries(scope.asides).filter(([, text]) => !isForgotten(text)));
+  removeGoals(session, ({ title, text }) => isForgotten(title) || isForgotten(text));
 }
