@@ -26,11 +26,7 @@ const AGENT_INTERNALS = {
 };
 
 /** These files need parts of Claude Code that the Agent interface lacks: past sessions and the demo's replay. */
-const CLAUDE_ONLY_FILES = [
-  "lib/reflect/memory/paths.ts",
-  "lib/setup/demo.ts",
-  "lib/setup/demo-session.ts",
-];
+const CLAUDE_ONLY_FILES = ["lib/reflect/memory/paths.ts", "lib/setup/demo.ts", "lib/setup/demo-session.ts"];
 
 /** Rules that ban static and dynamic imports whose paths match one of the patterns. */
 function banImports(...patterns) {
@@ -72,7 +68,7 @@ export default ts.config(
   },
   { rules: { "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   {
-    files: ["bin/ccr", "**/*.cjs"],
+    files: ["bin/ccr", "bin/claude-code-reviewer", "**/*.cjs"],
     languageOptions: { sourceType: "commonjs" },
     rules: { "@typescript-eslint/no-require-imports": "off" },
   },

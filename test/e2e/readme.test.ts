@@ -7,7 +7,7 @@ import { copyAsRepository, npmEnv } from "../support/packed.js";
 import { checkout, lines, withFolder } from "../support/sandbox.js";
 
 const readme = readFileSync(join(checkout, "README.md"), "utf8");
-const [[demo, tests], setUp] = [...readme.matchAll(/```sh\n([^]*?)\n```/g)].map(([, block]) =>
+const [[demo, tests], setUp, ownPrefix] = [...readme.matchAll(/```sh\n([^]*?)\n```/g)].map(([, block]) =>
   block.split("\n").map((line) => line.replace(/\s+#.*/, "")),
 );
 const everyday = [...readme.matchAll(/^\| `((?:ccr|git) [^`]+)` /gm)].map(([, command]) => command);
@@ -46,6 +46,10 @@ test(
       for (const name of ["show", "why"]) assert.match(printed[name], "Cap retries so that an outage ends");
       assert.match(repo.git("ls-remote", "origin"), "refs/notes/claude-intent");
       assert.not.ok(existsSync(repo.path(".git/hooks/post-commit")), "ccr uninstall is the last of them");
+
+      // The first install now stands for another package that owns the name.
+      clone.sh(ownPrefix.join("\n"));
+      assert.match(repo.read(".git/hooks/post-commit"), ".local/share/ccr/");
     },
     { bin: "/no-ccr-yet" },
   ),
