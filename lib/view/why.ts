@@ -1,20 +1,26 @@
 import type { Colors } from "picocolors/types";
 import type { LineContext } from "../change/line-context.js";
+import type { LineAnswer } from "../change/line-origins.js";
 import type { LineReason } from "../change/line-tracer.js";
 import { shortId } from "../git/commits.js";
+import { Goal } from "../intent/store/goal.js";
 import { escapeControls } from "../support/text.js";
-import { connectionLine, proseLines, reasonLines } from "./terminal.js";
+import { shortGoal } from "./goals.js";
+import { connectionLine, goalLines, proseLines, reasonLines } from "./terminal.js";
+import { earlierReasons } from "./wording.js";
 
 /** Lines that follow each other and have the same history. */
-interface ReasonRange extends Omit<LineReason, "line"> {
+interface ReasonRange extends Omit<LineAnswer, "line"> {
   from: number;
   to: number;
 }
 
-export function groupIntoRanges(reasons: readonly LineReason[]): ReasonRange[] {
+const UNTRACED = { shallow: "from before this shallow clone, or from its oldest commit", jj: "commit not known" };
+
+export function groupIntoRanges(reasons: readonly LineAnswer[]): ReasonRange[] {
   const ranges: ReasonRange[] = [];
-  const keyOf = ({ commit, entries, earlier }: Omit<LineReason, "line">): string =>
-    JSON.stringify([commit, entries.map(({ id }) => id), earlier.map(({ id }) => id)]);
+  const keyOf = ({ commit, untraced, entries, earlier }: Omit<LineAnswer, "line">): string =>
+    JSON.stringify([commit, untraced, entries.map(({ id }) => id), earlier.map(({ id }) => id)]);
   for (const { line, ...reason } of reasons) {
     const last = ranges.at(-1);
     if (last && keyOf(last) === keyOf(reason)) last.to = line;
@@ -25,16 +31,29 @@ export function groupIntoRanges(reasons: readonly LineReason[]): ReasonRange[] {
 
 export function renderWhy(file: string, ranges: readonly ReasonRange[], colors: Colors): string[] {
   const { bold, dim, yellow } = colors;
-  return ranges.flatMap(({ from, to, commit, subject, entries, earlier }, index) => [
+  const told = new Set<string>();
+  const goalBlock = (goal: Goal): string[] => {
+    const shown = told.has(goal.id) ? shortGoal(goal) : goal;
+    told.add(goal.id);
+    return goalLines(shown, colors);
+  };
+  return ranges.flatMap(({ from, to, commit, subject, untraced, goal, entries, earlier }, index) => [
     ...(index > 0 ? [""] : []),
     `${bold(`${escapeControls(file)}:${from === to ? from : `${from}-${to}`}`)}  ` +
-      (commit ? `${yellow(shortId(commit))} ${escapeControls(subject ?? "")}` : dim("not committed")),
-    ...(entries.length === 0 ? ["  No recorded reason."] : []),
+      (commit
+        ? `${yellow(shortId(commit))} ${escapeControls(subject ?? "")}`
+        : dim(untraced ? UNTRACED[untraced] : "not committed")),
+    ...(goal ? goalBlock(goal) : []),
+    ...(entries.length === 0 || (!goal && entries.every(({ is_step }) => is_step)) ? ["  No recorded reason."] : []),
     ...entries.flatMap((entry) => [
       ...reasonLines(entry, colors),
-      dim(escapeControls(`  ${entry.beat ? `Chapter: ${entry.beat} · ` : ""}entry ${entry.id}`)),
+      dim(
+        escapeControls(
+          `  ${entry.beat ? `Chapter: ${entry.beat} · ` : ""}entry ${entry.id}${entry.goal ? ` · goal ${entry.goal}` : ""}`,
+        ),
+      ),
     ]),
-    ...earlier.flatMap(({ intent }) => (intent ? proseLines(`Earlier: ${intent}`, "  ").map(dim) : [])),
+    ...earlierReasons(earlier).flatMap(({ intent }) => proseLines(`Earlier: ${intent}`, "  ").map(dim)),
   ]);
 }
 

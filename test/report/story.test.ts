@@ -40,6 +40,20 @@ test(
 );
 
 test(
+  "a later quick story does not hide a deep one, and replaces only its stale parts",
+  withRepo({}, (repo) => {
+    twoChapters(repo);
+    tell(repo, STORY, "--deep");
+    const quick = { arc: "Quick arc.", chapters: ["Quick a.", "Quick b."] };
+    assert.equal(textsOf(tell(repo, quick, "--end-session")), ["Arc.", "On a.", "On b.", "File b.", "Runs."]);
+    repo.agentWrites("Second reason", { b: lines("a new line for the second file") }, "--beat", "B");
+    assert.equal(textsOf(tell(repo, quick)), ["Quick arc.", "Quick a.", "Quick b."]);
+    repo.commit();
+    assert.equal(textsOf(repo.json("show")), ["Quick arc.", "On a.", "Quick b.", "Runs."]);
+  }),
+);
+
+test(
   "each commit takes only the parts whose entries it holds",
   withRepo({}, (repo) => {
     twoChapters(repo);
