@@ -88,7 +88,10 @@ export function ancestorsAmong(repo: Repo, ids: readonly string[], commit: strin
 }
 
 /** The latest time at which a commit can have been made. git rounds down to seconds; the object's mtime does not. */
-export function latestCreationTime({ commonDir }: Repo, { id, committedAt }: Commit): number {
+export function latestCreationTime(
+  { commonDir }: Repo,
+  { id, committedAt }: Pick<Commit, "id" | "committedAt">,
+): number {
   const written = modifiedAt(join(commonDir, "objects", id.slice(0, 2), id.slice(2)));
   return Math.min(committedAt + 1000, written ?? Infinity);
 }

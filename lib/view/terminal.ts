@@ -25,10 +25,10 @@ export function proseLines(text: string, indent: string): string[] {
 }
 
 export function goalLines(goal: Goal, { bold, dim }: Colors, indent = "  "): string[] {
-  const [first = "", ...rest] = proseLines([goal.title, goal.text].filter(Boolean).join("\n"), "");
-  return [`${bold("Goal:")} ${first}`, ...rest, dim(`(${words.goalSource(goal)})`)].map(
-    (line) => line && indent + line,
-  );
+  const text = proseLines([goal.title, goal.text].filter(Boolean).join("\n"), "").join("\n");
+  return `${bold("Goal:")} ${text} ${dim(`(${words.goalSource(goal)})`)}`
+    .split("\n")
+    .map((line) => line && indent + line);
 }
 
 export function reasonLines(entry: ShownEntry, colors: Colors, indent = "  "): string[] {
