@@ -15,7 +15,9 @@ const AGENT_HOOKS = new Set(["session-start", "subagent-start", "stop", "subagen
 
 async function load(name: string): Promise<Hook> {
   if (AGENT_HOOKS.has(name)) return (await import("./hooks/agent.js")).agentHook;
-  if (name === "render" || name === "narrate") return (await import("./hooks/render.js")).render;
+  if (name === "job") return (await import("./hooks/job.js")).job;
+  if (name === "repair") return (await import("./hooks/repair.js")).repair;
+  if (name === "restore-settings") return (await import("./hooks/repair.js")).restoreSettings;
   if (name === "commit-gate") return (await import("./hooks/commit-gate.js")).commitGate;
   if (name === "share-after-jj") return (await import("./hooks/share.js")).shareAfterJj;
   if (name === "share") return (await import("./hooks/share.js")).share;

@@ -152,9 +152,37 @@ is_shared_with() {
   grep -qxF -e "$url" "$state/share"
 }
 
+# Leaves the file that lib/intent/notes/unnoted.ts describes, so that the commit gets its note even if this hook dies.
+mark_unnoted() {
+  tree=
+  [ ! -f "$git_dir/commondir" ] || tree=${git_dir##*/}
+  find_head && true >"$state/unnoted-$value-${sources%% *}-$tree"
+} 2>/dev/null
+
+# Whether a file that lib/setup/agent-settings.ts has listed is gone, or has changed and lost ccr's hooks.
+# shellcheck disable=SC3013 # every sh in use has -nt
+has_lost_settings() {
+  list=$state/settings-files changed=
+  [ -f "$list" ] || return 1
+  while IFS= read -r file; do
+    [ -f "$file" ] || return 0
+    if [ "$file" -nt "$list" ]; then grep -q '# ccr"' "$file" && changed=yes || return 0; fi
+  done <"$list"
+  [ -z "$changed" ] || touch "$list"
+  return 1
+} 2>/dev/null
+
+restore_settings() {
+  find_node || { echo "$no_node" >&2 && return; }
+  "$node" "$hooks/../bin/ccr" hook restore-settings >&2 </dev/null
+}
+
 print_pairs() {
   printf '%s\n' "$pairs"
 }
+
+# shellcheck source=hooks/copied-notes.sh
+[ "$hook" != post-rewrite ] || . "$hooks/copied-notes.sh"
 
 # A rebase is dealt with once, at its end.
 if is_rebasing && [ "$hook" != pre-push ] && [ "$hook ${1-}" != 'post-rewrite rebase' ]; then
@@ -164,7 +192,7 @@ fi
 
 case $hook in
   pre-commit)
-    if has_work; then find_head && set_mark base "$value"; fi 2>/dev/null
+    if has_work; then find_head && set_mark base "$value"; elif read_mark base; then set_mark base ''; fi 2>/dev/null
     # shellcheck source=hooks/commit-gate.sh
     . "$hooks/commit-gate.sh"
     ;;
@@ -179,13 +207,20 @@ case $hook in
     case $sources in
       *' '*) find_head && for id in ${sources#* }; do echo "$id $value"; done | add_marks rewrite ;;
     esac
-    if has_work || [ -n "$sources" ] || follows_reset; then
+    # A `base` mark means that there was work, which another ccr process has done since.
+    if has_work || [ -n "$sources" ] || read_mark base || follows_reset; then
+      mark_unnoted
       # shellcheck source=hooks/prefetch.sh
       . "$hooks/prefetch.sh"
       run_ccr prefetch prefetched
     fi
+    ! has_lost_settings || restore_settings
     # lib/reflect/reminder.ts leaves this line, to be shown once.
     if [ -f "$state/reminder" ]; then cat "$state/reminder" >&2 && rm -f "$state/reminder"; fi
+    ;;
+  post-checkout)
+    # A new work tree has no earlier HEAD.
+    case $1 in *[!0]*) ;; *) [ ! -f "$state/settings-files" ] || restore_settings ;; esac
     ;;
   post-rewrite)
     pairs=$(cat)

@@ -4,10 +4,14 @@ import { commandNameNotice, foldersMissingFromPath, withCommandName } from "../.
 import { currentRuntime } from "../../lib/agents/current.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
+import { needsMigration } from "../../lib/intent/notes/migrate.js";
+import { unnotedCommits } from "../../lib/intent/notes/unnoted.js";
 import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
 import { isSharing } from "../../lib/intent/share/status.js";
-import { updateRecord } from "../../lib/intent/sync.js";
-import { refreshReports } from "../../lib/report/background.js";
+import { sync, updateRecord, type SyncResult } from "../../lib/intent/sync.js";
+import { startAllJobs } from "../../lib/jobs/start.js";
+import { tellOfCommits } from "../../lib/report/turn-commits.js";
+import { ensureAgentHooks } from "../../lib/setup/agent-settings.js";
 import { ensureGitHooks, refreshInstallation } from "../../lib/setup/install.js";
 import { startJob } from "../../lib/state/jobs.js";
 import { describeFileError } from "../../lib/support/errors.js";
@@ -19,18 +23,23 @@ import type { HookCall } from "./hook-call.js";
 import { liveHook } from "./live.js";
 import { reflectHook } from "./reflect.js";
 
-function instruction({ config }: Project): HookReply {
-  const lines = [config.intent === "passive" ? "" : withCommandName(INSTRUCTION), commandNameNotice()];
-  return { context: lines.filter(Boolean).join("\n") };
+function joinLines(lines: readonly (string | null | undefined)[]): string {
+  return lines.filter(Boolean).join("\n");
 }
 
-function sessionStart(project: Project): HookReply {
+function instruction({ config }: Project): HookReply {
+  return { context: joinLines([config.intent === "passive" ? "" : withCommandName(INSTRUCTION), commandNameNotice()]) };
+}
+
+async function sessionStart(project: Project): Promise<HookReply> {
   const reply = instruction(project);
   try {
     const folders = foldersMissingFromPath();
     if (folders.length > 0) currentRuntime().extendPath(folders);
     refreshInstallation(project);
-    return { ...reply, notice: (project.repo && ensureGitHooks(project, project.repo)) ?? undefined };
+    const notices = [ensureAgentHooks(project, project.warn), project.repo && ensureGitHooks(project, project.repo)];
+    if (needsMigration(project) || unnotedCommits(project).length > 0) await sync(project, { leavesJobs: true });
+    return { ...reply, notice: joinLines(notices) };
   } catch (error) {
     project.warn(`Could not finish its set-up here: ${describeFileError(error)}`);
     return reply;
@@ -39,20 +48,22 @@ function sessionStart(project: Project): HookReply {
 
 async function stop(project: Project, sessionId: string | undefined): Promise<HookReply> {
   const { intent, report_on_stop } = project.config;
-  return updateRecord(project, async ({ store, sessions, revised, others }) => {
-    refreshReports(project, revised);
+  const finishTurn = async ({ store, sessions, others }: SyncResult): Promise<HookReply & { others: Project[] }> => {
     const session = sessions.find(({ id }) => id === sessionId);
     const insist = session && intent === "insist" && askForMissingReasons(session, project.root);
-    // Submodules and other repositories inside the project have hooks of their own.
-    const nested = others.filter(({ root }) => relativePathInside(project.root, root) !== null);
-    const notices = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
-    if (insist) return { insist, notice: notices.filter(Boolean).join("\n") };
+    if (insist) return { others, insist };
     const path =
       session &&
       report_on_stop &&
       (await (await import("../../lib/report/at-stop.js")).reportAtStop(project, store, session));
-    return { notice: [...notices, path && `ccr: report at ${escapeControls(path)}`].filter(Boolean).join("\n") };
-  });
+    return { others, notice: path ? `ccr: report at ${escapeControls(path)}` : undefined };
+  };
+  const { others, insist, notice } = await updateRecord(project, finishTurn, { leavesJobs: true });
+  // Submodules and other repositories inside the project have hooks of their own.
+  const nested = others.filter(({ root }) => relativePathInside(project.root, root) !== null);
+  const installed = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
+  const committed = sessionId && !insist ? await tellOfCommits([project, ...others], sessionId) : null;
+  return { insist, notice: joinLines([...installed, committed, notice]) };
 }
 
 function joinReplies(replies: readonly HookReply[]): HookReply {
@@ -66,11 +77,12 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
   const payload = readFileSync(0, "utf8");
   if (name.endsWith("-start") && !claimEvent(project.stateDir, payload)) return {};
   if (name === "subagent-start") return instruction(project);
-  if (name === "subagent-stop") return stop(project, undefined);
 
   const input = currentRuntime().readHookInput(parseJson(payload));
   const session = name === "stop" ? input.session : undefined;
-  const replies = [name === "session-start" ? sessionStart(project) : await stop(project, session)];
+  const replies = [await (name === "session-start" ? sessionStart(project) : stop(project, session))];
+  startAllJobs(project);
+  if (name === "subagent-stop") return joinReplies(replies);
   if (name === "stop" && project.repo && isSharing(project.stateDir) && findJjWorkspace(project.root))
     startJob("share-after-jj", [], project.root, warn);
   for (const hook of [() => liveHook(name, input), () => reflectHook(project, name, input)]) {

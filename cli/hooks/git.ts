@@ -1,20 +1,30 @@
 import { readFileSync, writeSync } from "node:fs";
 import type { HookReply } from "../../lib/agents/agent.js";
+import { currentSession } from "../../lib/agents/current.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { savePrefetched } from "../../lib/git/prefetch.js";
-import { openProject } from "../../lib/git/project.js";
+import { openProject, type Project } from "../../lib/git/project.js";
 import type { Repo } from "../../lib/git/run.js";
 import { justCommitted, justRewritten, type NewCommit } from "../../lib/intent/notes/commit-origin.js";
 import { Marks } from "../../lib/intent/notes/marks.js";
 import { updateRecord } from "../../lib/intent/sync.js";
-import { refreshReports, removeReports, startReport } from "../../lib/report/background.js";
-import { reserveReport } from "../../lib/report/folder.js";
+import { startOwedJobs } from "../../lib/jobs/start.js";
+import { addUntoldCommit } from "../../lib/jobs/untold.js";
+import { removeReports, reportPathOf } from "../../lib/report/background.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { HookCall } from "./hook-call.js";
 
 /** hooks/git.sh waits for this line, or else for the process to end. */
 const DONE = "ccr: done\n";
+
+async function reportOf(project: Project, { commit, how, sources }: NewCommit): Promise<string | null> {
+  if (how === "picked" || how === "rebased") return null;
+  if (how === "amended") for (const old of sources) await removeReports(project, old);
+  const [path, session] = [await reportPathOf(project, commit.id), currentSession()];
+  if (path && session) addUntoldCommit(project, session, commit.id);
+  return path;
+}
 
 export async function gitHook({ name, args: [command = ""], place, warn }: HookCall): Promise<HookReply> {
   if (name !== "post-commit" && name !== "post-rewrite")
@@ -24,21 +34,14 @@ export async function gitHook({ name, args: [command = ""], place, warn }: HookC
   requireRepo(project, "a git hook");
   const findNewCommits = (repo: Repo, marks: Marks): NewCommit[] =>
     name === "post-commit" ? justCommitted(repo, marks) : justRewritten(repo, marks, command, readFileSync(0, "utf8"));
-  const { reported, noted, revised } = await updateRecord(project, (result) => result, {
-    findNewCommits,
-    repair: true,
-  });
-  refreshReports(project, revised);
-
-  const [{ commit, how, sources } = {}] = reported;
-  if (!commit || !sources || how === "picked" || how === "rebased") return {};
-  if (how === "amended") for (const old of sources) removeReports(project, old);
-  if (!noted.includes(commit)) return {};
-  const path = reserveReport(project, commit.id);
+  const options = { findNewCommits, repair: true, leavesJobs: true };
+  const { reported } = await updateRecord(project, (result) => result, options);
+  // Another process may have written the note first, so only the report itself shows whether there is one.
+  const path = reported[0] && (await reportOf(project, reported[0]));
   // This runs once the reply is printed. The note is safe, so git need not wait for the rest.
   setImmediate(() => {
     writeSync(1, DONE);
-    startReport(project, commit.id, path);
+    startOwedJobs(project);
   });
-  return { notice: `ccr: report at ${escapeControls(path)}` };
+  return path ? { notice: `ccr: report at ${escapeControls(path)}` } : {};
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readText } from "../support/files.js";
 import { splitLines } from "../support/text.js";
 import { listCommits, resolveCommit, type Commit } from "./commits.js";
-import { tryGit, type Repo } from "./run.js";
+import { git, tryGit, type Repo } from "./run.js";
 
 // What git itself tells of where a commit came from: its reflog, ORIG_HEAD and the state of a rebase.
 
@@ -42,9 +42,24 @@ export function undoneCommits(repo: Repo, afterCommit: boolean): string[] {
     const before = log[index + 1]?.split(" ")[0];
     if (before && /^\w+ reset:/.test(log[index] ?? "")) tips.push(before);
   }
+  return commitsLeftBehind(repo, tips, "HEAD");
+}
+
+/** The commits of `tips` that `head` does not have, oldest first. */
+export function commitsLeftBehind(repo: Repo, tips: readonly string[], head: string): string[] {
   if (tips.length === 0) return [];
-  const undone = listCommits(repo, ["--topo-order", `--max-count=${MAX_UNDONE}`, ...tips, "--not", "HEAD"]);
-  return undone.map(({ id }) => id).reverse();
+  const selection = ["--topo-order", `--max-count=${MAX_UNDONE}`, "--ignore-missing", ...tips, "--not", head];
+  return listCommits(repo, selection)
+    .map(({ id }) => id)
+    .reverse();
+}
+
+/** Those of `ids` that no branch, tag or work tree has, as after an amend, a rebase or a reset. */
+export function abandonedAmong(repo: Repo, ids: readonly string[]): Set<string> {
+  if (ids.length === 0) return new Set();
+  // With every ref excluded, --all stands for the HEAD of each work tree.
+  const kept = ["--not", "--branches", "--remotes", "--tags", "--exclude=refs/*", "--all"];
+  return new Set(splitLines(git(repo, ["rev-list", "--stdin", ...kept], { input: `${ids.join("\n")}\n` })));
 }
 
 /** The commit that a rebase under way is building on. */

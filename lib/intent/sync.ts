@@ -1,19 +1,23 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { countEvents } from "../events/spool.js";
-import type { Commit } from "../git/commits.js";
 import { plainFolderLocation } from "../git/locate.js";
 import { removeStaleNotesLocks } from "../git/notes.js";
-import type { Project } from "../git/project.js";
+import { openProject, type Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
+import { oweJob } from "../jobs/owed.js";
+import { startOwedJobs } from "../jobs/start.js";
 import { statePath } from "../state/layout.js";
 import { withLock } from "../state/lock.js";
 import { describeFileError } from "../support/errors.js";
 import { makePrivateFolder, remove } from "../support/files.js";
-import { unhandledRewrites, type NewCommit } from "./notes/commit-origin.js";
+import type { NewCommit } from "./notes/commit-origin.js";
 import { Marks } from "./notes/marks.js";
 import { migrateNotes, needsMigration } from "./notes/migrate.js";
-import { releaseUndone, trackResets, unseenReset } from "./notes/resets.js";
-import { archiveStale, writeNotes } from "./notes/write-notes.js";
+import { workTreesBehind } from "./notes/missed-commits.js";
+import { noteCommits } from "./notes/note-commits.js";
+import { unseenReset } from "./notes/resets.js";
+import { unnotedCommits } from "./notes/unnoted.js";
+import { archiveStale } from "./notes/write-notes.js";
 import { ingestEvents, readSessions, type IngestResult } from "./record/ingest.js";
 import type { Session } from "./record/session.js";
 import { importManifest } from "./store/import-manifest.js";
@@ -21,7 +25,8 @@ import { manifestPath, updateManifest } from "./store/manifest.js";
 import { deliverBatch, hasDeliveries, saveBatch, saveDeliveries } from "./store/save-batch.js";
 import { Store } from "./store/store.js";
 
-// Brings a project's record up to date. A command calls `sync` once, and from then on only reads.
+// Brings a project's record up to date, and starts the background jobs that are owed. A command calls `sync` once, and
+// from then on only reads.
 // Every step can be repeated, and its input is removed only once its result is saved, so a crash loses nothing.
 
 /** What readers need of the record besides the notes. */
@@ -31,10 +36,8 @@ export interface SyncedRecord {
 }
 
 export interface SyncResult extends SyncedRecord {
-  /** The commits that a git hook reported, those that have just got a note, and those whose note has changed. */
+  /** The commits that a git hook reported. */
   reported: NewCommit[];
-  noted: Commit[];
-  revised: string[];
   /** The other work trees that the ingested edits were in. */
   others: Project[];
 }
@@ -44,13 +47,18 @@ export interface SyncOptions {
   findNewCommits?: (repo: Repo, marks: Marks) => NewCommit[];
   /** Set a damaged manifest aside and write a new one. Otherwise it is left alone, as its writer may be mid-way. */
   repair?: boolean;
+  /** For a hook that starts the owed jobs itself. */
+  leavesJobs?: boolean;
+  /** Leave the repository's other work trees alone, even if they have commits without a note. */
+  thisTreeOnly?: boolean;
 }
 
 /** Whether a sync has anything to do. If not, a reader need not take the lock or create any state. */
 export function hasRecord(project: Project): boolean {
   const { repo, root, stateDir } = project;
   const marks = repo && existsSync(stateDir) && new Marks(repo);
-  if (marks && (marks.all("rewrite").length > 0 || unseenReset(repo, marks))) return true;
+  if (marks && (marks.all("rewrite").length > 0 || unseenReset(repo, marks) || unnotedCommits(project).length > 0))
+    return true;
   const hasWaiting = (folder: string): boolean =>
     countEvents(folder) > 0 || existsSync(statePath(folder, "entries.json"));
   return (
@@ -72,7 +80,7 @@ async function ingestSpool(
   store: Store,
   stateDir: string,
   reported: readonly NewCommit[] = [],
-): Promise<IngestResult & Pick<SyncResult, "revised" | "others">> {
+): Promise<IngestResult & { revised: string[]; others: Project[] }> {
   const ingested = ingestEvents(project, stateDir);
   const committed = reported.flatMap(({ commit }) => commit.changes ?? []).filter(({ status }) => status !== "deleted");
   const own = ingested.batches.get(project);
@@ -103,8 +111,8 @@ async function adoptFolderRecord(project: Project, store: Store): Promise<void> 
 async function runSteps<T>(
   project: Project,
   work: (result: SyncResult) => T | Promise<T>,
-  { findNewCommits, repair = false }: SyncOptions,
-): Promise<{ value: T; others: Project[] }> {
+  { findNewCommits, repair = false, thisTreeOnly = false }: SyncOptions,
+): Promise<{ value: T; toSync: Project[] }> {
   const { repo, stateDir, warn } = project;
   const store = new Store(stateDir, warn);
   const marks = repo && new Marks(repo);
@@ -118,25 +126,25 @@ async function runSteps<T>(
   const delivered = await saveDeliveries(project, store);
   const { sessions, others, ...ingested } = await ingestSpool(project, store, stateDir, reported);
   const manifestFault = await importManifest(project, store, reported[0] && (reported[0].commit.parents[0] ?? null));
+  for (const commit of [...delivered.revised, ...ingested.revised]) oweJob(project, "render", commit);
   store.save();
   delivered.finish();
   ingested.finish();
 
   // Move entries on, into notes or the archive.
-  let noted: Commit[] = [];
-  if (marks) {
-    trackResets(project, repo, store, marks, reported.length > 0);
-    noted = writeNotes(project, repo, store, [...unhandledRewrites(repo, marks, reported), ...reported]);
-    if (reported.length > 0) await releaseUndone(project, repo, store);
-  }
+  const finishNoting = marks && (await noteCommits(project, repo, store, marks, reported));
   await archiveStale(project, store);
-  const revised = [...delivered.revised, ...ingested.revised];
-  const value = await work({ store, sessions, reported, noted, revised, others });
+  const value = await work({ store, sessions, reported, others });
   store.save();
   marks?.save();
+  finishNoting?.();
   ingested.saveSessions();
   updateManifest(project, store.entriesIn(project), manifestFault, repair);
-  return { value, others };
+
+  // The agent may have committed in another work tree, where nothing else would write that note.
+  const behind = repo && !thisTreeOnly ? workTreesBehind(project, store, findNewCommits !== undefined) : [];
+  const more = behind.filter(({ root }) => !others.some((other) => other.root === root));
+  return { value, toSync: [...others, ...more.map((place) => openProject(place, warn))] };
 }
 
 /** Syncs, and lets `work` change the record under the same lock. Its changes to `store` and `sessions` are saved. */
@@ -145,9 +153,9 @@ export async function updateRecord<T>(
   work: (result: SyncResult) => T | Promise<T>,
   options: SyncOptions = {},
 ): Promise<T> {
-  const { value, others } = await withStateLock(project.stateDir, () => runSteps(project, work, options));
-  // The agent may have committed there already, and nothing else would write that note.
-  for (const other of others) await sync(other);
+  const { value, toSync } = await withStateLock(project.stateDir, () => runSteps(project, work, options));
+  for (const other of toSync) await sync(other, { thisTreeOnly: true });
+  if (!options.leavesJobs) startOwedJobs(project);
   return value;
 }
 
@@ -157,9 +165,10 @@ export function openRecord(project: Project): SyncedRecord {
 }
 
 /** For a reader. It takes no lock when nothing waits, and a fault costs only a warning. */
-export async function sync(project: Project): Promise<SyncedRecord> {
+export async function sync(project: Project, options: SyncOptions = {}): Promise<SyncedRecord> {
   try {
-    if (hasRecord(project)) return await updateRecord(project, (result) => result);
+    if (hasRecord(project)) return await updateRecord(project, (result) => result, options);
+    if (!options.leavesJobs) startOwedJobs(project);
   } catch (error) {
     project.warn(`The latest edits could not be taken in: ${describeFileError(error)}`);
   }

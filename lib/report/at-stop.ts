@@ -1,13 +1,14 @@
+import { basename } from "node:path";
 import { matchTarget } from "../change/match-target.js";
 import { sessionTarget } from "../change/target.js";
 import type { Project } from "../git/project.js";
 import type { Session } from "../intent/record/session.js";
 import type { Store } from "../intent/store/store.js";
 import { digestOf } from "../intent/store/story.js";
-import { startJob } from "../state/jobs.js";
+import { oweJob } from "../jobs/owed.js";
 import { reserveReport } from "./folder.js";
 
-/** For `report_on_stop`: starts a report of the session if its work has changed since the last. Returns the path. */
+/** For `report_on_stop`: owes a report of the session if its work has changed since the last. Returns the path. */
 export async function reportAtStop(project: Project, store: Store, session: Session): Promise<string | null> {
   const { matches, entries } = await matchTarget(project, store, sessionTarget(project, [], session.id));
   const own = [...entries.values()].filter((entry) => entry.session === session.id);
@@ -15,6 +16,6 @@ export async function reportAtStop(project: Project, store: Store, session: Sess
   if (own.length === 0 || digest === session.reported) return null;
   session.reported = digest;
   const path = reserveReport(project, null);
-  startJob("render", [`session:${session.id}`, path], project.root, project.warn);
+  oweJob(project, "render", `session:${session.id}`, basename(path));
   return path;
 }

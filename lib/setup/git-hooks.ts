@@ -1,18 +1,27 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { InstallState } from "../agents/agent.js";
 import { isOutdated, quotedPaths } from "../agents/hook-command.js";
 import { gitVersion, hooksFolder, readConfig, unsetConfig, writeConfig } from "../git/config.js";
 import { ignoredPaths } from "../git/ignore.js";
 import type { Repo } from "../git/run.js";
-import { statePath } from "../state/layout.js";
+import { repoStateFolder, statePath } from "../state/layout.js";
 import { relativePathInside } from "../support/file-paths.js";
 import { listFolder, makePrivateFolder, readText, remove, writeAtomic } from "../support/files.js";
 import { packagePath } from "../support/package-path.js";
 import { shellQuote } from "../support/text.js";
 import { addToHook, blockIn, hookCall, removeFromHook } from "./hook-file.js";
+import { hasUnconditionalHooksPath, setHooksPath, unsetHooksPath } from "./hooks-path.js";
 
-const GIT_HOOKS = ["pre-commit", "prepare-commit-msg", "post-commit", "post-rewrite", "pre-push"];
+const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "post-commit", "post-rewrite", "pre-push"];
+const ALL_HOOKS = [...COMMIT_HOOKS, "post-checkout"];
+
+/** Each work tree of a bare repository needs settings of its own, which post-checkout gives a new one. */
+function hooksOf({ commonDir }: Repo): string[] {
+  const configs = basename(commonDir) === ".git" ? [] : ["config", "config.worktree"];
+  const isBare = configs.some((file) => /^\s*bare\s*=\s*true/m.test(readText(join(commonDir, file)) ?? ""));
+  return isBare ? ALL_HOOKS : COMMIT_HOOKS;
+}
 
 /** Forwarded even while the user has no such hook, so that one added later runs. The rest only if they exist. */
 const USUAL_HOOKS =
@@ -27,13 +36,14 @@ interface HookMethod {
   installed: (name: string) => string | null;
 }
 
-const stateFolder = (repo: Repo, name: "git-hooks/" | "entry/"): string => statePath(join(repo.commonDir, "ccr"), name);
+const stateFolder = (repo: Repo, name: "git-hooks/" | "entry/"): string => statePath(repoStateFolder(repo), name);
+const watchList = (repo: Repo): string => statePath(repoStateFolder(repo), "hook-files-*", basename(repo.gitDir));
 
 /** Installs into the hook files themselves. */
-function inFiles(folder: string): HookMethod {
+function inFiles(repo: Repo, folder: string): HookMethod {
   return {
     install() {
-      for (const name of GIT_HOOKS) addToHook(join(folder, name));
+      for (const name of hooksOf(repo)) addToHook(join(folder, name));
       return null;
     },
     installed: (name) => blockIn(join(folder, name)),
@@ -44,7 +54,7 @@ function inFiles(folder: string): HookMethod {
 function inConfig(repo: Repo): HookMethod {
   return {
     install() {
-      for (const name of GIT_HOOKS) {
+      for (const name of hooksOf(repo)) {
         // git appends the hook's arguments to the command.
         writeConfig(repo, `hook.ccr-${name}.command`, `ccr_hook() { ${hookCall(name)}; }; ccr_hook`);
         writeConfig(repo, `hook.ccr-${name}.event`, name);
@@ -59,7 +69,8 @@ function inConfig(repo: Repo): HookMethod {
 function forwarding(repo: Repo, shared: string): HookMethod {
   const folder = stateFolder(repo, "git-hooks/");
   return {
-    ...inFiles(folder),
+    // Once git uses that folder, `inFiles` is the method that fits.
+    installed: () => null,
     install() {
       makePrivateFolder(dirname(folder));
       mkdirSync(folder, { recursive: true });
@@ -67,8 +78,8 @@ function forwarding(repo: Repo, shared: string): HookMethod {
         const next = shellQuote(join(shared, name));
         writeAtomic(join(folder, name), `#!/bin/sh\n[ ! -x ${next} ] || exec ${next} "$@"\n`, 0o755);
       }
-      inFiles(folder).install();
-      writeConfig(repo, "core.hooksPath", folder);
+      inFiles(repo, folder).install();
+      setHooksPath(repo, folder);
       return null;
     },
   };
@@ -87,8 +98,8 @@ function byHand(repo: Repo, folder: string): HookMethod {
   return {
     install() {
       makePrivateFolder(stateFolder(repo, "entry/"));
-      for (const name of GIT_HOOKS) writeAtomic(entry(name), `${hookCall(name)}\n`);
-      const missing = GIT_HOOKS.filter((name) => !isCalled(name));
+      for (const name of hooksOf(repo)) writeAtomic(entry(name), `${hookCall(name)}\n`);
+      const missing = hooksOf(repo).filter((name) => !isCalled(name));
       const additions = missing.map((name) => `  ${hookFile(name)}:\n    ${line(name)}`);
       const advice =
         "git runs hooks from a shared folder, which ccr does not change. Until you add these lines (or use git 2.54 " +
@@ -101,13 +112,13 @@ function byHand(repo: Repo, folder: string): HookMethod {
 
 function methodFor(repo: Repo): HookMethod {
   const folder = hooksFolder(repo);
-  if (relativePathInside(repo.commonDir, folder) !== null) return inFiles(folder);
+  if (relativePathInside(repo.commonDir, folder) !== null) return inFiles(repo, folder);
   const { major, minor } = gitVersion(repo.root);
   if (major > 2 || minor >= 54) return inConfig(repo);
   // A manager's generated hooks, such as husky's, are ignored by git and belong to this clone alone.
   const inTree = relativePathInside(repo.root, folder);
-  const files = GIT_HOOKS.map((name) => `${inTree}/${name}`);
-  if (inTree !== null && ignoredPaths(repo, files).size === files.length) return inFiles(folder);
+  const files = hooksOf(repo).map((name) => `${inTree}/${name}`);
+  if (inTree !== null && ignoredPaths(repo, files).size === files.length) return inFiles(repo, folder);
   const isSet = (...scope: [] | ["--local"]): boolean => readConfig(repo, "core.hooksPath", ...scope) !== null;
   const isGlobal = inTree === null && isSet() && !isSet("--local");
   return isGlobal ? forwarding(repo, folder) : byHand(repo, folder);
@@ -118,14 +129,41 @@ export function installGitHooks(repo: Repo): string | null {
   // Hooks that work are written over, so that a full disk does not leave none. Forwarders are made anew.
   const isForwarding = hooksFolder(repo) === stateFolder(repo, "git-hooks/");
   if (isForwarding || inspectGitHooks(repo).state !== "working") uninstallGitHooks(repo);
-  return methodFor(repo).install();
+  const todo = methodFor(repo).install();
+  watchGitHooks(repo);
+  return todo;
+}
+
+/** Lists the files that have ccr's block, for hooks/repair.sh. Each work tree may have a hooks folder of its own. */
+export function watchGitHooks(repo: Repo): void {
+  const folder = hooksFolder(repo);
+  const files = ALL_HOOKS.map((name) => join(folder, name)).filter((file) => blockIn(file) !== null);
+  makePrivateFolder(repoStateFolder(repo));
+  writeAtomic(watchList(repo), files.map((file) => `${file}\n`).join(""));
+}
+
+export function stopWatchingGitHooks(repo: Repo): void {
+  const prefix = statePath(repoStateFolder(repo), "hook-files-*", "");
+  const paths = listFolder(repoStateFolder(repo)).map((name) => join(repoStateFolder(repo), name));
+  paths.filter((path) => path.startsWith(prefix)).forEach(remove);
+}
+
+/** Puts back the hooks that a hook manager has overwritten or bypassed. Returns whether any was missing. */
+export function restoreGitHooks(repo: Repo): boolean {
+  if (!existsSync(watchList(repo))) return false;
+  try {
+    if (inspectGitHooks(repo).state === "working") return false;
+    installGitHooks(repo);
+    return true;
+  } finally {
+    // What cannot be put back is no longer watched, or each command would start Node to try again.
+    watchGitHooks(repo);
+  }
 }
 
 /** Undoes every method, since the one that fits may have changed since. */
 export function uninstallGitHooks(repo: Repo): void {
-  // Only the end of the path is compared, since the repository may have been moved.
-  if (/[\\/]ccr[\\/]git-hooks$/.test(readConfig(repo, "core.hooksPath", "--local") ?? ""))
-    unsetConfig(repo, "core.hooksPath");
+  unsetHooksPath(repo);
   for (const name of ["git-hooks/", "entry/"] as const) remove(stateFolder(repo, name));
   const inUse = hooksFolder(repo);
   const folders = new Set([
@@ -133,7 +171,7 @@ export function uninstallGitHooks(repo: Repo): void {
     ...([repo.root, repo.commonDir].some((own) => relativePathInside(own, inUse)) ? [inUse] : []),
   ]);
   const inGitConfig = readText(join(repo.commonDir, "config"))?.includes('[hook "ccr-');
-  for (const name of GIT_HOOKS) {
+  for (const name of ALL_HOOKS) {
     // The managers pre-commit and lefthook keep a hook that they replace under these names.
     for (const folder of folders)
       for (const file of [name, `${name}.legacy`, `${name}.old`]) removeFromHook(join(folder, file));
@@ -148,11 +186,11 @@ export function inspectGitHooks(repo: Repo): {
   outdated: boolean;
 } {
   const method = methodFor(repo);
-  const calls = GIT_HOOKS.map((name) => ({ name, call: method.installed(name) }));
+  const calls = hooksOf(repo).map((name) => ({ name, call: method.installed(name) }));
   const broken = calls.filter(({ call }) => call === null || !quotedPaths(call).every(existsSync));
   const missing = broken.map(({ name }) => name);
   const state = missing.length === 0 ? "working" : calls.every(({ call }) => call === null) ? "absent" : "broken";
   const script = packagePath("hooks/git.sh");
-  const outdated = calls.some(({ name, call }) => call !== null && isOutdated(call, script, [hookCall(name)]));
-  return { state, missing, outdated };
+  const hasOldCall = calls.some(({ name, call }) => call !== null && isOutdated(call, script, [hookCall(name)]));
+  return { state, missing, outdated: hasOldCall || hasUnconditionalHooksPath(repo) };
 }

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { InstallScope } from "../agents/agent.js";
 import { INSTALLERS } from "../agents/installers.js";
 import { isTracked } from "../git/ignore.js";
 import { findWorkTree, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
@@ -17,14 +16,18 @@ import { userStateFolder, userStatePath } from "../state/layout.js";
 import { messageOf, type Warn } from "../support/errors.js";
 import { relativePathInside } from "../support/file-paths.js";
 import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
-import { inspectGitHooks, installGitHooks, uninstallGitHooks } from "./git-hooks.js";
+import { hasAgentHooks, installAgentHooks, uninstallAgentHooks } from "./agent-settings.js";
+import {
+  inspectGitHooks,
+  installGitHooks,
+  stopWatchingGitHooks,
+  uninstallGitHooks,
+  watchGitHooks,
+} from "./git-hooks.js";
+
+export { hasAgentHooks };
 
 const FETCH_DEADLINE_MS = 20_000;
-
-/** Whether any agent's settings have ccr's hooks, working or not. */
-export function hasAgentHooks(scope: InstallScope): boolean {
-  return INSTALLERS.some((installer) => installer.inspect(scope).state !== "absent");
-}
 
 /** The repositories that got their git hooks from a session rather than from `ccr init`. */
 function autoInstalledRepos(warn: Warn): StateFile<{ roots: string[] }> {
@@ -34,7 +37,7 @@ function autoInstalledRepos(warn: Warn): StateFile<{ roots: string[] }> {
 /** Returns what the user must still do by hand, if anything. */
 export function install(project: Project): string | null {
   const { repo, stateDir } = project;
-  for (const installer of INSTALLERS) installer.install(project, project.warn);
+  installAgentHooks(project, project.warn);
   makePrivateFolder(stateDir);
   hideOwnFiles(project);
   if (!repo) return null;
@@ -67,6 +70,7 @@ export function refreshInstallation(project: Project): void {
 export function ensureGitHooks(project: Project, repo: Repo): string | null {
   const { state, outdated } = inspectGitHooks(repo);
   if (state === "working" && outdated) installGitHooks(repo);
+  else if (state === "working") watchGitHooks(repo);
   if (state === "working") return null;
   trackRemoteNotes(repo, true);
   const byHand = installGitHooks(repo) !== null;
@@ -82,12 +86,13 @@ export function ensureGitHooks(project: Project, repo: Repo): string | null {
 
 /** Notes and reports stay, and so do pending entries: only the manifest that shows them goes. */
 export async function uninstall(project: Project): Promise<void> {
-  for (const installer of INSTALLERS) installer.uninstall(project);
+  uninstallAgentHooks(project);
   if (hasRecord(project)) await updateRecord(project, () => {});
   const { repo } = project;
   stopSharing(project.stateDir);
   if (repo) {
     uninstallGitHooks(repo);
+    stopWatchingGitHooks(repo);
     trackRemoteNotes(repo, false);
     removeMarks(repo);
   }

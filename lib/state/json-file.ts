@@ -44,7 +44,8 @@ export class StateFile<T extends object> {
   private read(warn: Warn): Partial<T> {
     try {
       const stored = readJson(this.path, Infinity);
-      if (stored === undefined) return {};
+      // ccr writes no blank file, so one that is there has lost its content.
+      if (stored === undefined && readText(this.path)?.trim() !== "") return {};
       const { v, ...fields } = Object(stored) as Record<string, unknown>;
       if (typeof v === "number" && v > VERSION) {
         throw new CcrError("USAGE", `${this.path} was written by a newer ccr. Upgrade ccr to go on recording.`);

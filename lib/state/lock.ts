@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -5,21 +6,53 @@ import { CcrError, codeOf } from "../support/errors.js";
 import { ifPresent, listFolder, makePrivateFolder, readText, remove } from "../support/files.js";
 
 const WAIT_MS = 15_000;
-/** Covers an owner whose process id has since gone to another program. */
+/** Covers an owner that hangs, or was stopped. */
 const ABANDONED_MS = 5 * 60_000;
+/** Covers an owner in another sandbox or container, which cannot be seen from here. */
+const UNSEEN_OWNER_MS = 3000;
 
-/** In a container, often nothing reaps a killed orphan, which then still takes signals. Only Linux has this file. */
-function isZombie(pid: number): boolean {
-  // <pid> (<name, which may hold brackets>) <state> …
-  return /\) Z [^)]*$/.test(readText(`/proc/${pid}/stat`) ?? "");
+/** The fields of /proc/PID/stat that follow the program's name, which may hold brackets. Only Linux has this file. */
+function processStatus(pid: number): { isZombie: boolean; startTick: number } {
+  const fields = (readText(`/proc/${pid}/stat`) ?? "").replace(/^[^]*\) /, "").split(" ");
+  return { isZombie: fields[0] === "Z", startTick: Number(fields[19] ?? 0) };
 }
 
 export function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0) && !isZombie(pid);
+    // In a container, often nothing reaps a killed orphan, which then still takes signals.
+    return process.kill(pid, 0) && !processStatus(pid).isZombie;
   } catch (error) {
     return codeOf(error) === "EPERM";
   }
+}
+
+/** A process id means something only in its namespace. This is 0 on a system that has none. */
+function pidNamespace(): number {
+  return Number(/\d+/.exec(ifPresent(() => fs.readlinkSync("/proc/self/ns/pid")) ?? "")?.[0] ?? 0);
+}
+
+/** For systems without /proc. It starts a process, so only a lock that has been held for a while is checked. */
+function startedAfter(pid: number, timeMs: number): boolean {
+  if (Date.now() - timeMs < 1000) return false;
+  const env = { ...process.env, LC_ALL: "C" };
+  return Date.parse(spawnSync("ps", ["-o", "lstart=", "-p", String(pid)], { env, encoding: "utf8" }).stdout) > timeMs;
+}
+
+/** `owner` is `<process id>-<when it took the lock>-<when it started>-<namespace>`. Release 0.2.0 gave the first two. */
+function ownerState(owner: string): "running" | "unseen" | "gone" {
+  const [pid = 0, since = 0, startTick = 0, namespace] = owner.split("-").map(Number);
+  const age = Math.abs(Date.now() - since);
+  if (!(pid > 0 && age < ABANDONED_MS)) return "gone";
+  if (namespace !== pidNamespace())
+    return age < UNSEEN_OWNER_MS && (namespace !== undefined || isRunning(pid)) ? "unseen" : "gone";
+  // The id may have gone to another program since.
+  const isSame = startTick > 0 ? processStatus(pid).startTick === startTick : !startedAfter(pid, since);
+  return isSame && isRunning(pid) ? "running" : "gone";
+}
+
+/** Whether a process that is known to be running holds the lock. */
+export function isLocked(path: string): boolean {
+  return listFolder(path).some((owner) => ownerState(owner) === "running");
 }
 
 /**
@@ -30,9 +63,10 @@ export function isRunning(pid: number): boolean {
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   const draft = `${path}.${process.pid}.tmp`;
   const deadline = Date.now() + WAIT_MS;
+  const identity = `${processStatus(process.pid).startTick}-${pidNamespace()}`;
   let owner: string;
   for (;;) {
-    owner = `${process.pid}-${Date.now()}`;
+    owner = `${process.pid}-${Date.now()}-${identity}`;
     makePrivateFolder(draft);
     fs.writeFileSync(join(draft, owner), "");
     if (attempt(() => fs.renameSync(draft, path))) break;
@@ -64,10 +98,7 @@ function release(path: string, owner: string): void {
 }
 
 function clearAbandoned(path: string): boolean {
-  const abandoned = listFolder(path).filter((owner) => {
-    const [pid = 0, since = 0] = owner.split("-").map(Number);
-    return !(pid > 0 && isRunning(pid) && Date.now() - since < ABANDONED_MS);
-  });
+  const abandoned = listFolder(path).filter((owner) => ownerState(owner) === "gone");
   for (const owner of abandoned) release(path, owner);
   return abandoned.length > 0;
 }

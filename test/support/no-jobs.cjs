@@ -1,2 +1,13 @@
-// Preloaded into ccr's hooks by tests that have no use for thousands of reports.
+// Preloaded into ccr's hooks by tests that have no use for thousands of reports. No job is started, and none stays
+// owed, or the test's next command would start it.
+const fs = require("node:fs");
+
 require("node:child_process").spawn = () => ({ on: () => ({ unref() {} }) });
+process.on("exit", () => owed.forEach((file) => fs.rmSync(file, { force: true })));
+
+const owed = [];
+const { renameSync } = fs;
+fs.renameSync = (from, to) => {
+  renameSync(from, to);
+  if (/[\\/]jobs[\\/][\d-]+\.json$/.test(to)) owed.push(to);
+};

@@ -9,11 +9,13 @@ import { Marks } from "./marks.js";
 
 // What a commit was made from, so that it can inherit the reasons of those commits.
 
-/** A commit that a git hook reports. */
+/** A commit that may need a note. */
 export interface NewCommit {
   commit: CommitWithChanges;
-  /** `picked` and `rebased` commits repeat older ones, and get no report. */
-  how: "committed" | "amended" | "picked" | "rebased";
+  /** `picked` and `rebased` commits repeat older ones, and get no report. No hook of its own handled a `missed` one. */
+  how: "committed" | "amended" | "picked" | "rebased" | "missed";
+  /** For a commit that is matched late: edits after this time cannot be in it. */
+  madeAt?: number;
   /** The commits whose notes it may inherit from, oldest first. The matcher decides what it does inherit. */
   sources: readonly string[];
   /** It was made from commits that nothing names, as by `cherry-pick -n`. */

@@ -1,12 +1,11 @@
 import { readCommitDiffs } from "../../diff/files.js";
-import { latestCreationTime, listCommits, shortId, type Commit } from "../../git/commits.js";
-import { isRebasing, workTreeName } from "../../git/locate.js";
+import { shortId, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
+import { unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { DAY_MS, parseLocalTimestamp } from "../../support/time.js";
 import { asCandidates, idsIn, match, pathsOf } from "../match/match.js";
-import { vanishedFiles } from "../match/moves.js";
 import { goalsOf } from "../store/goal.js";
 import { runsOf } from "../store/run.js";
 import type { PendingEntry, Store } from "../store/store.js";
@@ -19,33 +18,11 @@ import { matchCommit, scratchEntries } from "./match-commit.js";
 import { NoteReader } from "./note-reader.js";
 import type { Note } from "./note.js";
 
-const MAX_MISSED_COMMITS = 50;
 const ARCHIVE_AFTER_MS = 30 * DAY_MS;
 
-/** Commits that no hook has matched, oldest first. A merge is left out: most of its lines are other people's. */
-function missedCommits(project: Project, repo: Repo, store: Store, created: readonly NewCommit[]): Commit[] {
-  const { checked } = store;
-  const since = checked[workTreeName(project)];
-  const head = created.at(-1)?.commit;
-  const [first] = store.entriesIn(project);
-  if (!first || isRebasing(repo)) return [];
-  const commits =
-    head && head.parents[0] === since
-      ? [head]
-      : listCommits(repo, [
-          `--max-count=${MAX_MISSED_COMMITS}`,
-          "--ignore-missing",
-          "HEAD",
-          ...(since ? [`^${since}`] : []),
-        ]);
-  if (commits[0]) checked[workTreeName(project)] = commits[0].id;
-  const known = new Set(created.map(({ commit }) => commit.id));
-  return commits
-    .filter(
-      (commit) =>
-        commit.parents.length < 2 && !known.has(commit.id) && Date.parse(first.at) <= latestCreationTime(repo, commit),
-    )
-    .reverse();
+/** A commit that has just got a note, and the sessions whose edits it holds. */
+export interface NotedCommit extends NewCommit {
+  sessions: string[];
 }
 
 /** For each commit, the notes that it may inherit from, oldest first. */
@@ -64,7 +41,7 @@ function inheritedNotes(
   // The commit's own note, if an earlier hook has written one, comes last.
   const idsOf = ({ commit, sources, how }: NewCommit): string[] => [
     ...new Set([
-      ...(how === "rebased" ? [] : undone),
+      ...(how === "rebased" || how === "missed" ? [] : undone),
       ...(borrowed.get(commit.id) ?? []).map((source) => source.commit),
       ...sources,
       commit.id,
@@ -78,14 +55,17 @@ function inheritedNotes(
   return new Map(created.map((one) => [one.commit, idsOf(one).flatMap(withNote)]));
 }
 
-/** Writes the notes of the commits just made, and of any made while no hook ran. Returns those that got one. */
-export function writeNotes(project: Project, repo: Repo, store: Store, created: readonly NewCommit[]): Commit[] {
-  const missed = missedCommits(project, repo, store, created);
-  const commits = [...missed, ...created.map(({ commit }) => commit)];
+/** Writes the notes of commits, which come oldest first. Returns those that got one. */
+export function writeNotes(project: Project, repo: Repo, store: Store, created: readonly NewCommit[]): NotedCommit[] {
+  const commits = created.map(({ commit }) => commit);
   if (commits.length === 0) return [];
   const inherited = inheritedNotes(project, repo, store, created);
+  const own = store.entriesIn(project);
+  const ownIds = new Set(own.map(({ id }) => id));
+  // A file may have been copied out of another work tree.
+  const elsewhere = store.allEntries().filter(({ id }) => !ownIds.has(id));
   const all = [
-    { entries: store.entriesIn(project), stories: store.storiesToCommit() },
+    { entries: [...own, ...elsewhere], stories: store.storiesToCommit() },
     ...[...inherited.values()].flat().map(([, note]) => note),
   ];
   const paths = all.flatMap(({ entries, stories }) => [
@@ -95,32 +75,25 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
 
   const written = new Map<Commit, Omit<Note, "dismissals" | "retracted">>();
   const usedUp = new Set<string>();
-  // A file that has vanished may be in the commit under any name.
-  const allEntries = all.flatMap(({ entries }) => entries);
-  const readsAllFiles = vanishedFiles(project.root, allEntries).size > 0;
-  const diffs = readCommitDiffs(
-    repo,
-    paths.length > 0 ? commits : [],
-    project.rules,
-    readsAllFiles ? undefined : paths,
-  );
-  for (const commit of commits) {
-    const before = missed.includes(commit) ? latestCreationTime(repo, commit) : Infinity;
-    const pending = store.entriesIn(project).filter((entry) => !usedUp.has(entry.id) && Date.parse(entry.at) <= before);
+  const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, paths);
+  for (const { commit, how, madeAt = Infinity } of created) {
+    const isEarlier = ({ at }: { at: string }): boolean => Date.parse(at) <= madeAt;
+    const pending = own.filter((entry) => !usedUp.has(entry.id) && isEarlier(entry));
     const notes = inherited.get(commit) ?? [];
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...store.storiesToCommit()]);
     const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
-    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories);
+    const around = { commit, elsewhere: elsewhere.filter(isEarlier) };
+    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories, around);
     const { entries } = result.note;
     const goals = goalsOf(entries, [...notes.flatMap(([, note]) => note.goals), ...store.goals]);
-    const ownRuns = store.runs.filter(({ at }) => Date.parse(at) <= before);
+    const ownRuns = store.runs.filter(isEarlier);
     const runs = runsOf(entries, [...notes.flatMap(([, note]) => note.runs), ...ownRuns]);
     if (entries.length + result.note.stories.length > 0) written.set(commit, { ...result.note, goals, runs });
     for (const id of result.usedUp) usedUp.add(id);
     debug(
       "note",
       () =>
-        `${shortId(commit.id)}${missed.includes(commit) ? ", which no hook saw," : ""} gets ${result.note.entries.length} of ` +
+        `${shortId(commit.id)}${how === "missed" ? ", which no hook saw," : ""} gets ${result.note.entries.length} of ` +
         `${pending.length} pending and ${candidates.length} inherited entries`,
     );
   }
@@ -135,7 +108,10 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
     store.archive(scratchEntries(project, store.entriesIn(project)));
     store.storiesCommitted();
   }
-  return [...written.keys()];
+  return created.flatMap((one) => {
+    const note = written.get(one.commit);
+    return note ? { ...one, sessions: unique(note.entries.flatMap(({ session }) => session ?? [])) } : [];
+  });
 }
 
 /** Moves the entries that have matched nothing for 30 days to the archive. */

@@ -65,6 +65,7 @@ export async function saveDeliveries(
     else revised.push(...(await saveBatch(project, store, delivery)));
     // This work tree's own hooks could not see these entries, so its latest commits need another look.
     delete store.checked[workTreeName(project)];
+    delete store.checkedInReflog[workTreeName(project)];
   }
   const finish = (): void => {
     paths.forEach(remove);

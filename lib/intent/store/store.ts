@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { isWorkTreeRemoved } from "../../git/work-trees.js";
 import { StateFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { groupBy, unique, uniqueById } from "../../support/collections.js";
@@ -31,6 +30,8 @@ interface PendingState {
   runs: Run[];
   /** By work tree, the commit up to which its entries have been matched. */
   checked: Record<string, string>;
+  /** The same for the commits in its reflog. */
+  checkedInReflog: Record<string, string>;
   /** The ids of stories about uncommitted work. */
   told: string[];
   /** By work tree, the commits that a reset has turned back into uncommitted work. */
@@ -65,7 +66,7 @@ export class Store {
   ) {
     this.pending = new StateFile(
       statePath(stateDir, "entries.json"),
-      { entries: [], goals: [], runs: [], checked: {}, told: [], undone: {} },
+      { entries: [], goals: [], runs: [], checked: {}, checkedInReflog: {}, told: [], undone: {} },
       warn,
     );
     this.storyFile = new StateFile(statePath(stateDir, "stories.json"), { stories: [] }, warn);
@@ -79,6 +80,10 @@ export class Store {
 
   get checked(): Record<string, string> {
     return this.pending.data.checked;
+  }
+
+  get checkedInReflog(): Record<string, string> {
+    return this.pending.data.checkedInReflog;
   }
 
   get goals(): readonly Goal[] {
@@ -126,9 +131,12 @@ export class Store {
   pendingIn(location: ProjectLocation): PendingEntry[] {
     const own = workTreeName(location);
     const all = [...this.byId.values()];
-    const isGone = (tree: string): boolean => !existsSync(join(location.repo?.commonDir ?? "", tree));
-    const trees = new Set(unique(all.map(({ tree }) => tree)).filter((tree) => tree === own || isGone(tree)));
+    const trees = new Set(this.treesWithEntries().filter((tree) => tree === own || isWorkTreeRemoved(location, tree)));
     return all.filter(({ tree }) => trees.has(tree)).sort((a, b) => byTime(a.entry, b.entry));
+  }
+
+  treesWithEntries(): string[] {
+    return unique([...this.byId.values()].map(({ tree }) => tree));
   }
 
   entriesIn(location: ProjectLocation): Entry[] {
@@ -215,7 +223,7 @@ export class Store {
     this.pending.data.goals = goalsOf(entries, this.goals);
     const bySession = [...groupBy(this.runs, ({ session }) => session).values()];
     this.pending.data.runs = bySession.flatMap((runs) => runsOf(entries, runs));
-    if (this.byId.size === 0) this.pending.data.checked = {};
+    if (this.byId.size === 0) Object.assign(this.pending.data, { checked: {}, checkedInReflog: {} });
     // History goes first. After a crash in between, a committed entry is pending again, but is not imported as new.
     this.historyFile.save();
     this.storyFile.save();

@@ -1,0 +1,73 @@
+// Keeps ccr's hooks in the agent's settings of a project. git ignores that file, so `git clean -x` removes it.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { InstallScope } from "../agents/agent.js";
+import { INSTALLERS } from "../agents/installers.js";
+import { mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
+import { linkedWorkTrees } from "../git/work-trees.js";
+import { statePath } from "../state/layout.js";
+import { groupBy } from "../support/collections.js";
+import { describeFileError, type Warn } from "../support/errors.js";
+import { makePrivateFolder, remove, writeAtomic } from "../support/files.js";
+import { escapeControls } from "../support/text.js";
+
+/** Whether any agent's settings have ccr's hooks, working or not. */
+export function hasAgentHooks(scope: InstallScope): boolean {
+  return INSTALLERS.some((installer) => installer.inspect(scope).state !== "absent");
+}
+
+/** The work trees that need settings. Linked ones use the main one's, but a bare repository has no main one. */
+function settingsPlaces(place: ProjectLocation): ProjectLocation[] {
+  const trees = [place, ...linkedWorkTrees(place)];
+  const distinct = [...groupBy(trees, mainWorkTreeRoot).values()].flatMap(([first]) => first ?? []);
+  // Each of those keeps its earlier settings in its own git folder.
+  return distinct.map((tree) =>
+    tree.repo && tree.repo.gitDir !== tree.repo.commonDir && mainWorkTreeRoot(tree) === tree.root
+      ? { ...tree, stateDir: join(tree.repo.gitDir, "ccr") }
+      : tree,
+  );
+}
+
+function watchList({ stateDir }: ProjectLocation): string {
+  return statePath(stateDir, "settings-files");
+}
+
+/** Lists the files for hooks/git.sh, which looks at them after each commit. */
+function watchSettings(place: ProjectLocation): void {
+  if (!place.repo) return;
+  const paths = settingsPlaces(place).flatMap((tree) => INSTALLERS.map((installer) => installer.settingsPath(tree)));
+  const lines = paths.filter(existsSync).map((path) => `${path}\n`);
+  makePrivateFolder(place.stateDir);
+  writeAtomic(watchList(place), lines.join(""));
+}
+
+export function installAgentHooks(place: ProjectLocation, warn: Warn): void {
+  for (const tree of settingsPlaces(place)) for (const installer of INSTALLERS) installer.install(tree, warn);
+  watchSettings(place);
+}
+
+export function uninstallAgentHooks(place: ProjectLocation): void {
+  for (const tree of settingsPlaces(place)) for (const installer of INSTALLERS) installer.uninstall(tree);
+  remove(watchList(place));
+}
+
+/** Where `ccr init` was run, gives each work tree the settings that it lacks. Returns what to tell the user. */
+export function ensureAgentHooks(place: ProjectLocation, warn: Warn): string | null {
+  if (!place.repo || !(existsSync(watchList(place)) || hasAgentHooks(place))) return null;
+  const written: string[] = [];
+  for (const installer of INSTALLERS) {
+    for (const tree of settingsPlaces(place)) {
+      try {
+        const seen = [tree, "global" as const].map((scope) => installer.inspect(scope));
+        if (seen.some(({ state, pluginEnabled }) => state !== "absent" || pluginEnabled)) continue;
+        installer.install(tree, warn);
+        written.push(installer.settingsPath(tree));
+      } catch (error) {
+        warn(`Edits in ${tree.root} may not be recorded: ${describeFileError(error)} Then run ccr init there.`);
+      }
+    }
+  }
+  watchSettings(place);
+  if (written.length === 0) return null;
+  return `ccr: its hooks were missing from ${escapeControls(written.join(" and "))}, so it added them. ccr uninstall takes them out.`;
+}
