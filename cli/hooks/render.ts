@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { buildChange } from "../../lib/change/build.js";
-import type { LoadedChange } from "../../lib/change/load.js";
+import { loadForReport, type LoadedChange } from "../../lib/change/load.js";
 import { matchTarget } from "../../lib/change/match-target.js";
 import { resolveTarget, sessionTarget } from "../../lib/change/target.js";
 import type { Project } from "../../lib/git/project.js";
@@ -23,9 +22,9 @@ async function renderOver(project: Project, [name = "", file]: readonly string[]
   // A note can change while its first report is being rendered. Jobs take turns, so the last one reads the newest note.
   return withLock(statePath(project.stateDir, "render-*.lock", hashId(name)), async () => {
     const matched = await matchTarget(project, new Store(project.stateDir, project.warn), target);
-    const change = await buildChange(project, matched);
-    rewriteReports(project, change, depthOf({}, project.config, change.story), paths);
-    return { change, matched };
+    const loaded = await loadForReport(project, matched);
+    rewriteReports(project, loaded.change, depthOf({}, project.config, loaded.change.story), paths);
+    return loaded;
   });
 }
 

@@ -64,6 +64,7 @@ export function installGlobally(warn: Warn): void {
 /** Brings the hooks in the agents' settings, and the copies of the skills, up to date after an upgrade. */
 export function refreshInstallation(project: Project): void {
   for (const installer of INSTALLERS) for (const scope of [project, "global"] as const) installer.refresh(scope);
+  if (existsSync(manifestPath(project))) hideOwnFiles(project);
 }
 
 /** Gives the repository in use its git hooks where they are missing or old. Returns what to tell the user, once. */

@@ -21,7 +21,9 @@ export const PROJECT_STATE = {
   log: "the faults of hooks and background jobs, for `ccr doctor`",
   "spool/": "hook events that are not ingested yet, with copies of the files that they name",
   "spool-full": "exists while the spool is past its limit",
-  "baseline-running": "exists while a prompt's hook copies the user's uncommitted files",
+  "turns/": "for each session: whether its turn is due a reminder, and when its hooks last copied the changed files",
+  "intent-reminder":
+    "the line that an edit's hook prints when the turn has no declaration; absent with `intent: passive`",
   "heard/": "the latest start events, so that two installations answer each only once",
   "sessions.json": "what one ingest must tell the next about each session",
   "inbox/": "entries for one work tree's files, recorded by a session that ran elsewhere",
@@ -111,7 +113,8 @@ export const WORK_TREE_FILES = {
   [REVIEW_CONFIG]: "the project's config for `ccr review`",
   ".claude/review-all/": "the pages of `ccr review`, and the verdict of its gate",
   ".claude/skills/": "copies of the slash commands",
-  ".claude/.gitignore": "in a plain folder, keeps ccr's files out of a later repository",
+  ".claude/.gitignore": "keeps ccr's files out of git, and out of packages such as npm's",
+  ".claude/.npmignore": "does that for npm, where the project has its own .claude/.gitignore",
 } as const;
 
 /** In a work tree's git folder. */

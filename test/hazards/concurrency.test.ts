@@ -95,7 +95,7 @@ test(
         CCR_TEST_KILL_AT: String(step),
       };
       const printed = repo.at(".", env).sh("git commit -q --amend -m Amended");
-      const { entries } = repo.json("show");
+      const { entries } = repo.at(".", NO_JOBS).json("show");
       assert.equal(
         entries.map(({ file, intent }) => `${file} ${intent}`),
         ["a.js Why a", "b.js Why b", "c.txt Why b"],

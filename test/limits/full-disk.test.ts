@@ -70,7 +70,7 @@ test(
       if (disk.said.test(printed)) faults++;
       else assert.match(printed, /^ccr: report at/);
       rmSync(repo.path(FILLER));
-      repo.ccr("status");
+      repo.at(".", NO_JOBS).ccr("status");
       assert.equal(notedIn(repo, "HEAD~", "HEAD"), ["noted", "pending spooled"], `with room for ${room}: ${printed}`);
       assert.equal(repo.git("status", "--porcelain"), "");
     }

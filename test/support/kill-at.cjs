@@ -2,6 +2,9 @@
 const childProcess = require("node:child_process");
 const fs = require("node:fs");
 
+// The report's job would be killed too, and is not what is being tested.
+require("./no-jobs.cjs");
+
 let stepsLeft = Number(process.env.CCR_TEST_KILL_AT);
 const steps = [
   [fs, ["writeFileSync", "appendFileSync", "renameSync", "unlinkSync", "rmdirSync"]],
@@ -12,8 +15,7 @@ for (const [owner, names] of steps) {
     const original = owner[name];
     owner[name] = (...args) => {
       if (--stepsLeft === 0) process.kill(process.pid, "SIGKILL");
-      // The report's job would be killed too, and is not what is being tested.
-      return name === "spawn" ? { on: () => ({ unref() {} }) } : original(...args);
+      return original(...args);
     };
   }
 }

@@ -3,7 +3,6 @@
 const fs = require("node:fs");
 
 require("node:child_process").spawn = () => ({ on: () => ({ unref() {} }) });
-process.on("exit", () => owed.forEach((file) => fs.rmSync(file, { force: true })));
 
 const owed = [];
 const { renameSync } = fs;
@@ -11,3 +10,4 @@ fs.renameSync = (from, to) => {
   renameSync(from, to);
   if (/[\\/]jobs[\\/][\d-]+\.json$/.test(to)) owed.push(to);
 };
+process.on("exit", () => owed.forEach((file) => fs.rmSync(file, { force: true })));
