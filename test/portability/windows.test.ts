@@ -12,9 +12,9 @@ const MODULES = [
   "support/files",
   "git/locate",
   "events/snapshot",
-  "intent/manifest",
-  "intent/record/command",
-  "setup/claude-hooks",
+  "intent/store/manifest",
+  "intent/record/shell-effects",
+  "agents/hook-command",
 ];
 
 function loadForWindows() {
@@ -32,26 +32,26 @@ const ROOT = "C:\\Users\\Zoë Ng\\app";
 
 test("a path below a project has forward slashes, whatever the case and the slashes of its start", () => {
   for (const path of [`${ROOT}\\src\\a.ts`, "c:/users/zoë ng/app/src/a.ts"])
-    assert.is(windows.pathBelow(ROOT, path), "src/a.ts");
-  assert.is(windows.pathBelow("\\\\server\\share\\app", "\\\\server\\share\\app\\src\\a.ts"), "src/a.ts");
+    assert.is(windows.relativePathInside(ROOT, path), "src/a.ts");
+  assert.is(windows.relativePathInside("\\\\server\\share\\app", "\\\\server\\share\\app\\src\\a.ts"), "src/a.ts");
   for (const path of [ROOT, `${ROOT}2\\a.ts`, `${ROOT}\\..\\a.ts`, "D:\\a.ts", "\\\\server\\share\\a.ts"])
-    assert.is(windows.pathBelow(ROOT, path), null, path);
+    assert.is(windows.relativePathInside(ROOT, path), null, path);
 });
 
 test("the search for a repository ends at a drive or a share", () => {
-  assert.equal(windows.ancestors("C:\\a\\b"), ["C:\\a\\b", "C:\\a", "C:\\"]);
-  assert.equal(windows.ancestors("\\\\server\\share\\a"), ["\\\\server\\share\\a", "\\\\server\\share\\"]);
+  assert.equal(windows.folderAndParents("C:\\a\\b"), ["C:\\a\\b", "C:\\a", "C:\\"]);
+  assert.equal(windows.folderAndParents("\\\\server\\share\\a"), ["\\\\server\\share\\a", "\\\\server\\share\\"]);
 });
 
 test("a state folder has no colon in its name, and a work tree's name no backslash", () => {
-  assert.ok(windows.plainPlace(ROOT).stateDir.endsWith("\\ccr\\folders\\C\\Users\\Zoë Ng\\app\\_ccr"));
+  assert.ok(windows.plainFolderLocation(ROOT).stateDir.endsWith("\\ccr\\folders\\C\\Users\\Zoë Ng\\app\\_ccr"));
   const repo = { commonDir: `${ROOT}\\.git`, gitDir: `${ROOT}\\.git\\worktrees\\fix` };
-  assert.is(windows.treeName({ repo }), "worktrees/fix");
+  assert.is(windows.workTreeName({ repo }), "worktrees/fix");
 });
 
 test("a command names its files as Git for Windows' shell does", () => {
   const command = "ccr intent Why --file src/a.ts; cd '/c/Users/Zoë Ng/app/src' && echo > a.ts; echo > /d/b.ts";
-  const { targets, declarations } = windows.effectsOf(command, ROOT);
+  const { targets, declarations } = windows.shellEffectsOf(command, ROOT);
   assert.equal(
     targets.map(({ path }) => path),
     [`${ROOT}\\src\\a.ts`, "D:\\b.ts"],
@@ -72,7 +72,7 @@ test(
     const inside = ["src\\a.ts", ".\\src\\a.ts", `${ROOT}\\src\\a.ts`, "/c/Users/Zoë Ng/app/src/a.ts"];
     const entries = [...inside, "D:\\a.ts", "..\\a.ts"].map((file) => ({ file, intent: "Why" }));
     writeFileSync(`${ROOT}\\.claude\\.session-manifest.json`, JSON.stringify({ entries }));
-    const manifest = windows.readManifest(windows.plainPlace(ROOT));
+    const manifest = windows.readManifest(windows.plainFolderLocation(ROOT));
     assert.equal(
       manifest.entries.map(({ file }) => file),
       Array(4).fill("src/a.ts"),

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { savePrefetched, takePrefetched } from "../../lib/git/prefetch.js";
 import { locateProject } from "../../lib/git/locate.js";
 import { loadObjects } from "../../lib/git/objects.js";
-import { KeyTable } from "../../lib/intent/notes/line-index.js";
+import { LineIndex } from "../../lib/intent/notes/line-index.js";
 import { withFolder } from "../support/sandbox.js";
 
 const streamOf = (...fields) => Buffer.from(fields.map((field) => `${field}\n\0\0`).join(""));
@@ -52,22 +52,22 @@ test(
   withFolder((folder) => {
     const key = "+AUabcdAB";
     folder.write({ "table/1": `${key} 0123` });
-    const table = new KeyTable(folder.path("table"));
+    const table = new LineIndex(folder.path("table"));
     table.add("c0ffee", [key, "-AUabcdAB"]);
     const expected = new Map([[key, [{ commit: "c0ffee", sampled: 2 }]]]);
-    assert.equal(table.holdersOf(new Set([key])), expected);
+    assert.equal(table.notesWith(new Set([key])), expected);
     table.save();
-    assert.equal(new KeyTable(folder.path("table")).holdersOf(new Set([key])), expected);
+    assert.equal(new LineIndex(folder.path("table")).notesWith(new Set([key])), expected);
   }),
 );
 
 test(
   "a key that hundreds of notes hold names none of them",
   withFolder((folder) => {
-    const table = new KeyTable(folder.path("table"));
+    const table = new LineIndex(folder.path("table"));
     for (let note = 0; note <= 500; note++) table.add(`c${note}`, ["+AUcommon", ...(note === 7 ? ["+AUseldom"] : [])]);
     assert.equal(
-      table.holdersOf(new Set(["+AUcommon", "+AUseldom"])),
+      table.notesWith(new Set(["+AUcommon", "+AUseldom"])),
       new Map([["+AUseldom", [{ commit: "c7", sampled: 2 }]]]),
     );
   }),
