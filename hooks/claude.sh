@@ -3,6 +3,7 @@
 # except to wake the agent for a live review.
 # It only saves the event. Node starts when a session or an agent begins or ends, never for an edit or a prompt.
 # The client's own shell sources it, which spares starting another, and so must be told this script's FOLDER.
+# A shell reads only as far as it runs, so what an edit waits for comes first.
 event=$1 node=${2-} hooks=${3:-${0%/*}}
 # shellcheck source=hooks/state.sh
 . "$hooks/state.sh"
@@ -18,9 +19,22 @@ run_ccr() {
 }
 
 # Reads the rest of the event and exits. The client reports a hook that leaves a large event unread.
+# Programs start sooner in the C locale.
 skip_event() {
+  export LC_ALL=C
   exec cat >/dev/null
 }
+
+if [ "$event" = guard ] || [ "$event" = listen ]; then
+  # shellcheck source=hooks/guard.sh
+  . "$hooks/guard.sh"
+  skip_event
+fi
+
+find_state "${CLAUDE_PROJECT_DIR:-.}" || skip_event
+spool=$state/spool
+# The start of the names of this session's files about its turn. It is empty under an agent that names no session.
+case ${CLAUDE_CODE_SESSION_ID-} in '' | *[!0-9A-Za-z_-]*) turn= ;; *) turn=$state/turns/$CLAUDE_CODE_SESSION_ID ;; esac
 
 # Sets $stem to a name that no event in the spool has.
 new_stem() {
@@ -28,23 +42,24 @@ new_stem() {
   while [ -e "$stem.json" ] || [ -e "$stem.tmp" ]; do stem=${stem}x; done
 }
 
-# The folder is private, as events hold prompts and file contents. Ingest reads STEM.tmp only once an empty STEM.json
-# says that it is whole. Unlike a rename, that takes no process.
+# Ingest reads STEM.tmp only once STEM.json says that it is whole. Unlike a rename, that takes no process.
+# The marker names the work tree, in case that is moved before the event is ingested.
+finish_event() {
+  printf '%s\n' "$root" "$git_dir" >"$stem.json"
+}
+
+# The folder is private, as events hold prompts and file contents.
 save_event() {
-  { [ -d "$spool" ] || (umask 077 && mkdir -p "$spool"); } && new_stem && cat >"$stem.tmp" || return 1
-  case $event in
-    shell-start | shell-end | prompt | session-start)
-      # shellcheck source=hooks/snapshot.sh
-      . "$hooks/snapshot.sh"
-      ;;
-  esac
-  case $event in
-    shell-start) snapshot_command && snapshot_head ;;
-    shell-end) snapshot_command ;;
-  esac
-  # From here on the event is on stdin, since an ingest may delete its file at any moment.
-  exec <"$stem.tmp"
-  true >"$stem.json"
+  { [ -d "$spool" ] || (umask 077 && mkdir -p "$spool"); } && new_stem && LC_ALL=C cat >"$stem.tmp" || return 1
+  if [ "$event" != edit ]; then
+    [ -z "$turn" ] || [ -d "$state/turns" ] || mkdir "$state/turns"
+    # shellcheck source=hooks/snapshot.sh
+    . "$hooks/snapshot.sh"
+    case $event in shell-* | powershell-start | tool-start) snapshot_call ;; esac
+    # From here on the event is on stdin, since an ingest may delete its file at any moment.
+    exec <"$stem.tmp"
+  fi
+  finish_event
 }
 
 # The spool passes 1 GiB (LIMITS.spoolBytes) only while ingest fails. Other hooks measure it only if the marker exists.
@@ -58,31 +73,9 @@ is_spool_full() {
   fi
 } 2>/dev/null
 
-# A plugin cannot add an allow rule, so it approves the call here. That approves the whole command, which must
-# therefore be one of ccr's and plain words alone. The patterns are for the command as JSON escapes it.
-# `npm run docs` writes $allowed from ALLOWED_COMMANDS in lib/agents/claude/hook-list.ts.
-allow_own_command() {
-  plain='[ A-Za-z0-9_./=:@+,-]'
-  single="'"'([^'"'"'"\\]|\\["\\nt])*'"'"
-  double='\\"[^"\\$`!]*\\"'
-  apostrophe="[\\][\\]'"
-  arguments="( ($plain|$single|$double|$apostrophe)*)?"
-  allowed="(ccr|claude-code-reviewer) (intent$arguments|live start|live reply$arguments|live ask$arguments|live answer$arguments|live feedback$arguments|review wait$arguments|review show$arguments)"
-  grep -Eq "[{,]\"command\":\"($allowed)\"[,}]" || return 0
-  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
-}
-
-find_state "${CLAUDE_PROJECT_DIR:-.}" || skip_event
-spool=$state/spool
-
-if [ "$event" = guard ] || [ "$event" = listen ]; then
-  # shellcheck source=hooks/guard.sh
-  . "$hooks/guard.sh"
-  skip_event
-fi
-
 case $event in
-  prompt | plan | edit | shell-start | shell-end)
+  session-* | subagent-* | stop) ;;
+  *)
     if [ -e "$state/spool-full" ] && is_spool_full; then
       [ "$event" != prompt ] || notify 'ccr: 1 GiB of edits wait to be recorded, so new ones are not saved. Run ccr doctor.'
       skip_event
@@ -91,22 +84,57 @@ case $event in
 esac
 
 if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
-  rm -f "$stem.tmp" 2>/dev/null
+  rm -f "$stem.json" "$stem.tmp" 2>/dev/null
   case $event in
     session-start | stop) notify 'ccr: its state folder is full or read-only, so edits are not recorded. Run ccr doctor.' ;;
   esac
   skip_event
 fi
 
+# A prompt fills TURN.remind. A declaration empties it, and so does the first edit, which prints the reminder.
+if [ "$event" = edit ]; then
+  if [ -s "$turn.remind" ] && true >"$turn.remind" && IFS= read -r reminder <"$state/intent-reminder"; then
+    printf '%s\n' "$reminder"
+  fi 2>/dev/null
+  exit 0
+fi
+
+# A background task's result arrives as a prompt, but begins no turn.
+arm_reminder() {
+  [ -n "$turn" ] && [ ! -s "$turn.remind" ] || return 0
+  LC_ALL=C grep -q '"prompt": *"<task-notification>' || echo due >"$turn.remind"
+} 2>/dev/null
+
+# A plugin cannot add an allow rule, so it approves the call here. That approves the whole command, which must
+# therefore be one of ccr's and plain words alone. The patterns are for the command as JSON escapes it.
+# `npm run docs` writes $allowed from ALLOWED_COMMANDS in lib/agents/claude/hook-list.ts.
+allow_own_command() {
+  if [ "$event" = shell-start ]; then
+    plain='[ A-Za-z0-9_./=:@+,-]'
+    single="'"'([^'"'"'"\\]|\\["\\nt])*'"'"
+    double='\\"[^"\\$`!]*\\"'
+    apostrophe="[\\][\\]'"
+    arguments="( ($plain|$single|$double|$apostrophe)*)?"
+  else
+    # PowerShell also ends a string at a curly quote, so only ASCII passes, and a backslash escapes nothing.
+    export LC_ALL=C
+    arguments="( ([ A-Za-z0-9_./=:+-]|'[] !#-&(-[^-~]*')*)?"
+  fi
+  allowed="(ccr|claude-code-reviewer) (intent$arguments|live start|live reply$arguments|live ask$arguments|live answer$arguments|live feedback$arguments|review wait$arguments|review show$arguments)"
+  grep -Eq "[{,]\"command\":\"($allowed)\"[,}]" || return 0
+  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'
+}
+
 case $event in
-  prompt) start_baseline ;;
-  shell-start)
-    [ "$node" != plugin ] || allow_own_command
-    await_baseline
+  prompt)
+    arm_reminder
+    save_baseline
     ;;
-  shell-end) [ -z "$git_changed_files" ] || start_baseline ;;
-  session-start | subagent-start | stop | subagent-stop | session-end)
-    [ "$event" != session-start ] || start_baseline
+  # Writing the plan's own file may have used up the reminder.
+  plan) arm_reminder ;;
+  shell-start | powershell-start) [ "$node" != plugin ] || allow_own_command ;;
+  session-* | subagent-* | stop)
+    [ "$event" != session-start ] || save_baseline
     if ! find_node; then
       case $event in session-start | stop) notify "$no_node" ;; esac
     elif ! run_ccr hook "$event"; then

@@ -14,7 +14,7 @@ has_review() {
   return 1
 }
 
-if has_review && find_node; then
+if has_review && find_state "${CLAUDE_PROJECT_DIR:-.}" && find_node; then
   # Status 2 wakes the agent, with what is on stderr. ccr exits 2 for its own faults too, so news has a status of its own.
   if [ "$event" = listen ]; then
     "$node" "$hooks/../bin/ccr" live hook listen 3>&2 2>/dev/null 1>&3

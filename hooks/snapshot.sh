@@ -2,58 +2,44 @@
 # A shell command's payload does not say what it changed. These functions keep, beside an event, what ingest needs to
 # find out; lib/events/snapshot.ts reads it. The copies go when the event is ingested.
 
-copies=0 git_changed_files=
+copies=0
+
+# git-crypt and transcrypt keep their keys in these folders. Without one, no process starts.
+is_encrypted() {
+  [ -d "${state%/ccr}/git-crypt" ] || [ -d "${state%/ccr}/crypt" ] || return 1
+  case $(git -C "${1%/*}" check-attr filter -- "${1##*/}") in *': filter: '*crypt*) ;; *) return 1 ;; esac
+}
 
 # Notes that the file $1 is missing, or copies its first 512 KiB (LIMITS.snapshotBytes). Fails after $2 copies.
 copy_file() {
   # Ingest drops every sensitive file. The commonest are not even copied.
   case $1 in */.env* | *.env | *.pem | *.key | */.ssh/* | */secrets/* | */.git/*) return 0 ;; esac
-  if [ -f "$1" ] && [ ! -L "$1" ]; then
-    copies=$((copies + 1))
-    head -c 524288 "$1" >"$stem.$copies" && printf '%s %s\n' "$copies" "$1"
-  elif [ ! -e "$1" ] && [ ! -L "$1" ]; then
-    printf '%s %s\n' - "$1"
+  [ "$copies" -lt "$2" ] || return 1
+  if [ -L "$1" ]; then
+    # As in git, a link's content is the path that it points to.
+    readlink "$1" >"$stem.$((copies + 1))" || return 0
+  elif [ -f "$1" ]; then
+    ! is_encrypted "$1" || return 0
+    head -c 524288 "$1" >"$stem.$((copies + 1))" || return 0
+  else
+    [ -e "$1" ] || printf '%s %s\n' - "$1"
+    return 0
   fi
-  [ "$copies" -lt "$2" ]
+  copies=$((copies + 1))
+  printf '%s %s\n' "$copies" "$1"
 }
 
-# Prints the event's folder, then each word of its command that may be a path.
-command_words() {
-  awk '
-    function field(name, text) {
-      if (!match(json, "\"" name "\": *\"")) return ""
-      text = substr(json, RSTART + RLENGTH, 8000)
-      if (name == "cwd" && text ~ /^[A-Za-z]:\\\\/) gsub(/\\\\/, "/", text)
-      gsub(/\\\\/, " ", text); gsub(/\\"/, "\047", text); gsub(/\\[nt]/, ";", text)
-      sub(/".*/, "", text)
-      return text
-    }
-    function offer(word) {
-      if (word != "" && word !~ /^-|[$;]/ && !seen[word]++ && ++offered <= 100) print word
-    }
-    { json = json $0 }
-    END {
-      print field("cwd")
-      command = field("command")
-      count = split(command, words, /[ ;&|<>()=,\047]+/)
-      for (i = 1; i <= count; i++) if (words[i] == "cd") print "cd " words[++i]; else offer(words[i])
-      count = split(command, words, "\047")
-      for (i = 2; i <= count; i += 2) if (length(words[i]) < 200) offer(words[i])
-    }' "$stem.tmp"
-}
-
-# Copies the files that the command names, so the cost follows the command and not the size of the project.
-# Sets $git_changed_files if git may have changed files, which calls for a new baseline.
-snapshot_command() {
-  command_words >"$stem.words" || return 0
+# Copies the files that the command names. Sets $cwd, and $traits as command-words.awk prints them.
+copy_named_files() {
+  awk -f "$hooks/command-words.awk" "$stem.tmp" >"$stem.words" || return 0
   {
     IFS= read -r cwd
+    read -r traits
     folder=${cwd:-$PWD}
     while IFS= read -r word; do
       case $word in
         'cd /'* | 'cd '?:/*) folder=${word#cd } ;;
         'cd '*) [ ! -d "$folder/${word#cd }" ] || folder=$folder/${word#cd } ;;
-        checkout | switch | restore | reset | stash | pull | merge | rebase | cherry-pick | revert | am) git_changed_files=yes ;;
         /* | ?:/*) copy_file "$word" 20 || break ;;
         *' '* | *..*'*'*) copy_file "$folder/$word" 20 || break ;;
         *) for path in "$folder"/$word; do copy_file "$path" 20 || break 2; done ;;
@@ -67,28 +53,45 @@ snapshot_head() {
   git -C "${cwd:-$root}" rev-parse --show-toplevel --quiet --verify HEAD >"$stem.head"
 }
 
-# Copies what the user has changed so far, so that a later command is not credited with it. The prompt does not wait.
-start_baseline() {
-  [ -n "$git_dir" ] || return 0
-  new_stem
-  echo '{"ccr":"baseline"}' >"$stem.tmp" && : >"$state/baseline-running" || return 0
-  (
-    snapshot_head
-    GIT_OPTIONAL_LOCKS=0 git -C "$root" status --porcelain -z --no-renames --untracked-files=all \
-      --ignore-submodules >"$stem.status" || rm -f "$stem.status"
-    tr '\0' '\n' <"$stem.status" | while IFS= read -r line; do
-      copy_file "$root/${line#???}" 100 || break
-    done >"$stem.names"
-    mv "$stem.tmp" "$stem.json"
-    rm -f "$state/baseline-running"
-  ) </dev/null >/dev/null 2>&1 &
+# Lists the files that differ from the commit, so that a command is not credited with what a person saved before it.
+# Only those that changed since this session's last list are copied. The file $listed has the time of that list's event.
+# shellcheck disable=SC3013 # POSIX has had -nt since 2024, and every sh for far longer
+copy_changed_files() {
+  IFS= read -r top <"$stem.head" || return 0
+  if ! GIT_OPTIONAL_LOCKS=0 git -C "$top" status --porcelain -z --no-renames --untracked-files=all \
+    --ignore-submodules >"$stem.status"; then
+    rm -f "$stem.status"
+    return 0
+  fi
+  listed=$turn.listed-${top##*/}
+  if [ -z "$turn" ] || ! IFS= read -r listed_top <"$listed" || [ "$listed_top" != "$top" ]; then listed_top=; fi
+  # Ingest takes no list of more than 5,000 files.
+  [ ! -s "$stem.status" ] || tr '\0' '\n' <"$stem.status" | while IFS= read -r line && [ $((count += 1)) -le 5000 ]; do
+    path=$top/${line#???}
+    # A list that another hook has just made is ingested after this one, so it does not count.
+    if [ -n "$listed_top" ] && [ ! -L "$path" ] && [ -f "$path" ] && [ "$listed" -nt "$path" ] && [ "$stem.tmp" -nt "$listed" ]; then
+      printf '= %s\n' "${line#???}"
+    else
+      copy_file "$path" 120
+    fi
+  done >>"$stem.names"
+  [ -z "$turn" ] || { printf '%s\n' "$top" >"$listed" && touch -r "$stem.tmp" "$listed"; }
 }
 
-# A model takes longer to answer than the baseline takes, so this rarely waits, and never for more than a second.
-await_baseline() {
-  for _ in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
-    [ -e "$state/baseline-running" ] || return 0
-    sleep 0.05
-  done 2>/dev/null
-  rm -f "$state/baseline-running"
+snapshot_call() {
+  cwd='' traits='' count=0
+  copy_named_files
+  case $traits in *writes) snapshot_head; copy_changed_files ;; *) [ "$event" = shell-end ] || snapshot_head ;; esac
+  case $event$traits in *-startdeclares*) [ -z "$turn" ] || true >"$turn.remind" ;; esac
 }
+
+# Notes the commit that a turn begins on. The turn's first list of changed files then copies them all again.
+save_baseline() {
+  [ -n "$git_dir" ] || return 0
+  for listed in "$turn".listed-*; do [ -z "$turn" ] || [ ! -s "$listed" ] || true >"$listed"; done
+  cwd=
+  new_stem
+  echo '{"ccr":"baseline"}' >"$stem.tmp" || return 0
+  snapshot_head
+  finish_event
+} 2>/dev/null

@@ -1,11 +1,12 @@
 # shellcheck shell=sh
 # Shared by the entry points, which set $hooks to this folder. It starts no process: an edit waits for these lines.
 
+user_state=${XDG_STATE_HOME:-$HOME/.local/state}/ccr
+
 # Sets $state to ccr's folder for the project around $1, and $root to the project. In a repository it sets $git_dir too.
 # Fails when ccr is off. lib/git/locate.ts finds the same folder.
 find_state() {
   cd -P -- "$1" 2>/dev/null || return 1
-  user_state=${XDG_STATE_HOME:-$HOME/.local/state}/ccr
   root=$PWD
   while [ -n "$root" ] && [ ! -f "$root/.git" ] && [ ! -f "$root/.git/HEAD" ]; do root=${root%/*}; done
   if [ -n "$root" ]; then

@@ -5,6 +5,7 @@ import type { ReasonSource } from "../../lib/intent/store/entry.js";
 import { explainCommit, explainUncommitted, replaceReason } from "../../lib/intent/store/manual-reasons.js";
 import { refreshReports } from "../../lib/report/background.js";
 import { CcrError } from "../../lib/support/errors.js";
+import { redact } from "../../lib/support/redact.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
@@ -26,6 +27,8 @@ export async function intentByHand(
       "In a terminal, say what the reason is for: --file PATH, --commit SHA or --replace ID.",
     );
   }
+  if ([statement.reason, statement.beat, statement.insteadOf].some((text = "") => redact(text) !== text))
+    context.warn("What looked like a secret in the reason is stored as [redacted].");
   const project = projectAt(context);
   const given = { declaration: declarationOf(statement), source };
   const { entries, commits } = await (replace !== undefined

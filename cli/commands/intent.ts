@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { currentSession } from "../../lib/agents/current.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { locateProject } from "../../lib/git/locate.js";
@@ -30,7 +31,8 @@ export async function intent(options: IntentOptions, context: Context): Promise<
   const { stateDir } = locateProject(context.cwd);
   const on = isOn(stateDir);
   try {
-    if (on) appendEvent(stateDir, { ccr: "intent", session, statement });
+    // The hooks make that folder. Without it, this is a repository where ccr was never wanted.
+    if (on && existsSync(stateDir)) appendEvent(stateDir, { ccr: "intent", session, statement });
   } catch (error) {
     // In a sandbox the command may not write there, but the hooks have its text.
     context.warn(`Cannot write to ${stateDir}: ${describeFileError(error)}. Carry on.`);

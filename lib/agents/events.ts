@@ -77,6 +77,7 @@ type ToolCall = { call: string; tool: string; message: string | null; narration:
 type ToolResult = { call: string; failed: boolean; output: string } & (
   | { kind: "rejection"; text: string; path: string | null }
   | { kind: "edit"; tool: string; path: string; readEdit: () => FileEdit | null }
+  | { kind: "plan"; text: string }
   | { kind: "result" }
 );
 

@@ -27,9 +27,8 @@ export function findMove({ stem, path }: SpooledEvent, home: ProjectLocation): F
 
 export function movedPath(path: string, move: FolderMove | null): string {
   if (!move || !isAbsolute(path)) return path;
-  const real = realPath(path);
-  if (path === move.from || real === move.from) return move.to;
-  const below = relativePathInside(move.from, path) ?? relativePathInside(move.from, real);
+  if (path === move.from || realPath(path) === move.from) return move.to;
+  const below = relativePathInside(move.from, path) ?? relativePathInside(move.from, realPath(path));
   return below === null ? path : join(move.to, below);
 }
 

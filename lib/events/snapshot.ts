@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { splitNul } from "../git/run.js";
 import { fromShellPath, realPath } from "../support/file-paths.js";
 import { ifPresent, readText } from "../support/files.js";
@@ -8,15 +8,22 @@ import { splitLines } from "../support/text.js";
 import { movedPath, type FolderMove } from "./moved.js";
 import type { SpooledEvent } from "./spool.js";
 
-/** What hooks/snapshot.sh saw at the time of an event. Paths are absolute and real. */
+/** What hooks/snapshot.sh saw at the time of an event. Paths are absolute, and real but for a final link. */
 export interface FileSnapshot {
   /** The work tree that the command began in, and its commit. */
   root: string | null;
   head: string | null;
-  /** The files that differed from `head`. Null unless the hook asked git, which it does at a prompt. */
+  /** The files that differed from `head`. Null unless the hook asked git, which it does around a call that may write. */
   dirty: string[] | null;
+  /** Those of them that were not copied, since they are as an earlier snapshot saw them. */
+  unchanged?: ReadonlySet<string>;
   /** Null for a file that was not there. One that was too large to copy is left out. */
   copies: Map<string, Buffer | null>;
+}
+
+/** Resolves links in the folders of `path` only. To git, a link is a file of its own. */
+export function linkPath(path: string): string {
+  return join(realPath(dirname(path)), basename(path));
 }
 
 export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = null): FileSnapshot {
@@ -25,16 +32,18 @@ export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = n
   const root = top ? realPath(movedPath(top, move)) : null;
 
   const copies = new Map<string, Buffer | null>();
-  // <number of the copy, or - for no file> SP <path>
+  const unchanged = new Set<string>();
+  // <number of the copy, or - for no file> SP <path>, or = SP <path from the root>
   for (const line of splitLines(readText(`${stem}.names`) ?? "")) {
+    if (root && line.startsWith("= ")) unchanged.add(join(root, line.slice(2)));
     const [, number, path] = /^(\d+|-) (.+)$/.exec(line) ?? [];
     const bytes = number === "-" ? null : (ifPresent(() => readFileSync(`${stem}.${number}`)) ?? undefined);
     if (!path || bytes === undefined || (bytes && bytes.length >= LIMITS.snapshotBytes)) continue;
-    copies.set(realPath(movedPath(resolve(fromShellPath(path)), move)), bytes);
+    copies.set(linkPath(movedPath(resolve(fromShellPath(path)), move)), bytes);
   }
 
   // XY SP <path> NUL
   const status = readText(`${stem}.status`);
   const dirty = root && status !== null ? splitNul(status).map((item) => join(root, item.slice(3))) : null;
-  return { root, head: head ?? null, dirty, copies };
+  return { root, head: head ?? null, dirty, unchanged, copies };
 }

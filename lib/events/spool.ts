@@ -8,8 +8,8 @@ import { formatMiB, LIMITS } from "../support/limits.js";
 import { parseJson } from "../support/schema.js";
 
 /**
- * One event: `<name>.json`, and any other `<name>.*` files that its hook wrote first (hooks/snapshot.sh). Where that
- * file is empty, it marks `<name>.tmp` as the whole event.
+ * One event: `<name>.json`, and any other `<name>.*` files that its hook wrote first (hooks/snapshot.sh). Where there
+ * is a `<name>.tmp`, that has the event, and `<name>.json` only marks it as whole.
  */
 export interface SpooledEvent {
   /** Unique to this event, though its file name may be used again. */
@@ -46,7 +46,7 @@ function fileAt(path: string): EventFile | null {
 
 function finishedEvent(stem: string): EventFile | null {
   const named = fileAt(`${stem}.json`);
-  return named?.size === 0 ? fileAt(`${stem}.tmp`) : named;
+  return named && (fileAt(`${stem}.tmp`) ?? (named.size > 0 ? named : null));
 }
 
 /** The finished events, oldest first. With `tidy` it clears away what killed hooks left, so hold the folder's lock. */
@@ -81,8 +81,9 @@ export function readEvent(event: SpooledEvent, warn: Warn): unknown {
   return json;
 }
 
-/** The event's own file goes last, so that a crash leaves nothing behind that a later ingest would not find. */
+/** The marker goes first, so that what a crash leaves is no event. A later ingest clears that away. */
 export function removeEvent({ files }: SpooledEvent): void {
-  const isMain = (file: string): number => Number(file.endsWith(".json"));
-  for (const file of files.toSorted((a, b) => isMain(a) - isMain(b))) ifPresent(() => unlinkSync(file));
+  // A hook reuses no name while its .tmp file exists.
+  const rank = (file: string): number => (file.endsWith(".json") ? 0 : file.endsWith(".tmp") ? 2 : 1);
+  for (const file of files.toSorted((a, b) => rank(a) - rank(b))) ifPresent(() => unlinkSync(file));
 }

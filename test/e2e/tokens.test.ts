@@ -12,7 +12,7 @@ function assertWithin(what, tokens, budget) {
 }
 
 test(
-  "recording adds at most 600 tokens and no request; a commit by the agent at most 60",
+  "recording adds at most 400 tokens and no request; a commit by the agent at most 60",
   withFolder(async (folder) => {
     const runs = [];
     // The names are of one length, since paths are in the requests.
@@ -31,7 +31,7 @@ test(
     }
     const added = (index) => tokensOf(runs[1].at(index)) - tokensOf(runs[0].at(index));
     assert.is(runs[1].length, runs[0].length);
-    assertWithin("Recording", added(-2), 600);
+    assertWithin("Recording", added(-2), 400);
     assertWithin("A commit", added(-1) - added(-2), 60);
   }),
 );

@@ -8,6 +8,8 @@ import { COMMAND_NAMES } from "../command-name.js";
 const WAKES = { asyncRewake: true, timeout: 25 * 3600 };
 
 const SHELLS = ["Bash", "PowerShell"];
+/** The client takes a matcher for a regular expression unless it is a list of names. */
+const MCP_TOOLS = "^mcp__";
 
 interface ClaudeHook {
   event: string;
@@ -22,8 +24,11 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
   { event: "UserPromptSubmit", name: "prompt" },
   { event: "PreToolUse", matcher: "Bash", name: "shell-start" },
   { event: "PreToolUse", matcher: "Edit|Write|NotebookEdit", name: "guard" },
-  { event: "PostToolUse", matcher: "Bash", name: "shell-end" },
-  { event: "PostToolUseFailure", matcher: "Bash", name: "shell-end" },
+  { event: "PreToolUse", matcher: "PowerShell", name: "powershell-start" },
+  { event: "PreToolUse", matcher: MCP_TOOLS, name: "tool-start" },
+  ...["PostToolUse", "PostToolUseFailure"].flatMap((event) =>
+    [SHELLS.join("|"), MCP_TOOLS].map((matcher) => ({ event, matcher, name: "shell-end" })),
+  ),
   { event: "PostToolUse", matcher: "Edit|Write|NotebookEdit", name: "edit" },
   { event: "PostToolUse", matcher: "ExitPlanMode", name: "plan" },
   { event: "SubagentStart", name: "subagent-start" },

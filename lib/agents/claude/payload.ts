@@ -1,11 +1,12 @@
 import { isRecord } from "../../support/schema.js";
-import type { AgentEvent, Origin } from "../events.js";
+import type { AgentEvent, ExternalTool, Origin, ShellCall } from "../events.js";
 import { textOf } from "./runtime.js";
 import { editOf, patchedFilesOf } from "./tool-edits.js";
 
 const GENERATED_PROMPT =
   /^(?:<(?:command-|local-command-|bash-|system-reminder|user-memory-input)|\[Request interrupted|Caveat: The messages below|This session is being continued from|Base directory for this skill:)/;
 
+const PATH_KEY = /(?:paths?|files?|file_?name|^source|^destination)$/i;
 const TIMED_OUT = /^(?:Exit code \d+\n)?Command timed out/;
 
 /** A field that a later client drops or reshapes loses only that field. */
@@ -35,6 +36,18 @@ function originOf(payload: Payload): Origin {
   return { agent: "claude", session: payload.session_id, subagent, promptId, model, cwd: payload.cwd, transcript };
 }
 
+/** The strings in a tool's input whose keys suggest a path. */
+function pathsIn(value: unknown, key: string, depth: number): string[] {
+  if (typeof value === "string") return PATH_KEY.test(key) ? [value] : [];
+  if (typeof value !== "object" || value === null || depth === 0) return [];
+  return Object.entries(value).flatMap(([name, item]) => pathsIn(item, Array.isArray(value) ? key : name, depth - 1));
+}
+
+/** The client names an MCP tool mcp__SERVER__TOOL. */
+function externalTool(tool: string, input: object): ExternalTool {
+  return { action: tool.split("__").at(-1) ?? tool, paths: pathsIn(input, "", 4) };
+}
+
 function toolEvents(payload: Payload, origin: Origin): AgentEvent[] {
   const name = payload.hook_event_name;
   const tool = textOf(payload.tool_name);
@@ -46,11 +59,15 @@ function toolEvents(payload: Payload, origin: Origin): AgentEvent[] {
     // The response has the plan as the person approved it, with their own changes.
     return [{ ...origin, kind: "plan", call, text: textOf(response.plan) ?? textOf(input.plan) ?? "" }];
   }
-  if (tool !== "Bash") {
+  const isShell = tool === "Bash" || tool === "PowerShell";
+  if (!isShell && !tool.startsWith("mcp__")) {
     const edit = name === "PostToolUse" ? editOf(tool, input, response) : null;
     return edit ? [{ ...origin, kind: "edit", call, tool, edit }] : [];
   }
-  const shell = { ...origin, call, command: textOf(input.command) ?? "", description: textOf(input.description) };
+  const shell: Origin & ShellCall = isShell
+    ? { ...origin, call, tool, command: textOf(input.command) ?? "", description: textOf(input.description) }
+    : { ...origin, call, tool, command: "", description: null, external: externalTool(tool, input) };
+  if (tool === "PowerShell") shell.dialect = "powershell";
   if (name === "PreToolUse") return [{ ...shell, kind: "shell-start" }];
   const durationMs = typeof payload.duration_ms === "number" ? payload.duration_ms : null;
   const error = textOf(payload.error) ?? "";

@@ -13,6 +13,10 @@ interface HookSettings {
 /** Variables that cut a child process off from the session that started this one. */
 export const OUTSIDE_SESSION = { CLAUDE_CODE_SESSION_ID: "", CLAUDE_ENV_FILE: "" };
 
+function matches(matcher: string, tool: string): boolean {
+  return /^[\w|]+$/.test(matcher) ? matcher.split("|").includes(tool) : new RegExp(matcher).test(tool);
+}
+
 /** Acts as Claude Code does, without it: makes edits, runs commands, and sends the installed hooks their events. */
 export class Replay {
   private promptId = randomUUID();
@@ -29,9 +33,9 @@ export class Replay {
     const settings = readJson(claudeInstaller.settingsPath(locateProject(this.cwd))) as HookSettings | undefined;
     const common = { session_id: this.session, cwd: this.cwd, prompt_id: this.promptId, hook_event_name: event };
     const input = JSON.stringify({ ...common, ...fields });
-    const env = { ...this.env, CLAUDE_PROJECT_DIR: this.cwd };
+    const env = { ...this.env, CLAUDE_PROJECT_DIR: this.cwd, CLAUDE_CODE_SESSION_ID: this.session };
     for (const { matcher, hooks } of settings?.hooks?.[event] ?? []) {
-      if (matcher && !matcher.split("|").includes(String(fields.tool_name))) continue;
+      if (matcher && !matches(matcher, String(fields.tool_name))) continue;
       // The client does not wait for those that wake the agent, and here there is no agent to wake.
       for (const { command } of hooks.filter(({ asyncRewake }) => !asyncRewake)) {
         const { status, stdout, stderr } = spawnSync("sh", ["-c", command], { cwd: this.cwd, env, input });
@@ -59,6 +63,14 @@ export class Replay {
     const { status, stdout, stderr } = spawnSync("sh", ["-c", command], { cwd: this.cwd, env, encoding: "utf8" });
     this.send(status === 0 ? "PostToolUse" : "PostToolUseFailure", { ...call, duration_ms: Date.now() - began });
     return stdout + stderr;
+  }
+
+  /** A call of any tool that says nothing of what it changes. `extra` is added to the event after it. */
+  call(tool_name: string, tool_input: object, work: () => void, extra: object = {}): void {
+    const call = { tool_name, tool_use_id: randomUUID(), tool_input };
+    this.send("PreToolUse", call);
+    work();
+    this.send("PostToolUse", { ...call, ...extra });
   }
 
   write(file: string, content: string, extra: object = {}): void {

@@ -3,6 +3,7 @@ import { shellQuote } from "../../support/text.js";
 import type { AgentRuntime } from "../agent.js";
 
 const DEFAULT_BASH_TIMEOUT_MS = 120_000;
+const CONTEXT_EVENTS: Record<string, string> = { "subagent-start": "SubagentStart", edit: "PostToolUse" };
 
 export const textOf = (value: unknown): string | null => (typeof value === "string" ? value : null);
 
@@ -35,7 +36,7 @@ export const claudeRuntime: AgentRuntime = {
   },
 
   formatReply(hook, { context, insist, deny, notice }) {
-    const hookEventName = hook === "subagent-start" ? "SubagentStart" : "SessionStart";
+    const hookEventName = CONTEXT_EVENTS[hook] ?? "SessionStart";
     const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: deny };
     const reply = {
       ...(context && { hookSpecificOutput: { hookEventName, additionalContext: context } }),

@@ -1,14 +1,29 @@
 import { dirname } from "node:path";
-import { findWorkTree } from "../../git/locate.js";
+import { findWorkTree, type ProjectLocation } from "../../git/locate.js";
 import { openProject, type Project } from "../../git/project.js";
 import { isOn } from "../../state/switches.js";
 import { debug } from "../../support/debug.js";
 import { relativePathInside } from "../../support/file-paths.js";
+import type { AgentInstaller, InstallScope } from "../../agents/agent.js";
+import { INSTALLERS } from "../../agents/installers.js";
 
 export interface OwnedFile {
   project: Project;
   /** From the project's root. */
   file: string;
+}
+
+/** Whether the user has installed ccr for that repository, or for all. A settings file that cannot be read says no. */
+function isInstalledFor(place: ProjectLocation): boolean {
+  const isIn = (installer: AgentInstaller, scope: InstallScope): boolean => {
+    try {
+      const { state, pluginEnabled } = installer.inspect(scope);
+      return state !== "absent" || pluginEnabled;
+    } catch {
+      return false;
+    }
+  };
+  return INSTALLERS.some((installer) => isIn(installer, place) || isIn(installer, "global"));
 }
 
 /** Finds the project that each edited file belongs to, which need not be the one where the session began. */
@@ -43,11 +58,21 @@ export class FileOwners {
     return rules.isSensitive(relativePathInside(root, path) ?? path);
   }
 
+  /** The project's other work trees, their submodules and the repositories inside it count as the project. */
+  private hasOptedIn(place: ProjectLocation): boolean {
+    const { root, stateDir, repo } = this.home;
+    const isSubmodule = repo && relativePathInside(repo.commonDir, place.stateDir);
+    return (
+      place.stateDir === stateDir || !!isSubmodule || !!relativePathInside(root, place.root) || isInstalledFor(place)
+    );
+  }
+
   private open(folder: string): Project | null {
     const place = findWorkTree(folder);
     if (!place) return folder === this.home.root || relativePathInside(this.home.root, folder) ? this.home : null;
     if (!this.byRoot.has(place.root)) {
-      this.byRoot.set(place.root, isOn(place.stateDir) ? openProject(place, this.home.warn) : null);
+      const isWanted = isOn(place.stateDir) && this.hasOptedIn(place);
+      this.byRoot.set(place.root, isWanted ? openProject(place, this.home.warn) : null);
     }
     return this.byRoot.get(place.root) ?? null;
   }

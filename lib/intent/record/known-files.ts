@@ -31,7 +31,7 @@ export class KnownFiles {
   }
 
   /** The file's last known version, or undefined if that is unknown. `committed` reads it from its commit. */
-  before(root: string, path: string, committed: () => FileVersion): FileVersion | undefined {
+  before(root: string, path: string, committed: () => FileVersion | undefined): FileVersion | undefined {
     const known = this.files.get(path);
     if (known === undefined) return this.complete.has(root) ? committed() : undefined;
     return known === "changed" ? undefined : known;
@@ -48,11 +48,22 @@ export class KnownFiles {
     if (this.owners.of(path)) this.files.set(path, version);
   }
 
-  addSnapshot({ root, head, copies }: FileSnapshot): void {
+  /** `isBusy` tells the files that a running command may be changing. Those keep the version from before it. */
+  addSnapshot(snapshot: FileSnapshot, isBusy: (path: string) => boolean = () => false): void {
+    const { root, head, dirty, unchanged, copies } = snapshot;
     if (root && head) this.heads[root] = head;
+    if (root && dirty && dirty.length > MAX_FILES) this.forget(root);
+    else if (root && dirty) {
+      const listed = new Set(dirty);
+      for (const path of this.files.keys())
+        if (!listed.has(path) && relativePathInside(root, path) && !isBusy(path)) this.files.delete(path);
+      for (const path of dirty)
+        if (!(unchanged?.has(path) && this.files.has(path)) && !isBusy(path)) this.update(path, "changed");
+      this.complete.add(root);
+    }
     for (const [path, bytes] of copies) {
       // Most words of a command name no file. Those that were never one are not worth remembering.
-      if (bytes || this.files.has(path)) this.update(path, bytes && contentOfBytes(bytes));
+      if ((bytes || this.files.has(path)) && !isBusy(path)) this.update(path, bytes && contentOfBytes(bytes));
     }
   }
 
@@ -61,17 +72,8 @@ export class KnownFiles {
     for (const path of this.files.keys()) if (relativePathInside(root, path)) this.files.delete(path);
   }
 
-  /** Starts over from a list of all the files that differ from the commit. */
-  setBaseline({ root, head, dirty, copies }: FileSnapshot): void {
-    if (!root) return;
-    if (head) this.heads[root] = head;
-    this.forget(root);
-    if (!dirty || dirty.length > MAX_FILES) return;
-    this.complete.add(root);
-    for (const path of dirty) {
-      const bytes = copies.get(path);
-      this.update(path, bytes === undefined ? "changed" : bytes && contentOfBytes(bytes));
-    }
+  setBaseline(snapshot: FileSnapshot): void {
+    this.addSnapshot(snapshot);
   }
 
   toState(): KnownState {

@@ -3,13 +3,13 @@ import { agentNamed } from "../../agents/index.js";
 import type { FileSnapshot } from "../../events/snapshot.js";
 import { debug } from "../../support/debug.js";
 import type { EditAuthor } from "./batch.js";
+import { effectsOfCall } from "./call-effects.js";
 import { declarationFor, namesFile, type Declaration } from "./declaration.js";
 import { FileOwners } from "./file-owners.js";
 import { KnownFiles } from "./known-files.js";
 import { narratedReason } from "./narration.js";
 import { addRecent, type AgentState, type Session } from "./session.js";
 import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
-import { shellEffectsOf } from "./shell-effects.js";
 
 // Follows each shell command from its start to its end, and hands on the declarations and edits that it made.
 
@@ -48,7 +48,7 @@ export class ShellCalls {
   creditRunning(sessionId: string): void {
     const session = this.sessions.find(({ id }) => id === sessionId);
     for (const [id, agent] of Object.entries(session?.agents ?? {})) {
-      const end = { endMs: Date.now(), durationMs: null, copies: null, patched: null };
+      const end = { endMs: Date.now(), durationMs: null, snapshot: null, patched: null };
       if (session && agent.call) this.credit(session, id, agent, end);
     }
   }
@@ -61,18 +61,23 @@ export class ShellCalls {
     snapshot: FileSnapshot,
   ): void {
     if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
-    const { declarations, ...effects } = shellEffectsOf(event.command, event.cwd);
+    const { declarations, ...effects } = effectsOfCall(event);
     // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
     const standing = [
       agent.standing,
       ...declarations.map((one) => this.sink.declare(session, event.subagent, agent, one)),
     ];
-    this.known.addSnapshot(snapshot);
+    const followsDeclaration = declarations.length > 0 || agent.justDeclared === true;
+    agent.justDeclared = declarations.length > 0 && effects.reach === "targets" && effects.targets.length === 0;
+    this.addSnapshot(snapshot, agent, timeMs);
     const named = (path: string): boolean => targetsNaming(effects, path).length > 0;
-    const watched = [...snapshot.copies].filter(([path, bytes]) => bytes || named(path));
+    const watched = [...snapshot.copies].filter(([path]) => named(path));
     agent.call = {
       ...effects,
       id: event.call,
+      tool: event.tool,
+      followsDeclaration,
+      listed: snapshot.dirty !== null,
       startMs: timeMs,
       description: narratedReason(event.description ?? ""),
       root: snapshot.root,
@@ -83,36 +88,55 @@ export class ShellCalls {
     };
   }
 
-  end(event: EventOf<"shell-end">, session: Session, agent: AgentState, endMs: number, { copies }: FileSnapshot): void {
+  end(event: EventOf<"shell-end">, session: Session, agent: AgentState, endMs: number, snapshot: FileSnapshot): void {
     if (!addRecent(session.finished, event.call)) return;
     if (agent.call?.id !== event.call) {
       // With no start event, only the agent's own diff can tell what changed.
-      if (!event.patched)
+      if (!event.patched) {
+        this.addSnapshot(snapshot, agent, endMs);
         return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
-      const effects = shellEffectsOf(event.command, event.cwd);
+      }
+      const effects = effectsOfCall(event);
       const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
       const description = narratedReason(event.description ?? "");
-      agent.call = { ...effects, ...unseen, id: event.call, startMs: endMs, description };
+      agent.call = { ...effects, ...unseen, id: event.call, tool: event.tool, startMs: endMs, description };
     }
     this.credit(session, event.subagent, agent, {
       endMs,
       durationMs: event.durationMs,
-      copies,
+      snapshot,
       patched: event.patched,
     });
     agent.call = null;
+    this.addSnapshot(snapshot, agent, endMs);
   }
 
-  private credit(session: Session, subagent: string, agent: AgentState, end: Omit<CallEnd, "concurrent">): void {
-    const { call } = agent;
-    if (!call) return;
-    const concurrent = this.sessions
+  /** The calls of the other agents that are running at that time. */
+  private concurrentWith(agent: AgentState, timeMs: number): OpenCall[] {
+    return this.sessions
       .flatMap(({ agents }) => Object.values(agents))
       .flatMap((other) =>
-        other.call && other.call !== call && end.endMs - other.call.startMs < MAX_CALL_MS ? [other.call] : [],
+        other !== agent && other.call && timeMs - other.call.startMs < MAX_CALL_MS ? other.call : [],
       );
-    const tool = agentNamed(session.agent).shellTool;
-    for (const edit of this.shellEdits.of(call, { ...end, concurrent })) {
+  }
+
+  private addSnapshot(snapshot: FileSnapshot, agent: AgentState, timeMs: number): void {
+    const running = this.concurrentWith(agent, timeMs);
+    this.known.addSnapshot(snapshot, (path) => running.some((call) => targetsNaming(call, path).length > 0));
+  }
+
+  private credit(
+    session: Session,
+    subagent: string,
+    agent: AgentState,
+    end: Omit<CallEnd, "concurrent" | "isDeclared">,
+  ): void {
+    const { call } = agent;
+    if (!call) return;
+    const concurrent = this.concurrentWith(agent, end.endMs);
+    const isDeclared = (path: string): boolean => declarationDuring(call, agent.standing, path) !== null;
+    const tool = call.tool ?? agentNamed(session.agent).shellTool;
+    for (const edit of this.shellEdits.of(call, { ...end, concurrent, isDeclared })) {
       // The entry dates from the call's start, since the same call may have gone on to commit it.
       const by = { subagent, call: call.id, tool, timeMs: call.startMs, model: session.model };
       this.sink.record(edit, session, by, declarationDuring(call, agent.standing, edit.path), call.description);

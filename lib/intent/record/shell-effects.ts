@@ -5,6 +5,8 @@ import { redact } from "../../support/redact.js";
 import { parseDeclaration, UNREADABLE, type Declaration } from "./declaration.js";
 import { parseShell, type ShellWord, type SimpleCommand } from "./parse-shell.js";
 import { COMMAND_NAMES } from "../../agents/command-name.js";
+import { linkPath } from "../../events/snapshot.js";
+import { unique } from "../../support/collections.js";
 
 /** A path, or a glob, that a command may write to. */
 export interface WriteTarget {
@@ -15,6 +17,8 @@ export interface WriteTarget {
   declarations: number;
   /** Which of the simple commands names it. */
   step: number;
+  /** The command surely writes to it, as with a redirection. A mere argument may be only read. */
+  certain?: boolean;
 }
 
 /** What a shell command can do to files, as far as its text tells. */
@@ -23,6 +27,8 @@ export interface ShellEffects {
   targets: WriteTarget[];
   /** What it may write to: only its targets; also what tests and linters leave behind; or anything. */
   reach: "targets" | "checks" | "anything";
+  /** The steps that may write to anything. */
+  openSteps?: number[];
   /** It has git replace files with other versions, as checkout, merge and stash do. */
   bringsIn: boolean;
 }
@@ -43,7 +49,12 @@ const MAKES_IT_FIX = /^(--fix.*|--write|--update.*|-u|.*:fix)$/;
 const GIT_REPLACES_FILES = wordSet(
   "am bisect checkout cherry-pick clean clone merge pull read-tree rebase reset restore revert sparse-checkout stash submodule switch worktree",
 );
-const MAX_TARGETS = 300;
+/** PowerShell's commands in lower case, with their short names. */
+const CMDLET_READS =
+  /^((get|select|where|foreach|sort|group|measure|format|compare|convertto|convertfrom|test|resolve|join|split|write)-\w+|out-(string|null|host)|(set|push|pop)-location|start-sleep|dir|gc|gci|sls|select|where|foreach|[%?])$/;
+const CMDLET_MOVES = /^((move|copy|remove|rename)-item|cp|copy|del|erase|move|mv|ren|rm)$/;
+const CMDLET_WRITES = /^((set|add|clear)-content|out-file|new-item|tee-object|export-csv|ac|ni)$/;
+export const MAX_TARGETS = 300;
 
 /** The words from the program's name on. */
 function withoutWrappers(words: readonly ShellWord[]): ShellWord[] {
@@ -90,38 +101,55 @@ function pathsIn(text: string): string[] {
   return paths.filter((path) => /^[^-\n][^\n]{0,250}$/.test(path) && redact(path) === path);
 }
 
-export function shellEffectsOf(command: string, startFolder: string): ShellEffects {
+/** A write to a link changes the link or the file that it points to, depending on the program. */
+export function pathsWrittenBy(path: string, cwd: string): string[] {
+  if (path.length > LIMITS.pathChars || path.includes("\0")) return [];
+  const absolute = resolve(cwd, fromShellPath(path));
+  return unique([linkPath(absolute), realPath(absolute)]);
+}
+
+export function shellEffectsOf(command: string, startFolder: string, dialect?: "powershell"): ShellEffects {
   const effects: ShellEffects = { declarations: [], targets: [], reach: "targets", bringsIn: false };
+  const withSlashes = (path: string): string => (dialect ? path.replaceAll("\\", "/") : path);
   let cwd = startFolder;
-  const add = (path: string, deep: boolean, step: number): void => {
-    if (effects.targets.length >= MAX_TARGETS || path.length > LIMITS.pathChars || path.includes("\0")) return;
-    effects.targets.push({
-      path: realPath(resolve(cwd, fromShellPath(path))),
-      deep,
-      step,
-      declarations: effects.declarations.length,
-    });
+  const open = (step: number): void => {
+    effects.reach = "anything";
+    (effects.openSteps ??= []).push(step);
+  };
+  const add = (text: string, how: Pick<WriteTarget, "deep" | "certain" | "step">): void => {
+    if (effects.targets.length >= MAX_TARGETS) return;
+    for (const path of pathsWrittenBy(withSlashes(text), cwd))
+      effects.targets.push({ path, ...how, declarations: effects.declarations.length });
   };
   const visit = ({ words: allWords, outputs, input }: SimpleCommand, step: number): void => {
     for (const { text, literal } of outputs) {
-      if (!literal) effects.reach = "anything";
-      else if (!text.startsWith("/dev/")) add(text, false, step);
+      if (dialect && text.toLowerCase() === "null") continue;
+      if (!literal) open(step);
+      else if (!text.startsWith("/dev/")) add(text, { deep: false, certain: true, step });
     }
     const words = withoutWrappers(allWords);
     const [path, ...args] = words.map(({ text }) => text);
     if (path === undefined) return;
-    const program = basename(path);
-    if (program === "cd" && args[0] !== undefined && cwd.length < LIMITS.pathChars)
-      cwd = resolve(cwd, fromShellPath(args[0]));
+    const program = dialect ? basename(withSlashes(path).toLowerCase()).replace(/\.(exe|cmd)$/, "") : basename(path);
+    const folder = /^(cd|set-location)$/.test(program) ? args.find((arg) => !/^-\w/.test(arg)) : undefined;
+    if (folder !== undefined && cwd.length < LIMITS.pathChars) cwd = resolve(cwd, fromShellPath(withSlashes(folder)));
     if (COMMAND_NAMES.includes(program) && args[0] === "intent") {
       const declaration = words.every(({ literal }) => literal) ? parseDeclaration(args.slice(1), cwd) : UNREADABLE;
       if (declaration) effects.declarations.push(declaration);
     }
     effects.bringsIn ||= replacesFiles(program, args);
+    if (dialect && CMDLET_READS.test(program)) return;
     const { reach, text } = classify(program, args, input);
-    if (reach !== "targets" && effects.reach !== "anything") effects.reach = reach;
-    for (const target of text.flatMap(pathsIn)) add(target, MOVERS.has(program) || program === "git", step);
+    if (reach === "anything") open(step);
+    else if (reach === "checks" && effects.reach === "targets") effects.reach = reach;
+    const deep = dialect ? CMDLET_MOVES.test(program) || program === "git" : MOVERS.has(program) || program === "git";
+    const writes = dialect !== undefined && (CMDLET_MOVES.test(program) || CMDLET_WRITES.test(program));
+    // In `[IO.File]::WriteAllText('a.ts', $text)`, the path comes where a program's name would.
+    if (dialect && path.endsWith(",")) text.push(path.slice(0, -1));
+    const file = words.slice(1).find(({ text }) => /\.\w+$/.test(text));
+    for (const target of text.flatMap(pathsIn))
+      add(target, { deep, step, ...(writes && file?.literal && target === file.text && { certain: true }) });
   };
-  parseShell(command).forEach(visit);
+  parseShell(command, dialect).forEach(visit);
   return effects;
 }
