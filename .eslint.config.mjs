@@ -4,12 +4,12 @@ import ts from "typescript-eslint";
 
 /** A folder of lib/ may import only from the rows below its own, so no feature in the first row imports another. */
 const LAYERS = [
-  ["report", "live", "review", "reflect", "setup"],
+  ["report", "live", "review", "reflect", "distill", "setup"],
   ["view"],
   ["change"],
   ["intent"],
   ["connections"],
-  ["diff", "events"],
+  ["diff", "events", "jobs"],
   ["agents"],
   ["model"],
   ["vcs", "forge"],

@@ -22,7 +22,9 @@ function defineSetup(program: Command): void {
       "--share [remotes...]",
       "after each git push to these remotes (default: the present ones), send the notes too",
     )
-    .option("--no-share", "stop doing so");
+    .option("--no-share", "stop doing so")
+    .option("--distill", "after each commit, have a small model find the reasons that were not declared")
+    .option("--no-distill", "stop doing so");
   add(
     "uninstall",
     "undo init; notes and reports stay",
@@ -51,7 +53,8 @@ function defineSetup(program: Command): void {
 function defineRecord(program: Command): void {
   const example =
     "ccr intent 'Retry on 429 so that imports survive rate limits' --beat 'Rate limits' --file src/http.ts";
-  commandsOf(program)("intent <reason>", "say why an edit is made", example, () => import("./commands/intent.js"))
+  const add = commandsOf(program);
+  add("intent <reason>", "say why an edit is made", example, () => import("./commands/intent.js"))
     .option("--beat <title>", "the chapter that it belongs to")
     .option("--file <path>", "apply it only to this file or folder (repeatable)", collect)
     .option("--because <path>", "a file whose change made this one necessary (repeatable)", collect)
@@ -59,6 +62,22 @@ function defineRecord(program: Command): void {
     .option("--thread <id>", "the live review thread that this edit answers")
     .addOption(new Option("--replace <id>", "correct the reason of this entry").conflicts(["commit", "file"]))
     .option("--commit <sha>", "explain the lines of this commit that have no reason");
+  add(
+    "distill [target]",
+    "have a small model find the reasons that were not declared (default: uncommitted, else HEAD)",
+    "ccr distill main..HEAD",
+    () => import("./commands/distill.js"),
+  )
+    .option("--dry-run", "print what the model would read and what that costs, and call none")
+    .addHelpText("after", TARGETS);
+  add(
+    "backfill [range]",
+    "explain commits from before ccr, from past transcripts (default: all local branches)",
+    "ccr backfill --dry-run",
+    () => import("./commands/backfill.js"),
+  )
+    .option("--dry-run", "list the commits that would get a note, and write nothing")
+    .option("--distill", "then distill their reasons, at one model call a commit");
 }
 
 function withDepth(command: Command): Command {

@@ -1,25 +1,37 @@
-import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
+import { DEFAULT_INSTALLER, nameClashNotices } from "../../lib/agents/installers.js";
+import { costOfEachCommit } from "../../lib/distill/notice.js";
+import { setDistilling, setDistillingGlobally } from "../../lib/distill/switch.js";
 import { projectAt } from "../../lib/git/project.js";
+import { syncFromTranscripts } from "../../lib/intent/record/from-transcripts.js";
 import { describeSharing, isSharing, startSharing, stopSharing } from "../../lib/intent/share/status.js";
 import { sync } from "../../lib/intent/sync.js";
+import { mayHaveBackfill } from "../../lib/setup/backfill-hint.js";
 import { fetchFirstNotes, install, installGlobally } from "../../lib/setup/install.js";
 import { userStateFolder } from "../../lib/state/layout.js";
 import { isOn } from "../../lib/state/switches.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 
-export async function init(
-  { global = false, share }: { global?: boolean; share?: boolean | string[] },
-  context: Context,
-): Promise<void> {
+interface InitOptions {
+  global?: boolean;
+  share?: boolean | string[];
+  distill?: boolean;
+}
+
+export async function init({ global = false, share, distill }: InitOptions, context: Context): Promise<void> {
   const project = projectAt(context);
   const settings = DEFAULT_INSTALLER.settingsPath(global ? "global" : project);
   if (global) installGlobally(context.warn);
   const todo = global ? null : install(project);
   if (share === false) stopSharing(global ? userStateFolder() : project.stateDir);
   else if (share) startSharing(global ? "global" : project, share === true ? [] : share);
-  if (!global) await sync(project);
+  if (distill !== undefined && global) setDistillingGlobally(distill);
+  else if (distill !== undefined) setDistilling(project, distill);
+  const distilling = distill ?? project.config.distill_on_commit;
+  // The next commit's hook reads no transcript, so the edits that were made just before must be pending by then.
+  const record = global ? null : await syncFromTranscripts(project, await sync(project), { warnOfGaps: false });
   if (!global) fetchFirstNotes(project);
+  const backfill = record !== null && mayHaveBackfill(project, record);
   const sharing = isSharing(global ? userStateFolder() : project.stateDir);
   if (!isOn(project.stateDir)) context.warn("ccr is off here, so nothing is recorded until you run ccr on.");
 
@@ -33,6 +45,8 @@ export async function init(
     settings,
     git_hooks: !global && !!project.repo && !todo,
     sharing,
+    distilling,
+    backfill,
     todo,
   };
   await context.print(document, () =>
@@ -41,6 +55,11 @@ export async function init(
       `Its hooks are in ${settings}; start a new Claude Code session to use them.`,
       ...commits.split("\n"),
       ...(sharing ? [`Notes are shared ${global ? "after each git push to origin" : describeSharing(project)}.`] : []),
+      ...(distilling ? [costOfEachCommit(project.config)] : []),
+      ...(backfill
+        ? ["Claude Code has worked here before. ccr backfill explains those commits, at no cost in tokens."]
+        : []),
+      ...nameClashNotices(global ? "global" : project),
       "Once Claude has made some edits, try /review-changes there, or ccr show uncommitted here.",
     ].map(escapeControls),
   );

@@ -1,4 +1,5 @@
 import { DEFAULT_INSTALLER } from "../../lib/agents/installers.js";
+import { clearDistilling, setDistillingGlobally } from "../../lib/distill/switch.js";
 import { locateProject } from "../../lib/git/locate.js";
 import { openProject, projectAt } from "../../lib/git/project.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
@@ -18,9 +19,11 @@ export async function uninstall({ global = false }: { global?: boolean }, contex
   const { warn } = context;
   const own = global ? [] : [projectAt(context)];
   if (global) uninstallGlobally();
+  if (global) setDistillingGlobally(false);
   const projects = [...own, ...takeAutoInstalled(warn, own[0]?.root).map((place) => openProject(place, warn))];
   for (const project of projects) {
     await uninstallFrom(project);
+    clearDistilling(project);
     await drainPrompts(project, warn);
   }
   const hasLostHooks = ({ root, folder }: ReviewListing): boolean =>

@@ -16,6 +16,12 @@ export const GENERAL = {
   keep_requests: setting(flag, true, "Keep what you asked the agent, cut short, as the goal of its turn"),
   report_on_stop: setting(flag, false, "Write a report of the session after each turn that changed it"),
   narrate_on_commit: userSetting(flag, false, "Have claude -p write a story for each commit with a report"),
+  distill_on_commit: userSetting(
+    flag,
+    false,
+    "After each commit, have claude -p find the reasons that were not declared",
+  ),
+  distill_model: userSetting(model, "haiku", "The model that distills reasons"),
   narrate_model_quick: setting(model, "haiku", "The model for --narrate"),
   narrate_model_deep: setting(model, "sonnet", "The model for --narrate --deep"),
 };

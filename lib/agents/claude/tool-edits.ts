@@ -6,12 +6,9 @@ import type { FileEdit, PatchedFile, PatchHunk } from "../events.js";
 const Hunks = z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) }));
 const Patch = z.catch(z.prefault(Hunks, []), []);
 const FILE_FIELDS = { file_path: z.string(), originalFile: z.nullish(z.string()), structuredPatch: Patch };
-const Edit = z.object({
-  ...FILE_FIELDS,
-  old_string: z.string(),
-  new_string: z.string(),
-  replace_all: z.optional(z.boolean()),
-});
+const Replacement = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.optional(z.boolean()) });
+/** An Edit, or the MultiEdit of older clients. */
+const Edit = z.object({ ...FILE_FIELDS, edits: z.array(Replacement) });
 const Write = z.object({ ...FILE_FIELDS, content: z.string() });
 const NotebookEdit = z.object({ notebook_path: z.string(), original_file: z.string(), updated_file: z.string() });
 const BashEditDiff = z.object({ files: z.array(z.object({ filePath: z.string(), hunks: Hunks })) });
@@ -31,12 +28,20 @@ function applyHunks(before: string, hunks: readonly PatchHunk[]): string {
   return lines.concat(old.slice(at), "").join("\n");
 }
 
+function applyReplacements(before: string, edits: readonly z.output<typeof Replacement>[]): string {
+  return edits.reduce(
+    (text, { old_string, new_string, replace_all }) =>
+      text[replace_all && old_string !== "" ? "replaceAll" : "replace"](old_string, () => new_string),
+    before,
+  );
+}
+
 /**
  * The patch is what the client really did: it corrects quotes in `old_string`, takes a newline along with a deletion, and
  * lets the user amend the edit. Plain replacing keeps tabs, though, so it is used where the two agree.
  */
 function afterEdit(edit: z.output<typeof Edit>, before: string): string {
-  const replaced = before[edit.replace_all ? "replaceAll" : "replace"](edit.old_string, () => edit.new_string);
+  const replaced = applyReplacements(before, edit.edits);
   if (edit.structuredPatch.length === 0) return replaced;
   const patched = applyHunks(before, edit.structuredPatch);
   const unindented = (content: string): string => content.replace(/^[ \t]+|\r/gm, "").trimEnd();
@@ -45,12 +50,15 @@ function afterEdit(edit: z.output<typeof Edit>, before: string): string {
 
 /** Null for a tool that edits no file. */
 export function editOf(tool: string, input: object, response: object): FileEdit | null {
-  const fields = { ...input, ...response };
-  if (tool === "Edit") {
-    const edit = Edit.safeParse(fields).data;
+  const fields: Record<string, unknown> = { ...input, ...response };
+  if (tool === "Edit" || tool === "MultiEdit") {
+    const own =
+      tool === "Edit" ? { edits: [fields] } : { originalFile: fields.originalFileContents ?? fields.originalFile };
+    const edit = Edit.safeParse({ ...fields, ...own }).data;
     if (!edit) return null;
     // An empty `old_string` creates the file.
-    if (edit.old_string === "") return { path: edit.file_path, before: null, after: edit.new_string };
+    if (edit.edits[0]?.old_string === "")
+      return { path: edit.file_path, before: null, after: applyReplacements("", edit.edits) };
     if (!edit.originalFile) return { path: edit.file_path, hunks: edit.structuredPatch };
     return { path: edit.file_path, before: edit.originalFile, after: afterEdit(edit, edit.originalFile) };
   }

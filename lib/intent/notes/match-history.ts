@@ -1,0 +1,140 @@
+import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
+import { changesOfCommits, type CommitWithChanges } from "../../git/changes.js";
+import { latestCreationTime, type Commit } from "../../git/commits.js";
+import type { Project } from "../../git/project.js";
+import type { Repo } from "../../git/run.js";
+import { chunks, groupBy, unique } from "../../support/collections.js";
+import { DAY_MS } from "../../support/time.js";
+import { asCandidates, entriesById, match } from "../match/match.js";
+import { entriesAsMatched } from "../match/spans.js";
+import { byTime, type Entry } from "../store/entry.js";
+
+// Matches old edits with old commits, as the commit hook would have if it had been there. It goes through the commits
+// from the oldest on, and an edit that one commit has used up is no candidate for that commit's descendants. Another
+// branch may use it again, since a squash or a rebased copy holds the same lines.
+
+/** How many commits' files are in memory at once. */
+const BATCH_SIZE = 16;
+/** An edit this old, which a commit of its file has passed over, counts as abandoned. */
+const ABANDONED_AFTER_MS = 30 * DAY_MS;
+
+const filesOf = ({ changes = [] }: CommitWithChanges): string[] =>
+  changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
+
+/** Answers from memory, since a backfill asks very often. */
+class Ancestry {
+  private readonly commits: Map<string, { position: number; parents: string[] }>;
+  private last: { id: string; ancestors: Set<string>; unvisited: string[] } | undefined;
+
+  /** Parents come before their children. */
+  constructor(commits: readonly Commit[]) {
+    this.commits = new Map(commits.map(({ id, parents }, position) => [id, { position, parents }]));
+  }
+
+  /** It walks back only as far as it must, and goes on from there at the next question about the same commit. */
+  isAncestor(ancestor: string, id: string): boolean {
+    if (this.last?.id !== id) this.last = { id, ancestors: new Set(), unvisited: [id] };
+    const { ancestors, unvisited } = this.last;
+    if (ancestors.has(ancestor)) return true;
+    const oldest = this.commits.get(ancestor)?.position ?? Infinity;
+    const tooOld: string[] = [];
+    for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
+      const commit = this.commits.get(next);
+      if (commit && commit.position <= oldest) tooOld.push(next);
+      for (const parent of commit && commit.position > oldest ? commit.parents : []) {
+        if (!ancestors.has(parent)) unvisited.push(parent);
+        ancestors.add(parent);
+      }
+    }
+    this.last.unvisited = tooOld;
+    return ancestors.has(ancestor);
+  }
+}
+
+class HistoryMatcher {
+  private readonly ancestry: Ancestry;
+  private readonly entriesByFile: Map<string, Entry[]>;
+  /** By file, the commits that change it. */
+  private readonly commitsByFile = new Map<string, Commit[]>();
+  /** By entry, the commits that left it nothing to explain. */
+  private readonly usedUpBy = new Map<Entry, string[]>();
+
+  constructor(
+    private readonly repo: Repo,
+    entries: readonly Entry[],
+    history: readonly Commit[],
+  ) {
+    this.ancestry = new Ancestry(history);
+    this.entriesByFile = groupBy(entries, ({ file }) => file);
+  }
+
+  /** Those of `commits` that change a file which has entries, with their changes. */
+  relevant(commits: readonly Commit[]): CommitWithChanges[] {
+    const changes = changesOfCommits(this.repo, commits);
+    const withChanges = commits.map((commit, index) => ({ ...commit, changes: changes[index] }));
+    return withChanges.filter((commit) => {
+      const files = this.filesWithEntries(commit);
+      for (const file of files) this.commitsByFile.set(file, (this.commitsByFile.get(file) ?? []).concat(commit));
+      return files.length > 0;
+    });
+  }
+
+  filesWithEntries(commit: CommitWithChanges): string[] {
+    return filesOf(commit).filter((file) => this.entriesByFile.has(file));
+  }
+
+  /** The entries that explain the commit, as its note would have them. */
+  match(commit: CommitWithChanges, files: readonly FileDiff[]): Entry[] {
+    const madeAt = latestCreationTime(this.repo, commit);
+    const entries = this.filesWithEntries(commit).flatMap((file) => this.candidatesIn(file, commit, madeAt));
+    const candidates = asCandidates(entries.sort(byTime));
+    const matches = match(candidates, files);
+    const unfinished = new Set(matches.flatMap((result) => [...result.unfinished]));
+    const found = new Set(matches.flatMap((result) => [...result.found]));
+    for (const entry of entries) {
+      const isAbandoned = madeAt - Date.parse(entry.at) > ABANDONED_AFTER_MS;
+      if (isAbandoned || (found.has(entry.id) && !unfinished.has(entry.id)))
+        this.usedUpBy.set(entry, [...(this.usedUpBy.get(entry) ?? []), commit.id]);
+    }
+    return entriesAsMatched(matches, entriesById(candidates));
+  }
+
+  private candidatesIn(file: string, commit: Commit, madeAt: number): Entry[] {
+    // A commit that was amended holds edits from after its author's date. One that was only rebased does not, and
+    // those are the edits from before the next commit of that file that was rebased along with it.
+    const authoredAt = Date.parse(commit.date) + 1000;
+    const rebasedAlong = (this.commitsByFile.get(file) ?? []).findLast(
+      ({ id, date }) =>
+        Date.parse(date) >= authoredAt &&
+        Date.parse(date) < commit.committedAt &&
+        this.ancestry.isAncestor(commit.id, id),
+    );
+    const othersUntil = rebasedAlong ? Date.parse(rebasedAlong.date) + 1000 : 0;
+    return (this.entriesByFile.get(file) ?? []).filter((entry) => {
+      const at = Date.parse(entry.at);
+      if (at > madeAt || (at > authoredAt && at <= othersUntil)) return false;
+      return !this.usedUpBy.get(entry)?.some((id) => this.ancestry.isAncestor(id, commit.id));
+    });
+  }
+}
+
+/**
+ * Yields each commit that changes a file of `entries`, with those that explain it, and how many such commits there are.
+ * In `history`, parents come before their children. A merge is left out: most of its lines are other people's.
+ */
+export function* matchHistory(
+  { rules }: Project,
+  repo: Repo,
+  entries: readonly Entry[],
+  history: readonly Commit[],
+): Generator<{ commit: Commit; entries: Entry[]; total: number }> {
+  const matcher = new HistoryMatcher(repo, entries, history);
+  const firstEditAt = entries.reduce((first, { at }) => Math.min(first, Date.parse(at)), Infinity);
+  const later = history.filter(({ parents, committedAt }) => parents.length < 2 && committedAt + 1000 >= firstEditAt);
+  const commits = chunks(later, 500).flatMap((some) => matcher.relevant(some));
+  for (const batch of chunks(commits, BATCH_SIZE)) {
+    const diffs = readCommitDiffs(repo, batch, rules, unique(batch.flatMap((one) => matcher.filesWithEntries(one))));
+    for (const commit of batch)
+      yield { commit, entries: matcher.match(commit, diffs.next().value ?? []), total: commits.length };
+  }
+}
