@@ -1,6 +1,7 @@
 // Work that is left to the background. A job is a file that stays until the job has ended, so the next run of ccr
 // takes up one that died, or was never started. cli/hooks/job.ts runs them. Each must be harmless to repeat.
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { workTreeName, type ProjectLocation } from "../git/locate.js";
 import { readCacheFile, writeCacheFile } from "../state/json-file.js";
 import { statePath } from "../state/layout.js";
@@ -44,11 +45,22 @@ export function readJob(place: ProjectLocation, id: string): OwedJob | null {
   return fields && Array.isArray(fields.args) ? ({ ...fields, id } as unknown as OwedJob) : null;
 }
 
+function jobIds({ stateDir }: ProjectLocation): string[] {
+  const folder = statePath(stateDir, "jobs/");
+  const files = existsSync(folder) ? listFolder(folder).filter((file) => file.endsWith(".json")) : [];
+  return files.sort().map((file) => basename(file, ".json"));
+}
+
 /** The jobs of all work trees, oldest first. */
 export function owedJobs(place: ProjectLocation): OwedJob[] {
-  const folder = statePath(place.stateDir, "jobs/");
-  const files = existsSync(folder) ? listFolder(folder).filter((file) => file.endsWith(".json")) : [];
-  return files.sort().flatMap((file) => readJob(place, file.slice(0, -".json".length)) ?? []);
+  return jobIds(place).flatMap((id) => readJob(place, id) ?? []);
+}
+
+export function damagedJobFiles(place: ProjectLocation): string[] {
+  return jobIds(place)
+    .filter((id) => !readJob(place, id))
+    .map((id) => fileOf(place, id))
+    .filter(existsSync);
 }
 
 /** The jobs that no process is working on. */

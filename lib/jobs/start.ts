@@ -7,7 +7,7 @@ import { statePath } from "../state/layout.js";
 import { isOn } from "../state/switches.js";
 import { remove } from "../support/files.js";
 import { DAY_MS } from "../support/time.js";
-import { dropJob, idleJobs, type OwedJob } from "./owed.js";
+import { damagedJobFiles, dropJob, idleJobs, type OwedJob } from "./owed.js";
 
 /** A job that has failed this often waits for `ccr doctor --fix`, and is dropped after a week. */
 const MAX_ATTEMPTS = 3;
@@ -18,6 +18,10 @@ const STARTED_AT_ONCE = 4;
 export const STARTING_MS = 10_000;
 
 function startableJobs(project: Project): OwedJob[] {
+  for (const file of damagedJobFiles(project)) {
+    project.warn(`${file} was damaged, so a report may be missing. ccr report COMMIT writes one.`);
+    remove(file);
+  }
   const jobs = isOn(project.stateDir) ? idleJobs(project) : [];
   const failed = jobs.filter(({ attempts }) => attempts >= MAX_ATTEMPTS);
   for (const job of failed) if (Date.now() - job.owedAt > KEPT_MS) dropJob(project, job);

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { shortId } from "../git/commits.js";
 import type { Project } from "../git/project.js";
-import { idleJobs, owedJobs, saveJob } from "../jobs/owed.js";
+import { damagedJobFiles, idleJobs, owedJobs, saveJob } from "../jobs/owed.js";
 import { startAllJobs, STARTING_MS } from "../jobs/start.js";
 import { statePath } from "../state/layout.js";
 import { isOn } from "../state/switches.js";
@@ -35,8 +35,9 @@ export async function retryJobs(project: Project): Promise<void> {
 }
 
 /** The record's files that are empty or no JSON. The next sync sets them aside. */
-export function damagedStateFiles({ stateDir }: Project): string[] {
-  return (["entries.json", "history.json", "stories.json", "sessions.json"] as const)
-    .map((name) => statePath(stateDir, name))
+export function damagedStateFiles(project: Project): string[] {
+  const record = (["entries.json", "history.json", "stories.json", "sessions.json"] as const)
+    .map((name) => statePath(project.stateDir, name))
     .filter((path) => readText(path) !== null && !isRecord(parseJson(readText(path) ?? "{}")));
+  return [...record, ...damagedJobFiles(project)];
 }

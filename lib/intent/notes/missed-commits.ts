@@ -26,7 +26,7 @@ function pendingSince(place: ProjectLocation, store: Store): number {
 function newInReflog(place: ProjectLocation, repo: Repo, store: Store, since: number): LoggedCommit[] {
   if (since === Infinity) return [];
   const last = store.checkedInReflog[workTreeName(place)];
-  return loggedCommits(repo, (commit) => commit.id === last || latestCreationTime(repo, commit as unknown as Commit) < since);
+  return loggedCommits(repo, (commit) => commit.id === last || latestCreationTime(repo, commit) < since);
 }
 
 /** Oldest first. A merge is left out: most of its lines are other people's. */
