@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { HookReply } from "../../lib/agents/agent.js";
 import { commandNameNotice, foldersMissingFromPath, withCommandName } from "../../lib/agents/command-name.js";
 import { currentRuntime } from "../../lib/agents/current.js";
+import { takeCostNotice } from "../../lib/distill/notice.js";
 import { claimEvent } from "../../lib/events/once.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { needsMigration } from "../../lib/intent/notes/migrate.js";
@@ -63,7 +64,7 @@ async function stop(project: Project, sessionId: string | undefined): Promise<Ho
   const nested = others.filter(({ root }) => relativePathInside(project.root, root) !== null);
   const installed = nested.map((other) => other.repo && ensureGitHooks(other, other.repo));
   const committed = sessionId && !insist ? await tellOfCommits([project, ...others], sessionId) : null;
-  return { insist, notice: joinLines([...installed, committed, notice]) };
+  return { insist, notice: joinLines([...installed, committed && takeCostNotice(project), committed, notice]) };
 }
 
 function joinReplies(replies: readonly HookReply[]): HookReply {

@@ -1,6 +1,7 @@
 import { readFileSync, writeSync } from "node:fs";
 import type { HookReply } from "../../lib/agents/agent.js";
 import { currentSession } from "../../lib/agents/current.js";
+import { takeCostNotice } from "../../lib/distill/notice.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { savePrefetched } from "../../lib/git/prefetch.js";
 import { openProject, type Project } from "../../lib/git/project.js";
@@ -43,5 +44,8 @@ export async function gitHook({ name, args: [command = ""], place, warn }: HookC
     writeSync(1, DONE);
     startOwedJobs(project);
   });
-  return path ? { notice: `ccr: report at ${escapeControls(path)}` } : {};
+  if (!path) return {};
+  // The person would not see this under an agent's commit, so there the turn's end says it.
+  const cost = currentSession() ? null : takeCostNotice(project);
+  return { notice: [cost, `ccr: report at ${escapeControls(path)}`].filter(Boolean).join("\n") };
 }

@@ -11,6 +11,7 @@ const HANDLERS: Record<JobName, () => Promise<JobHandler>> = {
   report: async () => (await import("./render.js")).reportJob,
   render: async () => (await import("./render.js")).renderJob,
   narrate: async () => (await import("./render.js")).narrateJob,
+  distill: async () => (await import("./distill.js")).distillJob,
 };
 
 /** `ccr hook job ID` runs an owed job, and then those that nobody has begun, such as the ones that it leads to. */

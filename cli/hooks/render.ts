@@ -36,6 +36,7 @@ export async function renderJob(project: Project, args: readonly string[]): Prom
 export async function reportJob(project: Project, [commit = ""]: readonly string[]): Promise<void> {
   if (!(await reportPathOf(project, commit))) return;
   const loaded = await renderOver(project, [commit]);
+  if (project.config.distill_on_commit) oweJob(project, "distill", commit);
   if (loaded && project.config.narrate_on_commit && !loaded.change.story) oweJob(project, "narrate", commit);
 }
 

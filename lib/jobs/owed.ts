@@ -8,7 +8,7 @@ import { statePath } from "../state/layout.js";
 import { isLocked, withLock } from "../state/lock.js";
 import { listFolder, remove } from "../support/files.js";
 
-export type JobName = "report" | "render" | "narrate";
+export type JobName = "report" | "render" | "narrate" | "distill";
 
 export interface OwedJob {
   id: string;

@@ -18,7 +18,7 @@ export function unfinishedJobs(project: Project): { detail: string; hasDied: boo
   const [first] = jobs;
   if (!first) return null;
   const subject = first.args[0]?.startsWith("session:") ? "a session" : shortId(first.args[0] ?? "");
-  const what = `the ${{ report: "report", render: "report", narrate: "story" }[first.name]} of ${subject}`;
+  const what = `the ${{ report: "report", render: "report", narrate: "story", distill: "distilled reasons" }[first.name]} of ${subject}`;
   const more = jobs.length > 1 ? `, and ${pluralize(jobs.length - 1, "more job")}` : "";
   const hasDied = jobs.some(({ attempts, owedAt }) => attempts > 0 || Date.now() - owedAt > STARTING_MS);
   return { detail: `${hasDied ? "not finished, and not running" : "not started yet"}: ${what}${more}`, hasDied };
