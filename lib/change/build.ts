@@ -2,15 +2,16 @@ import { basename } from "node:path";
 import type { Analysis, Connection } from "../connections/types.js";
 import { mainWorkTreeRoot } from "../git/locate.js";
 import type { Project } from "../git/project.js";
+import { hasPublicReason } from "../intent/store/entry.js";
 import type { StoredStory } from "../intent/store/story.js";
 import { redact } from "../support/redact.js";
 import { analysisOf } from "./analysis.js";
 import { withKnownGoal, type Change, type ChangedFile } from "./change.js";
 import { chaptersOf } from "./chapters/chapters.js";
+import { inReadingOrder } from "./chapters/reading-order.js";
 import { changedFile } from "./files.js";
 import { hunkLinks, scopeOf } from "./hunk-links.js";
 import type { MatchedTarget } from "./match-target.js";
-import { inReadingOrder } from "./chapters/reading-order.js";
 import { recordedConnections } from "./recorded-links.js";
 import { commitInfo } from "./search-history.js";
 import { storyFor } from "./story.js";
@@ -74,7 +75,9 @@ export function setConnections(change: Change, found: readonly Connection[] = []
   const { files, entries } = change;
   change.connections = [...recordedConnections(files, entries), ...found];
   const links = hunkLinks(files, change.connections);
-  change.chapters = inReadingOrder(chaptersOf(change, links), links);
+  // A later request builds on the earlier ones, so chapters that only goals explain would not read well in another order.
+  const isConversation = change.goals.length > 0 && !entries.some(hasPublicReason);
+  change.chapters = inReadingOrder(chaptersOf(change, links), links, isConversation);
 }
 
 export function addAnalysis(change: Change, analysis: Analysis): void {

@@ -5,7 +5,9 @@ const ORDERS = "src/orders.ts";
 /** The example project before the session. */
 export const DEMO_FILES: Record<string, string> = {
   "README.md": "# shop\n\nTakes orders and sends receipts.\n",
-  "test/imports.test.mjs": `import assert from "node:assert";
+  "test/imports.test.cjs": `const assert = require("node:assert");
+const { existsSync, readdirSync, readFileSync } = require("node:fs");
+const { test } = require("node:test");
 
 test("every import leads to a file", () => {
   for (const file of readdirSync("src"))

@@ -1,6 +1,5 @@
 import type { Change } from "../change/change.js";
 import { goalsOf, type Goal } from "../intent/store/goal.js";
-import { unique } from "../support/collections.js";
 import { oneLine, truncate } from "../support/text.js";
 import { readsTheSame } from "./wording.js";
 
@@ -17,7 +16,7 @@ export function shortGoal(goal: Goal): Goal {
   return { ...goal, title: null, text: goal.title ?? truncate(oneLine(goal.text), SHORT_CHARS) };
 }
 
-/** A change's only goal is told once, in the opening. Several are listed there, and each is told whole in its first chapter. */
+/** A change's only goal is told once, in the opening. Several are listed there, oldest first, and each is told whole in its first chapter. */
 export function layOutGoals({ chapters, entries, goals }: Change): GoalLayout {
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const own = chapters.map((chapter) =>
@@ -26,9 +25,10 @@ export function layOutGoals({ chapters, entries, goals }: Change): GoalLayout {
       goals,
     ),
   );
+  const inChapters = new Set(own.flat());
   // The same words may have been asked in two turns.
   const distinct = (all: readonly Goal[]): Goal[] => [...new Map(all.map((goal) => [goal.text, goal])).values()];
-  const opening = distinct(unique(own.flat()));
+  const opening = distinct(goals.filter((goal) => inChapters.has(goal)));
   if (opening.length < 2) return { opening, byChapter: chapters.map(() => []) };
   const told = new Set<Goal>();
   const byChapter = chapters.map(({ title }, index) =>
@@ -38,5 +38,5 @@ export function layOutGoals({ chapters, entries, goals }: Change): GoalLayout {
       return readsTheSame(title, shown.text) ? [] : [shown];
     }),
   );
-  return { opening: opening.map(shortGoal), byChapter };
+  return { opening: opening.map((goal) => ({ ...goal, text: truncate(oneLine(goal.text), SHORT_CHARS) })), byChapter };
 }

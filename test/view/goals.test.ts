@@ -53,7 +53,14 @@ test("a title is the beat, the plan's heading, a distilled title, the subject, a
 
 test("narration, questions and requests that point elsewhere are no titles", () => {
   assert.equal(titles([narrated("load", "Perfect! I have all the context I need.")]), ["Change load"]);
-  for (const text of ["please fix it", "why does the build fail?", "can you do that for me", "see https://x.test/1 now"])
+  for (const text of [
+    "please fix it",
+    "why does the build fail?",
+    "hmm, still seeing the id in the bar",
+    "implement suggestions 1-4",
+    "can you do that for me",
+    "see https://x.test/1 now",
+  ])
     assert.equal(titles([silent("load", { goal: "r" })], [request("r", text)]), ["Change load"]);
 });
 
@@ -119,7 +126,8 @@ test("goals, steps, runs and messages stay text", () => {
 
 test("a message loses its trailers and hard wraps, and keeps lists and prose with a colon", () => {
   const wrapped = "The shop answers 429 when the import sends its rows in a\r\nburst:\r\n- wait\r\n- try again";
-  const trailers = "🤖 Generated with [Tool](https://example.invalid)\n\nFixes: #12\nSigned-off-by: A B <a@example.invalid>";
+  const trailers =
+    "🤖 Generated with [Tool](https://example.invalid)\n\nFixes: #12\nSigned-off-by: A B <a@example.invalid>";
   assert.is(
     messageOfCommit({ body: `${wrapped}\r\n\r\nTrade-off: it is slower at first\n\n${trailers}\n` }),
     "The shop answers 429 when the import sends its rows in a burst:\n- wait\n- try again\n\nTrade-off: it is slower at first",
@@ -150,12 +158,10 @@ test("Agent Trace names Anthropic only for its own models", () => {
     const record = traceRecord({ id: "1", committedAt: 0 }, { matches, entries }, { config: {} }, "1");
     return record.files[0].conversations[0].contributor.model_id;
   };
-  assert.equal(["claude-opus-4-6", "us.anthropic.claude-opus-4-v1:0", "anthropic/claude-opus-4", "glm-4.6"].map(modelId), [
-    "anthropic/claude-opus-4-6",
-    "anthropic/us.anthropic.claude-opus-4-v1:0",
-    "anthropic/claude-opus-4",
-    "glm-4.6",
-  ]);
+  assert.equal(
+    ["claude-opus-4-6", "us.anthropic.claude-opus-4-v1:0", "anthropic/claude-opus-4", "glm-4.6"].map(modelId),
+    ["anthropic/claude-opus-4-6", "anthropic/us.anthropic.claude-opus-4-v1:0", "anthropic/claude-opus-4", "glm-4.6"],
+  );
 });
 
 test.run();

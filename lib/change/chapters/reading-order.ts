@@ -68,14 +68,21 @@ function tierOfFile([{ file }]: readonly [Piece, ...Piece[]]): number {
 
 const piecesIn = ({ passages }: Chapter): Piece[] => passages.flatMap(({ pieces }) => pieces);
 
-/** Orders chapters, the passages in each, and the files in each passage. Changes with no reason stay last. */
-export function inReadingOrder(chapters: readonly Chapter[], links: readonly HunkLink[]): Chapter[] {
+/**
+ * Orders chapters, the passages in each, and the files in each passage. Changes with no reason stay last. With
+ * `isConversation`, the chapters stay in the order of their turns.
+ */
+export function inReadingOrder(
+  chapters: readonly Chapter[],
+  links: readonly HunkLink[],
+  isConversation: boolean,
+): Chapter[] {
   const orderPassage = (passage: Passage): Passage => {
     const byFile = [...groupBy(passage.pieces, ({ file }) => file).values()];
     return { ...passage, pieces: causesFirst(byFile, (pieces) => pieces, links, tierOfFile).flat() };
   };
   const withReasons = chapters.filter((chapter) => chapter.explained);
-  const explained = causesFirst(withReasons, piecesIn, links);
+  const explained = isConversation ? withReasons : causesFirst(withReasons, piecesIn, links);
   return [...explained, ...chapters.filter((chapter) => !chapter.explained)].map((chapter) => {
     const passages = causesFirst(chapter.passages, ({ pieces }) => pieces, links).map(orderPassage);
     const ordered = { ...chapter, passages };

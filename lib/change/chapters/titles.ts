@@ -11,14 +11,19 @@ import { hasReason, statedBeat, type Change, type ChangedFile, type Chapter, typ
 export type TitleSources = Pick<Change, "target" | "files" | "entries" | "goals">;
 
 const TITLE_CHARS = 72;
-const MIN_REQUEST_WORDS = 3;
+const SYMBOL_TITLE_CHARS = 52;
 
 /** What people put before the request itself. */
 const COURTESY =
-  /^((ok(ay)?|yes|yeah|great|good|nice|cool|thanks|hi|hey|so|and|but|also|now|next|then|just|please|pls|let['’]?s|go ahead and|(can|could|would|will) (you|we)|(i|we)( would|['’]d)? (want|like|need)( you)? to|we should)\b[\s,.!:]*)+/i;
-/** A request that is a question, or that points at something outside itself, says nothing as a title. */
-const NO_TITLE =
-  /^(why|what|how|where|when|which|who|is|are|do|does|did|should|no|i|it|there)\b|\b(this|that|these|those|it|them|above|below|following|same|both|you|your|me)\b[^,;]{0,12}$|^\S+ (this|that|these|those|it|them)\b|:\/\/|^\W/i;
+  /^((ok(ay)?|yes|yeah|sorry|hm+|great|good|nice|cool|thanks|hi|hey|so|and|but|also|now|next|then|just|please|pls|let['’]?s|go ahead and|(can|could|would|will) (you|we)|(i|we)( would|['’]d)? (want|like|need)( you)? to|we should)\b[\s,.!:]*)+/i;
+/** A request makes a title only if it starts with an order to change something. Most others are remarks or questions. */
+const ORDER =
+  /^(add|adjust|allow|avoid|build|bump|cache|cap|change|clean|convert|create|delete|disable|document|drop|enable|ensure|expose|extend|extract|fix|handle|hide|implement|improve|inline|introduce|limit|log|make|merge|migrate|move|optimi[sz]e|port|prevent|refactor|remove|rename|replace|restore|retry|return|revert|rewrite|send|set|show|simplify|skip|sort|split|store|support|switch|update|upgrade|use|validate|write) /i;
+/** Words that point at something outside the request, as in "fix that" or "implement suggestions 1-4". */
+const POINTS_ELSEWHERE =
+  /\b(this|these|those|it|them|here|above|below|following|me|you|your|suggestions?|option|comments?|plan|todo)\b|\bthat$|^\S+ that\b|:\/\/|@/i;
+/** Where a long request can be cut and still be a sentence. */
+const CLAUSE_END = /([,;:] | [-–—] | \(| (so|because|since|and then|but) ).*/;
 /** Many folders have a file of such a name. */
 const COMMON_NAME = /^(index|main|mod|lib|types|utils?|route|page|__init__|README|SKILL)\./;
 
@@ -32,14 +37,11 @@ function shortened(sentence: string): string {
 
 function wordsOfGoal({ title, text }: Goal): string | null {
   if (title) return oneLine(title);
-  const sentence = firstSentence(oneLine(text.split(/\n\s*\n/)[0] ?? "").replace(COURTESY, "")).replace(
-    /,? please$/i,
-    "",
-  );
-  if (NO_TITLE.test(sentence) || (sentence.split(" ").length < MIN_REQUEST_WORDS && /^[ -~]*$/.test(sentence)))
-    return null;
-  // A name from code keeps its letter case.
-  return shortened(sentence.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()));
+  const sentence = firstSentence(oneLine(text).replace(COURTESY, ""));
+  const isWhole = sentence.length <= TITLE_CHARS && !POINTS_ELSEWHERE.test(sentence);
+  const order = (isWhole ? sentence : sentence.replace(CLAUSE_END, "")).replace(/,? (please|as well|too|first)$/i, "");
+  if (!ORDER.test(order) || POINTS_ELSEWHERE.test(order)) return null;
+  return shortened(order.charAt(0).toUpperCase() + order.slice(1));
 }
 
 function fileName(path: string): string {
@@ -101,7 +103,9 @@ class ChapterTitles {
       .map(({ name }) => name);
     const areAll = (status: string): boolean => pieces.every(({ file }) => this.files.get(file)?.status === status);
     const verb = areAll("added") ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
-    return `${verb} ${names.length > 2 ? `${names[0]}, ${names[1]} and ${names.length - 2} more` : names.join(" and ")}`;
+    const list = (shown: number): string =>
+      names.length > shown ? `${names.slice(0, shown).join(", ")} and more` : names.join(" and ");
+    return `${verb} ${list(`${verb} ${list(2)}`.length <= SYMBOL_TITLE_CHARS ? 2 : 1)}`;
   }
 }
 
