@@ -4,10 +4,13 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readPastSession } from "../../lib/agents/history.js";
 import { parsePayload } from "../../lib/agents/claude/payload.js";
-import { readNarration } from "../../lib/agents/claude/transcript.js";
+import { readBackwards } from "../../lib/agents/claude/transcript.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { shellEffectsOf } from "../../lib/intent/record/shell-effects.js";
-import { narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
+import { adoptPlan, adoptPrompt } from "../../lib/intent/record/goals.js";
+import { ClosingMessage, narratedReason } from "../../lib/intent/record/narration.js";
+import { checksIn } from "../../lib/intent/record/runs.js";
+import { changedNames } from "../../lib/intent/text/names.js";
 import { updateRecord } from "../../lib/intent/sync.js";
 import { redact } from "../../lib/support/redact.js";
 import { parseJson } from "../../lib/support/schema.js";
@@ -95,7 +98,11 @@ test("text that repeats, which is what makes a regular expression or a parser sl
   for (const text of units.map((unit) => `${unit.repeat(200_000 / unit.length)}!`)) {
     assert.ok(toTheEnd(() => redact(text)).endsWith("!"));
     assert.ok(toTheEnd(() => shellEffectsOf(`sed -i ${text}`, "/nowhere")).targets.length <= 300);
-    for (const reason of toTheEnd(() => [narratedReason(text), summaryReason(text, "a.ts")]))
+    const session = { id: "s" };
+    toTheEnd(() => [adoptPlan(session, text, 1), adoptPrompt(session, text, 2, true), checksIn(text, "/nowhere")]);
+    assert.ok((session.goal?.text.length ?? 0) <= 600);
+    const edit = { file: "a.ts", names: toTheEnd(() => changedNames([], [text])), addedLines: 1 };
+    for (const reason of toTheEnd(() => [narratedReason(text), new ClosingMessage(text, 1).reasonFor(edit).intent]))
       assert.ok(reason === null || reason.length <= 500);
   }
 });
@@ -118,7 +125,7 @@ test(
     const path = folder.path("session.jsonl");
     const readsTheRest = async (text) => {
       folder.write({ [path]: text + whole.join("") });
-      assert.is(toTheEnd(() => readNarration(path, ["whole"])).get("whole"), "Count on");
+      assert.is(toTheEnd(() => [...readBackwards(path)])[1].text, "Count on");
       const { events } = await readPastSession(
         { agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 },
         folder.root,

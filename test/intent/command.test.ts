@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { shellEffectsOf } from "../../lib/intent/record/shell-effects.js";
-import { isFiller, narratedReason, summaryReason } from "../../lib/intent/record/narration.js";
 
 const effects = (command) => shellEffectsOf(command, "/nowhere");
 const reasons = (command) => effects(command).declarations.map(({ intent }) => intent);
@@ -77,31 +76,6 @@ test("any text parses", () => {
     ),
     { seed: 1, numRuns: 2000 },
   );
-});
-
-test("filler is no reason", () => {
-  for (const text of [
-    "Now let me update this",
-    "Let me fix the test file:",
-    "Now I'll update `src/http.ts`.",
-    "Perfect! Done.",
-    "",
-  ])
-    assert.ok(isFiller(text), text);
-  for (const text of ["I will raise the attempt count and note it.", "Raise the timeout", "タイムアウトを延ばします"])
-    assert.not.ok(isFiller(text), text);
-  assert.is(
-    narratedReason("Cache the lookup, since it is slow:\n```ts\nconst quoted = 1;\n```"),
-    "Cache the lookup, since it is slow.",
-  );
-});
-
-test("a summary gives each file its own part, and nothing to a file that it leaves out", () => {
-  const message = "All done.\n- **src/a.ts** now retries failed uploads.\n- `lib/b.ts` caches the token. Tests pass.";
-  assert.is(summaryReason(message, "src/a.ts"), "src/a.ts now retries failed uploads.");
-  assert.is(summaryReason(message, "lib/b.ts"), "`lib/b.ts` caches the token.");
-  assert.is(summaryReason(message, "test/a.ts"), null);
-  assert.is(summaryReason("Uploads are now tried three times.", "c.ts"), "Uploads are now tried three times.");
 });
 
 test.run();

@@ -7,9 +7,10 @@
 //   message 4   "Separately, SHA-1 is deprecated", and sign.ts             narrated
 import type { Reason } from "../store/entry.js";
 import { codeNames, hasWord, joinHashes, NO_NAMES, shareAny, type ChangedNames } from "../text/names.js";
+import { causeIn } from "../text/passages.js";
 import { CHANGE_OF_SUBJECT, subjectWords } from "../text/prose.js";
 import type { Declaration } from "./declaration.js";
-import { narratedReason, spokenReason } from "./narration.js";
+import { asNarrated, narratedReason } from "./narration.js";
 import type { CallContext } from "./turn-text.js";
 
 /** An edit whose message the transcript has not shown yet. */
@@ -44,7 +45,7 @@ export function newScope(declaration: Declaration, agent: string, turn: string):
 function otherSubject({ declaration, names }: DeclarationScope, words: string, isLinked: boolean): string | null {
   const said = narratedReason(words);
   if (said === null || CHANGE_OF_SUBJECT.test(words)) return said;
-  if (isLinked || spokenReason(said, "narrated").is_step) return null;
+  if (isLinked || !causeIn(said)) return null;
   const own = subjectWords(`${declaration.intent} ${declaration.beat ?? ""}`);
   const isRelated =
     subjectWords(said).some((word) => own.includes(word)) ||
@@ -64,9 +65,10 @@ export function checkEdit(
       scope.files.includes(path) ||
       shareAny(names.used, scope.names.declared) ||
       shareAny(names.declared, scope.names.used);
-    const words = context.beside || (context.sinceLastEdit > 0 ? (context.earlier[0] ?? "") : "");
+    const [previous] = context.earlier;
+    const words = context.beside || (previous?.editsSince === 0 ? previous.text : "");
     const aside = otherSubject(scope, words, isLinked) ?? (isLinked ? undefined : scope.asides[path]);
-    if (aside) return spokenReason((scope.asides[path] = aside), "narrated");
+    if (aside) return asNarrated((scope.asides[path] = aside));
     if (!isLinked) return "carried";
   }
   if (!scope.files.includes(path)) scope.files.push(path);

@@ -6,7 +6,7 @@ import type { Goal } from "../store/goal.js";
 import { hashWords, hasWord, type WordHashes } from "../text/names.js";
 import { isPlan, readPlan } from "../text/plan.js";
 import { CHANGE_OF_SUBJECT, firstSentences, subjectWords } from "../text/prose.js";
-import { asksToCommit, isBareReply, requestText } from "../text/request.js";
+import { asksToCommit, isBareReply, isGoAhead, requestText } from "../text/request.js";
 
 const MAX_GOAL_CHARS = 600;
 const PART_OF_PLAN =
@@ -17,8 +17,8 @@ export interface GoalState {
   id: string;
   /** The goal of the current turn. */
   goal?: Goal | null;
-  /** The person has asked to commit its work, so a later "yes" answers something else. */
-  isGoalDone?: boolean;
+  /** How far its work has come. Undefined while there has only been talk. */
+  goalStage?: "edited" | "committed";
   /** The latest plan, which a later turn may come back to, and the words that it is about. */
   plan?: { goal: Goal; words: WordHashes } | null;
 }
@@ -35,31 +35,42 @@ export function adoptPlan(state: GoalState, plan: string, timeMs: number): void 
   const goal = newGoal(state, timeMs, { source: "plan", ...readPlan(plan) });
   if (!goal) return;
   state.plan = { goal, words: hashWords(subjectWords(plan.slice(0, 20_000))) };
-  Object.assign(state, { goal, isGoalDone: false });
+  Object.assign(state, { goal, goalStage: undefined });
 }
 
 /** Whether a request points at a part of the plan, or is mostly in the plan's own words. */
-function continuesPlan({ goal, isGoalDone, plan }: GoalState, request: string): boolean {
+function continuesPlan({ goal, goalStage, plan }: GoalState, request: string): boolean {
   if (!plan || CHANGE_OF_SUBJECT.test(request)) return false;
   if (PART_OF_PLAN.test(request)) return true;
   const words = subjectWords(request);
   const known = words.filter((word) => hasWord(plan.words, word)).length;
-  return goal?.id === plan.goal.id && !isGoalDone && known >= words.length / 2;
+  return goal?.id === plan.goal.id && goalStage !== "committed" && known >= words.length / 2;
+}
+
+/** A bare reply keeps the goal of the turn before, unless it most likely answers something else. */
+function answerBareReply(state: GoalState, reply: string): void {
+  const { goal, goalStage } = state;
+  const picksMoreWork = goalStage === "edited" && /\d/.test(reply);
+  if (asksToCommit(reply)) state.goalStage = "committed";
+  else if (goal?.source === "request" && (goalStage === "committed" || picksMoreWork)) state.goal = null;
 }
 
 /** Sets the goal for a person's prompt. `typed` is the part of it that they wrote. */
 export function adoptPrompt(state: GoalState, typed: string, timeMs: number, keepsRequests: boolean): void {
   if (isPlan(typed)) return adoptPlan(state, typed, timeMs);
   const text = requestText(typed);
+  const isBare = isBareReply(text);
   // With a paste or a slash command, "fix this" is about that, and not about the turn before.
-  const hasMore = text === "" || typed.startsWith("/") || typed.trim().includes("\n");
-  if (isBareReply(text) && !PART_OF_PLAN.test(text)) {
-    if (hasMore || (state.isGoalDone && !asksToCommit(text) && state.goal?.source !== "plan")) state.goal = null;
-    state.isGoalDone = asksToCommit(text);
-    return;
+  const hasMore = text === "" || /^\/|\n.*\n/s.test(typed.trim());
+  if (isBare && !hasMore) return answerBareReply(state, text);
+  const earlier =
+    state.goalStage === undefined && state.goal?.source === "request" && isGoAhead(text) ? state.goal : null;
+  if (!isBare && continuesPlan(state, text)) state.goal = state.plan?.goal;
+  else if (isBare || !keepsRequests) state.goal = null;
+  else {
+    // After a turn of talk, "yes, add the check" has its why in the request before.
+    const whole = earlier ? `${text.replace(/[^.!?]$/, "$&.")} Earlier: ${earlier.text}` : text;
+    state.goal = newGoal(state, timeMs, { source: "request", title: null, text: whole });
   }
-  if (continuesPlan(state, text)) state.goal = state.plan?.goal;
-  else if (!isBareReply(text))
-    state.goal = keepsRequests ? newGoal(state, timeMs, { source: "request", title: null, text }) : null;
-  state.isGoalDone = false;
+  state.goalStage = undefined;
 }

@@ -1,14 +1,19 @@
 // The reasons that come after an edit: from the transcript, which lags behind the hooks, and from the closing message.
 import { groupBy, unique } from "../../support/collections.js";
 import { NO_NAMES } from "../text/names.js";
+import { passagesOf, type SpokenPassage } from "../text/passages.js";
 import type { BatchBuilder } from "./batch.js";
 import { checkEdit, type DeclarationScope } from "./carried.js";
 import { declaredReason } from "./declaration.js";
-import { Causes, ClosingMessage, reasonBefore } from "./narration.js";
-import type { Session } from "./session.js";
+import { ClosingMessage, reasonBefore, type EditSubject } from "./narration.js";
+import type { Session, UndeclaredEdit } from "./session.js";
 import type { CallContext, TurnTextSource } from "./turn-text.js";
 
 type ContextOf = (call: string) => CallContext | null;
+
+function subjectOf({ names = NO_NAMES, addedLines = 0 }: UndeclaredEdit, file: string): EditSubject {
+  return { file, names, addedLines };
+}
 
 export class LateReasons {
   constructor(
@@ -36,12 +41,17 @@ export class LateReasons {
         return context;
       };
       for (const scope of scopes) this.checkScope(scope, contextOf);
-      const causes = new Causes();
+      // The edits of one turn ask for the same messages.
+      const passages = new Map<string, SpokenPassage[]>();
+      const split = (message: string): SpokenPassage[] => {
+        if (!passages.has(message)) passages.set(message, passagesOf(message));
+        return passages.get(message) ?? [];
+      };
       for (const edit of unheard) {
         const context = contextOf(edit.call);
         if (!context) continue;
         edit.heard = true;
-        this.builder.revise(edit, ({ file }) => reasonBefore(context, { file, names: edit.names ?? NO_NAMES }, causes));
+        this.builder.revise(edit, ({ file }) => reasonBefore(context, subjectOf(edit, file), split));
       }
     }
   }
@@ -69,7 +79,6 @@ export class LateReasons {
     );
     if (edits.length === 0) return;
     const closing = new ClosingMessage(message, unique(edits.map(({ path }) => path)).length);
-    for (const edit of edits)
-      this.builder.revise(edit, ({ file }) => closing.reasonFor({ file, names: edit.names ?? NO_NAMES }));
+    for (const edit of edits) this.builder.revise(edit, ({ file }) => closing.reasonFor(subjectOf(edit, file)));
   }
 }

@@ -1,10 +1,12 @@
 import type { AgentEvent, EventOf, FileEdit, Origin } from "../../agents/events.js";
 import { agentNamed } from "../../agents/index.js";
 import type { FileSnapshot } from "../../events/snapshot.js";
+import { sum } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { realPath } from "../../support/file-paths.js";
 import { hashId } from "../../support/hash.js";
 import { splitLines } from "../../support/text.js";
+import { unpack } from "../match/fingerprint.js";
 import { Run } from "../store/run.js";
 import { changedNames, NO_NAMES, type ChangedNames } from "../text/names.js";
 import { BatchBuilder } from "./batch.js";
@@ -21,7 +23,7 @@ import type { FileOwners } from "./file-owners.js";
 import { adoptPlan, adoptPrompt } from "./goals.js";
 import type { KnownFiles } from "./known-files.js";
 import { LateReasons } from "./late-reasons.js";
-import { spokenReason } from "./narration.js";
+import { asNarrated } from "./narration.js";
 import { checksIn, type StartedCheck } from "./runs.js";
 import {
   addRecent,
@@ -234,10 +236,11 @@ export class Recorder implements EditSink {
     const goal = (subagent ? agent?.goal : session.goal) ?? null;
     const author = { call, tool, timeMs, model, session: session.id, turn, agent: session.agent, goal };
     const id = this.builder.add(edit, author, (owned) =>
-      declaration ? declaredReason(declaration, owned) : spokenReason(description, "narrated"),
+      declaration ? declaredReason(declaration, owned) : asNarrated(description),
     );
     if (declaration) markUsed(declaration, edit.path);
     if (!id) return;
+    session.goalStage ??= "edited";
     const { path } = edit;
     if (!declaration) {
       const hasRoom = session.undeclared.length < MAX_EDITS_WITH_NAMES;
@@ -248,6 +251,7 @@ export class Recorder implements EditSink {
         turn,
         call,
         heard: false,
+        addedLines: sum(edit.body.spans, ({ added }) => unpack(added).length),
         names: hasRoom ? names() : NO_NAMES,
       });
     } else if (declaration.files.length === 0 && agent?.transcript) {

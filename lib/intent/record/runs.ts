@@ -30,7 +30,7 @@ const RUNNERS = wordSet(
   npm nx playwright pnpm rails rake ruff sbt stack swift task turbo vite yarn zig`,
 );
 const WRAPPER =
-  /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|bunx|command|do|elif|else|env|if|nice|npx|pnpx|sudo|then|time|timeout|until|uvx|while|xvfb-run)$/s;
+  /^(?:\w+=.*|-.*|\d+[smh]?|[!{]|bunx|command|do|elif|else|env|if|nice|npx|pnpx|rtk|sudo|then|time|timeout|until|uvx|while|xvfb-run)$/s;
 const TWO_WORD_WRAPPER =
   /^(?:(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|npm|pnpm|yarn|mise) exec|(?:pnpm|yarn) dlx|bun x|python[\d.]* -m)$/;
 const OPTION_WITH_VALUE =

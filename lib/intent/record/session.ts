@@ -36,6 +36,7 @@ export interface UndeclaredEdit {
   /** Whether the transcript has shown what the agent said before it. */
   heard: boolean;
   names?: ChangedNames;
+  addedLines?: number;
 }
 
 /** What one ingest must tell the next about a session. It holds no file content, and of a prompt only its goal. */

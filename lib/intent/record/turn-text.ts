@@ -2,7 +2,7 @@ import type { TranscriptItem } from "../../agents/events.js";
 import { agentNamed } from "../../agents/index.js";
 import type { WordsBefore } from "./narration.js";
 
-const MAX_EARLIER_MESSAGES = 12;
+const MAX_EARLIER_MESSAGES = 20;
 const MAX_EARLIER_ITEMS = 200;
 
 /** What is kept of an item. A prompt marks where a turn begins. */
@@ -35,16 +35,18 @@ export class TurnText {
     const own = this.items[position ?? -1];
     if (position === undefined || own?.kind !== "call") return null;
 
-    const context: CallContext = { message: own.message, beside: "", earlier: [], sinceLastEdit: Infinity };
+    const context: CallContext = { message: own.message, beside: "", earlier: [], editsInTurn: null };
+    const editMessages = new Set<string>();
     for (let at = position + 1; at <= position + MAX_EARLIER_ITEMS; at++) {
       while (at >= this.items.length && this.readOne());
       const item = this.items[at];
-      if (!item || item.kind === "prompt" || context.earlier.length >= MAX_EARLIER_MESSAGES) break;
+      if (!item || item.kind === "prompt") return { ...context, editsInTurn: editMessages.size };
       const isOwnMessage = item.message !== null && item.message === own.message;
-      if (item.kind === "text" && isOwnMessage && context.beside === "") context.beside = item.text;
-      else if (item.kind === "text") context.earlier.push(item.text);
-      else if (!isOwnMessage && editCalls.has(item.call))
-        context.sinceLastEdit = Math.min(context.sinceLastEdit, context.earlier.length);
+      if (item.kind === "call") {
+        if (!isOwnMessage && editCalls.has(item.call)) editMessages.add(item.message ?? item.call);
+      } else if (isOwnMessage && context.beside === "") context.beside = item.text;
+      else if (context.earlier.length < MAX_EARLIER_MESSAGES)
+        context.earlier.push({ text: item.text, editsSince: editMessages.size });
     }
     return context;
   }

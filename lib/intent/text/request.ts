@@ -1,4 +1,4 @@
-import { blocksOf, joinBlocks, linesWithoutCode, meaningfulWords, wordSet } from "./prose.js";
+import { blocksOf, fileNames, joinBlocks, linesWithoutCode, meaningfulWords, subjectWords, wordSet } from "./prose.js";
 
 /** Lines that programs print: stack frames, log records, compilers' and test runners' messages, diffs and code. */
 const PASTED_LINES = [
@@ -65,6 +65,7 @@ export function requestText(typed: string): string {
 
 /** Whether a request names no work of its own: "yes", "go on", "do 1 and 3", "commit this". */
 export function isBareReply(request: string): boolean {
+  if (fileNames(request).length > 0) return false;
   const words = meaningfulWords(request).filter((word) => !ASSENT_WORDS.has(word) && !/^\d{1,2}$/.test(word));
   const onlyResumes = /^\W*(?:(?:sorry|ok|okay|please)\W+)*(?:continue|go on|carry on|keep going|try again)\s*[,.!]/i;
   return words.every((word) => GIT_WORDS.has(word)) || (onlyResumes.test(request) && words.length <= 2);
@@ -73,4 +74,12 @@ export function isBareReply(request: string): boolean {
 /** Whether a bare reply asks to commit or push, which ends a piece of work. */
 export function asksToCommit(reply: string): boolean {
   return meaningfulWords(reply).some((word) => GIT_WORDS.has(word));
+}
+
+/** Whether a request agrees to what was discussed, and adds only a few words: "yes, add the check first". */
+export function isGoAhead(request: string): boolean {
+  const agrees = /^(?:y[eau]\w{1,2}|sure|(?:ok(?:ay)?,? )?(?:let['’]?s (?:do|go with)|go (?:ahead|with)))\b/i.test(
+    request,
+  );
+  return agrees && subjectWords(request).length <= 5 && !/\b(?:also|now|then|and)\b/i.test(request);
 }
