@@ -1,11 +1,12 @@
 // Decides what each turn is for: the plan that it carries out, else what the person asked.
+import { basename } from "node:path/posix";
 import { hashId } from "../../support/hash.js";
 import { LIMITS } from "../../support/limits.js";
 import { cleanProse } from "../store/entry.js";
 import type { Goal } from "../store/goal.js";
 import { hashWords, hasWord, type WordHashes } from "../text/names.js";
 import { isPlan, readPlan } from "../text/plan.js";
-import { CHANGE_OF_SUBJECT, firstSentences, subjectWords } from "../text/prose.js";
+import { CHANGE_OF_SUBJECT, fileNames, firstSentences, subjectWords } from "../text/prose.js";
 import { asksToCommit, isBareReply, isGoAhead, requestText } from "../text/request.js";
 
 const MAX_GOAL_CHARS = 600;
@@ -31,10 +32,14 @@ function newGoal({ id }: GoalState, timeMs: number, { source, title, text }: Omi
   return short === "" ? null : { id: goalId, source, title: cleanProse(title, LIMITS.beatChars), text: short };
 }
 
+function wordsAndFiles(text: string): string[] {
+  return [...fileNames(text).map((name) => basename(name)), ...subjectWords(text)];
+}
+
 export function adoptPlan(state: GoalState, plan: string, timeMs: number): void {
   const goal = newGoal(state, timeMs, { source: "plan", ...readPlan(plan) });
   if (!goal) return;
-  state.plan = { goal, words: hashWords(subjectWords(plan.slice(0, 20_000))) };
+  state.plan = { goal, words: hashWords(wordsAndFiles(plan.slice(0, 20_000))) };
   Object.assign(state, { goal, goalStage: undefined });
 }
 
@@ -42,7 +47,7 @@ export function adoptPlan(state: GoalState, plan: string, timeMs: number): void 
 function continuesPlan({ goal, goalStage, plan }: GoalState, request: string): boolean {
   if (!plan || CHANGE_OF_SUBJECT.test(request)) return false;
   if (PART_OF_PLAN.test(request)) return true;
-  const words = subjectWords(request);
+  const words = wordsAndFiles(request);
   const known = words.filter((word) => hasWord(plan.words, word)).length;
   return goal?.id === plan.goal.id && goalStage !== "committed" && known >= words.length / 2;
 }
