@@ -58,6 +58,7 @@ function setRecent<T>(map: Map<string, T>, key: string, value: T): void {
 /** Give it the rows of one transcript, in order. */
 class Decoder {
   private readonly openEdits = new Map<string, { tool: string; path: string; input: Fields }>();
+  private readonly openPlans = new Map<string, string>();
   /** By message id. Each block of a message is a row of its own. */
   private readonly latestText = new Map<string, string>();
   /** A prompt that is typed during a turn has no id of its own. */
@@ -95,6 +96,7 @@ class Decoder {
     const [command, skill] = [textOf(input.command), textOf(input.skill)];
     if (tool === "Bash" && command) return { ...item, kind: "command", text: command };
     if (tool === "Skill" && skill) return { ...item, kind: "skill", name: skill };
+    if (tool === "ExitPlanMode") setRecent(this.openPlans, call, textOf(input.plan) ?? "");
     const path = textOf(input.file_path) ?? textOf(input.notebook_path);
     if (path && EDITING_TOOLS.test(tool)) setRecent(this.openEdits, call, { tool, path, input });
     return { ...item, kind: "call", path };
@@ -107,6 +109,9 @@ class Decoder {
     this.openEdits.delete(call);
     const feedback = item.failed && feedbackOf(row, output);
     if (feedback) return { ...item, kind: "rejection", text: feedback, path: edit?.path ?? null };
+    const plan = this.openPlans.get(call);
+    if (plan !== undefined && !item.failed)
+      return { ...item, kind: "plan", text: textOf(fieldsOf(row.toolUseResult).plan) ?? plan };
     if (!edit) return { ...item, kind: "result" };
     const { tool, path, input } = edit;
     return { ...item, kind: "edit", tool, path, readEdit: () => editOf(tool, input, fieldsOf(row.toolUseResult)) };
