@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { readPastSession } from "../../lib/agents/history.js";
+import { PastEventReader } from "../../lib/agents/history.js";
 import { parsePayload } from "../../lib/agents/claude/payload.js";
 import { readBackwards } from "../../lib/agents/claude/transcript.js";
 import { appendEvent } from "../../lib/events/spool.js";
@@ -126,10 +126,8 @@ test(
     const readsTheRest = async (text) => {
       folder.write({ [path]: text + whole.join("") });
       assert.is(toTheEnd(() => [...readBackwards(path)])[1].text, "Count on");
-      const { events } = await readPastSession(
-        { agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 },
-        folder.root,
-      );
+      const session = { agent: "claude", id: "s", files: [path], bytes: 0, modifiedMs: 0 };
+      const events = [...new PastEventReader(session, folder.root).events()];
       assert.ok(events.some(({ event }) => event.call === "whole" && event.edit.after === "two\n"));
     };
     await fc.assert(fc.asyncProperty(damagedLines([row("user", "", "Go on"), ...edit("t")]), readsTheRest), runs(400));

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { currentSession } from "../../agents/current.js";
-import { parsePayload } from "../../agents/index.js";
+import { isFromKnownAgent, parsePayload } from "../../agents/index.js";
+import { findMove, movedEvent } from "../../events/moved.js";
 import { promptItems, writeOutbox, type OutboxItem } from "../../events/outbox.js";
 import { readSnapshot } from "../../events/snapshot.js";
 import { listEvents, readEvent, removeEvent, type SpooledEvent } from "../../events/spool.js";
@@ -31,7 +32,6 @@ interface IngestState {
   known: KnownState;
   /** The last ingest's events, in case it was killed before it had deleted them. */
   folded: string[];
-  latestMs: number;
 }
 
 export interface IngestResult {
@@ -45,7 +45,7 @@ export interface IngestResult {
 }
 
 function openState(stateDir: string, warn: Warn): StateFile<IngestState> {
-  const empty: IngestState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [], latestMs: 0 };
+  const empty: IngestState = { sessions: [], known: { files: {}, complete: [], heads: {} }, folded: [] };
   return new StateFile(statePath(stateDir, "sessions.json"), empty, warn);
 }
 
@@ -79,16 +79,16 @@ export function ingestEvents(project: Project, stateDir: string): IngestResult {
     const json = readEvent(spooled, project.warn);
     const own = isRecord(json) && "ccr" in json ? OwnEvent.safeParse(json).data : undefined;
     if (own?.ccr === "intent") return recorder.addDeclaration(own.session, declarationOf(own.statement), timeMs);
-    // A baseline is taken in the background. One that later edits have overtaken is out of date.
-    if (own) return timeMs >= state.latestMs ? known.setBaseline(readSnapshot(spooled)) : undefined;
-    const events = parsePayload(json);
-    if (events.length === 0 && json !== undefined)
+    // The project's folder may have been renamed while the event waited.
+    const move = findMove(spooled, project);
+    if (own) return known.addSnapshot(readSnapshot(spooled, move));
+    const events = parsePayload(json).map((event) => movedEvent(event, move));
+    if (events.length === 0 && isFromKnownAgent(json))
       project.warn("Claude Code sent an event that ccr does not understand. Upgrade ccr.");
     if (project.config.keep_requests) outbox.push(...promptItems(events, timeMs));
     for (const event of events) {
       debug("record", () => `event ${spooled.id}: ${event.kind} in ${event.session} ${event.subagent}`.trim());
-      recorder.addEvent(event, timeMs, () => readSnapshot(spooled));
-      if (event.kind === "edit" || event.kind === "shell-end") state.latestMs = timeMs;
+      recorder.addEvent(event, timeMs, () => readSnapshot(spooled, move));
     }
   };
 

@@ -38,7 +38,7 @@ export class LateReasons {
       const contextOf: ContextOf = (call) => {
         const context = text.before(call, editCalls, olderCall);
         if (context) agent.lastHeard = call;
-        return context;
+        return context && session.forgotIn === session.turn ? { ...context, earlier: [] } : context;
       };
       for (const scope of scopes) this.checkScope(scope, contextOf);
       // The edits of one turn ask for the same messages.

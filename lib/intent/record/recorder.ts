@@ -141,7 +141,7 @@ export class Recorder implements EditSink {
   ): void {
     this.shellCalls.start(event, session, agent, timeMs, snapshot);
     this.commands.set(event.call, event.command);
-    const started = checksIn(event.command, event.cwd).filter(({ onCommit }) => onCommit !== null);
+    const started = checksIn(event.command, event.cwd, event.dialect).filter(({ onCommit }) => onCommit !== null);
     agent.checks = started.length > 0 ? { call: event.call, started } : undefined;
   }
 
@@ -160,7 +160,7 @@ export class Recorder implements EditSink {
     agent.checks = undefined;
     const outcomeOf = ({ onSuccess, onFailure }: StartedCheck): Run["outcome"] =>
       unfinished ? "unknown" : failed ? onFailure : onSuccess;
-    if (!isRepeated) this.addRuns(session.id, call, checksIn(command, cwd), outcomeOf, timeMs);
+    if (!isRepeated) this.addRuns(session.id, call, checksIn(command, cwd, event.dialect), outcomeOf, timeMs);
   }
 
   private addRuns(

@@ -80,8 +80,8 @@ function operatorAfter({ next }: SimpleCommand): string {
   return /&&|\|\||[|&]/.exec(next)?.[0] ?? ";";
 }
 
-export function checksIn(script: string, startFolder: string): StartedCheck[] {
-  const commands = parseShell(script).filter(({ nested }) => !nested);
+export function checksIn(script: string, startFolder: string, dialect?: "powershell"): StartedCheck[] {
+  const commands = parseShell(script, dialect).filter(({ nested }) => !nested);
   const words = commands.map(programWords);
   const names = words.map(checkName);
   if (!names.some(Boolean)) return [];

@@ -58,6 +58,8 @@ export interface Session extends GoalState {
   scopes?: DeclarationScope[];
   /** The last turn in which the agent was asked for missing reasons. */
   insistedIn: string | null;
+  /** The last turn in which `ccr forget` ran. What the agent said earlier in it may be the forgotten text. */
+  forgotIn?: string;
   /** The hooks saw the session start, so its transcript has nothing to add. */
   whole?: boolean;
   /** Identifies the work that its last report at a Stop showed. */
@@ -125,6 +127,7 @@ export function forgetInSession(session: Session, isForgotten: (text: string | n
       agent.call = null;
     agent.standing = agent.standing.filter((declaration) => !holdsText(declaration));
   }
+  session.forgotIn = session.turn;
   session.scopes = session.scopes?.filter(({ declaration }) => !holdsText(declaration));
   for (const scope of session.scopes ?? [])
     scope.asides = Object.fromEntries(Object.entries(scope.asides).filter(([, text]) => !isForgotten(text)));
