@@ -5,12 +5,8 @@ import { openProject, projectAt } from "../../lib/git/project.js";
 import { stateDirOf } from "../../lib/live/store/log.js";
 import type { ReviewListing } from "../../lib/live/store/registry.js";
 import { uninstallReviews } from "../../lib/live/switch.js";
-import {
-  hasAgentHooks,
-  takeAutoInstalled,
-  uninstall as uninstallFrom,
-  uninstallGlobally,
-} from "../../lib/setup/install.js";
+import { hasAgentHooks } from "../../lib/setup/agent-settings.js";
+import { takeAutoInstalled, uninstall as uninstallFrom, uninstallGlobally } from "../../lib/setup/install.js";
 import { escapeControls } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
 import { drainPrompts } from "./reflect/drain.js";

@@ -25,8 +25,6 @@ import {
   watchGitHooks,
 } from "./git-hooks.js";
 
-export { hasAgentHooks };
-
 const FETCH_DEADLINE_MS = 20_000;
 
 /** The repositories that got their git hooks from a session rather than from `ccr init`. */

@@ -15,6 +15,7 @@ import type { Note } from "../notes/note.js";
 import { commitsWithPrivateText, withPrivateText } from "../notes/private-text.js";
 import { forgetInSession } from "../record/session.js";
 import { hasPublicReason } from "../store/entry.js";
+import { rememberForgotten } from "../store/forgotten.js";
 import { manifestPath } from "../store/manifest.js";
 import { Store } from "../store/store.js";
 import type { StoryPart } from "../store/story.js";
@@ -170,6 +171,8 @@ export function forget(project: Project, names: readonly string[]): Promise<Forg
     }
     store.erase(retracted);
     const texts = textsOf(records, ids);
+    const gone = records.entries.filter(({ id, goal }) => ids.has(id) || ids.has(goal ?? ""));
+    rememberForgotten(project.stateDir, gone, [...namedTexts, ...texts]);
     for (const session of sessions) forgetInSession(session, (text) => holdsText(text) || texts.includes(text ?? ""));
     const parts = records.stories.flatMap((story) =>
       story.parts.filter((part) => ids.has(story.id) || part.entries.some((id) => ids.has(id))),
