@@ -1,12 +1,14 @@
 // Every slash command, through the real client with its sandbox on.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ONLY_BUGS, REASON, startRepo, writeTopic } from "../forge/shop.js";
 import { enqueue } from "../reflect/support.js";
-import { claudeBinary, reviewTurns, toolsFor } from "../support/claude.js";
+import { claudeBinary, reviewTurns } from "../support/claude.js";
 import { hasDescription } from "../support/github-description.js";
 import { GITHUB_TOKEN, startGitHub } from "../support/github.js";
 import { commentOn, mustPost, stateOf } from "../support/live.js";
@@ -16,6 +18,9 @@ import { withReviewers } from "../support/reviewers.js";
 import { checkout, withFolder } from "../support/sandbox.js";
 import { needing, withTool } from "../support/tools.js";
 
+// The sandbox has a /dev of its own, where a project in /dev/shm would be missing.
+if (process.env.TMPDIR?.startsWith("/dev/")) delete process.env.TMPDIR;
+
 const SUITE = "Claude Code's sandbox";
 const STORY = { arc: "Retries are capped, so an outage now ends." };
 
@@ -23,48 +28,73 @@ const STORY = { arc: "Retries are capped, so an outage now ends." };
 const NEED_THE_SETTING = {
   "/view-queue": /never push to main/,
   "/reflect --no-model": /\+- Never push to main\./,
-  "/reflect-skills": /no .*(skill|repeat|recur|sessions)/i,
+  "/reflect-skills": /Nothing repeats enough/,
   "/skip-reflect": /Discarded 1 /,
   [`/review-all ${ONLY_BUGS}`]: /^Page: /m,
   "/code-review 1": /^Page: /m,
   "/review-live": /http:\/\/127\.0\.0\.1/,
 };
 
+const bash = (command) => ({ tool: "Bash", input: { command } });
 const lastResult = (request) => toolResults(request).at(-1).text;
 
-async function everySlashCommand(repo, reviewers) {
-  const { bash } = toolsFor(repo);
-  const typed = new Set();
-  /** Returns what the command that the skill names has printed. `turns` may replace that call and add others. */
-  const type = async (prompt, turns = [runNamedCommand]) => {
-    typed.add(prompt.split(" ")[0].slice(1));
-    reviewers.script.turns.push(...turns, (request) => [{ text: lastResult(request) }]);
-    return (await reviewers.run(claudeBinary(), "-p", prompt)).stdout;
-  };
-  const runNamedCommand = (request) => {
-    const command = /Run `(ccr [^`]*)`/.exec(JSON.stringify(request.messages))[1];
-    return [bash(command.replace("'#N'", `'#1' ${ONLY_BUGS}`).replace("FILE:LINE", "retry.js:1"))];
-  };
-  const setSandbox = (more) => {
-    const sandbox = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false, ...more };
-    repo.write({ [join(repo.env.HOME, ".claude/settings.json")]: JSON.stringify({ sandbox }) });
-  };
+function runNamedCommand(request) {
+  const command = [...JSON.stringify(request.messages).matchAll(/Run `(ccr [^`]*)`/g)].at(-1)[1];
+  return [bash(command.replace("'#N'", `'#1' ${ONLY_BUGS}`).replace("FILE:LINE", "retry.js:1"))];
+}
 
-  setSandbox({});
-  assert.match(await type("/ccr-why retry.js:1"), REASON);
-  assert.match(await type("/review-changes", reviewTurns(STORY).slice(0, 2)), /\.html/);
-  assert.match(await type("/end-session"), /nothing/i);
-  const advice = [];
+/**
+ * One session with the sandbox on. `body` gets a function that types a prompt, plays `turns` and returns what the last
+ * command printed.
+ */
+async function inSession({ user, script }, settings, body) {
+  const sandbox = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false, ...settings };
+  user.write({ [join(user.env.HOME, ".claude/settings.json")]: JSON.stringify({ sandbox }) });
+  const flags = ["-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"];
+  const child = spawn(claudeBinary(), flags, { cwd: user.root, env: user.env, stdio: ["pipe", "pipe", "inherit"] });
+  const closed = once(child, "close");
+  const rows = createInterface(child.stdout)[Symbol.asyncIterator]();
+  try {
+    await body(async (prompt, turns = [runNamedCommand]) => {
+      script.turns.push(...turns, (request) => [{ text: lastResult(request) }]);
+      child.stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content: prompt } })}\n`);
+      for (;;) {
+        const row = JSON.parse((await rows.next()).value);
+        if (row.type === "result") return row.result;
+      }
+    });
+  } finally {
+    child.kill();
+    await closed;
+  }
+}
+
+/** Returns the setting that the commands name. */
+async function withoutTheSetting(type) {
+  const working = { "/ccr-why retry.js:1": REASON, "/review-changes": ".html", "/end-session": ".html" };
+  const names = Object.keys({ ...working, ...NEED_THE_SETTING }).map((prompt) => prompt.split(" ")[0].slice(1));
+  assert.equal(names.sort(), readdirSync(join(checkout, "skill")).sort());
+  for (const [prompt, expected] of Object.entries(working))
+    assert.match(
+      await type(prompt, expected === ".html" ? reviewTurns(STORY).slice(0, 2) : undefined),
+      expected,
+      prompt,
+    );
+  const advice = new Set();
   for (const prompt of Object.keys(NEED_THE_SETTING)) {
     const printed = await type(prompt);
-    advice.push(/"sandbox": (\{.*?\})/.exec(printed)?.[1] ?? `${prompt}: ${printed}`);
+    advice.add(/"sandbox": (\{.*?\})/.exec(printed)?.[1] ?? `${prompt}: ${printed}`);
   }
-  assert.equal([...new Set(advice)], ['{"excludedCommands": ["ccr live *","ccr review *","ccr reflect *"]}']);
-  assert.equal([...typed].sort(), readdirSync(join(checkout, "skill")).sort());
+  assert.equal([...advice], ['{"excludedCommands": ["ccr live *","ccr review *","ccr reflect *"]}']);
+  return JSON.parse([...advice][0]);
+}
 
-  setSandbox(JSON.parse(advice[0]));
+async function withTheSetting(type) {
   const { "/review-live": hasUrl, ...others } = NEED_THE_SETTING;
-  for (const [prompt, expected] of Object.entries(others)) assert.match(await type(prompt), expected, prompt);
+  for (const [prompt, expected] of Object.entries(others)) {
+    const printed = await type(prompt);
+    assert.match(printed, expected, `${prompt}: ${printed}`);
+  }
 
   let url;
   const replyToComment = async (request) => {
@@ -96,7 +126,11 @@ function defineTest(bwrap, socat) {
       const github = await startGitHub(repo);
       github.open("topic");
       try {
-        await withReviewers(repo, { turns: [] }, (reviewers) => everySlashCommand(repo, reviewers));
+        await withReviewers(repo, { turns: [] }, async (reviewers) => {
+          let setting;
+          await inSession(reviewers, {}, async (type) => (setting = await withoutTheSetting(type)));
+          await inSession(reviewers, setting, withTheSetting);
+        });
       } finally {
         await github.close();
       }

@@ -1,4 +1,5 @@
 import { currentAgentProcess } from "../../../lib/agents/current.js";
+import { workElsewhere } from "../../../lib/change/work-elsewhere.js";
 import type { Project } from "../../../lib/git/project.js";
 import { hasRecord } from "../../../lib/intent/sync.js";
 import { AFTER_START } from "../../../lib/live/agent/messages.js";
@@ -8,7 +9,7 @@ import { hasAgent } from "../../../lib/live/store/registry.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
 import { agentHooksState } from "../../../lib/setup/doctor.js";
 import { openInBrowser } from "../../../lib/state/jobs.js";
-import { pluralize } from "../../../lib/support/text.js";
+import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
 const NO_AGENT_ATTACHED = "No Claude Code window is attached. For Claude to answer, type /review-live there.";
@@ -29,7 +30,10 @@ export async function start(options: { new?: boolean; open?: boolean }, context:
   const started = await startReview(workspace, { agentProcess, fresh: options.new === true });
   if (!started) {
     const nothing = { review: null, url: null, version: null, files: 0, reused: false, pid: null, warnings };
-    return context.print(nothing, () => ["There is nothing to review: no file has changed."]);
+    const elsewhere = workElsewhere(workspace.project).map(escapeControls);
+    return context.print(nothing, () =>
+      elsewhere.length > 0 ? elsewhere : ["There is nothing to review: no file has changed."],
+    );
   }
   const { listing, log, files, reused } = started;
   const address = await ensureServer(listing, warn);

@@ -3,6 +3,7 @@ import * as dismissals from "../../../lib/review/store/dismissals.js";
 import { findSavedFinding } from "../../../lib/review/store/saved-reviews.js";
 import { unique } from "../../../lib/support/collections.js";
 import { CcrError } from "../../../lib/support/errors.js";
+import { redact } from "../../../lib/support/redact.js";
 import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";
 
@@ -23,6 +24,7 @@ export async function dismiss({ reason, share, undo, ...options }: DismissOption
   }
   const findings = ids.map((id) => findSavedFinding(project, id).finding);
   await dismissals.dismiss(project, findings, { reason, shared: share });
+  if (reason && redact(reason) !== reason) context.warn("Part of your reason looked like a secret, and was replaced.");
   await context.print({ dismissed: findings.map(({ id }) => id), shared: share === true }, () => [
     ...findings.map(({ title }) => escapeControls(`Dismissed while its code stands: ${title}`)),
     ...(share ? ["Its title and your reason are in a git note, which ccr push sends."] : []),

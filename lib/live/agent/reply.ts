@@ -20,9 +20,9 @@ export function requireOpen(review: LiveReview): void {
 }
 
 /** Checks a text's length and redacts it for storage. `subject` is what an error calls the text. */
-export function validateText(text: string, subject: string): string {
+export function validateText(text: string, subject: string, hide: (text: string) => string = redact): string {
   if (text.trim() === "") throw new CcrError("USAGE", `The ${subject} is empty.`);
-  if (text.length <= LIVE_LIMITS.textChars) return redact(text.replace(/\r\n/g, "\n").trimEnd());
+  if (text.length <= LIVE_LIMITS.textChars) return hide(text.replace(/\r\n/g, "\n").trimEnd());
   throw new CcrError("TOO_LARGE", `The ${subject} is longer than ${LIVE_LIMITS.textChars} characters. Shorten it.`);
 }
 

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { CcrError } from "../../support/errors.js";
 import { describeIssue } from "../../support/schema.js";
 import { requireOpen, validateText } from "../agent/reply.js";
+import { redactComment } from "../comments.js";
 import type { ReviewEvent } from "../store/events.js";
 import { requireThread } from "../store/find.js";
 import type { ReviewLog } from "../store/log.js";
@@ -40,20 +41,24 @@ function requireLatest(review: LiveReview, version: number | undefined): void {
 }
 
 const validateOptionalText = (text: string, subject: string): string =>
-  text.trim() === "" ? "" : validateText(text, subject);
+  text.trim() === "" ? "" : validateText(text, subject, redactComment);
 
 const thread: Action = (body, review, versions) => {
   const { version, section, file, lines, text } = parse(ThreadRequest, body);
   requireLatest(review, version);
   const anchor = versions.anchor({ version, section, file }, lines);
-  return { type: "thread", thread: review.nextThreadId(), anchor, text: validateText(text, "comment") };
+  return { type: "thread", thread: review.nextThreadId(), anchor, text: validateText(text, "comment", redactComment) };
 };
 
 const comment: Action = (body, review) => {
   const { thread: threadId, text } = parse(CommentRequest, body);
   const { id: thread, version } = requireThread(review, threadId);
   requireLatest(review, version);
-  return { type: "message", thread, said: { by: "user", kind: "comment", text: validateText(text, "comment") } };
+  return {
+    type: "message",
+    thread,
+    said: { by: "user", kind: "comment", text: validateText(text, "comment", redactComment) },
+  };
 };
 
 const pick: Action = (body, review) => {
