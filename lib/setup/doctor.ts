@@ -15,6 +15,7 @@ import { messageOf } from "../support/errors.js";
 import { folderAndParents } from "../support/file-paths.js";
 import { canAccess } from "../support/files.js";
 import { isOlderVersion } from "../support/versions.js";
+import { damagedStateFiles, retryJobs, unfinishedJobs } from "./background-check.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
 import { install, installGlobally } from "./install.js";
 
@@ -106,6 +107,19 @@ function checkManifest(project: Project): CheckResult {
   return fault ? repairable(fault, () => updateRecord(project, () => {}, { repair: true })) : ok("readable");
 }
 
+function checkState(project: Project): CheckResult {
+  const damaged = damagedStateFiles(project);
+  if (damaged.length === 0) return ok("readable");
+  return repairable(`empty or damaged: ${damaged.join(", ")}`, () => updateRecord(project, () => {}));
+}
+
+function checkJobs(project: Project): CheckResult {
+  const unfinished = unfinishedJobs(project);
+  if (!unfinished) return ok("none is left over");
+  const found = repairable(unfinished.detail, () => retryJobs(project));
+  return unfinished.hasDied ? found : { ...found, status: "warning" };
+}
+
 function checkSharing(project: Project): CheckResult {
   const { repo, stateDir } = project;
   const risky = repo ? settingsThatPublishNotes(repo) : [];
@@ -130,6 +144,8 @@ const CHECKS: Record<string, (project: Project) => CheckResult | Promise<CheckRe
   "git hooks": checkGitHooks,
   Folders: checkFolders,
   Manifest: checkManifest,
+  State: checkState,
+  "Background jobs": checkJobs,
   "Fetching notes": checkNotesFetch,
   Sharing: checkSharing,
   "git version": checkGitVersion,

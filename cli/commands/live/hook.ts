@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { AgentProcess, HookInput } from "../../../lib/agents/agent.js";
 import { currentAgentProcess, currentRuntime } from "../../../lib/agents/current.js";
 import { locateProject } from "../../../lib/git/locate.js";
+import { isEditCall } from "../../../lib/intent/record/call-effects.js";
 import { listen, type ReviewUpdate } from "../../../lib/live/agent/listen.js";
 import { editDeniedMessage, updateLines } from "../../../lib/live/agent/messages.js";
 import { attachReviews } from "../../../lib/live/agent/ownership.js";
@@ -63,13 +64,14 @@ async function listenFor(agentProcess: AgentProcess, input: HookInput, stateDir:
 /** `ccr live hook NAME`, for hooks/guard.sh. Returns the exit status. A fault never denies an edit or wakes the agent. */
 export async function hook(name: "guard" | "listen"): Promise<number> {
   const runtime = currentRuntime();
-  const { stateDir } = locateProject(runtime.sessionFolder());
+  const { root, stateDir } = locateProject(runtime.sessionFolder());
   const warn: Warn = (message) => appendLog(stateDir, message);
   try {
-    const input = runtime.readHookInput(parseJson(readFileSync(0, "utf8")));
+    const payload = parseJson(readFileSync(0, "utf8"));
+    const input = runtime.readHookInput(payload);
     const agentProcess = currentAgentProcess(input.session);
     if (agentProcess && name === "listen") return await listenFor(agentProcess, input, stateDir, warn);
-    if (agentProcess) await guard(agentProcess);
+    if (agentProcess && isEditCall(payload, root)) await guard(agentProcess);
   } catch (error) {
     const fault = `Its ${name} hook failed: ${describeFileError(error)}`;
     warn(fault);
