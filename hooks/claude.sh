@@ -126,6 +126,13 @@ allow_own_command() {
 }
 
 case $event in
+  shell-* | powershell-start | tool-start | stop)
+    # shellcheck source=hooks/repair.sh
+    . "$hooks/repair.sh"
+    ;;
+esac
+
+case $event in
   prompt)
     arm_reminder
     save_baseline

@@ -2,7 +2,7 @@
 // what it uses: AgentRuntime (current.ts), Agent (index.ts) and AgentInstaller (installers.ts).
 import type { ProjectLocation } from "../git/locate.js";
 import type { Warn } from "../support/errors.js";
-import type { AgentEvent, PastSession, TranscriptItem } from "./events.js";
+import type { AgentEvent, EventOf, PastSession, TranscriptItem } from "./events.js";
 import type { RowLimits, TranscriptRow } from "./rows.js";
 
 /** One running process of an agent. Its session changes at `/clear`, and moves to another process at a resume. */
@@ -72,8 +72,8 @@ export interface Agent extends AgentRuntime {
   sessionFiles(transcript: string): string[];
   /** Streams a transcript, row by row, from the byte offset `from`. */
   readTranscript(path: string, limits: RowLimits, from?: number): Iterable<TranscriptRow & { items: TranscriptItem[] }>;
-  /** By tool call, the visible text before it in its message. A call that is not in the transcript yet is left out. */
-  readNarration(transcript: string, calls: readonly string[]): Map<string, string>;
+  /** How a command ended, from its result in a transcript. Null for one that was never run. */
+  commandEnding(output: string, failed: boolean): Pick<EventOf<"shell-end">, "failed" | "unfinished"> | null;
 }
 
 /** One project, or all of the user's. */

@@ -1,4 +1,3 @@
-import { commandEnding } from "./claude/past-sessions.js";
 import type { AgentEvent, Origin, PastSession, TranscriptItem } from "./events.js";
 import { agentNamed } from "./index.js";
 import { readPastItems, type PastItem } from "./past-items.js";
@@ -104,7 +103,7 @@ export class PastEventReader {
   private commandEnd({ call, failed, output }: TranscriptItem & { kind: "result" }, origin: Origin): AgentEvent | null {
     const command = this.runningCommands.get(call);
     this.runningCommands.delete(call);
-    const ending = command === undefined ? null : commandEnding(output, failed);
+    const ending = command === undefined ? null : agentNamed(origin.agent).commandEnding(output, failed);
     if (command === undefined || !ending) return null;
     return {
       ...origin,

@@ -1,5 +1,5 @@
 // Events name files by absolute paths, and a project's folder may be renamed while they wait in its spool.
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import type { AgentEvent } from "../agents/events.js";
 import { findWorkTree, workTreeRootNamed, type ProjectLocation } from "../git/locate.js";
 import { fromShellPath, realPath, relativePathInside } from "../support/file-paths.js";
@@ -26,23 +26,18 @@ export function findMove({ stem, path }: SpooledEvent, home: ProjectLocation): F
 }
 
 export function movedPath(path: string, move: FolderMove | null): string {
-  if (!move || !isAbsolute(path)) return path;
+  if (!move) return path;
   if (path === move.from || realPath(path) === move.from) return move.to;
   const below = relativePathInside(move.from, path) ?? relativePathInside(move.from, realPath(path));
   return below === null ? path : join(move.to, below);
 }
 
-/** The event as it would be had it happened in the new place. */
+/** The event as it would be had it happened in the new place, but for the paths in a command or a tool's input. */
 export function movedEvent(original: AgentEvent, move: FolderMove | null): AgentEvent {
   if (!move) return original;
   const moved = <File extends { path: string }>(file: File): File => ({ ...file, path: movedPath(file.path, move) });
   const event = { ...original, cwd: movedPath(original.cwd, move) };
   if (event.kind === "edit") event.edit = moved(event.edit);
   if (event.kind === "shell-end") event.patched &&= event.patched.map(moved);
-  if (event.kind === "shell-start" || event.kind === "shell-end") {
-    const oldRoot = new RegExp(`${move.from.replace(/\W/g, "\\$&")}(?![\\w.-])`, "g");
-    event.command = event.command.replace(oldRoot, () => move.to);
-    event.external &&= { ...event.external, paths: event.external.paths.map((path) => movedPath(path, move)) };
-  }
   return event;
 }

@@ -19,6 +19,8 @@ export interface FileSnapshot {
   unchanged?: ReadonlySet<string>;
   /** Null for a file that was not there. One that was too large to copy is left out. */
   copies: Map<string, Buffer | null>;
+  /** Set if the work tree has been moved since. The paths here are the new ones. */
+  move?: FolderMove | null;
 }
 
 /** Resolves links in the folders of `path` only. To git, a link is a file of its own. */
@@ -45,5 +47,5 @@ export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = n
   // XY SP <path> NUL
   const status = readText(`${stem}.status`);
   const dirty = root && status !== null ? splitNul(status).map((item) => join(root, item.slice(3))) : null;
-  return { root, head: head ?? null, dirty, unchanged, copies };
+  return { root, head: head ?? null, dirty, unchanged, copies, move };
 }

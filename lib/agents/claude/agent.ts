@@ -1,8 +1,8 @@
 import type { Agent } from "../agent.js";
-import { pastSessions, sessionFiles } from "./past-sessions.js";
+import { commandEnding, pastSessions, sessionFiles } from "./past-sessions.js";
 import { isGeneratedPrompt, parsePayload, sentPayload } from "./payload.js";
 import { claudeRuntime } from "./runtime.js";
-import { readBackwards, readNarration, readTranscript, typedText } from "./transcript.js";
+import { readBackwards, readTranscript, typedText } from "./transcript.js";
 
 export const claude: Agent = {
   ...claudeRuntime,
@@ -14,7 +14,7 @@ export const claude: Agent = {
   pastSessions,
   sessionFiles,
   readTranscript,
-  readNarration,
+  commandEnding,
   readBackwards,
   typedText,
 };

@@ -23,7 +23,8 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
   { event: "SessionStart", name: "session-start" },
   { event: "UserPromptSubmit", name: "prompt" },
   { event: "PreToolUse", matcher: "Bash", name: "shell-start" },
-  { event: "PreToolUse", matcher: "Edit|Write|NotebookEdit", name: "guard" },
+  { event: "PreToolUse", matcher: "Edit|Write|NotebookEdit|PowerShell", name: "guard" },
+  { event: "PreToolUse", matcher: MCP_TOOLS, name: "guard" },
   { event: "PreToolUse", matcher: "PowerShell", name: "powershell-start" },
   { event: "PreToolUse", matcher: MCP_TOOLS, name: "tool-start" },
   ...["PostToolUse", "PostToolUseFailure"].flatMap((event) =>

@@ -19,8 +19,6 @@ const SESSION_COMMAND =
   /^\/(add-dir|clear|compact|config|context|cost|effort|exit|fast|help|hooks|ide|login|mcp|memory|model|permissions|plugin|rename|resume|rewind|status|usage)(\s|$)/;
 const CHUNK_BYTES = 1 << 18;
 const MAX_REMEMBERED = 200;
-const FIRST_READ_BYTES = 1 << 20;
-const MAX_READ_BYTES = 1 << 26;
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
@@ -125,22 +123,6 @@ export function* readTranscript(
 ): Generator<TranscriptRow & { items: TranscriptItem[] }> {
   const decoder = new Decoder();
   for (const row of readRows(path, limits, from)) yield { ...row, items: decoder.decode(row.json) };
-}
-
-/** A commit waits for this, so it parses only the assistant's rows, and only as far back from the end as it must. */
-export function readNarration(transcript: string, calls: readonly string[]): Map<string, string> {
-  for (let length = FIRST_READ_BYTES; ; length *= 4) {
-    const tail = ifPresent(() => readByteRange(transcript, -length));
-    const isWhole = !tail || tail.size <= length;
-    const decoder = new Decoder();
-    const lines = (tail?.bytes.toString() ?? "").split("\n").filter((line) => line.includes('"assistant"'));
-    const items = lines.flatMap((line) => decoder.decode(parseJson(line))).filter((item) => "message" in item);
-    // The first message of a tail may have lost its text.
-    const complete = items.filter(({ message }) => isWhole || message !== items[0]?.message);
-    const found = new Map(complete.flatMap((item) => (item.kind === "text" ? [] : [[item.call, item.narration]])));
-    // Calls come in order: once the first is found, any that is missing has not been written yet.
-    if (isWhole || length >= MAX_READ_BYTES || found.has(calls[0] ?? "")) return found;
-  }
 }
 
 /** The lines of a file from its last to its first, in groups that each keep the file's order. */

@@ -3,6 +3,7 @@ import type { EventOf, ExternalTool } from "../../agents/events.js";
 import { parsePayload } from "../../agents/index.js";
 import { relativePathInside } from "../../support/file-paths.js";
 import { MAX_TARGETS, pathsWrittenBy, shellEffectsOf, type ShellEffects } from "./shell-effects.js";
+import { movedPath, type FolderMove } from "../../events/moved.js";
 
 // All that ccr knows of an external tool is its name, in words such as "write file".
 const READS = /\b(get|list|read|search|find|fetch|query|describe|show|view|open|status|diff|log|tree)\b/;
@@ -24,8 +25,18 @@ function toolEffects({ action, paths }: ExternalTool, cwd: string): ShellEffects
   return { declarations: [], targets, reach: "anything", openSteps: [0], bringsIn: REPLACES_FILES.test(words) };
 }
 
-export function effectsOfCall({ external, command, cwd, dialect }: EventOf<"shell-start" | "shell-end">): ShellEffects {
-  return external ? toolEffects(external, cwd) : shellEffectsOf(command, cwd, dialect);
+/** With `move`, the absolute paths that the call names are taken to where the work tree is now. */
+export function effectsOfCall(
+  { external, command, cwd, dialect }: EventOf<"shell-start" | "shell-end">,
+  move?: FolderMove | null,
+): ShellEffects {
+  const effects = external ? toolEffects(external, cwd) : shellEffectsOf(command, cwd, dialect);
+  if (!move) return effects;
+  // A relative path is there already, since `cwd` is.
+  const moved = (path: string): string => (relativePathInside(move.to, path) ? path : movedPath(path, move));
+  for (const target of effects.targets) target.path = moved(target.path);
+  for (const one of effects.declarations) [one.files, one.because] = [one.files.map(moved), one.because.map(moved)];
+  return effects;
 }
 
 /**

@@ -72,10 +72,6 @@ export class KnownFiles {
     for (const path of this.files.keys()) if (relativePathInside(root, path)) this.files.delete(path);
   }
 
-  setBaseline(snapshot: FileSnapshot): void {
-    this.addSnapshot(snapshot);
-  }
-
   toState(): KnownState {
     if (this.files.size > MAX_FILES) return { files: {}, complete: [], heads: this.heads };
     const files = [...this.files].map(

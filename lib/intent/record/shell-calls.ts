@@ -61,7 +61,7 @@ export class ShellCalls {
     snapshot: FileSnapshot,
   ): void {
     if (agent.call?.id === event.call || session.finished.includes(event.call)) return;
-    const { declarations, ...effects } = effectsOfCall(event);
+    const { declarations, ...effects } = effectsOfCall(event, snapshot.move);
     // Taken from the command's text, a declaration counts even if the call is denied or ccr is not on PATH.
     const standing = [
       agent.standing,
@@ -96,7 +96,7 @@ export class ShellCalls {
         this.addSnapshot(snapshot, agent, endMs);
         return debug("record", () => `command ${event.call}: not credited, as its start was not seen`);
       }
-      const effects = effectsOfCall(event);
+      const effects = effectsOfCall(event, snapshot.move);
       const unseen = { root: null, head: null, watched: [], absent: [], standing: [agent.standing] };
       const description = narratedReason(event.description ?? "");
       agent.call = { ...effects, ...unseen, id: event.call, tool: event.tool, startMs: endMs, description };
