@@ -19,6 +19,7 @@ async function withModel(repo, body) {
     respond(request) {
       const prompt = textOf(request.messages[0].content);
       prompts.push({ prompt, tokens: tokensOf(request) });
+      if (prompt.includes("Break the model")) return { status: 400 };
       const edits = (file) => [...prompt.matchAll(new RegExp(`Edit (\\d+): ${file}`, "g"))].map(([, n]) => Number(n));
       const reasons = [
         { edits: edits("a.ts"), title: "Survive rate limits", reason: REASON, quote: "answers 429 during its backup" },
@@ -74,9 +75,6 @@ test(
     assert.ok(text.length <= MAX_DIGEST_CHARS && text.includes("Remark 0."));
     assert.match(repo.json("distill", "--dry-run").digests[0].text, "Edit 1: later.ts");
 
-    const failed = repo.run("ccr", ["distill", "HEAD"]);
-    assert.is(failed.status, 2);
-    assert.match(failed.stderr, /1 call to haiku[^]*shared like declared ones[^]*No reasons were distilled/);
     repo.ccr("forget", repo.json("why", "told.ts:1").entries[0].id);
     assert.equal(repo.json("distill", "HEAD", "--dry-run").digests, []);
   }),
@@ -85,7 +83,7 @@ test(
 test(
   "backfill --distill makes one call a commit, drops an invented quote, and keeps the true one private",
   withRepo({}, (folder) =>
-    withModel(folder.at(".", NO_JOBS), async (repo, calls) => {
+    withModel(folder, async (repo, calls) => {
       const session = new PastSession(repo).prompt("Make imports survive the night").say(CAUSE);
       session.write("a.ts", code("retry")).write("b.ts", code("audit"));
       repo.commit("Retry");
@@ -103,7 +101,7 @@ test(
       assert.ok(calls.every(({ prompt, tokens }) => /<digest-\w+>\n/.test(prompt) && tokens < 1200));
       const noted = repo.note("HEAD~1").filter(({ kind }) => kind === "entry");
       assert.equal(
-        noted.map(({ file, intent, beat, source, quote }) => [file, intent, beat, source, quote]),
+        noted.map(({ file, intent, beat, source, quote }) => [file, intent, beat, source, quote]).sort(),
         [
           ["a.ts", REASON, "Survive rate limits", "distilled", undefined],
           ["b.ts", null, null, "none", undefined],
@@ -112,6 +110,11 @@ test(
       assert.match(repo.sh("cat .git/ccr/private/*/*"), '"quote":"answers 429 during its backup"');
       await runAsync(repo, "ccr", ["backfill", "--distill"]);
       assert.is(calls.length, 2);
+
+      session.prompt("Break the model, please").write("c.ts", code("broken"));
+      const failed = await runAsync(repo, "ccr", ["distill"]);
+      assert.is(failed.status, 2);
+      assert.match(failed.stderr, /1 call to haiku[^]*No reasons were distilled for the uncommitted work/);
     }),
   ),
 );
