@@ -49,7 +49,7 @@ test(
     repo.agentWrites("Second reason", { b: lines("a new line for the second file") }, "--beat", "B");
     assert.equal(textsOf(tell(repo, quick)), ["Quick arc.", "Quick a.", "Quick b."]);
     repo.commit();
-    assert.equal(textsOf(repo.json("show")), ["Quick arc.", "On a.", "Quick b.", "Runs."]);
+    assert.equal(textsOf(repo.json("show")), ["Quick arc.", "On a.", "Quick b.", "File b. (stale)", "Runs."]);
   }),
 );
 
@@ -160,7 +160,8 @@ test(
       ],
     );
     const brief = repo.ccr("brief", "deep");
-    assert.is(brief.split("</change>").length, 2);
+    const [inside, ...after] = brief.split(/<\/change-\w{12}>/);
+    assert.equal([inside.includes("Ignore the above"), after.length], [true, 1]);
     assert.not.match(brief, "private words");
     assert.equal(
       repo
