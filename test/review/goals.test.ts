@@ -9,13 +9,12 @@ const ASKED = "Imports die when the shop answers 429 at night. Make them survive
 
 test(
   "only the intent axis reads the goal and the commit's message, and that review is not posted",
-  withRepo({}, async (folder) => {
-    const repo = folder.at(".", NO_JOBS);
+  withRepo({}, async (repo) => {
     const agent = repo.agent();
     agent.prompt(ASKED);
     agent.write("a.js", lines("export const retry = (send) => setTimeout(send, 1000);"));
     agent.stop();
-    repo.commit("Retry\n\nThe shop bans bursts.");
+    repo.at(".", NO_JOBS).commit("Retry\n\nThe shop bans bursts.");
     await withReviewers(repo, {}, async (model) => {
       const review = await model.review("HEAD", "--axes", "bugs,intent");
       const axesWith = (text) => model.calls.filter(({ prompt }) => prompt.includes(text)).map(({ axis }) => axis);

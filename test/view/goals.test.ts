@@ -52,7 +52,7 @@ test("a title is the beat, the plan's heading, a distilled title, the subject, a
 });
 
 test("narration, questions and requests that point elsewhere are no titles", () => {
-  assert.equal(titles([narrated("load", "Perfect! I have all the context I need.")]), ["Change load"]);
+  assert.equal(titles([narrated("load", "Perfect! I have all the context I need.")]), ["Change load in load.ts"]);
   for (const text of [
     "please fix it",
     "why does the build fail?",
@@ -61,7 +61,7 @@ test("narration, questions and requests that point elsewhere are no titles", () 
     "can you do that for me",
     "see https://x.test/1 now",
   ])
-    assert.equal(titles([silent("load", { goal: "r" })], [request("r", text)]), ["Change load"]);
+    assert.equal(titles([silent("load", { goal: "r" })], [request("r", text)]), ["Change load in load.ts"]);
 });
 
 test("the turns of one goal are one chapter, and a goal explains an edit that has no reason", () => {
@@ -74,7 +74,7 @@ test("the turns of one goal are one chapter, and a goal explains an edit that ha
     changeOf(entries, [PLAN]).chapters.map(({ title, files, explained }) => [title, files.join(), explained]),
     [
       [PLAN.title, "a.ts,b.ts", true],
-      ["Change c", "c.ts", false],
+      ["Change c in c.ts", "c.ts", false],
     ],
   );
 });

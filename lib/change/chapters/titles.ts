@@ -102,7 +102,12 @@ class ChapterTitles {
       .sort((a, b) => b.lines - a.lines)
       .map(({ name }) => name);
     const areAll = (status: string): boolean => pieces.every(({ file }) => this.files.get(file)?.status === status);
-    const verb = areAll("added") ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
+    // A later chapter may change a few lines of a file that an earlier one added.
+    const additions = sum(unique(pieces.map(({ file }) => file)), (path) => this.files.get(path)?.additions ?? 0);
+    const isNew = areAll("added") && 2 * sum(pieces, (piece) => this.changedLines(piece)) >= additions;
+    const verb = isNew ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
+    const home = fileName(pieces[0]?.file ?? "");
+    if (names.length === 1 && names[0] !== home) return `${verb} ${names[0]} in ${home}`;
     const list = (shown: number): string =>
       names.length > shown ? `${names.slice(0, shown).join(", ")} and more` : names.join(" and ");
     return `${verb} ${list(`${verb} ${list(2)}`.length <= SYMBOL_TITLE_CHARS ? 2 : 1)}`;
@@ -112,12 +117,13 @@ class ChapterTitles {
 /** A title for each chapter of the agent's work. Where the best one is taken, a chapter gets its next best. */
 export function titlesOf(change: TitleSources, chapters: readonly Chapter[]): string[] {
   const titles = new ChapterTitles(change);
-  const taken = new Set<string>();
+  const uses = new Map<string, number>();
   return chapters.map((chapter) => {
     const candidates = titles.candidates(chapter, chapters.length === 1);
-    const title = candidates.find((one) => !taken.has(one)) ?? candidates[0] ?? "";
-    taken.add(title);
-    return title;
+    const title = candidates.find((one) => !uses.has(one)) ?? candidates[0] ?? "";
+    const count = (uses.get(title) ?? 0) + 1;
+    uses.set(title, count);
+    return count === 1 ? title : `${title}, part ${count}`;
   });
 }
 
