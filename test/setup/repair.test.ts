@@ -3,9 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { withSample } from "../formats/sample.js";
 import { checkout, lines, NO_JOBS, withFolder, withRepo } from "../support/sandbox.js";
-import { agentAdds, block, notedIn } from "../support/work.js";
+import { agentAdds, agentCommits, assertExplained, block, notedIn } from "../support/work.js";
 
 const SETTINGS = ".claude/settings.local.json";
 
@@ -116,11 +115,16 @@ test(
 
 test(
   "the first session after an upgrade takes private text out of the notes",
-  withSample((repo) => {
-    const published = () => repo.git("log", "-p", "refs/notes/claude-intent");
-    assert.match(published(), /"source":"(narrated|summary)"/);
-    repo.at(".", NO_JOBS).agent();
-    assert.not.match(published(), /"source":"(narrated|summary)"/);
+  withRepo({}, (plain) => {
+    const repo = plain.at(".", NO_JOBS);
+    agentCommits(repo, "a");
+    // Release 0.2.0 kept narrated reasons in the note.
+    const [{ goal, ...entry }] = repo.note().filter(({ kind }) => kind === "entry");
+    repo.git("notes", "--ref", "claude-intent", "add", "-fm", JSON.stringify({ ...entry, source: "narrated" }));
+    repo.sh("rm -r .git/ccr/private");
+    repo.agent();
+    assert.not.match(repo.git("log", "-p", "refs/notes/claude-intent"), "Why a");
+    assertExplained(repo, "a");
   }),
 );
 
