@@ -8,6 +8,7 @@ import { openProject, type Project } from "../../lib/git/project.js";
 import { needsMigration } from "../../lib/intent/notes/migrate.js";
 import { unnotedCommits } from "../../lib/intent/notes/unnoted.js";
 import { askForMissingReasons, INSTRUCTION } from "../../lib/intent/record/instruction.js";
+import { updateReminder } from "../../lib/intent/record/reminder.js";
 import { isSharing } from "../../lib/intent/share/status.js";
 import { sync, updateRecord, type SyncResult } from "../../lib/intent/sync.js";
 import { startAllJobs } from "../../lib/jobs/start.js";
@@ -86,9 +87,13 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
   if (name === "subagent-stop") return joinReplies(replies);
   if (name === "stop" && project.repo && isSharing(project.stateDir) && findJjWorkspace(project.root))
     startJob("share-after-jj", [], project.root, warn);
-  for (const hook of [() => liveHook(name, input), () => reflectHook(project, name, input)]) {
+  for (const hook of [
+    () => updateReminder(project),
+    () => liveHook(name, input),
+    () => reflectHook(project, name, input),
+  ]) {
     try {
-      replies.push(await hook());
+      replies.push((await hook()) ?? {});
     } catch (error) {
       warn(`Part of its ${name} hook failed: ${describeFileError(error)}`);
     }
