@@ -3,6 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { unique } from "../support/collections.js";
 import { CcrError } from "../support/errors.js";
+import { relativePathInside } from "../support/file-paths.js";
 import { newestIn } from "../support/files.js";
 import { findOnPath, isProgram } from "../support/find-program.js";
 import { runProgram } from "../support/run-program.js";
@@ -23,7 +24,7 @@ export interface ModelClient {
   version: string | null;
 }
 
-/** In order of preference: the one on PATH, the one that started ccr, and those that installers and editors leave. */
+/** In order of preference: the one on PATH, the one that started ccr, and those in the home folder. */
 function installedClients(): string[] {
   const home = homedir();
   const extensions = EDITOR_FOLDERS.flatMap((editor) =>
@@ -32,8 +33,8 @@ function installedClients(): string[] {
   const folders = [
     join(home, ".local/bin"),
     join(home, ".claude/local"),
-    dirname(process.execPath),
-    "/opt/homebrew/bin",
+    // A version manager such as nvm keeps npm's global commands beside Node.
+    ...(relativePathInside(home, process.execPath) ? [dirname(process.execPath)] : []),
     ...extensions.map((extension) => join(extension, "resources/native-binary")),
   ];
   const paths = [

@@ -15,7 +15,7 @@ const withOtherCcr = (body) =>
     (folder) => {
       folder.write({ "../other/ccr": '#!/bin/sh\necho "$*" >>"$HOME/other-ran"\nexit 1\n' });
       chmodSync(folder.path("../other/ccr"), 0o755);
-      const repo = folder.at(".", { PATH: `${folder.path("../other")}:${folder.env.PATH}`, ...NO_JOBS });
+      const repo = folder.at(".", { PATH: `${folder.path("../other")}:${folder.env.PATH}` });
       repo.sh("git init -q; git commit -q --allow-empty -m Start");
       return body(repo, (...args) => repo.must(join(checkout, "bin/claude-code-reviewer"), args).stdout);
     },
@@ -44,7 +44,7 @@ function declaredEdit(repo) {
 }
 
 function assertCommitHasReason(repo) {
-  repo.commit();
+  repo.at(".", NO_JOBS).commit();
   assert.equal(
     repo
       .note()

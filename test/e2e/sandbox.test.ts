@@ -36,6 +36,7 @@ const NEED_THE_SETTING = {
 };
 
 const bash = (command) => ({ tool: "Bash", input: { command } });
+const settingIn = (printed) => /"sandbox":\s+(\{[^]*?\})/.exec(printed)?.[1].replace(/\s+/g, " ") ?? printed;
 const lastResult = (request) => toolResults(request).at(-1).text;
 
 function runNamedCommand(request) {
@@ -81,10 +82,9 @@ async function withoutTheSetting(type) {
       prompt,
     );
   const advice = new Set();
-  for (const prompt of Object.keys(NEED_THE_SETTING)) {
-    const printed = await type(prompt);
-    advice.add(/"sandbox": (\{.*?\})/.exec(printed)?.[1] ?? `${prompt}: ${printed}`);
-  }
+  for (const prompt of Object.keys(NEED_THE_SETTING)) advice.add(settingIn(await type(prompt)));
+  const inForeground = await type("/review-all", [[bash(`ccr review ${ONLY_BUGS} --no-checks`)]]);
+  advice.add(settingIn(inForeground));
   assert.equal([...advice], ['{"excludedCommands": ["ccr live *","ccr review *","ccr reflect *"]}']);
   return JSON.parse([...advice][0]);
 }
