@@ -40,7 +40,7 @@ const CHATTER = anyOf(
 const DIAGNOSIS = /\broot cause\b|\bthe (?:\w+ )?(?:problem|issue|bug|cause|culprit)(?: here)?(?: is\b| was\b|:)/i;
 
 const EXPLANATION = anyOf(
-  /\b(?:because|since|due to|caus(?:es?|ed|ing)|which (?:means|meant|makes|made|breaks)|leads? to|in order to)\b|\botherwise,? \w/,
+  /\b(?:because|since|due to|caus(?:es?|ed|ing)|which (?:means|meant|makes|made|breaks)|leads? to|in order to|otherwise)[,:]? \S/,
   /\S,? so (?!far|on\b|let me|let['’]s|now\b)/,
   /\b(?:to|this|which|that|should|will) (?:avoid|prevent|ensure|stop)s?\b|\b(?:avoids|avoiding|prevents|preventing)\b/,
   /\b(?:parce qu|afin d|weil |damit |porque|para que|perché)|потому что|чтобы|因为|由于|导致|避免|ため|ので|때문/,
@@ -57,7 +57,7 @@ const FAULT = anyOf(
 const PLACEMENT = /\bI['’]ll (?:put|place) /;
 
 const ANNOUNCES_EDIT =
-  /\b(?:let me|let['’]s|I['’]ll|I will)\b|^(?:add|remove|update|fix|create|replace|change|handle|skip)\b/i;
+  /\b(?:let me|let['’]s|I['’]ll|I will)\b|^(?:the fix|add|remove|update|fix|create|replace|change|handle|skip)\b/i;
 
 export function reportsEdit(text: string): boolean {
   return /\bnow\b|^I(?:['’]ve| have)? \w+ed\b|^\w{3,}ed\b/i.test(text);
