@@ -6,6 +6,7 @@ import { LIMITS } from "../support/limits.js";
 import { lineRedactor } from "../support/redact.js";
 import { truncate } from "../support/text.js";
 import type { DiffLine, Hunk } from "./change.js";
+import { markChangedSecrets } from "./changed-secrets.js";
 
 const CONTEXT = 3;
 
@@ -89,7 +90,19 @@ export function hunksOf(match: FileMatch, keyOf: (attribution: Attribution) => s
     }
   }
   const text = { old: textReader(file.oldLines), new: textReader(file.newLines) };
-  return groups.map((group, index) => hunkOf(match, group, contextOf(file, groups, index), text));
+  const hunks = groups.map((group, index) => hunkOf(match, group, contextOf(file, groups, index), text));
+  // A value and its replacement may have different reasons, and so be in different hunks.
+  const marked = markChangedSecrets(
+    hunks.flatMap(({ lines }) => lines),
+    (line) => originalLine(file, line),
+  );
+  let end = 0;
+  return hunks.map((hunk) => ({ ...hunk, lines: marked.slice(end, (end += hunk.lines.length)) }));
+}
+
+/** A line of a hunk before it was redacted and cut. */
+export function originalLine({ oldLines, newLines }: Pick<FileDiff, "oldLines" | "newLines">, line: DiffLine): string {
+  return (line.new === null ? oldLines[(line.old ?? 0) - 1] : newLines[line.new - 1]) ?? "";
 }
 
 /** How many unchanged lines a hunk gets above and below. Two that are close share what lies between them. */

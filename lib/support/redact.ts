@@ -1,64 +1,64 @@
+// Hides keys, tokens and passwords, and leaves code and prose alone. docs/guide/secrets.md has the rules.
+import { findKnownForms } from "./redaction/known-forms.js";
+import { findNamedValues } from "./redaction/named-values.js";
+import { findPrivateKeys } from "./redaction/private-keys.js";
+import type { SecretSpan } from "./redaction/span.js";
+
 export const REDACTED = "[redacted]";
 
-/** Tokens that have a known prefix or shape. */
-const TOKENS = new RegExp(
-  String.raw`(?<![A-Za-z0-9])(?:${[
-    String.raw`sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{20,}`,
-    String.raw`[sr]k_(?:live|test)_\w{10,}`,
-    String.raw`(?:gh[pousr]|github_pat|whsec|shpat|dop_v1)_\w{20,}`,
-    String.raw`(?:npm|hf)_[A-Za-z0-9]{30,}`,
-    String.raw`(?:glpat-|pypi-AgE|xox[abeprs]-|xapp-|ya29\.)[\w-]{10,}`,
-    String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
-    String.raw`AIza[\w-]{30,}`,
-    String.raw`SG\.[\w-]{16,64}\.[\w-]{16,}`,
-    String.raw`eyJ[\w-]{8,1000}\.eyJ[\w-]{8,}\.[\w-]*`,
-    String.raw`(?<=hooks\.slack\.com/services/)[\w/]{20,}`,
-  ].join("|")})`,
-  "g",
-);
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,200}:)(?!\$\{|\{)[^\s/]{1,200}(?=@)/g;
-const AUTH_HEADER = /\b((?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}/g;
-const SECRET_NAME = String.raw`(?:secret|token|passw(?:or)?d|pwd|passphrase|credentials?|(?:api|access|account|auth|encryption|private|secret|signing)[ _-]?key)`;
-const QUOTED_VALUE = new RegExp(
-  String.raw`(${SECRET_NAME}["']?\s{0,9}(?::|=>?|:=| is | )\s{0,9}(["'\`]))([^\s"'\`]{8,})(?=\2)`,
-  "gi",
-);
-const BARE_VALUE = new RegExp(
-  String.raw`(${SECRET_NAME}(?: ?[=:] ?| is | ))([\w+/!@#%^*~-]{8,}={0,2})(?![\w(<[]|\.\w)`,
-  "gi",
-);
-const KEY_START = /-----BEGIN [A-Z ]{0,40}PRIVATE KEY(?: BLOCK)?-----/;
-const KEY_END = /-----END [A-Z ]{0,40}PRIVATE KEY(?: BLOCK)?-----/;
-const WHOLE_KEY = new RegExp(`(${KEY_START.source})[^]+?(?=${KEY_END.source}|$)`, "g");
-
-/** A value that mixes letters with digits and is not a placeholder or a name such as `sha256Token`. */
-function looksSecret(value: string): boolean {
-  const isPlaceholderOrName = /^[$<{%]|^[a-z]+\d{1,3}[A-Z][a-z]+$/.test(value);
-  return /\d/.test(value) && /[a-z]/i.test(value) && !isPlaceholderOrName;
+/** In order, and with overlapping ones joined. */
+function findSecrets(text: string): SecretSpan[] {
+  const found = [...findPrivateKeys(text), ...findKnownForms(text), ...findNamedValues(text)];
+  const spans: SecretSpan[] = [];
+  for (const span of found.sort((a, b) => a.start - b.start)) {
+    const last = spans.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else spans.push(span);
+  }
+  return spans;
 }
 
-/** Hides keys, tokens and passwords. It goes by their shape, so it cannot know every secret (docs/guide/privacy.md). */
+function replaceSpans(text: string, spans: readonly SecretSpan[], replace: (secret: string) => string): string {
+  const pieces = spans.map(
+    ({ start, end }, index) => text.slice(spans[index - 1]?.end ?? 0, start) + replace(text.slice(start, end)),
+  );
+  return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
+}
+
 export function redact(text: string): string {
-  return text
-    .replace(WHOLE_KEY, `$1${REDACTED}`)
-    .replace(TOKENS, REDACTED)
-    .replace(URL_PASSWORD, `$1${REDACTED}`)
-    .replace(AUTH_HEADER, `$1${REDACTED}`)
-    .replace(QUOTED_VALUE, (all, name: string, _quote, value: string) =>
-      looksSecret(value) || /^(passw|pwd|passphrase)[^=:]*=/i.test(name) ? name + REDACTED : all,
-    )
-    .replace(BARE_VALUE, (all, name: string, value: string) => (looksSecret(value) ? name + REDACTED : all));
+  return replaceSpans(text, findSecrets(text), () => REDACTED);
 }
 
-/** Redacts single lines of a file. It takes the whole file, since a hunk may start inside a private key. */
+/** Lines are redacted in blocks, so that a small hunk of a large file is cheap. */
+const BLOCK_LINES = 128;
+/** A value's name may be this many lines above it, and what closes it this many below. */
+const CONTEXT_LINES = 8;
+/** A block that starts inside a private key is read from the key's first line, up to this far above. */
+const MAX_KEY_LINES = 512;
+
+function redactBlock(lines: readonly string[], first: number): string[] {
+  let from = first;
+  const isInKey = (index: number): boolean => /[A-Za-z0-9+/]{32}/.test(lines[index] ?? "");
+  while (from > first - MAX_KEY_LINES && [1, 2, 3].some((above) => isInKey(from - above))) from--;
+  from = Math.max(from - CONTEXT_LINES, 0);
+  const window = lines.slice(from, first + BLOCK_LINES + CONTEXT_LINES);
+  // A caller's line may hold a line break. A space keeps every position, and the count of lines.
+  const text = window.map((line) => line.replaceAll("\n", " ")).join("\n");
+  const spans = findSecrets(text);
+  if (spans.length === 0) return window.slice(first - from);
+  const redacted = replaceSpans(text, spans, (secret) => secret.replace(/[^\n]+/g, REDACTED)).split("\n");
+  return window
+    .map((line, index) => (redacted[index]?.includes(REDACTED) ? redacted[index] : line))
+    .slice(first - from);
+}
+
+/** Redacts single lines of a file. It takes the whole file, since a secret's name or start may be on another line. */
 export function lineRedactor(lines: readonly string[]): (index: number) => string {
-  const insideKey = new Set<number>();
-  let open = false;
-  lines.forEach((line, index) => {
-    if (line.includes("PRIVATE KEY")) open = KEY_START.test(line) && !KEY_END.test(line);
-    else if (open && /[A-Za-z0-9+/]{16}|^\W*[A-Za-z0-9+/]+={0,2}(\\n)?\W*$/.test(line)) insideKey.add(index);
-    // Any other line ends the key: the BEGIN marker was only a string in code.
-    else if (!/^\W*(?:[\w-]+: .*)?$/.test(line)) open = false;
-  });
-  return (index) => (insideKey.has(index) ? REDACTED : redact(lines[index] ?? ""));
+  const blocks = new Map<number, string[]>();
+  return (index) => {
+    const first = index - (index % BLOCK_LINES);
+    const block = blocks.get(first) ?? redactBlock(lines, first);
+    blocks.set(first, block);
+    return block[index - first] ?? "";
+  };
 }

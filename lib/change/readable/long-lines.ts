@@ -3,6 +3,8 @@ import { LIMITS } from "../../support/limits.js";
 import { lineRedactor } from "../../support/redact.js";
 import { truncate } from "../../support/text.js";
 import type { DiffLine } from "../change.js";
+import { markChangedSecrets } from "../changed-secrets.js";
+import { originalLine } from "../hunks.js";
 import { reviseRuns, type Reader } from "./runs.js";
 
 /** How much is shown on each side of what changed in a long line. */
@@ -33,7 +35,12 @@ export function longLineReader({ oldLines, newLines }: FileDiff): Reader {
       const newLine = added[index];
       if (!newLine || !(isCut(oldLine) || isCut(newLine))) continue;
       whole ??= { old: lineRedactor(oldLines), new: lineRedactor(newLines) };
-      const [before, after] = aroundDifference(whole.old((oldLine.old ?? 0) - 1), whole.new((newLine.new ?? 0) - 1));
+      const pair = [
+        { ...oldLine, text: whole.old((oldLine.old ?? 0) - 1) },
+        { ...newLine, text: whole.new((newLine.new ?? 0) - 1) },
+      ];
+      const [old, fresh] = markChangedSecrets(pair, (line) => originalLine({ oldLines, newLines }, line));
+      const [before, after] = aroundDifference(old?.text ?? "", fresh?.text ?? "");
       removed[index] = { ...oldLine, text: before };
       added[index] = { ...newLine, text: after };
     }

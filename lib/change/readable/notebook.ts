@@ -6,6 +6,7 @@ import { Hasher } from "../../support/hash.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { splitLines } from "../../support/text.js";
 import type { DiffLine } from "../change.js";
+import { markChangedSecrets } from "../changed-secrets.js";
 import { textReader } from "../hunks.js";
 import { reviseRuns, type Reader } from "./runs.js";
 
@@ -46,7 +47,7 @@ function valueText(path: JSONPath, value: unknown): string[] {
 }
 
 /** By line of the file, what a reader sees of it. Null for a file that is no notebook of format 4. */
-function cellLines(lines: readonly string[]): Map<number, Shown[]> | null {
+function cellLines(lines: readonly string[]): Map<number, (Shown & { original: string })[]> | null {
   const json = lines.join("\n");
   const notebook = lines.length > 0 ? parseJson(json) : { cells: [] };
   if (!isRecord(notebook) || !Array.isArray(notebook.cells)) return null;
@@ -57,7 +58,7 @@ function cellLines(lines: readonly string[]): Map<number, Shown[]> | null {
     },
   });
   const safeText = textReader(shown.map(({ text }) => text));
-  const redacted = shown.map((one, index) => ({ ...one, text: safeText(index) }));
+  const redacted = shown.map((one, index) => ({ ...one, text: safeText(index), original: one.text }));
   return groupBy(redacted, ({ line }) => line);
 }
 
@@ -82,19 +83,22 @@ export function notebookReader({ oldLines, newLines }: FileDiff): Reader | null 
   const [before, after] = [cellLines(oldLines), cellLines(newLines)];
   if (!before || !after) return null;
   const orders = new WeakMap<DiffLine, number>();
+  const originals = new WeakMap<DiffLine, string>();
   const asCells = (line: DiffLine): DiffLine[] => {
     const shown = line.new === null ? before.get(line.old ?? 0) : after.get(line.new);
-    return (shown ?? []).map(({ text, order }) => {
+    return (shown ?? []).map(({ text, order, original }) => {
       const cellLine = { ...line, text };
       orders.set(cellLine, order);
+      originals.set(cellLine, original);
       return cellLine;
     });
   };
   const inOrder = (side: DiffLine[]): DiffLine[] => side.sort((a, b) => (orders.get(a) ?? 0) - (orders.get(b) ?? 0));
   return (lines) => {
-    const readable = reviseRuns(lines.flatMap(asCells), (removed, added) =>
-      compareAgain(inOrder(removed), inOrder(added)),
-    );
+    const readable = reviseRuns(lines.flatMap(asCells), (removed, added) => {
+      const run = markChangedSecrets([...inOrder(removed), ...inOrder(added)], (line) => originals.get(line) ?? "");
+      return compareAgain(run.slice(0, removed.length), run.slice(removed.length));
+    });
     // Where only bookkeeping changed, the JSON says so better than a hunk with no change in it would.
     return readable.some(({ kind }) => kind !== "context") ? readable : null;
   };

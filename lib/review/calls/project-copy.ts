@@ -44,7 +44,9 @@ export class ProjectCopy {
     const mayCopy = (path: string): boolean =>
       !secret.has(path) && !rules.isSensitive(path) && !rules.isLeftOut(path) && !CONFIG_FILES.test(path);
     // The changed files come first, so that a size limit cuts other files.
-    const paths = unique([...files.map(({ path }) => path), ...tree.list()]).filter(mayCopy);
+    const all = unique([...files.map(({ path }) => path), ...tree.list()]);
+    rules.preload(all);
+    const paths = all.filter(mayCopy);
     if (paths.length > REVIEW_LIMITS.copiedFiles)
       warn(`Reviewers can open only ${REVIEW_LIMITS.copiedFiles} of the project's ${paths.length} files.`);
     for (const batch of chunks(paths.slice(0, REVIEW_LIMITS.copiedFiles), 2000)) {
