@@ -1,6 +1,7 @@
 // Hides keys, tokens and passwords, and leaves code and prose alone. docs/guide/secrets.md has the rules.
 import { findKnownForms } from "./redaction/known-forms.js";
 import { findNamedValues } from "./redaction/named-values.js";
+import { findNearbyValues } from "./redaction/nearby-values.js";
 import { findPrivateKeys } from "./redaction/private-keys.js";
 import type { SecretSpan } from "./redaction/span.js";
 
@@ -8,7 +9,7 @@ export const REDACTED = "[redacted]";
 
 /** In order, and with overlapping ones joined. */
 function findSecrets(text: string): SecretSpan[] {
-  const found = [...findPrivateKeys(text), ...findKnownForms(text), ...findNamedValues(text)];
+  const found = [findPrivateKeys, findKnownForms, findNamedValues, findNearbyValues].flatMap((find) => find(text));
   const spans: SecretSpan[] = [];
   for (const span of found.sort((a, b) => a.start - b.start)) {
     const last = spans.at(-1);

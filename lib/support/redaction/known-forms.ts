@@ -88,8 +88,10 @@ const FORMS = [
   form(r`\$(?:2[aby]\$\d\d|apr1|[156y])\$([\w./$]{20,})`, isToken),
   // login("ann", "…"), auth=("ann", "…"), jwt.sign(claims, "…"), createHmac("sha256", "…")
   form(
-    r`(?:[Ll]og[Ii]n|[Aa]uth|[Aa]uthenticat(?:e|ion)|Credentials?|[Cc]onnect(?:ion)?|jwt\.\w{4,6}|Hmac)(?: ?= ?)?\((?:[^\n(),]{1,80}, ?){1,2}?${STRING}`,
-    (value) => isGeneratedSecret(value, "possible") || (isChosenPassword(value) && !/^[a-z\d._-]+$/.test(value)),
+    r`(?:[Ll]og[Ii]n|[Aa]uth|[Aa]uthenticat(?:e|ion)|Credentials?|[Cc]onnect(?:ion)?|jwt\.\w{4,6}|Hmac|PDO|mysqli)(?: ?= ?)?\((?:[^\n(),]{1,80}, ?){1,2}?${STRING}`,
+    (value) =>
+      isToken(value) ||
+      (!/^(?:[a-z\d._-]+|[A-Z\d_-]+)$/.test(value) && (isGeneratedSecret(value, "token") || isChosenPassword(value))),
   ),
   form(r`(?:Client|Fernet|hmac\.new|HMAC\d{3}|SecretKeySpec|AES\.new)\(${STRING}`, isToken),
 ];

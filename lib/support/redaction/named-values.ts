@@ -14,9 +14,9 @@ const QUOTE = r`(?:\\?["'\x60]|&quot;)`;
 const GAP = r`[ \t]{0,60}`;
 /** A gap that may wrap to the next line. */
 const WRAP = r`${GAP}(?:\\?\r?\n${GAP})?`;
-/** `: string`, `: &'static str`, `[] `, ` string`, ` As String`, ` VARCHAR(20)` */
-const TYPE = r`(?:[?!]?:${GAP}[\w&'.|<>[\]?; ]{1,40}?|\[\d{0,4}\]| (?:As )?(?:\[\]byte|[Ss]tring)| ?\*\*)`;
-const VALUE_LABEL = r`${QUOTE}?(?:[a-z]{0,12}Value|[Vv]alue|default|content)${QUOTE}?${GAP}[:=]`;
+/** `: string`, `: &'static str`, `[] `, ` string`, ` As String`, ` { get; }` */
+const TYPE = r`(?:[?!]?:${GAP}[\w&'.|<>[\]?; ]{1,40}?| \{ get;[a-z; ]{0,20}\}|\[\d{0,4}\]| (?:As )?(?:\[\]byte|[Ss]tring))`;
+const VALUE_LABEL = r`${QUOTE}?(?:[A-Za-z]{0,12}[:_]?[Vv]alue|default|content)${QUOTE}?${GAP}[:=]`;
 
 /** What joins a name to its value. The first that fits counts. */
 const LINKS = {
@@ -89,10 +89,13 @@ function isSecretLiteral(value: string, { kind, link }: Pick<NamedPlace, "kind" 
 function isSecretBareValue(value: string, { name, kind, link, linkText }: NamedPlace, next: string): boolean {
   const isSetting = /^[A-Z][A-Z\d_]+$|^--/.test(name) && !linkText.startsWith(" =") && !/^[,;)]/.test(next);
   const isExpression =
-    /^[!&*@$(-]*[A-Za-z_][\w.:?!>-]*[([{<]|^[[{(/]|^[\w$]{1,15}(?:(?:\??\.|->|::)[\w$]{1,15})+!?$/.test(value);
+    /^[!&*@$(-]*[A-Za-z_][\w.:?!>-]*[([{<]|^[[{(]|^\/(?![\w+/]{20})|^[\w$]{1,15}(?:(?:\??\.|->|::)[\w$]{1,15})+!?$/.test(
+      value,
+    );
   if (isExpression && !(isSetting && isRandom(value, 16))) return false;
   if (isGeneratedSecret(value, kind)) {
-    const isMixed = /\d/.test(value.replace(/\d+$/, "")) || value.length >= 16;
+    const isMixed = /\d/.test(value.replace(/\d+$/, "")) || value.length >= 16 || /(?:[a-z][A-Z]+.*?){3}/.test(value);
+    if (link === "assignment" && kind === "password" && /.[!@#%^*]./.test(value)) return true;
     return link === "space" && !isSetting
       ? isMixed && (kind === "password" || value.length >= 16)
       : isMixed || isSetting;
@@ -113,7 +116,7 @@ function bareValueAt(text: string, place: NamedPlace): string {
   if (isElementText(place)) return word.replace(/(?:\]\]>)?<\/.*/, "");
   const before = text.charAt(start - linkText.length - name.length - 1);
   const value = /[?&]/.test(before) ? word.replace(/[&#].*/, "") : word;
-  return value.replace(/[;,&] ?[A-Za-z_ ]{2,30}=.*|\\[nr].*|<\/.*/, "").replace(/(?<![,;.:)\]}\\])[,;.:)\]}\\]+$/, "");
+  return value.replace(/[;,&] ?[A-Za-z_. ]{2,30}=.*|\\[nr].*|<\/.*/, "").replace(/(?<![,;.:)\]}\\])[,;.:)\]}\\]+$/, "");
 }
 
 /** The secret's own span, and those of its further pieces. */

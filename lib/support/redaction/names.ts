@@ -8,7 +8,7 @@ export type NameKind = "password" | "token" | "possible";
 
 /** Every name that has a kind contains one of these. */
 export const NAME_HINT =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|psk|hmac|bearer|mnemonic|seed|jwt|_pat\b|licen[cs]e/gi;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|psk|hmac|bearer|mnemonic|seed|jwt|totp|_pat\b|licen[cs]e/gi;
 
 /** Last words that leave the meaning of a name as it is: `SECRET_KEY_BASE`, `apiKeyProd`, `password2`. */
 const NEUTRAL_ENDING =
@@ -17,7 +17,7 @@ const NEUTRAL_ENDING =
 const PASSWORD =
   /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret|secret_?key|mnemonic|seed_phrase|(?:^|_|db|key|store|require|ssh|root|bind|admin|user|smtp|master)(?:pass|pwd?|psk))$/;
 const TOKEN =
-  /(?:token|credentials?|creds|bearer|authorization|(?:api|access|account|admin|app|application|auth|client|consumer|crypto|deploy|[de][en]cryption|hmac|jwt|licen[cs]e|master|priv|private|server|service|shared|sign|signing|subscription|write|aes)_?keys?)$/;
+  /(?:token|totp|credentials?|creds|bearer|authorization|(?:api|access|account|admin|app|application|auth|client|consumer|crypto|deploy|[de][en]cryption|hmac|jwt|licen[cs]e|master|priv|private|server|service|shared|sign|signing|subscription|write|aes)_?keys?)$/;
 const POSSIBLE =
   /(?:key|auth|jwt|hmac|pepper|_pat|(?:auth|in|nonce|hash|password|secret|security)_salt|(?:otp|wallet)_seed)$|(?:^|_)(?:passw(?:or)?d|secrets?|tokens?|api_?key)(?:_|$)/;
 
@@ -28,14 +28,27 @@ const NOT_SECRET_KEY =
 const ABOUT_A_SECRET =
   /_(?:ids?|uuid|names?|arn|ref|ur[il]|endpoint|path|file|dir|hash|sha|digest|checksum|fingerprint|address|mint|contract|type|kind|format|version|prefix|pattern|regexp?|chars|charset|alphabet|label|field|class|icon|at|count|cid)$/;
 
-export function kindOfName(name: string): NameKind | null {
-  // Test runners print this.
-  if (name === "PASS") return null;
-  let words = name
+function snakeCase(name: string): string {
+  return name
     .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$1$2_")
     .replace(/[\W_]+/g, "_")
     .replace(/_$/, "")
     .toLowerCase();
+}
+
+export function isAboutSomethingPublic(name: string): boolean {
+  const words = `_${snakeCase(name)}`;
+  return (
+    NOT_SECRET_KEY.test(words) || ABOUT_A_SECRET.test(words) || /_(?:commit|rev|revision|in|for|of|from)$/.test(words)
+  );
+}
+
+export function kindOfName(name: string): NameKind | null {
+  // Test runners print this.
+  if (name === "PASS") return null;
+  let words = snakeCase(name);
+  // Vault's is a credential, though AWS's only names one.
+  if (/(?:vault|role)_secret_id$/.test(words)) return "token";
   while (NEUTRAL_ENDING.test(words)) words = words.replace(NEUTRAL_ENDING, "");
   if (NOT_SECRET_KEY.test(words) || ABOUT_A_SECRET.test(words)) return null;
   return PASSWORD.test(words) ? "password" : TOKEN.test(words) ? "token" : POSSIBLE.test(words) ? "possible" : null;

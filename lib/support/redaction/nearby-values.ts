@@ -1,0 +1,70 @@
+// Finds random values in a statement or a sentence that mentions a secret, however the two are joined:
+//
+//   val apiSecret by lazy { "k7Qm…" }          request.setValue("k7Qm…", forHTTPHeaderField: "X-Api-Key")
+import { isAboutSomethingPublic, kindOfName, NAME_HINT, type NameKind } from "./names.js";
+import { wordShare } from "./randomness.js";
+import type { SecretSpan } from "./span.js";
+import { isChosenPassword, isGeneratedSecret } from "./values.js";
+
+/** A whole word or string with a digit or an odd run of capitals in it, also after `user:`. Part of a path or a URL is none. */
+const CANDIDATE =
+  /(?<=["'`\s(=>]|^|[\s"'=][a-z]{2,20}:)(?=[^\s"'`\d]{0,60}?(?:\d|[A-Z]{2}[a-z]{1,2}[A-Z]))[\w+/][\w+/.~!@#$%^&*-]{6,2000}[\w+/!#$%]={0,2}(?=\\?["'`]|[,;.)]?(?:\s|$)|<\/)/g;
+/** Calls and commands that take a secret without naming it. */
+const TAKES_SECRET =
+  /(?:[Cc]ipher(?:iv)?|[de][en]crypt|Wallet|Client|[Bb]ot(?:\.\w+)?|[Ll]ogin|[Ss]ign|[Aa]uth\w{0,12})\(|\b(?:auth|community) |_AUTH=| -u \S+ -p $/;
+const NAME = new RegExp(String.raw`(?:[A-Za-z]{2,12} (?=[Kk]ey\b))?[\w-]+`, "g");
+const CONTEXT_CHARS = 120;
+/** Ids of public formats: IPFS, and those with a type before them, such as `user_…`. */
+const PUBLIC_ID = /^(?:baf[a-z]|Qm[1-9A-Za-z]{44}$|k51|12D3Koo|[a-z]{2,10}_[A-Za-z0-9]+$)/;
+
+/** The text before `position`, back to the start of its statement. A line that ends in an opening sign goes on. */
+function statementBefore(text: string, position: number): string {
+  const lines = text.slice(Math.max(position - CONTEXT_CHARS, 0), position).split("\n");
+  let statement = lines.pop() ?? "";
+  while (/(?:[([=+?\\]|[\w"']:)\s*$/.test(lines.at(-1) ?? "") && /^[\s"'`+?:b-]*$|^[^=:]*\($/.test(statement))
+    statement = `${lines.pop() ?? ""} ${statement}`;
+  return statement.slice(statement.lastIndexOf("; ") + 1);
+}
+
+/** `id: "…"` and `commit 3f7d…` say what the value is. So does any other field of an object. */
+function hasOwnLabel(before: string): boolean {
+  const [, opener, label = "", sign] = /(^|[,{(])?\s*["']?([\w.-]+)\\?["']?\s*([:=])?[\s"'`\\]*$/.exec(before) ?? [];
+  if (/value$|^default$/i.test(label) || kindOfName(label)) return false;
+  return isAboutSomethingPublic(label) || (opener !== undefined && sign !== undefined);
+}
+
+/** The strongest kind of name in a statement. */
+function kindOfContext(context: string): NameKind | null {
+  const names = context.search(NAME_HINT) < 0 ? [] : (context.match(NAME) ?? []);
+  // As a word by itself, `pass` is mostly a verb.
+  const kinds = names.filter((name) => name !== "pass").map(kindOfName);
+  return kinds.includes("password")
+    ? "password"
+    : kinds.includes("token") || TAKES_SECRET.test(context)
+      ? "token"
+      : null;
+}
+
+/** With no name of its own, a short value needs both cases of letters as well as digits. */
+function looksSecret(value: string, kind: NameKind): boolean {
+  if (PUBLIC_ID.test(value) || /^[A-Z\d]+(?:_[A-Z\d]+)+$|^[\da-f]{8}-[\da-f]{4}-|\.[a-z]{2,5}$/.test(value))
+    return false;
+  const isMixed = /[A-Z]/.test(value) && /[a-z]/.test(value);
+  if (!isMixed) return /[A-Za-z\d]{12}/.test(value) && isGeneratedSecret(value, "possible");
+  if (kind === "password" && /^[A-Za-z]+\d+[!@#$%]+$/.test(value)) return isChosenPassword(value);
+  const isLongEnough = value.length >= (kind === "password" ? 8 : 12);
+  return isLongEnough && isGeneratedSecret(value, "token") && (value.length >= 20 || wordShare(value) < 0.45);
+}
+
+export function findNearbyValues(text: string): SecretSpan[] {
+  const spans: SecretSpan[] = [];
+  for (const { 0: value, index: start } of text.matchAll(CANDIDATE)) {
+    const end = start + value.length;
+    const before = statementBefore(text, start);
+    // Only the next argument of a call can name a value that comes before it.
+    const after = /^["'], ?(?:\w+: ?)?["'][\w-]+["']\)/.exec(text.slice(end, end + CONTEXT_CHARS))?.[0] ?? "";
+    const kind = kindOfContext(before + after);
+    if (kind && looksSecret(value, kind) && !hasOwnLabel(before)) spans.push({ start, end });
+  }
+  return spans;
+}
