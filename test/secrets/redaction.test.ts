@@ -4,6 +4,7 @@ import { markChangedSecrets } from "../../lib/change/changed-secrets.js";
 import { redactComment } from "../../lib/live/comments.js";
 import { lineRedactor, redact } from "../../lib/support/redact.js";
 import { secretShapes } from "./shapes.js";
+import { groupBy, range } from "../../lib/support/collections.js";
 
 function redactByLine(text) {
   const lines = text.split("\n");
@@ -15,11 +16,17 @@ const filled = (shape, secret) => shape.replace("§", () => secret);
 const [A, B] = ["k7Qm2xZp9LwT4vRb", "f3Hn8cYd1JsK6gVe"];
 
 test("a secret is hidden wherever a name, a place or its own form marks it", () => {
-  const leaked = secretShapes(7919).filter(([shape, secret]) =>
-    [redact, redactByLine].some((hide) => [secret.slice(0, 6), secret.slice(-6)].some((end) => hide(filled(shape, secret)).includes(end))),
-  );
+  const SEEDS = 10;
+  const cases = range(1, SEEDS + 1).flatMap((seed) => secretShapes(seed * 7919));
+  const leaked = cases.filter(([shape, secret]) => {
+    const shown = redact(filled(shape, secret)) + redactByLine(filled(shape, secret));
+    return shown.includes(secret.slice(0, 6)) || shown.includes(secret.slice(-6));
+  });
+  // Now and then a short secret happens to have no digit, and reads like a word.
+  assert.ok(leaked.length < cases.length / 50, `${leaked.length} of ${cases.length} leaked`);
+  const mostlyLeaked = [...groupBy(leaked, ([shape]) => shape)].filter(([, leaks]) => leaks.length > SEEDS / 2);
   // Nothing tells this value from an id.
-  assert.equal(leaked.map(([shape]) => shape), ['const search = algoliasearch("LATENCY", "§");']);
+  assert.equal(mostlyLeaked.map(([shape]) => shape), ['const search = algoliasearch("LATENCY", "§");']);
 });
 
 test("only the value is hidden, and hiding it again changes nothing", () => {

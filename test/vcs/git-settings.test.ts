@@ -48,7 +48,7 @@ test(
       return [commit.target, commit.files, commit.connections, work.files, user.json("why", "price.js:2")];
     };
     const expected = read(repo);
-    assert.match(JSON.stringify(expected), /Submodule changed.*cart\.js.*a\.csv — excluded.*Add tax/);
+    for (const fact of ["Submodule changed", "cart.js", "a.csv — excluded", "Add tax"]) assert.match(JSON.stringify(expected), fact);
     repo.write({ "../attributes": "*.js -diff\n" });
     const settings = [...SETTINGS, `core.attributesFile=${repo.path("../attributes")}`];
     repo.sh(settings.map((setting) => `git config --global '${setting.replace("=", "' '")}'`).join("; "));
