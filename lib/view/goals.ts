@@ -1,6 +1,6 @@
 import type { Change } from "../change/change.js";
+import { shortened } from "../change/chapters/titles.js";
 import { goalsOf, type Goal } from "../intent/store/goal.js";
-import { oneLine, truncate } from "../support/text.js";
 import { readsTheSame } from "./wording.js";
 
 const SHORT_CHARS = 200;
@@ -13,7 +13,7 @@ export interface GoalLayout {
 
 /** A goal on one line. */
 export function shortGoal(goal: Goal): Goal {
-  return { ...goal, title: null, text: goal.title ?? truncate(oneLine(goal.text), SHORT_CHARS) };
+  return { ...goal, title: null, text: goal.title ?? shortened(goal.text, SHORT_CHARS) };
 }
 
 /** A change's only goal is told once, in the opening. Several are listed there, oldest first, and each is told whole in its first chapter. */
@@ -38,5 +38,5 @@ export function layOutGoals({ chapters, entries, goals }: Change): GoalLayout {
       return readsTheSame(title, shown.text) ? [] : [shown];
     }),
   );
-  return { opening: opening.map((goal) => ({ ...goal, text: truncate(oneLine(goal.text), SHORT_CHARS) })), byChapter };
+  return { opening: opening.map((goal) => ({ ...goal, text: shortened(goal.text, SHORT_CHARS) })), byChapter };
 }

@@ -29,7 +29,7 @@ export interface ListedReport {
 
 interface PassageReason {
   reason: ShownEntry | undefined;
-  /** The chapter's title says the same, so the reason is not shown again. */
+  /** The chapter's title says the same and no goal stands between them, so the reason is not shown again. */
   isTitle: boolean;
 }
 
@@ -61,7 +61,7 @@ function chapterViews(
     files: files.map((path) => lookup.fileLink(path)),
     passages: passages.map((passage) => ({
       reason: lookup.reason(passage),
-      isTitle: words.readsTheSame(title, lookup.reason(passage)?.intent ?? ""),
+      isTitle: !goals.byChapter[index]?.length && words.readsTheSame(title, lookup.reason(passage)?.intent ?? ""),
       excerpts: excerpts.of(passage.pieces),
     })),
   }));

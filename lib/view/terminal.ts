@@ -117,8 +117,9 @@ class TerminalView {
 
   private chapter({ title, explained, passages }: Chapter, index: number): string[] {
     const first = passages[0] && this.lookup.reason(passages[0]);
-    const { heading, rest } = first && hasReason(first) ? headingOf(title, first.intent ?? "") : { heading: title };
     const goals = this.goals.byChapter[index]?.flatMap((goal) => [...goalLines(goal, this.colors), ""]) ?? [];
+    const leadsWithReason = first && hasReason(first) && goals.length === 0;
+    const { heading, rest } = leadsWithReason ? headingOf(title, first.intent ?? "") : { heading: title };
     const prose = this.change.story?.chapters.find(({ chapter }) => chapter === index);
     const tradeoffs = prose?.tradeoffs.flatMap((text) => proseLines(`Trade-off: ${text}`, "  ")) ?? [];
     const story = prose ? [...this.prose(prose, "  "), ...tradeoffs, ""] : [];

@@ -38,7 +38,10 @@ test(
       git commit -qm Engine; git worktree add -q .claude/worktrees/one; rm guarded; mkfifo guarded`);
     assert.match(repo.ccr("brief"), "nothing to review");
     repo.write({ "engine/a.js": "1\n", ".claude/worktrees/one/b.js": "2\n" });
-    assert.match(repo.ccr("brief"), /in the submodule engine\.[^]*uncommitted work in the work tree .claude\/worktrees\/one\./);
+    assert.match(
+      repo.ccr("brief"),
+      /in the submodule engine\.[^]*uncommitted work in the work tree .claude\/worktrees\/one\./,
+    );
     repo.sh("rm engine/a.js; cd .claude/worktrees/one; git add -A; git commit -qm One");
     assert.match(repo.ccr("report"), "unmerged commits in the work tree");
   }),
@@ -63,7 +66,7 @@ test(
     agent.write("a.js", lines(...block("retry")));
     agent.stop();
     repo.write({ "a.js": `${repo.read("a.js")}console.log("added by a person");\n` });
-    repo.commit();
+    repo.commit("Retry imports");
     const own = block("retry").length;
     assert.match(repo.ccr("why", "a.js:1"), /^a.js:1 .*\n {2}Goal: Imports die/);
     assert.match(repo.ccr("log", "--grep", "AT NIGHT"), /Goal: Imports die[^]*in a.js/);
@@ -78,7 +81,7 @@ test(
     assert.equal(
       repo.json("show").chapters.map(({ title, explained }) => [title, explained]),
       [
-        ["Change", true],
+        ["Retry imports", true],
         ["No recorded reason", false],
       ],
     );
@@ -108,7 +111,9 @@ test(
     );
 
     // With no note of its own, the oldest commit borrows none either.
-    repo.sh("echo 1 > c; git add c; git commit -qm Third; cd ../clone; git fetch -q --depth 1; git reset -q --hard @{u}");
+    repo.sh(
+      "echo 1 > c; git add c; git commit -qm Third; cd ../clone; git fetch -q --depth 1; git reset -q --hard @{u}",
+    );
     for (const command of ["log", "export"]) {
       const { stdout, stderr } = clone.must("ccr", [command]);
       assert.not.match(stdout, /(older|newer) reason/);

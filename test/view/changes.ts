@@ -36,7 +36,13 @@ export function link(from, label, to, symbol, basis = "code") {
 }
 
 export function change(files, entries = [], more = {}) {
-  const commit = { sha: "1234567".padEnd(40, "0"), subject: "Retry", body: "", author: "Ada", date: "2026-03-04T10:00:00Z" };
+  const commit = {
+    sha: "1234567".padEnd(40, "0"),
+    subject: "Retry imports",
+    body: "",
+    author: "Ada",
+    date: "2026-03-04T10:00:00Z",
+  };
   const title = "Retry requests that are rate limited";
   const target = { kind: "commit", project: "importer", title, base: null, head: commit.sha, commits: [commit] };
   const empty = { story: null, warnings: [], connections: [], impact: [], reanalysed: false };

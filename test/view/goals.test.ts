@@ -45,14 +45,14 @@ test("a title is the beat, the plan's heading, a distilled title, the subject, a
   assert.equal(titles([entry("a", "Beat", "Why", { goal: "p" })], [PLAN], committed), ["Beat"]);
   assert.equal(titles([{ ...distilled, goal: "p" }, silent("b", { goal: "p" })], [PLAN], committed), [PLAN.title]);
   assert.equal(titles([{ ...distilled, goal: "r" }], [asked], committed), ["Back off"]);
-  assert.equal(titles([silent("a", { goal: "r" })], [asked], committed), ["Retry"]);
-  assert.equal(titles([silent("a")], [], committed), ["Retry"]);
+  assert.equal(titles([silent("a", { goal: "r" })], [asked], committed), ["Retry imports"]);
+  assert.equal(titles([silent("a")], [], committed), ["Retry imports"]);
   assert.equal(titles([entry("a", null, "Cap the tries. An outage ends.", { goal: "r" })], [asked]), ["Cap the tries"]);
   assert.equal(titles([silent("a", { goal: "r" })], [asked]), ["Make imports survive a 429"]);
 });
 
 test("narration, questions and requests that point elsewhere are no titles", () => {
-  assert.equal(titles([narrated("load", "Perfect! I have all the context I need.")]), ["Change load in load.ts"]);
+  assert.equal(titles([narrated("load", "Perfect! I have all the context I need.")]), ["Change load.ts"]);
   for (const text of [
     "please fix it",
     "why does the build fail?",
@@ -61,7 +61,15 @@ test("narration, questions and requests that point elsewhere are no titles", () 
     "can you do that for me",
     "see https://x.test/1 now",
   ])
-    assert.equal(titles([silent("load", { goal: "r" })], [request("r", text)]), ["Change load in load.ts"]);
+    assert.equal(titles([silent("load", { goal: "r" })], [request("r", text)]), ["Change load.ts"]);
+});
+
+test("a subject that says nothing gives way to the symbols", () => {
+  for (const subject of ["wip", "Fix it", "hmm, the id still shows", "clearer..."]) {
+    const target = { ...change([]).target, commits: [{ ...change([]).target.commits[0], subject }] };
+    const files = [file("src/http.ts", [hunk(1, ["+wait();"], ["a"], { scope: "send" })])];
+    assert.is(change(files, [narrated("a", "Perfect")], { target }).chapters[0].title, "Change send in http.ts");
+  }
 });
 
 test("the turns of one goal are one chapter, and a goal explains an edit that has no reason", () => {
@@ -74,7 +82,7 @@ test("the turns of one goal are one chapter, and a goal explains an edit that ha
     changeOf(entries, [PLAN]).chapters.map(({ title, files, explained }) => [title, files.join(), explained]),
     [
       [PLAN.title, "a.ts,b.ts", true],
-      ["Change c in c.ts", "c.ts", false],
+      ["Change c.ts", "c.ts", false],
     ],
   );
 });
@@ -147,7 +155,7 @@ test("the brief gives a goal only to a chapter with no public reason, and to oth
 test("a reviewer is told only the goals that its plan allows, and the commit messages", () => {
   const shown = changeOf([silent("a", { goal: "p" })], [PLAN], { committed: true, body: "The shop asked." });
   const told = (goals) => describePurpose({ change: shown, reasons: shown.entries, goals });
-  assertInOrder(told([PLAN]), ["edits in a.ts", PLAN.text, "Retry: The shop asked."]);
+  assertInOrder(told([PLAN]), ["edits in a.ts", PLAN.text, "Retry imports: The shop asked."]);
   assert.not.match(told([]), PLAN.text);
 });
 

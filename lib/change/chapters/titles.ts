@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { isProse, isTest } from "../../diff/file-kinds.js";
 import { hasPublicReason } from "../../intent/store/entry.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
+import { isFiller } from "../../intent/text/passages.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
 import { oneLine, truncate } from "../../support/text.js";
 import { hasReason, statedBeat, type Change, type ChangedFile, type Chapter, type Piece } from "../change.js";
@@ -24,15 +25,19 @@ const POINTS_ELSEWHERE =
   /\b(this|these|those|it|them|here|above|below|following|me|you|your|suggestions?|option|comments?|plan|todo)\b|\bthat$|^\S+ that\b|:\/\/|@/i;
 /** Where a long request can be cut and still be a sentence. */
 const CLAUSE_END = /([,;:] | [-–—] | \(| (so|because|since|and then|but) ).*/;
+/** Some tools take the prompt for a commit's subject. */
+const CHATTY_SUBJECT = /^(<|(hm+|ok(ay)?|yes|wip|how|why)\b)|(\?|\.\.\.|…)$/i;
 /** Many folders have a file of such a name. */
 const COMMON_NAME = /^(index|main|mod|lib|types|utils?|route|page|__init__|README|SKILL)\./;
 
-function firstSentence(text: string): string {
-  return oneLine(text).replace(/(?<=[\w`)"']{2})(?<!\b(etc|vs))[.!?](\s.*)?$|:$/, "");
+/** `text` on one line, cut after a whole word if it is too long. */
+export function shortened(text: string, length: number): string {
+  const line = oneLine(text);
+  return line.length <= length ? line : truncate(line, length).replace(/[\s,;:]+\S*…$/, "…");
 }
 
-function shortened(sentence: string): string {
-  return sentence.length <= TITLE_CHARS ? sentence : truncate(sentence, TITLE_CHARS).replace(/[\s,;:]+\S*…$/, "…");
+function firstSentence(text: string): string {
+  return oneLine(text).replace(/(?<=[\w`)"']{2})(?<!\b(etc|vs))[.!?](\s.*)?$|:$/, "");
 }
 
 function wordsOfGoal({ title, text }: Goal): string | null {
@@ -41,7 +46,7 @@ function wordsOfGoal({ title, text }: Goal): string | null {
   const isWhole = sentence.length <= TITLE_CHARS && !POINTS_ELSEWHERE.test(sentence);
   const order = (isWhole ? sentence : sentence.replace(CLAUSE_END, "")).replace(/,? (please|as well|too|first)$/i, "");
   if (!ORDER.test(order) || POINTS_ELSEWHERE.test(order)) return null;
-  return shortened(order.charAt(0).toUpperCase() + order.slice(1));
+  return shortened(order.charAt(0).toUpperCase() + order.slice(1), TITLE_CHARS);
 }
 
 function fileName(path: string): string {
@@ -68,7 +73,7 @@ class ChapterTitles {
       goals.find(({ source }) => source === "plan")?.title,
       entries.find(({ beat }) => beat)?.beat,
       isOnlyChapter && this.subject(chapter),
-      stated[0] && shortened(firstSentence(stated[0].intent ?? "")),
+      stated[0] && shortened(firstSentence(stated[0].intent ?? ""), TITLE_CHARS),
       ...goals.map(wordsOfGoal),
       this.wordsOfSymbols(chapter),
     ].flatMap((title) => (title ? oneLine(title) || [] : []));
@@ -79,6 +84,7 @@ class ChapterTitles {
     const { target, files } = this.change;
     const [commit, another] = target.commits;
     if (another || target.head !== commit?.sha) return undefined;
+    if (CHATTY_SUBJECT.test(commit.subject) || isFiller(commit.subject)) return undefined;
     const total = sum(files, (file) => (file.generated ? 0 : file.additions + file.deletions));
     const own = sum(unique(passages.flatMap(({ pieces }) => pieces)), (piece) => this.changedLines(piece));
     return 2 * own >= total ? commit.subject : undefined;
@@ -107,7 +113,7 @@ class ChapterTitles {
     const isNew = areAll("added") && 2 * sum(pieces, (piece) => this.changedLines(piece)) >= additions;
     const verb = isNew ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
     const home = fileName(pieces[0]?.file ?? "");
-    if (names.length === 1 && names[0] !== home) return `${verb} ${names[0]} in ${home}`;
+    if (names.length === 1) return `${verb} ${`${home}.`.startsWith(`${names[0]}.`) ? "" : `${names[0]} in `}${home}`;
     const list = (shown: number): string =>
       names.length > shown ? `${names.slice(0, shown).join(", ")} and more` : names.join(" and ");
     return `${verb} ${list(`${verb} ${list(2)}`.length <= SYMBOL_TITLE_CHARS ? 2 : 1)}`;
