@@ -13,11 +13,11 @@ test(
     const repo = usual.at(".", NO_JOBS);
     repo.git("worktree", "add", "../linked");
     repo.write({ "../gen.sh": "echo made > made.txt\n" });
-    for (const place of [repo, repo.at("../linked")]) {
-      const agent = place.agent();
+    // A session's start would ingest the other's events.
+    for (const agent of [repo.agent(), repo.at("../linked").agent()]) {
       agent.intent("Why");
       agent.write("src/new.txt", "new\n");
-      agent.bash(`echo two >> ${place.path("a.txt")}`);
+      agent.bash(`echo two >> ${agent.cwd}/a.txt`);
       agent.bash("sh ../gen.sh");
     }
     repo.sh("git worktree move ../linked ../elsewhere; mv ../project '../new name'; git worktree repair ../elsewhere");

@@ -125,7 +125,7 @@ export function shellEffectsOf(command: string, startFolder: string, dialect?: "
     for (const { text, literal } of outputs) {
       if (dialect && text.toLowerCase() === "null") continue;
       if (!literal) open(step);
-      else if (!text.startsWith("/dev/")) add(text, { deep: false, certain: true, step });
+      else if (!/^\/dev\/(?!shm\/)/.test(text)) add(text, { deep: false, certain: true, step });
     }
     const words = withoutWrappers(allWords);
     const [path, ...args] = words.map(({ text }) => text);
