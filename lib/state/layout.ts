@@ -29,7 +29,8 @@ export const PROJECT_STATE = {
   "inbox/": "entries for one work tree's files, recorded by a session that ran elsewhere",
   "entries.json": "the pending entries",
   "history.json": "the commits that recent entries went into, and the transcripts that were read",
-  "private/": "each noted commit's private text: goals, narrated reasons, quotes, and stories built on them",
+  "private/": "the text that is under no ref",
+  "private/*/*.jsonl": "one noted commit's private text: goals, narrated reasons, quotes, and stories built on them",
   "private/migrated": "exists once the notes of release 0.2.0 have been cleared of private text",
   "archive.jsonl": "entries that no commit will hold",
   "forgotten.jsonl":

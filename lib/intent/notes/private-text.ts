@@ -22,7 +22,7 @@ function privateFolder(repo: Repo): string {
 }
 
 function privatePath(repo: Repo, commit: string): string {
-  return join(privateFolder(repo), commit.slice(0, 2), `${commit.slice(2)}.jsonl`);
+  return statePath(repoStateFolder(repo), "private/*/*.jsonl", commit.slice(0, 2), commit.slice(2));
 }
 
 /** A note's text with the commit's private text after it, which lets that win over the same entry in the note. */
