@@ -101,7 +101,7 @@ test("text that repeats, which is what makes a regular expression or a parser sl
     const session = { id: "s" };
     toTheEnd(() => [adoptPlan(session, text, 1), adoptPrompt(session, text, 2, true), checksIn(text, "/nowhere")]);
     assert.ok((session.goal?.text.length ?? 0) <= 600);
-    const edit = { file: "a.ts", names: toTheEnd(() => changedNames([], [text])), addedLines: 1 };
+    const edit = { file: "a.ts", declares: toTheEnd(() => changedNames([], [text])).declared, addedLines: 1 };
     for (const reason of toTheEnd(() => [narratedReason(text), new ClosingMessage(text, 1).reasonFor(edit).intent]))
       assert.ok(reason === null || reason.length <= 500);
   }

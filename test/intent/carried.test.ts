@@ -75,6 +75,7 @@ test(
     message("Imports also stop on a 503, so the gateway needs it too.", { "gateway.ts": "listen(8080);" });
     message("Separately, I am switching the default signature.", { "sign.ts": "signWith(ed25519);" });
     message("The footer overlaps the menu because its height is fixed.", { "footer.css": "footer { height: auto; }" });
+    message("The year in the banner is still 2019. Let me bump it.", { "banner.html": "<p>2026</p>" });
     // The transcript lags behind the commit.
     repo.commit();
     flush();
@@ -92,6 +93,7 @@ test(
       "after-digest.ts": "carried",
       "gateway.ts": "carried",
       "sign.ts": "narrated",
+      "banner.html": "narrated",
       "footer.css": "narrated",
     });
     assert.equal(repo.reasons("footer.css"), ["The footer overlaps the menu because its height is fixed."]);

@@ -33,6 +33,7 @@ test("a plan gives its heading and the section that says why", () => {
   assert.equal(readPlan(`# Stream exports\n\n**Goal:** ${WHY}\n\n## Steps\n1. Do it.`), expected);
   assert.equal(readPlan(`# Stream exports\n## Summary\nA cursor.\n## Problem\n${WHY}`), expected);
   assert.equal(readPlan("# Stream exports\n## Steps\n1. Add a cursor."), { ...expected, text: "Stream exports" });
+  assert.equal(readPlan(`Implement the following plan:\n${WHY}`), { ...expected, title: null });
   assert.equal(readPlan(`# Plan\n## Context\n${WHY}`), { ...expected, title: null });
 });
 
@@ -69,6 +70,7 @@ test("a request is without what was pasted or added", () => {
     `${ASKED}\n${trace}`,
     `${trace}\n${ASKED}`,
     `${"2026-03-01 10:00:00 worker 3 gave up on shop 12\n".repeat(2000)}\n${ASKED}`,
+    `${ASKED}\n${[1, 22, 333].map((shop) => `GET /export/${shop} took too long\n`).join("")}`,
     `${ASKED} [Pasted text #1 +40 lines]`,
     `/fix ${ASKED}`,
     `<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>${ASKED}</command-args>`,
@@ -77,6 +79,8 @@ test("a request is without what was pasted or added", () => {
   assert.is(goalAfter(ASKED, "Base directory for this skill: /skills/fix\n\nAlways work in steps."), ASKED);
   assert.is(goalAfter(ASKED, `fix this\n${trace}`), null);
   assert.is(goalAfter(ASKED, "/tidy"), null);
+  assert.is(goalAfter("/fix-issue 123"), "/fix-issue 123");
+  assert.is(goalAfter(`${trace}Make \`build()\` stream its 500 rows.`), "Make build() stream its 500 rows.");
 });
 
 test("a goal is redacted and cut short", () => {

@@ -2,11 +2,11 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ClosingMessage, narratedReason, reasonBefore } from "../../lib/intent/record/narration.js";
 import { TurnText } from "../../lib/intent/record/turn-text.js";
-import { changedNames, NO_NAMES } from "../../lib/intent/text/names.js";
+import { changedNames } from "../../lib/intent/text/names.js";
 import { causeIn, passagesOf } from "../../lib/intent/text/passages.js";
 
 const shown = ({ intent, is_step }) => intent && `${is_step ? "step" : "why"}: ${intent}`;
-const editOf = (file, more = {}) => ({ file, names: NO_NAMES, addedLines: 5, ...more });
+const editOf = (file, more = {}) => ({ file, declares: "", addedLines: 5, ...more });
 
 /** A string is a message's text, and `EDIT` is an edit in the message before it. Returns the last edit's reason. */
 const EDIT = Symbol("edit");
@@ -88,7 +88,7 @@ test("a remark about a fault does not explain a large edit, and a name ties a ca
   assert.is(lastReason([PROMPT, remark, EDIT], editOf("a.test.ts", { addedLines: 120 })), `step: ${remark}`);
   const names = changedNames(["function takeSocket() {", "  a();", "}"], ["function takeSocket() {", "  b();", "}"]);
   const turn = [PROMPT, "takeSocket never checks the age.", "Two callers use the pool.", "", EDIT];
-  assert.is(lastReason(turn, editOf("pool.ts", { names })), "why: takeSocket never checks the age.");
+  assert.is(lastReason(turn, editOf("pool.ts", { declares: names.declared })), "why: takeSocket never checks the age.");
   assert.is(lastReason(turn), null);
 });
 

@@ -14,7 +14,8 @@ type Common = Pick<TranscriptItem, "timeMs" | "cwd" | "model">;
 /** Older clients have no `userFeedback`, and only quote it to the model. */
 const QUOTED_FEEDBACK = /^The user doesn't want to proceed with this tool use\.[^]{0,300}?the user said:\s*([^]+)/;
 const EDITING_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
-const ADDED_BY_CLIENT = /<(ide_\w+|system[-_]reminder|system_instruction)>[^]*?(<\/\1>|$)/g;
+const ADDED_BY_CLIENT =
+  /<(ide_\w+|system[-_]reminder|system_instruction)>[^]*?(<\/\1>|$)|\nIf you need specific details from before exiting plan mode.*/g;
 const SESSION_COMMAND =
   /^\/(add-dir|clear|compact|config|context|cost|effort|exit|fast|help|hooks|ide|login|mcp|memory|model|permissions|plugin|rename|resume|rewind|status|usage)(\s|$)/;
 const CHUNK_BYTES = 1 << 18;

@@ -7,8 +7,8 @@
 //   message 4   "Separately, SHA-1 is deprecated", and sign.ts             narrated
 import type { Reason } from "../store/entry.js";
 import { codeNames, hasWord, joinHashes, NO_NAMES, shareAny, type ChangedNames } from "../text/names.js";
-import { causeIn } from "../text/passages.js";
-import { CHANGE_OF_SUBJECT, subjectWords } from "../text/prose.js";
+import { causeIn, isObservation } from "../text/passages.js";
+import { CHANGE_OF_SUBJECT, sentencesOf, subjectWords } from "../text/prose.js";
 import type { Declaration } from "./declaration.js";
 import { asNarrated, narratedReason } from "./narration.js";
 import type { CallContext } from "./turn-text.js";
@@ -41,16 +41,20 @@ export function newScope(declaration: Declaration, agent: string, turn: string):
   return { declaration, agent, turn, unchecked: [], files: [], names: NO_NAMES, asides: {} };
 }
 
-/** The agent's words, if they say that it has moved on, or name a cause that has nothing in common with the declaration. */
+/**
+ * The agent's words, if they are about something else. It may say so. Or it states a cause or a fact that has no word in
+ * common with the declaration. A mere step tells nothing, as most steps share no word with their reason.
+ */
 function otherSubject({ declaration, names }: DeclarationScope, words: string, isLinked: boolean): string | null {
   const said = narratedReason(words);
-  if (said === null || CHANGE_OF_SUBJECT.test(words)) return said;
-  if (isLinked || !causeIn(said)) return null;
+  if (said === null) return null;
   const own = subjectWords(`${declaration.intent} ${declaration.beat ?? ""}`);
   const isRelated =
     subjectWords(said).some((word) => own.includes(word)) ||
     codeNames(said).some((name) => hasWord(names.declared, name));
-  return isRelated ? null : said;
+  if (CHANGE_OF_SUBJECT.test(words)) return isLinked && isRelated ? null : said;
+  const isFact = (sentence: string): boolean => isObservation(sentence) && subjectWords(sentence).length >= 3;
+  return !isLinked && !isRelated && (causeIn(said) || sentencesOf(said).some(isFact)) ? said : null;
 }
 
 /** Call it for a scope's edits in order. Returns "sure", "carried", or the reason that replaces the declaration. */

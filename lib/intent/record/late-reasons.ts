@@ -1,6 +1,5 @@
 // The reasons that come after an edit: from the transcript, which lags behind the hooks, and from the closing message.
 import { groupBy, unique } from "../../support/collections.js";
-import { NO_NAMES } from "../text/names.js";
 import { passagesOf, type SpokenPassage } from "../text/passages.js";
 import type { BatchBuilder } from "./batch.js";
 import { checkEdit, type DeclarationScope } from "./carried.js";
@@ -11,8 +10,8 @@ import type { CallContext, TurnTextSource } from "./turn-text.js";
 
 type ContextOf = (call: string) => CallContext | null;
 
-function subjectOf({ names = NO_NAMES, addedLines = 0 }: UndeclaredEdit, file: string): EditSubject {
-  return { file, names, addedLines };
+function subjectOf({ declares = "", addedLines = 0 }: UndeclaredEdit, file: string): EditSubject {
+  return { file, declares, addedLines };
 }
 
 export class LateReasons {

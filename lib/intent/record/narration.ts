@@ -2,7 +2,7 @@
 // worse than none, so the further a cause is from the edit, and the larger the edit, the plainer the cause must be.
 import { basename } from "node:path/posix";
 import { cleanProse, NO_REASON, type Reason } from "../store/entry.js";
-import { codeNames, hasWord, type ChangedNames } from "../text/names.js";
+import { codeNames, hasWord, type WordHashes } from "../text/names.js";
 import { causeIn, isFiller, passagesOf, reportsEdit, type SpokenPassage } from "../text/passages.js";
 import { CHANGE_OF_SUBJECT, dottedNames, fileNames, firstSentences, sentencesOf } from "../text/prose.js";
 
@@ -41,7 +41,7 @@ export function asNarrated(intent: string | null): Reason {
 /** What tells whether a passage is about an edit. */
 export interface EditSubject {
   file: string;
-  names: ChangedNames;
+  declares: WordHashes;
   addedLines: number;
 }
 
@@ -54,8 +54,8 @@ function namesTheFile(text: string, file: string): boolean {
   return text.includes(name) && (!name.includes(".") || dottedNames(text).some(isThisFile));
 }
 
-function namesItsCode(text: string, { names }: EditSubject): boolean {
-  return codeNames(text).some((name) => hasWord(names.declared, name));
+function namesItsCode(text: string, { declares }: EditSubject): boolean {
+  return codeNames(text).some((name) => hasWord(declares, name));
 }
 
 function isAbout({ text, files }: SpokenPassage, edit: EditSubject): boolean {

@@ -252,7 +252,7 @@ export class Recorder implements EditSink {
         call,
         heard: false,
         addedLines: sum(edit.body.spans, ({ added }) => unpack(added).length),
-        names: hasRoom ? names() : NO_NAMES,
+        declares: hasRoom ? names().declared : "",
       });
     } else if (declaration.files.length === 0 && agent?.transcript) {
       session.scopes ??= [];

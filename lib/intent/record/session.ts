@@ -1,7 +1,7 @@
 import type { Origin } from "../../agents/events.js";
 import { hashId } from "../../support/hash.js";
 import { Goal } from "../store/goal.js";
-import type { ChangedNames } from "../text/names.js";
+import type { WordHashes } from "../text/names.js";
 import type { DeclarationScope } from "./carried.js";
 import type { Declaration } from "./declaration.js";
 import type { GoalState } from "./goals.js";
@@ -35,7 +35,8 @@ export interface UndeclaredEdit {
   call: string;
   /** Whether the transcript has shown what the agent said before it. */
   heard: boolean;
-  names?: ChangedNames;
+  /** The names that its lines declare, or are inside. */
+  declares?: WordHashes;
   addedLines?: number;
 }
 
@@ -97,7 +98,9 @@ export function dropFinishedEdits(session: Session): void {
   const isOpen = ({ agent, turn }: { agent: string; turn: string }): boolean =>
     turn === session.turn || (agent !== "" && Object.hasOwn(session.agents, agent));
   session.undeclared = session.undeclared.filter(isOpen);
-  session.scopes = session.scopes?.filter(isOpen);
+  const isActive = ({ agent, declaration }: DeclarationScope): boolean =>
+    session.agents[agent]?.standing.some(({ id }) => id === declaration.id) ?? false;
+  session.scopes = session.scopes?.filter((scope) => isOpen(scope) && (isActive(scope) || scope.unchecked.length > 0));
 }
 
 /** Adds to a list of the latest 100 items. Returns false if the item was there already. */

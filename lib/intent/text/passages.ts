@@ -50,7 +50,7 @@ const EXPLANATION = anyOf(
 const FAULT = anyOf(
   /\b(?:does|do|did|is|are|was|were|can|could|wo|would)(?:n['’]t| ?not)\b|\bcan['’]t\b/,
   /\b(?:never|no longer|missing|fails?|failed|breaks?|broke|broken|crash(?:es|ed)?|hangs?|leaks?|wrong|incorrect(?:ly)?|silently)\b/,
-  /\b(?:deprecated|outdated|unused|duplicates|too \w+|(?:was|were) (?:removed|renamed)|requires|rejects|expects|overrid(?:es|ing)|race)\b/,
+  /\b(?:deprecated|outdated|out of date|insecure|unused|duplicates|too \w+|(?:was|were) (?:removed|renamed)|requires|rejects|expects|overrid(?:es|ing)|race)\b/,
 );
 
 /** Explains only where the code goes. */
@@ -61,6 +61,13 @@ const ANNOUNCES_EDIT =
 
 export function reportsEdit(text: string): boolean {
   return /\bnow\b|^I(?:['’]ve| have)? \w+ed\b|^\w{3,}ed\b/i.test(text);
+}
+
+/** Whether a sentence says how things are, and not what the agent does. */
+export function isObservation(sentence: string): boolean {
+  return (
+    !ANNOUNCES_EDIT.test(sentence) && !reportsEdit(sentence) && /\b(?:is|are|was|were|has|have|still)\b/.test(sentence)
+  );
 }
 
 /** "Now let me update this" says nothing, and neither does the same with a file's name in it. */

@@ -14,7 +14,7 @@ const MAX_LEAD_CHARS = 200;
 /** Whether a prompt hands over a plan, as in "Implement the following plan:" and then a document. */
 export function isPlan(prompt: string): boolean {
   const [lead = "", ...rest] = prompt.trimStart().split("\n");
-  if (/^#+ +(?:implementation )?plan\b/i.test(lead)) return true;
+  if (/^(?:#+ +(?:implementation )?plan\b|implement the following plan:\s*$)/i.test(lead)) return true;
   const announcesPlan = lead.length <= MAX_LEAD_CHARS && /\bplan\b/i.test(lead);
   return announcesPlan && /^\s*#+ /.test(rest.find((line) => line.trim() !== "") ?? "");
 }
@@ -29,9 +29,8 @@ function sectionAt(blocks: readonly TextBlock[], start: number): TextBlock[] {
 
 /** A plan's heading, and the section that says why. A plan with no such section gives its opening. */
 export function readPlan(plan: string): { title: string | null; text: string } {
-  const all = blocksOf(linesWithoutCode(plan));
   // The line that hands the plan over is no part of it.
-  const blocks = all[0]?.kind === "paragraph" && isPlan(plan) ? all.slice(1) : all;
+  const blocks = blocksOf(linesWithoutCode(isPlan(plan) ? plan.trimStart().replace(/^[^#].*/, "") : plan));
   const heading = blocks[0]?.kind === "heading" ? blocks[0].text : "";
   const title = SECTION_HEADING.test(heading) ? null : heading.replace(PLAN_LABEL, "") || null;
   const body = blocks.slice(title === null ? 0 : 1);

@@ -2,7 +2,7 @@ import { blocksOf, fileNames, joinBlocks, linesWithoutCode, meaningfulWords, sub
 
 /** Lines that programs print: stack frames, log records, compilers' and test runners' messages, diffs and code. */
 const PASTED_LINES = [
-  /^\s*(?:at \S.*[:(]|File ".*", line \d|Traceback \(|Caused by: |goroutine \d|panic: |thread '.*' panicked)/,
+  /^\s+at \S|^\s*(?:at \S.*:\d+\)?$|\[[\w:./ -]{2,40}\] |File ".*", line \d|Traceback \(|Caused by: |goroutine \d|panic: |thread '.*' panicked)/,
   /^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d)/,
   /^\W{0,8}(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|FAIL(?:ED)?|PASS(?:ED)?|npm (?:ERR|error|warn))\b/,
   /^\s*(?:Uncaught )?(?:[\w.]*(?:Error|Exception)|error|warning|fatal)(?: ?\[\w+\]| TS\d+)?: /,
@@ -11,6 +11,8 @@ const PASTED_LINES = [
   /(?:[{}]|[)\]];)\s*$/,
 ];
 const PLACEHOLDER = /\[(?:Pasted text|Image)[^\]]{0,200}\]|"""/g;
+/** It stays where it says more than its one argument, as in "/fix-issue 123". */
+const COMMAND_NAME = /^\/[\w:-]+(?=\s*$|\s+\S+\s+\S)/;
 const TAGGED_BLOCK = /^<([a-z][\w-]*)(?: [^>\n]{0,200})?>[^]*?<\/\1>/gm;
 
 /** With filler, these are all the words of a reply that only agrees, picks an option or says to go on. */
@@ -28,12 +30,19 @@ function isSentence(line: string): boolean {
   const words = line.trim().split(/\s+/);
   return (
     !/^(?: {2}|\t)/.test(line) &&
-    words.filter((word) => /^[\p{L}'’]+[,.?!]?$/u.test(word)).length >= Math.max(3, 0.7 * words.length)
+    words.filter((word) => /^[\p{L}'’]+[,.?!]?$/u.test(word)).length >= Math.max(2, words.length / 2)
   );
 }
 
 function withoutPastedLines(lines: readonly string[]): string[] {
-  const isPasted = lines.map((line) => PASTED_LINES.some((pattern) => pattern.test(line)));
+  const shapes = lines.map((line) =>
+    /^\s*(?:[-*+]|\d+[.)]) |^\D*$/.test(line) ? "" : line.replace(/\d+/g, "0").slice(0, 10),
+  );
+  // The lines of a log begin alike, apart from their numbers.
+  const isRepeated = (index: number): boolean =>
+    shapes[index] !== "" &&
+    shapes.slice(Math.max(index - 2, 0), index + 3).filter((shape) => shape === shapes[index]).length >= 3;
+  const isPasted = lines.map((line, index) => isRepeated(index) || PASTED_LINES.some((pattern) => pattern.test(line)));
   // A line that stands alone is the request, even if it starts as an error message does.
   if (lines.filter((line) => line.trim() !== "").length === 1) return [...lines];
   let isInPaste = false;
@@ -55,11 +64,7 @@ export function requestText(typed: string): string {
     typed.length > 19_000
       ? [typed.slice(0, 15_000).replace(/\n.*$/, ""), typed.slice(-4000).replace(/^.*\n/, "")]
       : [typed];
-  const text = ends
-    .join("\n")
-    .replace(TAGGED_BLOCK, "")
-    .replace(PLACEHOLDER, "")
-    .replace(/^\/[\w:-]+(?=\s|$)/, "");
+  const text = ends.join("\n").replace(TAGGED_BLOCK, "").replace(PLACEHOLDER, "").replace(COMMAND_NAME, "");
   return joinBlocks(blocksOf(withoutPastedLines(linesWithoutCode(text)))).replace(/\s*:$/, "");
 }
 
