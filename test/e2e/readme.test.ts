@@ -1,5 +1,5 @@
 // The commands come from README.md itself, so the two cannot drift apart.
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -48,8 +48,9 @@ test(
       assert.not.ok(existsSync(repo.path(".git/hooks/post-commit")), "ccr uninstall is the last of them");
 
       // The first install now stands for another package that owns the name.
+      rmSync(join(prefix, "bin/claude-code-reviewer"));
       clone.sh(ownPrefix.join("\n"));
-      assert.match(repo.read(".git/hooks/post-commit"), ".local/share/ccr/");
+      assert.match(repo.read(".claude/settings.local.json"), ".local/share/ccr/");
     },
     { bin: "/no-ccr-yet" },
   ),
