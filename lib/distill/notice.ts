@@ -7,7 +7,7 @@ import { pluralize } from "../support/text.js";
 
 // What each way of distilling says before its first call. A commit's hook loads this file, so it must stay small.
 
-/** The input of a usual call. docs/guide/distill-and-backfill.md has the measurement. */
+/** The input of a usual call. docs/reference/performance.md has the measurement. */
 export const USUAL_TOKENS = 2000;
 
 const SHARED = "The reasons that it writes are shared like declared ones.";
