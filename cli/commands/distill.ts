@@ -15,6 +15,8 @@ import { printError, type Context } from "../context.js";
 import { progressLine } from "../progress.js";
 import { loadTarget, syncFor } from "./load-target.js";
 
+const NOTHING =
+  "There is nothing to distill: no recorded edit here lacks a reason. For a commit from before ccr, run ccr backfill --distill.";
 const DROPPED = {
   quote: "its quote is not in the digest",
   request: "it repeats your request",
@@ -39,9 +41,8 @@ function resultLines({ commit, edits, explained, dropped, error }: DistilledComm
   ];
 }
 
-function leftOutLines({ leftOut, calls }: DistillPlan): string[] {
-  if (leftOut === 0)
-    return calls.length > 0 ? [] : ["There is nothing to distill: no edit here lacks a declared reason."];
+function leftOutLines({ leftOut }: DistillPlan): string[] {
+  if (leftOut === 0) return [];
   return [
     `Left out ${pluralize(leftOut, "edit")}: not in a transcript on this machine, in a forgotten turn, or past the digest's limit.`,
   ];
@@ -105,6 +106,8 @@ export async function distill(
   const record = await syncFor(project, target);
   const plan = planDistilling(project, record.sessions, await workIn(project, record, target));
   const { document, lines, failed } = dryRun ? preview(project, plan) : await runDistilling(project, plan);
-  await context.print({ ...document, warnings: context.warnings }, () => lines.map(escapeControls));
+  await context.print({ ...document, warnings: context.warnings }, () =>
+    (lines.length > 0 ? lines : [NOTHING]).map(escapeControls),
+  );
   return failed ? 2 : 0;
 }

@@ -31,6 +31,7 @@ export class SensitiveText {
     if (item.kind === "call" && item.path !== null && this.isSensitive(item.path)) this.calls.add(item.call);
     else if (item.kind === "command" && this.isNamedIn(item.text)) this.calls.add(item.call);
     else if (item.kind === "result" && this.calls.delete(item.call)) this.add(item.output);
+    else if (item.kind === "result") this.addSearchHits(item.output);
     else if (item.kind === "edit" && this.calls.delete(item.call)) {
       const edit = item.readEdit();
       if (edit && "hunks" in edit) for (const line of edit.hunks.flatMap(({ lines }) => lines)) this.add(line.slice(1));
@@ -41,6 +42,12 @@ export class SensitiveText {
   hiddenIn(text: string): string {
     this.longestFirst ??= [...this.values].sort((a, b) => b.length - a.length);
     return this.longestFirst.reduce((rest, value) => rest.replaceAll(value, "[redacted]"), text);
+  }
+
+  /** A search prints `path:line:text` or `path:text`. */
+  private addSearchHits(output: string): void {
+    for (const [, path = "", text = ""] of output.slice(0, 50_000).matchAll(/^([^\s:]{1,300}):(?:\d+:)?(.+)/gm))
+      if (this.isSensitive(path)) this.add(text);
   }
 
   private add(content: string): void {

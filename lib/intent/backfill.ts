@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { latestCreationTime, listCommits, type Commit } from "../git/commits.js";
 import { requireRepo } from "../git/locate.js";
 import { notesTips, readNotes } from "../git/notes.js";
@@ -8,8 +9,8 @@ import { listWorkTrees } from "../git/work-tree-list.js";
 import { statePath } from "../state/layout.js";
 import { chunks, groupBy, unique } from "../support/collections.js";
 import { describeFileError } from "../support/errors.js";
-import { writeAtomic } from "../support/files.js";
-import { pluralize } from "../support/text.js";
+import { readText, writeAtomic } from "../support/files.js";
+import { pluralize, splitLines } from "../support/text.js";
 import { borrowFor } from "./notes/borrow.js";
 import { addToNotes } from "./notes/edit-notes.js";
 import { matchHistory } from "./notes/match-history.js";
@@ -63,9 +64,8 @@ export function commitsWithNote(repo: Repo, commits: readonly Commit[]): Set<str
   return noted;
 }
 
-function replayAll(project: Project, repo: Repo, { onProgress }: BackfillOptions): PastWork & { sessions: number } {
-  const { retracted } = new NoteReader(repo, project.warn);
-  const replayer = new Replayer(project, (id) => retracted.has(id));
+function replayAll(project: Project, { onProgress }: BackfillOptions): PastWork & { sessions: number } {
+  const replayer = new Replayer(project);
   const sessions = replayer.sessions.list().reverse();
   const work: PastWork[] = [];
   let unreadable = 0;
@@ -89,10 +89,11 @@ function replayAll(project: Project, repo: Repo, { onProgress }: BackfillOptions
   };
 }
 
-/** Parents come before their children. */
+/** Parents come before their children. A shallow clone's oldest commits are left out, since their diffs are unknown. */
 function localHistory(repo: Repo, head: string | null | undefined): Commit[] {
   const heads = unique([...listWorkTrees(repo).heads, ...(head ? [head] : [])]);
-  return listCommits(repo, ["--date-order", "--reverse", "--branches", ...heads]);
+  const cutOff = new Set(splitLines(readText(join(repo.commonDir, "shallow")) ?? ""));
+  return listCommits(repo, ["--date-order", "--reverse", "--branches", ...heads]).filter(({ id }) => !cutOff.has(id));
 }
 
 /** A squash that borrows recorded reasons from other commits' notes would lose them to a note of its own. */
@@ -110,7 +111,7 @@ function borrowsRecordedReasons(
 export async function backfill(project: Project, options: BackfillOptions): Promise<BackfillResult> {
   const repo = requireRepo(project, "ccr backfill");
   const { only, dryRun, onProgress } = options;
-  const past = replayAll(project, repo, options);
+  const past = replayAll(project, options);
   const runsBySession = groupBy(past.runs, ({ session }) => session);
   const reader = new NoteReader(repo, project.warn);
   const result: BackfillResult = { sessions: past.sessions, explained: [], alreadyNoted: [] };

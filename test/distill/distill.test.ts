@@ -45,7 +45,8 @@ test(
     session
       .think("A private thought")
       .call("Read", { file_path: repo.path(".env") }, { output: "1\tSHOP_HOST=marmalade.internal" });
-    session.say(`${CAUSE} It is at marmalade.internal.\n\`\`\`\nquoted file\n\`\`\``).write("a.ts", code("retry"));
+    session.call("Grep", { pattern: "USER" }, { output: "api/.env:3:SHOP_USER=pelican7" });
+    session.say(`${CAUSE} It is pelican7 at marmalade.internal.\n\`\`\`\nquoted file\n\`\`\``).write("a.ts", code("retry"));
     session
       .bash("npm test", { failed: true, output: "Exit code 1\nprinted output" })
       .write(".env", "PIN=walrus-tusk\n");
@@ -70,7 +71,7 @@ test(
     assert.match(text, /Edit 1: a\.ts\n.*retrySetting1.*\n.*retrySetting2.*\nFailed command: npm test/);
     assert.not.match(
       text,
-      /ancient|thought|aB3d|marmalade|walrus|walnut|quoted file|printed output|later\.ts|told\.ts|Setting3/,
+      /ancient|thought|aB3d|marmalade|pelican|walrus|walnut|quoted file|printed output|later\.ts|told\.ts|Setting3/,
     );
     assert.ok(text.length <= MAX_DIGEST_CHARS && text.includes("Remark 0."));
     assert.match(repo.json("distill", "--dry-run").digests[0].text, "Edit 1: later.ts");

@@ -98,6 +98,11 @@ test(
     // An older client keeps a subagent's transcript beside its session's.
     const main = work(repo.at("src"), "inner", 0);
     const helper = new PastSession(repo.at("src"), LONG_AGO + 60_000).write("helper.ts", code("helper"));
+    // Such a transcript may lack an edit's result.
+    const old_string = code("inner").split("\n")[2];
+    const input = { file_path: repo.path("src/inner.ts"), old_string, new_string: `${old_string}\n${code("added")}` };
+    repo.replace("src/inner.ts", input.old_string, input.new_string);
+    helper.call("Edit", input);
     writeFileSync(helper.path, readFileSync(helper.path, "utf8").replaceAll(helper.id, main.id));
     renameSync(helper.path, join(dirname(main.path), "agent-1a2b.jsonl"));
     commitAt(repo, LONG_AGO + HOUR, "Subfolder");
@@ -115,7 +120,7 @@ test(
     const result = repo.json("backfill");
     assert.equal([result.sessions, subjectsOf(result)], [3, ["Subfolder", "linked", "removed"]]);
     assert.equal(notedFiles(repo, "removed"), ["removed.ts"]);
-    assert.match(repo.json("why", "src/helper.ts:1").goal.text, "inner lookups");
+    assert.match(repo.json("why", "src/inner.ts:5").goal.text, "inner lookups");
   }),
 );
 
@@ -147,6 +152,21 @@ test(
     repo.ccr("backfill");
     assert.equal(notedFiles(repo, "HEAD"), ["after.ts", "kept.ts"]);
     assert.is(repo.run("grep", ["-rlE", "Zebulon|Quagga", ".git/ccr", ".claude"]).stdout, "");
+  }),
+);
+
+test(
+  "a pending entry that release 0.2.0 forgot stays forgotten, and a shallow clone's oldest commit gets no note",
+  withHistory((repo) => {
+    const session = new PastSession(repo).prompt(PLAN).say(CAUSE).write("a.ts", code("retry"));
+    repo.ccr("init");
+    repo.ccr("forget", repo.json("why", "a.ts:1").entries[0].id);
+    repo.sh("rm .git/ccr/forgotten.jsonl; git add -A; git -c core.hooksPath=/dev/null commit -qm Forgotten");
+    session.prompt("Cache the lookups for speed").write("b.ts", code("cache"));
+    repo.sh("git add -A; git -c core.hooksPath=/dev/null commit -qm Cache");
+    assert.equal(subjectsOf(repo.json("backfill", "--dry-run")), ["Cache"]);
+    repo.sh("git rev-parse HEAD > .git/shallow");
+    assert.equal(repo.json("backfill").commits, []);
   }),
 );
 

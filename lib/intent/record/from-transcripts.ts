@@ -7,7 +7,6 @@ import { describeFileError } from "../../support/errors.js";
 import { LIMITS } from "../../support/limits.js";
 import { DAY_MS } from "../../support/time.js";
 import { asCandidates, match, pathsOf } from "../match/match.js";
-import { NoteReader } from "../notes/note-reader.js";
 import { byTime } from "../store/entry.js";
 import { saveBatch } from "../store/save-batch.js";
 import type { Store } from "../store/store.js";
@@ -27,8 +26,7 @@ function replayUnseen(
   past: readonly PastSession[],
   sessions: readonly Session[],
 ): { work: ReplayedWork[]; gaps: boolean } {
-  const retracted = project.repo && new NoteReader(project.repo, project.warn).retracted;
-  const replayer = new Replayer(project, (id) => retracted?.has(id) ?? false);
+  const replayer = new Replayer(project);
   const readable = past.filter(({ bytes }) => bytes <= LIMITS.transcriptBytes);
   const replayed = readable.toReversed().map((session) => {
     const recorded = sessions.find(({ id }) => id === session.id);

@@ -4,10 +4,12 @@ import type { FileSnapshot } from "../../events/snapshot.js";
 import type { Project } from "../../git/project.js";
 import { wasOffAt } from "../../state/switches.js";
 import { groupBy } from "../../support/collections.js";
+import { NoteReader } from "../notes/note-reader.js";
 import type { Entry } from "../store/entry.js";
 import { ForgottenList, type PastTurn } from "../store/forgotten.js";
 import { goalsOf } from "../store/goal.js";
 import { withRevisions } from "../store/revise.js";
+import { Store } from "../store/store.js";
 import type { RecordedBatch } from "./batch.js";
 import { FileOwners } from "./file-owners.js";
 import { KnownFiles } from "./known-files.js";
@@ -31,6 +33,18 @@ export interface ReplayedSession {
   ranWritingCommand: boolean;
 }
 
+/** Knows the ids that `ccr forget` has named. Release 0.2.0 left no other trace, and for a pending entry only this one. */
+function retractedIds({ repo, stateDir, warn }: Project): (id: string) => boolean {
+  const inNotes = repo && new NoteReader(repo, warn).retracted;
+  const store = new Store(stateDir, warn);
+  let archived: Set<string> | undefined;
+  return (id) => {
+    if (inNotes?.has(id)) return true;
+    const isNowhere = store.knows(id) && !store.find(id) && store.commitsOf(id).length === 0;
+    return isNowhere && !(archived ??= new Set(store.archived().map((entry) => entry.id))).has(id);
+  };
+}
+
 /** Plays past sessions through the Recorder. It leaves out what was done while ccr was off, and what was forgotten. */
 export class Replayer {
   readonly sessions: ProjectSessions;
@@ -39,12 +53,10 @@ export class Replayer {
   private readonly forgotten: ForgottenList;
   /** A resumed session may begin with a copy of the one before. */
   private readonly playedEdits = new Set<string>();
+  private readonly isRetracted: (id: string) => boolean;
 
-  constructor(
-    private readonly project: Project,
-    /** Whether `ccr forget` has named this entry or goal. */
-    private readonly isRetracted: (id: string) => boolean,
-  ) {
+  constructor(private readonly project: Project) {
+    this.isRetracted = retractedIds(project);
     this.sessions = new ProjectSessions(project);
     this.owners = new FileOwners(project);
     this.wasOff = wasOffAt(project.stateDir);
