@@ -88,6 +88,19 @@ test(
 );
 
 test(
+  "an edit that was abandoned days ago does not explain a person's similar lines",
+  withHistory((repo) => {
+    const start = repo.read("old.ts");
+    new PastSession(repo, LONG_AGO).prompt("Try a cache for the lookups").write("old.ts", start + code("cache") + code("more") + "tried();\n");
+    repo.write({ "old.ts": code("top") + start });
+    commitAt(repo, LONG_AGO + HOUR, "Without it");
+    repo.write({ "old.ts": code("top") + start + code("cache") + code("more") + "mine();\n" });
+    commitAt(repo, LONG_AGO + 100 * HOUR, "By hand");
+    assert.equal(repo.json("backfill").commits, []);
+  }),
+);
+
+test(
   "sessions in subfolders and work trees count, with their subagents, and a sibling project's do not",
   withHistory((repo) => {
     const work = (folder, name, hours) => {

@@ -5,6 +5,7 @@ import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { chunks, groupBy, unique } from "../../support/collections.js";
 import { DAY_MS } from "../../support/time.js";
+import type { Candidate } from "../match/line-matcher.js";
 import { asCandidates, entriesById, match } from "../match/match.js";
 import { entriesAsMatched } from "../match/spans.js";
 import { byTime, type Entry } from "../store/entry.js";
@@ -15,8 +16,8 @@ import { byTime, type Entry } from "../store/entry.js";
 
 /** How many commits' files are in memory at once. */
 const BATCH_SIZE = 16;
-/** An edit this old, which a commit of its file has passed over, counts as abandoned. */
-const ABANDONED_AFTER_MS = 30 * DAY_MS;
+/** An edit that an earlier commit of its file has passed over may be abandoned. The older it is, the likelier that is. */
+const PASSED_OVER = { doubtfulAfterMs: DAY_MS, abandonedAfterMs: 30 * DAY_MS };
 
 const filesOf = ({ changes = [] }: CommitWithChanges): string[] =>
   changes.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
@@ -86,34 +87,39 @@ class HistoryMatcher {
   /** The entries that explain the commit, as its note would have them. */
   match(commit: CommitWithChanges, files: readonly FileDiff[]): Entry[] {
     const madeAt = latestCreationTime(this.repo, commit);
-    const entries = this.filesWithEntries(commit).flatMap((file) => this.candidatesIn(file, commit, madeAt));
-    const candidates = asCandidates(entries.sort(byTime));
+    const candidates = this.filesWithEntries(commit)
+      .flatMap((file) => this.candidatesIn(file, commit, madeAt))
+      .sort((a, b) => byTime(a.entry, b.entry));
     const matches = match(candidates, files);
     const unfinished = new Set(matches.flatMap((result) => [...result.unfinished]));
     const found = new Set(matches.flatMap((result) => [...result.found]));
-    for (const entry of entries) {
-      const isAbandoned = madeAt - Date.parse(entry.at) > ABANDONED_AFTER_MS;
-      if (isAbandoned || (found.has(entry.id) && !unfinished.has(entry.id)))
+    for (const { entry } of candidates) {
+      if (found.has(entry.id) && !unfinished.has(entry.id))
         this.usedUpBy.set(entry, [...(this.usedUpBy.get(entry) ?? []), commit.id]);
     }
     return entriesAsMatched(matches, entriesById(candidates));
   }
 
-  private candidatesIn(file: string, commit: Commit, madeAt: number): Entry[] {
+  private candidatesIn(file: string, commit: Commit, madeAt: number): Candidate[] {
+    const ofFile = this.commitsByFile.get(file) ?? [];
     // A commit that was amended holds edits from after its author's date. One that was only rebased does not, and
     // those are the edits from before the next commit of that file that was rebased along with it.
     const authoredAt = Date.parse(commit.date) + 1000;
-    const rebasedAlong = (this.commitsByFile.get(file) ?? []).findLast(
+    const rebasedAlong = ofFile.findLast(
       ({ id, date }) =>
         Date.parse(date) >= authoredAt &&
         Date.parse(date) < commit.committedAt &&
         this.ancestry.isAncestor(commit.id, id),
     );
     const othersUntil = rebasedAlong ? Date.parse(rebasedAlong.date) + 1000 : 0;
-    return (this.entriesByFile.get(file) ?? []).filter((entry) => {
+    const previous = ofFile.findLast(({ id }) => this.ancestry.isAncestor(id, commit.id));
+    return (this.entriesByFile.get(file) ?? []).flatMap((entry) => {
       const at = Date.parse(entry.at);
-      if (at > madeAt || (at > authoredAt && at <= othersUntil)) return false;
-      return !this.usedUpBy.get(entry)?.some((id) => this.ancestry.isAncestor(id, commit.id));
+      if (at > madeAt || (at > authoredAt && at <= othersUntil)) return [];
+      const age = previous && previous.committedAt > at ? authoredAt - at : 0;
+      const isUsedUp = this.usedUpBy.get(entry)?.some((id) => this.ancestry.isAncestor(id, commit.id));
+      if (isUsedUp || age > PASSED_OVER.abandonedAfterMs) return [];
+      return asCandidates([entry], undefined, age > PASSED_OVER.doubtfulAfterMs);
     });
   }
 }
