@@ -7,7 +7,9 @@ const PACKAGE = { "package.json": '{"name":"shop","version":"1.0.0"}' };
 
 function packed(repo) {
   const { stdout } = repo.must("npm", ["pack", "--dry-run", "--json", "--offline", "--no-update-notifier"]);
-  return Object.values(JSON.parse(stdout))[0].files.map(({ path }) => path).sort();
+  return Object.values(JSON.parse(stdout))[0]
+    .files.map(({ path }) => path)
+    .sort();
 }
 
 test(

@@ -21,8 +21,16 @@ test("several globs count however they are typed", () => {
   assert.equal(read('{"sensitive": ["*.csv"], "sensitive": ["*.db"]}'), both);
   assert.equal(read('{"sensitive": ["*.csv", "*.db"], "sensitive": []}'), both);
   const texts = ["*.db, *.csv", "*.db;*.csv", "*.db *.csv", "*.db|*.csv", "*.db\n*.csv # exports", '["*.db", "*.csv"]'];
-  const globs = ["*.{db, csv}", ".db, .csv", "'*.db', '*.csv'", "**.db, *.{csv}", "/work/shop/data, a.csv", "*.(db|csv)"];
-  for (const text of [...texts, ...globs]) for (const value of [text, [text]]) assert.equal(withValue(value), both, text);
+  const globs = [
+    "*.{db, csv}",
+    ".db, .csv",
+    "'*.db', '*.csv'",
+    "**.db, *.{csv}",
+    "/work/shop/data, a.csv",
+    "*.(db|csv)",
+  ];
+  for (const text of [...texts, ...globs])
+    for (const value of [text, [text]]) assert.equal(withValue(value), both, text);
 });
 
 test("a folder's name may have a space or parentheses", () => {

@@ -27,7 +27,12 @@ const SETTINGS = [
   "submodule.sub.ignore=all",
   "submodule.recurse=true",
 ];
-const VARIABLES = { GIT_CONFIG: "/dev/null", GIT_TRACE: "/dev/stdout", GIT_ICASE_PATHSPECS: "1", GIT_EXTERNAL_DIFF: "false" };
+const VARIABLES = {
+  GIT_CONFIG: "/dev/null",
+  GIT_TRACE: "/dev/stdout",
+  GIT_ICASE_PATHSPECS: "1",
+  GIT_EXTERNAL_DIFF: "false",
+};
 
 const FILES = {
   "price.js": lines("export function priceOf(item) {", "  return item.price;", "}"),
@@ -48,7 +53,8 @@ test(
       return [commit.target, commit.files, commit.connections, work.files, user.json("why", "price.js:2")];
     };
     const expected = read(repo);
-    for (const fact of ["Submodule changed", "cart.js", "a.csv — excluded", "Add tax"]) assert.match(JSON.stringify(expected), fact);
+    for (const fact of ["Submodule changed", "cart.js", "a.csv — excluded", "Add tax"])
+      assert.match(JSON.stringify(expected), fact);
     repo.write({ "../attributes": "*.js -diff\n" });
     const settings = [...SETTINGS, `core.attributesFile=${repo.path("../attributes")}`];
     repo.sh(settings.map((setting) => `git config --global '${setting.replace("=", "' '")}'`).join("; "));
@@ -61,7 +67,11 @@ test(
   withRepo({}, (repo) => {
     const stranger = repo.at(".", { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" });
     for (const command of ["show", "init", "status"])
-      assert.match(stranger.run("ccr", [command]).output, `git config --global --add safe.directory ${repo.root}`, command);
+      assert.match(
+        stranger.run("ccr", [command]).output,
+        `git config --global --add safe.directory ${repo.root}`,
+        command,
+      );
   }),
 );
 

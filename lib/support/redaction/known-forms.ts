@@ -70,6 +70,7 @@ const FORMS = [
     value.endsWith("=") ? isRandom(value, 12) : isToken(value),
   ),
   form(r`[Cc]ookie["']?[:,] ?["']?(?:[\w.-]{1,40}=[^\s;]{0,40}; ){0,5}[\w.-]{1,40}=([\w%+/.=:-]{16,})`, isToken),
+  form(r`(?:btoa\(|b64encode\(b?|USERPWD, ?)["'][\w.@-]{1,80}:${WORD}`, isPassword),
   // Commands
   form(r` (?:-u ?|--user[ =]|--auth[ =])["']?[\w.@-]{1,80}:${WORD}`, isPassword),
   form(r`\b(?:mysql\w{0,5}|mariadb|sshpass|mongo\w{0,7}|sqlcmd|login|7z)\b[^\n|;]{0,120}? -[pP] ?${WORD}`, (value) =>

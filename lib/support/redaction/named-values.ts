@@ -34,14 +34,34 @@ const LINKS = {
   space: r`${QUOTE}?(?: (?:is|was|to):?)?[ \t]{1,60}`,
 };
 type LinkKind = keyof typeof LINKS;
-const LINK_KINDS = Object.keys(LINKS) as LinkKind[];
-const LINK = new RegExp(LINK_KINDS.map((kind) => `(${LINKS[kind]})`).join("|"), "y");
+const LINK_PATTERNS = Object.entries(LINKS).map(
+  ([link, source]) => [link as LinkKind, new RegExp(source, "y")] as const,
+);
+
+/** These two are slow to compile, which a hook would notice. So they are tried only where they could match. */
+const LINK_HINTS: Partial<Record<LinkKind, RegExp>> = {
+  pair: /(?:alue|default|content)\W{0,60}[:=>]|<string>/,
+  element: /^[^\n]*>/,
+};
+const MAX_LINK_CHARS = 400;
+
+function linkAt(text: string, position: number): { link: LinkKind; linkText: string } | null {
+  const ahead = text.slice(position, position + MAX_LINK_CHARS);
+  for (const [link, pattern] of LINK_PATTERNS) {
+    const match = LINK_HINTS[link]?.test(ahead) !== false && matchAt(pattern, text, position);
+    if (match) return { link, linkText: match[0] };
+  }
+  return null;
+}
 
 const NAME_END = /[\w-]{0,60}/y;
 /** `b"`, `@"` and `"""` open a string too. It captures the quote that closes the string. */
 const OPENING = new RegExp(r`(?:[bruLN@]|u8|r#)?(?:""(")${WRAP}|''(')${WRAP}|(${QUOTE}))`, "y");
 const MAX_LITERAL_CHARS = 4000;
-const BARE_VALUE = /[^\s"'`]{1,4000}/y;
+/** A longer value is judged by this much of it. Every name inside a long word would otherwise read the rest again. */
+const JUDGED_CHARS = 128;
+const BARE_VALUE = new RegExp(r`[^\s"'\x60]{1,${JUDGED_CHARS}}`, "y");
+const REST_OF_VALUE = /[^\s"'`<;,]*/y;
 /** `SecretStr(`, `new String(`, `[]byte(`, `Buffer.from(`, `[`, or the `(` around a wrapped string */
 const WRAPPERS = new RegExp(r`(?:(?:new |await )?(?:\[\])?[\w.:!<>]{0,60}[([]${WRAP}){1,3}`, "y");
 /** These take the value itself. Any other call may take a name, such as `getSecret("db1")` or `encode("latin1")`. */
@@ -103,7 +123,7 @@ function isSecretBareValue(value: string, { name, kind, link, linkText }: NamedP
   if (kind !== "password" || (link === "space" && !isSetting && !/is|was/.test(linkText))) return false;
   if (isSetting && link !== "space") return isChosenPassword(value) || isPlainPassword(value);
   const isIdentifier = /^[a-z]+(?:_?[A-Z][a-z]+|[_-][a-z]+)+\d?$/i.test(value) && /[a-z][A-Z_-]/.test(value);
-  return !isIdentifier && !/^[,)]/.test(next) && isChosenPassword(value);
+  return !isIdentifier && (!/^[,)]/.test(next) || /\W$/.test(value)) && isChosenPassword(value);
 }
 
 const isElementText = ({ link, linkText }: NamedPlace): boolean =>
@@ -169,7 +189,8 @@ function secretAt(text: string, place: NamedPlace): SecretSpan | null {
   const isSecret =
     value.length >= 6 &&
     (isElementText(place) ? isSecretLiteral(value, place) : isSecretBareValue(value, place, text.charAt(end)));
-  if (isSecret) return { start, end };
+  const rest = isSecret && value.length > JUDGED_CHARS - 4 ? matchAt(REST_OF_VALUE, text, end)?.[0] : "";
+  if (isSecret) return { start, end: end + (rest?.length ?? 0) };
   return link === "space" || link === "element" ? null : secretInExpression(text, place);
 }
 
@@ -179,8 +200,6 @@ export function findNamedValues(text: string): SecretSpan[] {
   while (matchAt(NAME_HINT, text, position)) {
     const hintEnd = NAME_HINT.lastIndex;
     position = hintEnd + (matchAt(NAME_END, text, hintEnd)?.[0].length ?? 0);
-    const link = matchAt(LINK, text, position);
-    if (!link) continue;
     let nameStart = hintEnd;
     while (nameStart > hintEnd - 60 && /[\w.-]/.test(text.charAt(nameStart - 1))) nameStart--;
     const name = text.slice(nameStart, position);
@@ -189,9 +208,8 @@ export function findNamedValues(text: string): SecretSpan[] {
       ? (/\w+ $/.exec(text.slice(Math.max(nameStart - 12, 0), nameStart))?.[0] ?? "")
       : "";
     const kind = kindOfName(qualifier + name);
-    if (!kind) continue;
-    const linkKind = LINK_KINDS.find((_, index) => link[index + 1] !== undefined) ?? "space";
-    const secret = secretAt(text, { name, kind, link: linkKind, linkText: link[0], start: position + link[0].length });
+    const found = kind && linkAt(text, position);
+    const secret = found && secretAt(text, { name, kind, ...found, start: position + found.linkText.length });
     if (!secret) continue;
     for (const span of withLaterPieces(text, secret)) {
       spans.push(span);

@@ -12,6 +12,8 @@ const CANDIDATE =
 /** Calls and commands that take a secret without naming it. */
 const TAKES_SECRET =
   /(?:[Cc]ipher(?:iv)?|[de][en]crypt|Wallet|Client|[Bb]ot(?:\.\w+)?|[Ll]ogin|[Ss]ign|[Aa]uth\w{0,12})\(|\b(?:auth|community) |_AUTH=| -u \S+ -p $/;
+/** Beside one of these, only a value that can hardly be anything but a key is hidden. */
+const SECURITY_WORD = /key|auth(?!or)|cookie_?(?:parser|store)|sign(?!atur|al|ed)|crypt|jwt|hmac|login|pwd/i;
 const NAME = new RegExp(String.raw`(?:[A-Za-z]{2,12} (?=[Kk]ey\b))?[\w-]+`, "g");
 const CONTEXT_CHARS = 120;
 /** Ids of public formats: IPFS, and those with a type before them, such as `user_…`. */
@@ -29,7 +31,7 @@ function statementBefore(text: string, position: number): string {
 /** `id: "…"` and `commit 3f7d…` say what the value is. So does any other field of an object. */
 function hasOwnLabel(before: string): boolean {
   const [, opener, label = "", sign] = /(^|[,{(])?\s*["']?([\w.-]+)\\?["']?\s*([:=])?[\s"'`\\]*$/.exec(before) ?? [];
-  if (/value$|^default$/i.test(label) || kindOfName(label)) return false;
+  if (/value$|^default$|^encrypt$|\.login$/i.test(label) || kindOfName(label)) return false;
   return isAboutSomethingPublic(label) || (opener !== undefined && sign !== undefined);
 }
 
@@ -56,6 +58,15 @@ function looksSecret(value: string, kind: NameKind): boolean {
   return isLongEnough && isGeneratedSecret(value, "token") && (value.length >= 20 || wordShare(value) < 0.45);
 }
 
+function looksLikeKey(value: string, before: string): boolean {
+  const isMixed = /[A-Z]/.test(value) && /[a-z]/.test(value);
+  const isHexSetting = /^[\da-f]{32,}$/.test(value) && /login\W{1,5}$/i.test(before);
+  const isLong = isMixed && value.length >= 24 && value.length <= 128;
+  return (
+    (isLong || isHexSetting) && !/pub|cache|ssh-|sha\d|hash|\bid\b|site/i.test(before) && looksSecret(value, "token")
+  );
+}
+
 export function findNearbyValues(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   for (const { 0: value, index: start } of text.matchAll(CANDIDATE)) {
@@ -64,7 +75,8 @@ export function findNearbyValues(text: string): SecretSpan[] {
     // Only the next argument of a call can name a value that comes before it.
     const after = /^["'], ?(?:\w+: ?)?["'][\w-]+["']\)/.exec(text.slice(end, end + CONTEXT_CHARS))?.[0] ?? "";
     const kind = kindOfContext(before + after);
-    if (kind && looksSecret(value, kind) && !hasOwnLabel(before)) spans.push({ start, end });
+    const isSecret = kind ? looksSecret(value, kind) : SECURITY_WORD.test(before) && looksLikeKey(value, before);
+    if (isSecret && !hasOwnLabel(before)) spans.push({ start, end });
   }
   return spans;
 }

@@ -4,7 +4,7 @@ import { isRandom, TECHNICAL_TERM, wordShare } from "./randomness.js";
 
 /** A variable or a gap where the value would be: `${X}`, `$X`, `{{ x }}`, `%s`, `<x>`, `xxxx`, `abc...`. */
 const STAND_IN =
-  /\$\{[\w.]+[}:([]|\{\{|\$\([A-Za-z_]+[ )]|%\(\w+\)s|\{[\w.]*\}$|#\{[A-Za-z_@][\w.]*[}([]|^\{[\w.[\]]*\}|^\$(?:[A-Z_]+\d?|[a-z_]+\d?|[a-z]+[A-Z][a-z]+|\d)(?![\w$])|^%\w+%$|^[a-z_:.-]*%[sdvq]$|^<.*>$|^\[redacted|[xX]{5}|\*{3}|^\*+[a-z]+\*+$|\.{3}|…/;
+  /\$\{[\w.]+[}:([]|\{\{|\$\([A-Za-z_]+[ )]|%\(\w+\)s|\{[\w.]*\}$|#\{[A-Za-z_@][\w.]*[}([]|^\{(?!noop)[\w.[\]]*\}|^\$(?:[A-Z_]+\d?|[a-z_]+\d?|[a-z]+[A-Z][a-z]+|\d)(?![\w$])|^%\w+%$|^[a-z_:.-]*%[sdvq]$|^<.*>$|^\[redacted|[xX]{5}|\*{3}|^\*+[a-z]+\*+$|\.{3}|…/;
 const REGULAR_EXPRESSION = /\\[dws][+*{]|\[\^?(?:a-z|A-Z|0-9)|\(\?[:=!<]\w*[\\[(.]|^\^?\(\?[:=!<]/;
 /** Addresses, dates, versions, digests and public keys. */
 const PUBLIC_FORM =
