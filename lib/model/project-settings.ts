@@ -5,7 +5,6 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { versionWithoutForeignCommits } from "../git/foreign-commits.js";
 import { findWorkTree, locateProject, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
 import { unique } from "../support/collections.js";
 import { CcrError, messageOf, type Warn } from "../support/errors.js";
@@ -13,6 +12,7 @@ import { folderAndParents, realPath, relativePathInside } from "../support/file-
 import { ifPresent, readJson } from "../support/files.js";
 import { isRecord, parseJson } from "../support/schema.js";
 import { decodeText, shellQuote } from "../support/text.js";
+import { versionWithoutForeignCommits } from "./foreign-commits.js";
 
 /** These hold a shell command, which Claude Code runs in the project. */
 const COMMAND_KEYS = [

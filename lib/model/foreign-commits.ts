@@ -1,7 +1,7 @@
-import { defaultBranchRefs } from "./branches.js";
-import { resolveCommit } from "./commits.js";
-import { loadObjects } from "./objects.js";
-import { git, type Repo } from "./run.js";
+import { defaultBranchRefs } from "../git/branches.js";
+import { resolveCommit } from "../git/commits.js";
+import { loadObjects } from "../git/objects.js";
+import { git, type Repo } from "../git/run.js";
 
 /** Another remote may be a contributor's fork, whose branch of the same name is not the project's. */
 const OWN_REF = /^refs\/(heads|remotes\/(origin|upstream))\//;
