@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isProse, isTest } from "../../diff/file-kinds.js";
 import { hasPublicReason } from "../../intent/store/entry.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
-import { isFiller } from "../../intent/text/passages.js";
+import { meaningfulWords } from "../../intent/text/prose.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
 import { oneLine, truncate } from "../../support/text.js";
 import { hasReason, statedBeat, type Change, type ChangedFile, type Chapter, type Piece } from "../change.js";
@@ -84,7 +84,7 @@ class ChapterTitles {
     const { target, files } = this.change;
     const [commit, another] = target.commits;
     if (another || target.head !== commit?.sha) return undefined;
-    if (CHATTY_SUBJECT.test(commit.subject) || isFiller(commit.subject)) return undefined;
+    if (CHATTY_SUBJECT.test(commit.subject) || meaningfulWords(commit.subject).length === 0) return undefined;
     const total = sum(files, (file) => (file.generated ? 0 : file.additions + file.deletions));
     const own = sum(unique(passages.flatMap(({ pieces }) => pieces)), (piece) => this.changedLines(piece));
     return 2 * own >= total ? commit.subject : undefined;
