@@ -54,6 +54,8 @@ test("a bare reply is no goal of its own", () => {
   assert.is(goalAfter(ASKED, EDIT, "commit this", "yes"), null);
   assert.is(goalAfter(ASKED, EDIT, "now do 3 and 4"), null);
   assert.is(goalAfter(ASKED, "yes, use a cursor"), `yes, use a cursor. Earlier: ${ASKED}`);
+  assert.is(goalAfter(ASKED, EDIT, "add tests for it"), `add tests for it. Earlier: ${ASKED}`);
+  assert.is(goalAfter(ASKED, "What do you think?", "go ahead"), ASKED);
   assert.is(goalAfter(ASKED, EDIT, "yes, use a cursor"), "yes, use a cursor");
 });
 

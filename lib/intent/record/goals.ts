@@ -7,9 +7,11 @@ import type { Goal } from "../store/goal.js";
 import { hashWords, hasWord, type WordHashes } from "../text/names.js";
 import { isPlan, readPlan } from "../text/plan.js";
 import { CHANGE_OF_SUBJECT, fileNames, firstSentences, subjectWords } from "../text/prose.js";
-import { asksToCommit, isBareReply, isGoAhead, requestText } from "../text/request.js";
+import { asksToCommit, isBareReply, isGoAhead, pointsBack, requestText } from "../text/request.js";
 
 const MAX_GOAL_CHARS = 600;
+/** A shorter request explains nothing to the one after it. */
+const MIN_EARLIER_WORDS = 4;
 const PART_OF_PLAN =
   /\b(?:(?:the|this|that|your|our) plan|(?:step|phase|part|task|item)s? #?\d|(?:next|remaining|last|other) (?:step|phase|part)s?)\b/i;
 
@@ -44,12 +46,12 @@ export function adoptPlan(state: GoalState, plan: string, timeMs: number): void 
 }
 
 /** Whether a request points at a part of the plan, or is mostly in the plan's own words. */
-function continuesPlan({ goal, goalStage, plan }: GoalState, request: string): boolean {
+function continuesPlan({ goal, plan }: GoalState, request: string): boolean {
   if (!plan || CHANGE_OF_SUBJECT.test(request)) return false;
   if (PART_OF_PLAN.test(request)) return true;
   const words = wordsAndFiles(request);
   const known = words.filter((word) => hasWord(plan.words, word)).length;
-  return goal?.id === plan.goal.id && goalStage !== "committed" && known >= words.length / 2;
+  return goal?.id === plan.goal.id && known >= words.length / 2;
 }
 
 /** A bare reply keeps the goal of the turn before, unless it most likely answers something else. */
@@ -60,6 +62,13 @@ function answerBareReply(state: GoalState, reply: string): void {
   else if (goal?.source === "request" && (goalStage === "committed" || picksMoreWork)) state.goal = null;
 }
 
+/** "Yes, add the check" after a turn of talk, and "add tests for it", have their why in the request before. */
+function withEarlierRequest({ goal, goalStage }: GoalState, request: string): string {
+  const leansOnIt = pointsBack(request) || (goalStage === undefined && isGoAhead(request));
+  if (!leansOnIt || goal?.source !== "request" || subjectWords(goal.text).length < MIN_EARLIER_WORDS) return request;
+  return `${request.replace(/[^.!?]$/, "$&.")} Earlier: ${goal.text}`;
+}
+
 /** Sets the goal for a person's prompt. `typed` is the part of it that they wrote. */
 export function adoptPrompt(state: GoalState, typed: string, timeMs: number, keepsRequests: boolean): void {
   if (isPlan(typed)) return adoptPlan(state, typed, timeMs);
@@ -68,14 +77,10 @@ export function adoptPrompt(state: GoalState, typed: string, timeMs: number, kee
   // With a paste or a slash command, "fix this" is about that, and not about the turn before.
   const hasMore = text === "" || /^\/|\n.*\n/s.test(typed.trim());
   if (isBare && !hasMore) return answerBareReply(state, text);
-  const earlier =
-    state.goalStage === undefined && state.goal?.source === "request" && isGoAhead(text) ? state.goal : null;
   if (!isBare && continuesPlan(state, text)) state.goal = state.plan?.goal;
   else if (isBare || !keepsRequests) state.goal = null;
   else {
-    // After a turn of talk, "yes, add the check" has its why in the request before.
-    const whole = earlier ? `${text.replace(/[^.!?]$/, "$&.")} Earlier: ${earlier.text}` : text;
-    state.goal = newGoal(state, timeMs, { source: "request", title: null, text: whole });
+    state.goal = newGoal(state, timeMs, { source: "request", title: null, text: withEarlierRequest(state, text) });
   }
   state.goalStage = undefined;
 }

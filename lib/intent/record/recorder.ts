@@ -158,6 +158,7 @@ export class Recorder implements EditSink {
     this.shellCalls.end(event, session, agent, timeMs, snapshot);
     this.commands.delete(call);
     agent.checks = undefined;
+    if (!failed && /\bgit\b[^|;&\n]{0,100} commit\b/.test(command)) session.goalStage = "committed";
     const outcomeOf = ({ onSuccess, onFailure }: StartedCheck): Run["outcome"] =>
       unfinished ? "unknown" : failed ? onFailure : onSuccess;
     if (!isRepeated) this.addRuns(session.id, call, checksIn(command, cwd, event.dialect), outcomeOf, timeMs);

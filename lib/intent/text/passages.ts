@@ -29,6 +29,7 @@ const CHATTER = anyOf(
   /\b(?:tests?|checks?|lint|linter|linting|build|typecheck|suite|everything|it)(?: \w+){0,2} (?:pass|passes|passed|passing|succeed(?:s|ed)|compiles?|green|clean)(?:[.!,:]|$| (?:and|now|with|success))/,
   /^(?:all (?:green|clean|done|good|set|passing)|committed|pushed|\d+ (?:\w+ )?(?:tests? )?fail)|\bPR (?:created|opened|#\d)|\bcommitted as\b/,
   /^(?:here(?:['’]s| is| are) (?:a |the )?(?:\w+ )?(?:summary|what|changes)|summary\b[^.:]{0,30}:?$|changes made|(?:the )?(?:implementation|task \d+) (?:is )?complete)/,
+  /^(?:\w+ ){1,4}looks? (?:correct|good|right|fine)\W*$|^waiting for\b/,
   // Why nothing needs to change
   /^(?!.*\bbut\b).*\b(?:(?:is|are) (?:still (?:\w+ )?(?:used|needed)|fine|okay)|(?:that|it)['’]s fine|so (?:I|we) can (?:use it|see|just)|won['’]t be affected|no (?:changes?|updates?) (?:is |are )?needed)/,
   // The agent's own tools

@@ -23,7 +23,7 @@ const FILLER_WORDS = wordSet(
 /** Words that fit nearly any change, so that they neither tie two texts together nor tell them apart. */
 const GENERAL_WORDS = wordSet(
   `after before build call caller callers case cases check class doc docs documentation don error errors function functions get
-  helper helpers how line lines lint method methods no not only out part readme test testing tests than type types unit
+  helper helpers how line lines lint method methods no not only or out part readme test testing tests than type types unit
   use used uses using value when where why`,
 );
 

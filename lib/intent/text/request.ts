@@ -18,8 +18,8 @@ const TAGGED_BLOCK = /^<([a-z][\w-]*)(?: [^>\n]{0,200})?>[^]*?<\/\1>/gm;
 /** With filler, these are all the words of a reply that only agrees, picks an option or says to go on. */
 const ASSENT_WORDS = wordSet(
   `absolutely agree agreed approve approved awesome b c carry confirm confirmed cool correct course definitely exactly fine finish
-  indeed keep lgtm look looks makes nice option plz pls recommendation recommended resume retry sense sorry sound sounds suggested
-  suggestion thank thanks thx try way works y ya yea yeah yep yes yup oui ja si sí sim да はい 好 好的 继续`,
+  indeed keep lgtm look looks makes nice opinion option plz pls recommendation recommended resume retry sense sorry sound sounds suggested
+  suggestion thank thanks think thoughts thx try way works y ya yea yeah yep yes yup oui ja si sí sim да はい 好 好的 继续`,
 );
 const GIT_WORDS = wordSet(
   "amend branch comit commit commits feature merge message open pr pull push request ship stage",
@@ -83,8 +83,13 @@ export function asksToCommit(reply: string): boolean {
 
 /** Whether a request agrees to what was discussed, and adds only a few words: "yes, add the check first". */
 export function isGoAhead(request: string): boolean {
-  const agrees = /^(?:y[eau]\w{1,2}|sure|(?:ok(?:ay)?,? )?(?:let['’]?s (?:do|go with)|go (?:ahead|with)))\b/i.test(
+  const agrees = /^(?:y[eau]\w{1,2}|sure|go \w+$|(?:ok(?:ay)?,? )?(?:let['’]?s (?:do|go)|go (?:ahead|with)))\b/i.test(
     request,
   );
   return agrees && subjectWords(request).length <= 5 && !/\b(?:also|now|then|and)\b/i.test(request);
+}
+
+/** Whether a request has no subject but the work before it: "add tests for it". */
+export function pointsBack(request: string): boolean {
+  return subjectWords(request).length + fileNames(request).length === 0 && /\b(?:it|this|that|them)\b/i.test(request);
 }
