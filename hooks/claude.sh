@@ -32,7 +32,7 @@ if [ "$event" = guard ] || [ "$event" = listen ]; then
 fi
 
 find_state "${CLAUDE_PROJECT_DIR:-.}" || skip_event
-spool=$state/spool
+spool=$state/spool stem=''
 # The start of the names of this session's files about its turn. It is empty under an agent that names no session.
 case ${CLAUDE_CODE_SESSION_ID-} in '' | *[!0-9A-Za-z_-]*) turn= ;; *) turn=$state/turns/$CLAUDE_CODE_SESSION_ID ;; esac
 
@@ -84,7 +84,7 @@ case $event in
 esac
 
 if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
-  rm -f "$stem.json" "$stem.tmp" 2>/dev/null
+  [ -z "$stem" ] || rm -f "$stem.json" "$stem.tmp" 2>/dev/null
   case $event in
     session-start | stop) notify 'ccr: its state folder is full or read-only, so edits are not recorded. Run ccr doctor.' ;;
   esac
@@ -93,7 +93,7 @@ fi
 
 # A prompt fills TURN.remind. A declaration empties it, and so does the first edit, which prints the reminder.
 if [ "$event" = edit ]; then
-  if [ -s "$turn.remind" ] && true >"$turn.remind" && IFS= read -r reminder <"$state/intent-reminder"; then
+  if [ -n "$turn" ] && [ -s "$turn.remind" ] && true >"$turn.remind" && IFS= read -r reminder <"$state/intent-reminder"; then
     printf '%s\n' "$reminder"
   fi 2>/dev/null
   exit 0
