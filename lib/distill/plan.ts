@@ -11,7 +11,7 @@ import { readTurns } from "./turns.js";
 import type { UnexplainedEdit, UnexplainedWork } from "./unexplained.js";
 
 /** What the client adds to each request, with ccr's system prompt and the answer's schema. */
-const FIXED_TOKENS = 650;
+const FIXED_TOKENS = 800;
 
 export interface PlannedCall {
   commit: Commit | null;

@@ -78,7 +78,7 @@ export async function unexplainedInCommits(
   const reader = new NoteReader(repo, warn);
   const nonMerges = commits.filter(({ parents }) => parents.length < 2);
   // Few at a time, since their files are in memory together.
-  for (const some of chunks(nonMerges, 16)) {
+  for (const some of chunks(nonMerges, 8)) {
     const notes = reader.of(some.map(({ id }) => id));
     const open = some.filter(({ id }) => !notes.get(id)?.entries.every(hasPublicReason));
     for await (const [commit, matched] of matchEachCommit(project, store, { repo, reader, notes }, open))

@@ -15,7 +15,7 @@ import { byTime, type Entry } from "../store/entry.js";
 // branch may use it again, since a squash or a rebased copy holds the same lines.
 
 /** How many commits' files are in memory at once. */
-const BATCH_SIZE = 16;
+const BATCH_SIZE = 4;
 /** An edit that an earlier commit of its file has passed over may be abandoned. The older it is, the likelier that is. */
 const PASSED_OVER = { doubtfulAfterMs: DAY_MS, abandonedAfterMs: 30 * DAY_MS };
 
