@@ -2,7 +2,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { withFolder } from "../support/sandbox.js";
-import { playSequence } from "./sequence.js";
+import { playSeed } from "./sequence.js";
+import { prepare } from "./world.js";
 
 const [first, last] = (process.env.CCR_TEST_SEEDS ?? "1-15").split("-").map(Number);
 
@@ -18,30 +19,23 @@ function figuresOf(verdicts) {
 }
 
 test(
-  "no distinctive line gets a wrong reason, and 99% of the agent's keep theirs",
+  "no distinctive line gets a wrong reason, and 99.5% of the agent's keep theirs",
   withFolder(async (folder) => {
-    // ccr reads in this process here, and must see the scratch HOME.
-    Object.assign(process.env, {
-      HOME: folder.env.HOME,
-      XDG_STATE_HOME: "",
-      XDG_CONFIG_HOME: "",
-      CLAUDE_CODE_SESSION_ID: "",
-    });
-    folder.at("template").sh("git init -q --template=; ccr init; rm -r .claude");
-    const verdicts = [];
+    prepare(folder);
+    const [all, misses] = [[], []];
     for (let seed = first; seed <= last; seed++) {
-      folder.sh("rm -rf repo; cp -R template repo");
-      verdicts.push(...(await playSequence(folder.at("repo"), seed)));
+      const { verdicts, steps } = await playSeed(folder, seed);
+      all.push(...verdicts);
+      const missed = verdicts.filter(({ distinctive, right }) => distinctive && !right);
+      if (missed.length === 0) continue;
+      const details = missed.map(({ detail, retyped }) => `  ${detail}${retyped ? " (retyped)" : ""}`);
+      misses.push([`sequence ${seed}: ${steps.map(([name]) => name)}`, ...details].join("\n"));
+      if (process.env.CCR_TEST_SEEDS) console.log(misses.at(-1));
     }
-    const distinctive = verdicts.filter((verdict) => verdict.distinctive);
-    const figures = figuresOf(distinctive);
-    const misses = distinctive
-      .filter(({ right }) => !right)
-      .map(({ detail }) => detail)
-      .join("\n");
-    if (process.env.CCR_TEST_SEEDS) console.log(misses, "\n", { distinctive: figures, all: figuresOf(verdicts) });
-    assert.is(figures.wrong, 0, misses);
-    assert.ok(figures.withTheirReason >= 0.99 * figures.agentLines && figures.agentLines > 0, misses);
+    const figures = figuresOf(all.filter(({ distinctive }) => distinctive));
+    if (process.env.CCR_TEST_SEEDS) console.log({ distinctive: figures, all: figuresOf(all) });
+    assert.is(figures.wrong, 0, misses.join("\n"));
+    assert.ok(figures.withTheirReason >= 0.995 * figures.agentLines && figures.agentLines > 0, misses.join("\n"));
   }),
 );
 
