@@ -1,17 +1,19 @@
 import { alignAddedLine } from "../diff/blocks.js";
-import type { FileDiff } from "../diff/files.js";
 import { blame, type BlameRange, type LineOrigin } from "../git/blame.js";
-import { commitsById, type Commit } from "../git/commits.js";
+import { commitsById, listCommits, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import { normalizeLine } from "../intent/match/fingerprint.js";
-import type { NoteReader } from "../intent/notes/note-reader.js";
+import { fingerprintOf } from "../intent/match/fingerprint.js";
+import { olderLine } from "../intent/match/older-line.js";
+import { rewrittenKey, type NoteReader } from "../intent/notes/note-reader.js";
 import { Goal, goalsOf } from "../intent/store/goal.js";
 import type { Store } from "../intent/store/store.js";
 import { groupBy, unique } from "../support/collections.js";
 import { redact } from "../support/redact.js";
 import { hasText, withKnownGoal, type ShownEntry } from "./change.js";
 import { matchEachCommit, type MatchedTarget } from "./match-target.js";
+
+const MAX_PASSED_COMMITS = 50;
 
 /** Why a line of the work tree is as it is. */
 export interface LineReason {
@@ -28,25 +30,8 @@ export interface LineReason {
 /** A line that was asked about, and where it is in some commit. */
 export interface LineToTrace extends LineOrigin {
   asked: number;
-}
-
-/** For a line that a diff only laid out anew, the old line where its text began. */
-function lineBeforeFormatting({ blocks, oldLines, newLines }: FileDiff, position: number): number | null {
-  const block = blocks.find(({ newStart, newEnd }) => newStart <= position && position < newEnd);
-  if (!block) return null;
-  const [removed, added] = [
-    oldLines.slice(block.oldStart, block.oldEnd).map(normalizeLine),
-    newLines.slice(block.newStart, block.newEnd).map(normalizeLine),
-  ];
-  const key = added[position - block.newStart] ?? "";
-  if (removed.length === 0 || removed.join("") !== added.join("")) {
-    const isOnlyOne = key !== "" && removed.includes(key) && removed.indexOf(key) === removed.lastIndexOf(key);
-    return isOnlyOne ? block.oldStart + removed.indexOf(key) : null;
-  }
-  // A line with only a bracket on it goes with the text before it.
-  let offset = Math.max(added.slice(0, position - block.newStart).join("").length - (key === "" ? 1 : 0), 0);
-  const index = removed.findIndex(({ length }) => (offset -= length) < 0);
-  return block.oldStart + Math.max(index, 0);
+  /** With it, a commit is found that wrote the line anew though no diff shows that. */
+  fingerprint?: string;
 }
 
 /** Follows lines back to the changes that wrote them. */
@@ -66,11 +51,13 @@ export class LineTracer {
   applyChange(
     matched: MatchedTarget,
     commit: Commit | null,
-    { asked, path, line }: Omit<LineToTrace, "commit">,
+    { asked, path, line, fingerprint }: Omit<LineToTrace, "commit">,
   ): LineToTrace | "check-moves" | null {
     const match = matched.matches.find(({ file }) => file.path === path);
+    const rewritten = match?.rewritten.get(line - 1);
     const position = match && commit ? alignAddedLine(match.file.blocks, match.file.newLines, line - 1) : line - 1;
-    const attribution = match?.added.get(position);
+    const old = match && !rewritten ? olderLine(match.file, position) : null;
+    const attribution = old?.how === "sorted" ? undefined : (rewritten ?? match?.added.get(position));
     const shown = (ids: readonly string[] = []): ShownEntry[] => ids.flatMap((id) => matched.entries.get(id) ?? []);
     const entries = shown(attribution?.ids).map((entry) => withKnownGoal(entry, matched.goals));
     const goal = goalsOf(entries, matched.goals)[0] ?? null;
@@ -86,10 +73,11 @@ export class LineTracer {
         goal,
       });
     }
-    const old = match ? lineBeforeFormatting(match.file, position) : null;
-    if (match && old !== null && matched.base)
-      return { asked, commit: matched.base, path: match.file.oldPath ?? path, line: old + 1 };
-    return hasReason ? null : "check-moves";
+    if (rewritten || old?.how === "edited") return null;
+    if (match && old && matched.base && !(old.how === "moved" && attribution))
+      return { asked, fingerprint, commit: matched.base, path: match.file.oldPath ?? path, line: old.position + 1 };
+    // git may know the very commit that a moved line is from.
+    return hasReason && !attribution?.moved ? null : "check-moves";
   }
 
   /** Blames `lines`, applies each commit that wrote one, and returns the older lines to trace next. */
@@ -101,7 +89,7 @@ export class LineTracer {
   ): Promise<LineToTrace[]> {
     const next: LineToTrace[] = [];
     const unexplained: LineToTrace[] = [];
-    const origins = originsOf(repo, lines, { detectMoves: false });
+    const origins = await this.withRewrites(repo, reader, lines, originsOf(repo, lines, { followsMoves: false }));
     const byCommit = groupBy(origins, ({ commit }) => commit);
     const notes = reader.of([...byCommit.keys()]);
     const paths = this.isOneLine && notes.size > 0 ? undefined : unique(origins.map(({ path }) => path));
@@ -123,17 +111,62 @@ export class LineTracer {
     if (!goesOn) return [];
     return [...next, ...movedFrom(repo, unexplained)];
   }
+
+  /** Blame passes over a commit that wrote a line and removed the same text nearby. This puts such commits first. */
+  private async withRewrites(
+    repo: Repo,
+    reader: NoteReader,
+    lines: readonly LineToTrace[],
+    origins: LineToTrace[],
+  ): Promise<LineToTrace[]> {
+    const noted = reader.commitsWithKeys(
+      origins.map(({ fingerprint }) => new Set(fingerprint ? [rewrittenKey(fingerprint)] : [])),
+    );
+    for (const [index, origin] of origins.entries()) {
+      const from = noted[index]?.length ? lines.find(({ asked }) => asked === origin.asked) : undefined;
+      if (from) origins[index] = (await this.rewriteBetween(repo, reader, origin, from)) ?? origin;
+    }
+    return origins;
+  }
+
+  private async rewriteBetween(
+    repo: Repo,
+    reader: NoteReader,
+    origin: LineToTrace,
+    from: LineToTrace,
+  ): Promise<LineToTrace | null> {
+    const paths = unique([from.path, origin.path]);
+    const commits = listCommits(repo, [
+      "--no-merges",
+      `--max-count=${MAX_PASSED_COMMITS}`,
+      from.commit,
+      `^${origin.commit}`,
+      "--",
+      ...paths,
+    ]);
+    const notes = reader.of(commits.map(({ id }) => id));
+    for await (const [{ id }, { matches }] of matchEachCommit(
+      this.project,
+      this.store,
+      { repo, reader, notes },
+      commits,
+      paths,
+    )) {
+      for (const { file, rewritten } of matches) {
+        const position = [...rewritten.keys()].find(
+          (at) => fingerprintOf(file.newLines[at] ?? "") === origin.fingerprint,
+        );
+        if (position !== undefined) return { ...origin, commit: id, path: file.path, line: position + 1 };
+      }
+    }
+    return null;
+  }
 }
 
-/** For lines that their commit only moved, where they were first written. */
+/** For lines that their commit only moved, where its parent has them. */
 function movedFrom(repo: Repo, lines: readonly LineToTrace[]): LineToTrace[] {
   const commitOf = new Map(lines.map(({ asked, commit }) => [asked, commit]));
-  const isOlder = ({ asked, commit }: LineToTrace): boolean => commit !== commitOf.get(asked);
-  // git also follows the lines around them, maybe through all of history, so first see whether any was moved at all.
-  const isAnyMoved = (group: readonly LineToTrace[]): boolean =>
-    originsOf(repo, group, { detectMoves: true, stopAtParents: true }).some(isOlder);
-  const moved = [...groupBy(lines, ({ commit }) => commit).values()].filter(isAnyMoved).flat();
-  return originsOf(repo, moved, { detectMoves: true }).filter(isOlder);
+  return originsOf(repo, lines, { followsMoves: true }).filter(({ asked, commit }) => commit !== commitOf.get(asked));
 }
 
 function originsOf(repo: Repo, lines: readonly LineToTrace[], how: Omit<BlameRange, "first" | "last">): LineToTrace[] {
@@ -144,9 +177,9 @@ function originsOf(repo: Repo, lines: readonly LineToTrace[], how: Omit<BlameRan
       last: numbers.at(-1) ?? 1,
       ...how,
     });
-    return group.flatMap(({ asked, line }) => {
-      const origin = origins.get(line);
-      return origin ? [{ asked, ...origin }] : [];
+    return group.flatMap((one) => {
+      const origin = origins.get(one.line);
+      return origin ? [{ ...one, ...origin }] : [];
     });
   });
 }

@@ -1,23 +1,26 @@
 import { applyChangeLimits } from "../diff/change-limits.js";
 import { readCommitDiffs, readDiff, type FileDiff } from "../diff/files.js";
 import { changesBetween, changesInWorkTree } from "../git/changes.js";
-import { resolveCommit, type Commit } from "../git/commits.js";
+import { findCommit, resolveCommit, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import {
   asCandidates,
   entriesById,
+  fromOtherWorkTrees,
   idsIn,
   match,
   pathsOf,
   type Candidate,
   type FileMatch,
 } from "../intent/match/match.js";
-import { followMoves, vanishedFiles } from "../intent/match/moves.js";
+import { followMoves } from "../intent/match/moves.js";
+import { otherFilesIn } from "../intent/match/other-files.js";
 import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
 import { undoneCandidates } from "../intent/notes/resets.js";
+import { notesThatWrote } from "../intent/notes/restored-lines.js";
 import { byTime, type Entry } from "../intent/store/entry.js";
 import { Goal, goalsOf } from "../intent/store/goal.js";
 import { Run, runsOf } from "../intent/store/run.js";
@@ -70,6 +73,8 @@ interface Recorded {
   notes: Note[];
   sources: SourceNote[];
   pending: Candidate[];
+  /** Finds the notes of other commits that wrote some of its lines. */
+  reader: NoteReader | null;
   /** The notes of the commits that a reset has undone, whose entries are among `pending`. */
   undone?: Note[];
   madeAfter?: string;
@@ -80,17 +85,31 @@ function matchDiff(
   store: Store,
   { target, base }: Pick<MatchedTarget, "target" | "base">,
   diff: readonly FileDiff[],
-  { notes, sources, pending, undone = [], madeAfter }: Recorded,
+  { notes, sources, pending, reader, undone = [], madeAfter }: Recorded,
 ): MatchedTarget {
-  const noted = sources.flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
-  const own = new Set(notes.flatMap(({ entries }) => entries).map(({ id }) => id));
-  const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
-  const candidates = [...noted, ...pending].filter(({ entry }) => !madeAfter || entry.at > madeAfter);
+  const { repo } = project;
+  const asNoted = (some: readonly SourceNote[]): Candidate[] =>
+    some.flatMap(({ commit, entries, doubtful }) => asCandidates(entries, commit, doubtful));
+  const isRecent = ({ entry }: Candidate): boolean => !madeAfter || entry.at > madeAfter;
+  const candidates = [...asNoted(sources), ...pending].filter(isRecent);
   const files = applyChangeLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
-  const pendingEntries = pending.map(({ entry }) => entry);
-  const vanished = vanishedFiles(project.root, pendingEntries);
-  const matches = withoutOlderCode(project, { target, base }, match(followMoves(candidates, files, vanished), files));
-  const recorded = entriesById(candidates);
+  const matches = withoutOlderCode(project, { target, base }, match(candidates, files));
+  let restored: SourceNote[] = [];
+  followMoves(matches, candidates, otherFilesIn(project, target.head), (fingerprints) => {
+    if (!repo || !reader || fingerprints.length === 0) return [];
+    const head =
+      target.head === null
+        ? null
+        : (target.commits.find(({ id }) => id === target.head) ?? findCommit(repo, target.head));
+    restored = notesThatWrote(repo, reader, fingerprints, head, new Set(sources.map(({ commit }) => commit)));
+    return asNoted(restored).filter(isRecent);
+  });
+  const noted = asNoted([...restored, ...sources]);
+  const own = new Set(
+    [...notes.flatMap(({ entries }) => entries), ...pending.map(({ entry }) => entry)].map(({ id }) => id),
+  );
+  const via = new Map(noted.filter(({ entry }) => !own.has(entry.id)).map(({ entry, layer }) => [entry.id, layer]));
+  const recorded = entriesById([...asNoted(restored), ...candidates]);
   const used = matches.flatMap((found) => {
     const { explaining, earlier } = idsIn(found);
     return [...explaining, ...earlier].flatMap((id) => {
@@ -107,13 +126,22 @@ function matchDiff(
     entries: new Map(used.sort(byTime).map((entry) => [entry.id, showEntry(entry, via.get(entry.id))])),
     stories: joinStories([...notes.flatMap((note) => note.stories), ...kept]),
     goals: goalsOf(used, [
-      ...sources.flatMap(({ goals }) => goals),
+      ...[...restored, ...sources].flatMap(({ goals }) => goals),
       ...store.goals,
       ...undone.flatMap(({ goals }) => goals),
     ]),
     runs: runsOf(used, [...notes.flatMap(({ runs }) => runs), ...(pending.length > 0 ? store.runs : [])]),
     reanalysed: used.some(({ rebuilt }) => rebuilt),
   };
+}
+
+function pendingCandidates(project: Project, store: Store, reader: NoteReader | null): Candidate[] {
+  const own = new Set(store.entriesIn(project));
+  return [
+    ...fromOtherWorkTrees(store.allEntries().filter((entry) => !own.has(entry))),
+    ...(reader ? undoneCandidates(project, store, reader) : []),
+    ...asCandidates([...own]),
+  ];
 }
 
 /**
@@ -132,15 +160,13 @@ export async function matchTarget(
   const reader = repo && new NoteReader(repo, warn, target.forkNotes);
   const notes = reader?.of(target.commits.map(({ id }) => id));
   const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes).values()].flat() : [];
-  const pending =
-    target.head === null || target.frozen
-      ? [...(reader ? undoneCandidates(project, store, reader) : []), ...asCandidates(store.entriesIn(project))]
-      : [];
+  const pending = target.head === null || target.frozen ? pendingCandidates(project, store, reader) : [];
   const files = await diffOf(project, store, target, base, paths);
   return matchDiff(project, store, { target, base }, files, {
     notes: [...(notes?.values() ?? [])],
     sources,
     pending,
+    reader,
     undone: pending.length > 0 ? [...(reader?.of(store.undoneIn(project)).values() ?? [])] : [],
     madeAfter,
   });
@@ -162,7 +188,7 @@ export async function* matchEachCommit(
     const diffs = readCommitDiffs(repo, some, project.rules, paths);
     for (const commit of some) {
       const note = notes.get(commit.id);
-      const recorded = { notes: note ? [note] : [], sources: sources.get(commit.id) ?? [], pending: [] };
+      const recorded = { notes: note ? [note] : [], sources: sources.get(commit.id) ?? [], pending: [], reader };
       const sides = { target: commitTarget(project, repo, commit), base: commit.parents[0] ?? null };
       yield [commit, matchDiff(project, store, sides, diffs.next().value ?? [], recorded)];
     }

@@ -6,6 +6,7 @@ import { ignoredPaths } from "../git/ignore.js";
 import { loadObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
+import { fingerprintOf } from "../intent/match/fingerprint.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Store } from "../intent/store/store.js";
 import { range } from "../support/collections.js";
@@ -43,15 +44,17 @@ async function traceWorkTree(
   store: Store,
   tracer: LineTracer,
   file: string,
-  lines: readonly number[],
+  lines: readonly Pick<LineToTrace, "asked" | "fingerprint">[],
 ): Promise<LineToTrace[]> {
   if (project.repo && ignoredPaths(project.repo, [file]).has(file)) return [];
   const now = await matchTarget(project, store, UNCOMMITTED, [file]);
-  const diff = now.matches.find((match) => match.file.path === file)?.file;
-  return lines.flatMap((asked): LineToTrace[] => {
-    const old = oldLineOf(diff?.blocks ?? [], asked - 1);
-    if (old !== null && now.base) return [{ asked, commit: now.base, path: diff?.oldPath ?? file, line: old + 1 }];
-    const outcome = tracer.applyChange(now, null, { asked, path: file, line: asked });
+  const { file: diff, rewritten } = now.matches.find((match) => match.file.path === file) ?? {};
+  if (diff?.opaque) return [];
+  return lines.flatMap(({ asked, fingerprint }): LineToTrace[] => {
+    const old = rewritten?.has(asked - 1) ? null : oldLineOf(diff?.blocks ?? [], asked - 1);
+    if (old !== null && now.base)
+      return [{ asked, fingerprint, commit: now.base, path: diff?.oldPath ?? file, line: old + 1 }];
+    const outcome = tracer.applyChange(now, null, { asked, fingerprint, path: file, line: asked });
     return outcome && outcome !== "check-moves" ? [outcome] : [];
   });
 }
@@ -84,9 +87,10 @@ export async function whyLines(project: Project, store: Store, file: string, lin
   const tracer = new LineTracer(project, store, line !== null);
   if (!rules.isSensitive(file) && !rules.isLeftOut(file)) {
     const head = repo && headIfUnchanged(repo, file, text);
+    const wanted = lines.map((asked) => ({ asked, fingerprint: fingerprintOf(text[asked - 1] ?? "") }));
     const committed = head
-      ? lines.map((asked) => ({ asked, commit: head, path: file, line: asked }))
-      : await traceWorkTree(project, store, tracer, file, lines);
+      ? wanted.map((one) => ({ ...one, commit: head, path: file, line: one.asked }))
+      : await traceWorkTree(project, store, tracer, file, wanted);
     if (repo) await traceCommitted(repo, warn, tracer, committed);
   }
   const unknown = { commit: null, subject: null, entries: [], earlier: [], goal: null };

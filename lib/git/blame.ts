@@ -24,21 +24,22 @@ function unquote(name: string): string {
 export interface BlameRange {
   first: number;
   last: number;
-  /** Follow lines that a commit moved, within a file or from another that it changed. */
-  detectMoves: boolean;
-  /** Stops at the commit's parents, and attributes all older lines to them. */
-  stopAtParents?: boolean;
+  /**
+   * Goes back only to the commit's parents, and finds there the lines that it moved, within a file or from another
+   * that it changed.
+   */
+  followsMoves: boolean;
 }
 
 /** The origins of the lines `first` to `last` of `path` in `commit`, by line number. */
 export function blame(repo: Repo, commit: string, path: string, range: BlameRange): Map<number, LineOrigin> {
-  const { first, last, detectMoves, stopAtParents } = range;
-  const lineOptions = detectMoves
+  const { first, last, followsMoves } = range;
+  const lineOptions = followsMoves
     ? ["-w", "-M", "-C", `-L${Math.max(first - MOVE_CONTEXT_LINES, 1)},${last + MOVE_CONTEXT_LINES}`]
     : [`-L${first},${last}`];
   // The user's blame.ignoreRevsFile may name a missing file.
   const options = ["--incremental", "--no-textconv", "--no-ignore-revs-file", ...lineOptions];
-  const output = git(repo, ["blame", ...options, stopAtParents ? `${commit}^!` : commit, "--", path]);
+  const output = git(repo, ["blame", ...options, followsMoves ? `${commit}^!` : commit, "--", path]);
   const origins = new Map<number, LineOrigin>();
   // <commit> <line there> <line here> <count> LF … filename <path> LF
   const groups = output.matchAll(/^([0-9a-f]{40,}) (\d+) (\d+) (\d+)\n(?:[^\n]*\n)*?filename ([^\n]+)$/gm);

@@ -4,6 +4,9 @@ import { base64url, fromBase64url, Hasher } from "../../support/hash.js";
 const FINGERPRINT_LENGTH = 8;
 const MAX_WEIGHT = 4095;
 
+/** A lighter line, such as `}` or `break`, is everywhere, and tells nothing by itself. */
+export const TELLING_WEIGHT = 8;
+
 /** The fingerprint of the missing neighbour of a file's first or last line. */
 export const EDGE = "";
 

@@ -1,36 +1,34 @@
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range, sum, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
-import type { Entry } from "../store/entry.js";
-import { findEntry, isUnapplied, type Certainty, type FoundEntry, type FoundSpan } from "./find-entry.js";
-import { fingerprintOf, unpack, weightOf } from "./fingerprint.js";
+import { findEntry, isUnapplied, type Candidate, type FoundEntry, type FoundSpan } from "./find-entry.js";
+import { fingerprintOf, TELLING_WEIGHT, unpack, weightOf } from "./fingerprint.js";
 import { RewindableFile, type Attribution, type Line, type Removal } from "./rewindable-file.js";
 import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
-
-/** A lighter line is too common to show that two entries compete for the same text. */
-const CONTESTED_WEIGHT = 8;
+import { linesWithNewMeaning, rewrittenLines } from "./same-text.js";
+import { withRealFingerprints } from "./secrets.js";
 
 const runsOf = (spans: readonly FoundSpan[]): MatchedRun[] => spans.flatMap(({ runs }) => runs);
-
-export interface Candidate {
-  entry: Entry;
-  certainty: Certainty;
-  /** Entries that describe the same state of their file share a layer, as those of one note do. */
-  layer: string;
-}
 
 export interface LineMatch {
   /** The keys are positions in the new file and in the old one. Only lines that the diff shows as changed are listed. */
   added: Map<number, Attribution>;
   removed: Map<number, Attribution>;
+  /** Lines that an entry wrote, though the diff shows them as unchanged: it pairs them with an older line that is gone. */
+  rewritten: Map<number, Attribution>;
   /** The entries that were found, also where a later one has replaced all their lines. */
   found: Set<string>;
   /** The found entries that have a span which has not been applied to this file yet. */
   unfinished: Set<string>;
 }
 
+export function emptyMatch(): LineMatch {
+  return { added: new Map(), removed: new Map(), rewritten: new Map(), found: new Set(), unfinished: new Set() };
+}
+
 /** Which lines of one file's diff each candidate explains. `candidates` come oldest first. */
-export function matchLines(diff: FileDiff, candidates: readonly Candidate[]): LineMatch {
+export function matchLines(diff: FileDiff, recorded: readonly Candidate[]): LineMatch {
+  const candidates = withRealFingerprints(diff, recorded);
   const matcher = new LineMatcher(new RewindableFile(diff), candidates);
   for (const layer of groupBy(candidates.toReversed(), ({ layer }) => layer).values()) matcher.matchLayer(layer);
   return matcher.finish();
@@ -48,7 +46,7 @@ function describe({ spans, rule }: FoundEntry, kept: readonly FoundSpan[]): stri
 
 /** Finds entries from the newest to the oldest, and undoes each one before it looks for the next. See match.ts. */
 class LineMatcher {
-  private readonly match: LineMatch = { added: new Map(), removed: new Map(), found: new Set(), unfinished: new Set() };
+  private readonly match = emptyMatch();
   private readonly waiting: Set<Candidate>;
   /** The candidates that added a line, by its fingerprint. */
   private writers: Map<string, [string, Candidate][]> | undefined;
@@ -68,14 +66,15 @@ class LineMatcher {
       for (const candidate of group) this.waiting.delete(candidate);
       const ids = group.map(({ entry }) => entry.id).reverse();
       const [first] = group;
-      const found = findEntry(this.file, first.entry, first.certainty);
+      const found = findEntry(this.file, first);
       const spans = found.isExact ? found.spans : this.withoutContested(found);
       debug("match", () => `${this.file.diff.path}: ${ids.join(", ")} (${first.certainty}) ${describe(found, spans)}`);
       if (!spans.some(({ runs }) => runs.length > 0)) continue;
+      const sorted = this.sortedImports(spans);
       for (const span of spans) {
         const start = span.runs[0]?.start;
         if (start !== undefined)
-          insertions.set(start, this.attributeSpan(span, ids).concat(insertions.get(start) ?? []));
+          insertions.set(start, this.attributeSpan(span, ids, sorted).concat(insertions.get(start) ?? []));
         else if (isUnapplied(this.file, span)) for (const id of ids) this.match.unfinished.add(id);
       }
       for (const id of ids) this.match.found.add(id);
@@ -90,7 +89,6 @@ class LineMatcher {
     const unattributed = [...removals].flatMap(([removal, lines]) =>
       removal ? [{ removal, fingerprints: groupBy(lines, (line) => line.fingerprint) }] : [],
     );
-    const oldFingerprints: (string | undefined)[] = [];
     // Look for the removed lines where the entry removed them, then nearby: among repeated lines the diff may differ.
     for (const widen of [0, 1]) {
       for (const { removal, fingerprints } of unattributed) {
@@ -98,7 +96,7 @@ class LineMatcher {
         for (const block of this.file.blocksNear(removal.from - reach, removal.to + reach)) {
           for (const position of range(block.oldStart, block.oldEnd)) {
             if (this.match.removed.has(position)) continue;
-            const fingerprint = (oldFingerprints[position] ??= fingerprintOf(this.file.diff.oldLines[position] ?? ""));
+            const fingerprint = fingerprintOf(this.file.diff.oldLines[position] ?? "");
             if (fingerprints.get(fingerprint)?.pop()) this.match.removed.set(position, removal.attribution);
           }
         }
@@ -108,7 +106,19 @@ class LineMatcher {
   }
 
   private linesOf(runs: readonly MatchedRun[]): Line[] {
-    return runs.flatMap(({ alignments }) => alignments.flatMap(({ start, end }) => this.file.lines.slice(start, end)));
+    return runs.flatMap((run) => this.file.linesIn(run));
+  }
+
+  /** By fingerprint, the imports that an entry removed in one place and added in another. */
+  private sortedImports(spans: readonly FoundSpan[]): Map<string, Line> {
+    const removed = new Set(spans.flatMap((span) => span.removed));
+    const isSorted = (line: Line): boolean =>
+      removed.has(line.fingerprint) && weightOf(line.fingerprint) > 0 && this.file.isImport(line);
+    return new Map(
+      this.linesOf(runsOf(spans))
+        .filter(isSorted)
+        .map((line) => [line.fingerprint, line]),
+    );
   }
 
   /** An inexact match may be an abandoned draft, so it gives up its lines to an older entry that explains more. */
@@ -117,7 +127,7 @@ class LineMatcher {
       sum(this.linesOf(runsOf(located)), (line) => (line.changed ? weightOf(line.fingerprint) : 0)) +
       sum(runsOf(located), (run) => run.neighbours / (2 * RUN_WEIGHT));
     const fingerprints = this.linesOf(runsOf(spans)).flatMap(({ fingerprint }) =>
-      weightOf(fingerprint) >= CONTESTED_WEIGHT ? fingerprint : [],
+      weightOf(fingerprint) >= TELLING_WEIGHT ? fingerprint : [],
     );
     if (fingerprints.length === 0) return spans;
     const written = (candidate: Candidate): [string, Candidate][] =>
@@ -130,7 +140,7 @@ class LineMatcher {
     const lost = new Set(
       rivals
         .filter((rival) => this.waiting.has(rival))
-        .map((rival) => findEntry(this.file, rival.entry, rival.certainty).spans)
+        .map((rival) => findEntry(this.file, rival).spans)
         .filter((theirs) => strength(theirs) > own)
         .flatMap((theirs) => this.linesOf(runsOf(theirs))),
     );
@@ -141,18 +151,25 @@ class LineMatcher {
   }
 
   /** Attributes a span's lines to `ids`, and returns the lines that the span removed, to be put back in their place. */
-  private attributeSpan({ span, added, removed, runs }: FoundSpan, ids: string[]): Line[] {
+  private attributeSpan(found: FoundSpan, ids: string[], sorted: ReadonlyMap<string, Line>): Line[] {
+    const { span, added, removed, runs } = found;
+    const edited = linesWithNewMeaning(this.file, found);
     const lines = this.linesOf(runs);
     const attribution = (): Attribution => ({ ids, earlier: [...(span.earlier ?? [])] });
     const finalPositions = (line: Line): readonly number[] => line.restored?.replacedBy ?? [line.at];
-    const survives = (line: Line): boolean => line.restored?.formats ?? true;
+    const survives = (line: Line): boolean => (line.restored?.formats ?? true) && !edited.has(line);
     // A re-wrapped run can include a blank line that the entry did not write.
-    const isOwn = (line: Line): boolean => !line.blank || added.includes(line.fingerprint);
+    const isWritten = (line: Line): boolean => !line.blank || added.includes(line.fingerprint);
+    // An import that the entry only sorted is its own only where the diff, too, shows nothing but a move.
+    const isOwn = (line: Line): boolean =>
+      isWritten(line) && (!sorted.has(line.fingerprint) || this.file.old.all.has(line.fingerprint));
 
     for (const line of lines) line.matched = true;
     for (const position of unique(lines.filter((line) => survives(line) && isOwn(line)).map(finalPositions)).flat()) {
       if (this.file.original[position]?.changed) this.match.added.set(position, attribution());
     }
+    for (const line of rewrittenLines(this.file, found))
+      if (!sorted.has(line.fingerprint)) this.match.rewritten.set(line.at, attribution());
     const replaced = span.formats ? [] : unique(lines.filter((line) => !survives(line)).map(finalPositions)).flat();
     for (const position of unique(replaced))
       this.match.added.get(position)?.earlier.push(...ids, ...(span.earlier ?? []));
@@ -171,7 +188,7 @@ class LineMatcher {
     const byFingerprint = groupBy(lines, (line) => line.fingerprint);
     const formats = span.formats === true && lines.every(survives);
     return removed.map((fingerprint, index) => {
-      const same = byFingerprint.get(fingerprint)?.shift();
+      const same = byFingerprint.get(fingerprint)?.shift() ?? sorted.get(fingerprint);
       const counterpart = same ?? (removed.length === lines.length && !formats ? lines[index] : undefined);
       const restored = {
         removal,

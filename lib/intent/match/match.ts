@@ -24,7 +24,8 @@ import type { FileDiff } from "../../diff/files.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { EMPTY_FILE, newerOf, type Entry } from "../store/entry.js";
-import { matchLines, type Candidate, type LineMatch } from "./line-matcher.js";
+import type { Candidate } from "./find-entry.js";
+import { emptyMatch, matchLines, type LineMatch } from "./line-matcher.js";
 
 export type { Candidate };
 export type { Attribution } from "./rewindable-file.js";
@@ -54,10 +55,18 @@ function candidatesByPath(candidates: readonly Candidate[]): Map<string, Candida
   return byPath;
 }
 
+/** The digest of a change that leaves every line as it was, such as one of the file's mode. */
+export const SAME_LINES = "same-lines";
+
+export function hasSameLines({ status, opaque, blocks }: FileDiff): boolean {
+  return status === "modified" && opaque === null && blocks.length === 0;
+}
+
 function explainsWhole(entry: Entry, file: FileDiff): boolean {
   if (file.status === "deleted") return entry.deleted ? entry.file === file.path : entry.moved_from === file.path;
   if (entry.deleted) return entry.file === file.oldPath;
   if (entry.moved_from !== undefined && entry.file === file.path && file.status !== "modified") return true;
+  if (entry.digest === SAME_LINES) return hasSameLines(file);
   const isEmpty = file.status === "added" && file.opaque === null && file.newLines.length === 0;
   return entry.digest !== undefined && entry.digest === (isEmpty ? EMPTY_FILE : file.digest);
 }
@@ -65,10 +74,7 @@ function explainsWhole(entry: Entry, file: FileDiff): boolean {
 function matchFile(file: FileDiff, candidates: readonly Candidate[]): FileMatch {
   const hasLines = file.opaque === null && file.status !== "deleted";
   const withSpans = candidates.filter(({ entry }) => hasLines && entry.spans.length > 0);
-  const lines: LineMatch =
-    withSpans.length > 0
-      ? matchLines(file, withSpans)
-      : { added: new Map(), removed: new Map(), found: new Set(), unfinished: new Set() };
+  const lines: LineMatch = withSpans.length > 0 ? matchLines(file, withSpans) : emptyMatch();
 
   const fitting = candidates.filter(({ entry }) => explainsWhole(entry, file));
   const latest = fitting.filter(({ layer }) => layer === fitting.at(-1)?.layer).map(({ entry }) => entry);
@@ -99,21 +105,50 @@ export function match(candidates: readonly Candidate[], files: readonly FileDiff
 
 /** Every path that `entries` could match in. */
 export function pathsOf(entries: readonly Entry[]): string[] {
-  return unique(entries.flatMap(({ file, moved_from }) => (moved_from === undefined ? [file] : [file, moved_from])));
+  return unique(
+    entries.flatMap(({ file, moved_from = file, spans }) => [
+      file,
+      moved_from,
+      ...spans.flatMap((span) => span.file ?? []),
+    ]),
+  );
 }
 
-/** The ids of the entries that explain something in a file, and of the earlier entries whose lines they replaced. */
-export function idsIn({ added, removed, whole }: FileMatch): { explaining: string[]; earlier: string[] } {
+/** The ids of the entries that explain something in a file, and of those behind them that the diff does not show. */
+export function idsIn({ added, removed, rewritten, whole }: FileMatch): { explaining: string[]; earlier: string[] } {
   const attributions = [...added.values(), ...removed.values()];
   return {
     explaining: unique([...whole, ...attributions.flatMap((attribution) => attribution.ids)]),
-    earlier: unique(attributions.flatMap((attribution) => attribution.earlier)),
+    earlier: unique([
+      ...attributions.flatMap(({ earlier }) => earlier),
+      ...[...rewritten.values()].flatMap(({ ids }) => ids),
+    ]),
   };
+}
+
+/** An entry whose lines went to several files, as one entry for each. The one for its own file comes last. */
+function splitByFile(entry: Entry): Entry[] {
+  if (entry.spans.every(({ file }) => file === undefined)) return [entry];
+  const { deleted, moved_from, digest, ...reason } = entry;
+  const moved = entry.spans.flatMap(({ file, ...span }) => (file === undefined ? [] : [{ file, span }]));
+  return [
+    ...[...groupBy(moved, ({ file }) => file)].map(([file, own]) => ({
+      ...reason,
+      file,
+      spans: own.map(({ span }) => span),
+    })),
+    { ...entry, spans: entry.spans.filter(({ file }) => file === undefined) },
+  ];
+}
+
+/** The pending entries of other work trees, as candidates. They go before this work tree's own. */
+export function fromOtherWorkTrees(entries: readonly Entry[]): Candidate[] {
+  return asCandidates(entries).map((candidate) => ({ ...candidate, certainty: "elsewhere" }));
 }
 
 /** The entries of a note, or the pending ones, as candidates. A pending entry is a layer of its own. */
 export function asCandidates(entries: readonly Entry[], note?: string, doubtful = false): Candidate[] {
-  return entries.map((entry) => ({
+  return entries.flatMap(splitByFile).map((entry) => ({
     entry,
     certainty: doubtful ? "doubtful" : note ? "noted" : "pending",
     // File-level entries that arrived together were bound to the same lines.

@@ -1,55 +1,302 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { FileDiff } from "../../diff/files.js";
-import { groupBy, unique } from "../../support/collections.js";
+import { changedLines } from "../../diff/blocks.js";
+import { groupBy, range, sum, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
-import type { Entry } from "../store/entry.js";
-import { fingerprintOf, totalWeight, unpack } from "./fingerprint.js";
-import type { Candidate } from "./line-matcher.js";
+import { hasPublicReason, type Entry } from "../store/entry.js";
+import type { Candidate } from "./find-entry.js";
+import { fingerprintOf, TELLING_WEIGHT, totalWeight, unpack, weightOf } from "./fingerprint.js";
+import { matchLines } from "./line-matcher.js";
+import type { FileMatch } from "./match.js";
+import type { Attribution } from "./rewindable-file.js";
+import { RUN_WEIGHT } from "./runs.js";
+import { boilerplateLines, importLines } from "./shared-text.js";
 
-/** A new file is a moved one when entries of a vanished file wrote this share of it, and at least this weight. */
-const MIN_SHARE = 0.8;
-const MIN_WEIGHT = 40;
+// Follows lines that are no longer where an entry wrote them: in another file, elsewhere in the same one, or back from
+// the past. It runs after `match`, on the lines that are still unexplained.
+//
+// 1. Those lines are indexed by fingerprint, and every recorded line is looked up. A hit is extended to a sighting.
+// 2. Sightings from one file that lie together form a block. It counts if its lines weigh enough, leaving out the
+//    text that other files have too.
+// 3. The entries of that file are then matched like any others, within the block.
 
-/** The files that entries wrote and that are gone from the work tree, though no entry deleted or moved them. */
-export function vanishedFiles(root: string, entries: readonly Entry[]): Set<string> {
-  const accounted = new Set(entries.map(({ deleted, file, moved_from }) => (deleted ? file : moved_from)));
-  const files = unique(entries.map(({ file }) => file));
-  return new Set(files.filter((file) => !accounted.has(file) && !existsSync(join(root, file))));
+/** The weight of evidence that a block needs, in two lines or more. */
+const NEEDED = {
+  sameFile: 40,
+  otherFile: 60,
+  /** All of history has many more lines that could be there by chance. */
+  doubtfulOtherFile: 80,
+  /** The block is most of a new file. */
+  wholeFile: 40,
+};
+const WHOLE_FILE_SHARE = 0.8;
+/** Sightings are in one block if at most this many lines are between them. */
+const MAX_GAP = 3;
+const MIN_IMPORT_WEIGHT = 3;
+
+/** Returns the lines of the files in which shared text is looked for: `sources`, and some that are like `targets`. */
+export type ReadOtherFiles = (
+  sources: string[],
+  targets: string[],
+) => Iterable<[path: string, lines: readonly string[]]>;
+
+/** A changed file that has unexplained lines. */
+interface MoveTarget {
+  match: FileMatch;
+  fingerprints: string[];
+  /** The lines that occur once in the file, are new to it, and are unexplained. */
+  open: number[];
+  /** Whether a line can be evidence, as far as this file tells. */
+  isTelling: (position: number) => boolean;
+  imports: () => Set<number>;
+}
+
+/** Lines of an entry's, which follow each other in a target too. */
+interface Sighting {
+  candidate: Candidate;
+  positions: number[];
+  /** The recorded neighbours that are in place. */
+  neighbours: number[];
+}
+
+interface MovedBlock {
+  target: MoveTarget;
+  source: string;
+  sightings: Sighting[];
+}
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
+const isSameFile = ({ match: { file } }: MoveTarget, source: string): boolean =>
+  source === file.path || source === file.oldPath;
+
+/** The lines that entries explain with nothing better than narration are open too, as after the agent's `cp`. */
+function targetsAmong(matches: readonly FileMatch[], candidates: readonly Candidate[]): MoveTarget[] {
+  const stated = new Set(candidates.filter(({ entry }) => hasPublicReason(entry)).map(({ entry }) => entry.id));
+  return matches.flatMap((match) => {
+    const { blocks, newLines, oldLines } = match.file;
+    const unexplained = changedLines(blocks, "new").filter(
+      (position) => !match.added.get(position)?.ids.some((id) => stated.has(id)),
+    );
+    if (unexplained.length === 0) return [];
+    const fingerprints = newLines.map(fingerprintOf);
+    const counts = new Map<string, number>();
+    for (const one of fingerprints) counts.set(one, (counts.get(one) ?? 0) + 1);
+    const removed = new Set(changedLines(blocks, "old").map((position) => fingerprintOf(oldLines[position] ?? "")));
+    const isOnly = (position: number): boolean => counts.get(fingerprints[position] ?? "") === 1;
+    const boilerplate = once(() => boilerplateLines(newLines));
+    return {
+      match,
+      fingerprints,
+      open: unexplained.filter((position) => isOnly(position) && !removed.has(fingerprints[position] ?? "")),
+      isTelling: (position) =>
+        weightOf(fingerprints[position] ?? "") >= TELLING_WEIGHT && isOnly(position) && !boilerplate().has(position),
+      imports: once(() => importLines(newLines)),
+    };
+  });
+}
+
+function findSightings(targets: readonly MoveTarget[], candidates: readonly Candidate[]): Map<MoveTarget, Sighting[]> {
+  const index = new Map<string, { target: MoveTarget; position: number }[]>();
+  const byPath = new Map<string, MoveTarget>();
+  for (const target of targets) {
+    for (const path of [target.match.file.path, target.match.file.oldPath]) if (path) byPath.set(path, target);
+    for (const position of target.open) {
+      const fingerprint = target.fingerprints[position] ?? "";
+      const places = index.get(fingerprint);
+      if (places) places.push({ target, position });
+      else if (weightOf(fingerprint) >= MIN_IMPORT_WEIGHT) index.set(fingerprint, [{ target, position }]);
+    }
+  }
+  const sightings = new Map(targets.map((target): [MoveTarget, Sighting[]] => [target, []]));
+  for (const candidate of index.size > 0 ? candidates : []) {
+    const own = byPath.get(candidate.entry.file);
+    for (const span of candidate.entry.spans) {
+      const added = unpack(span.added);
+      for (let at = 0; at < added.length; at++) {
+        const places = index.get(added[at] ?? "");
+        // A line that is new in several files can only be from its own.
+        const place = places?.length === 1 ? places[0] : own && places?.find(({ target }) => target === own);
+        if (!place || place.target.match.added.get(place.position)?.ids.includes(candidate.entry.id)) continue;
+        const { fingerprints } = place.target;
+        const shift = place.position - at;
+        let [from, to] = [at, at + 1];
+        while (from > 0 && added[from - 1] === fingerprints[from - 1 + shift]) from--;
+        while (to < added.length && added[to] === fingerprints[to + shift]) to++;
+        const neighbours = [
+          ...(span.before === fingerprints[shift - 1] ? [shift - 1] : []),
+          ...(span.after === fingerprints[shift + added.length] ? [shift + added.length] : []),
+        ];
+        sightings.get(place.target)?.push({ candidate, positions: range(from + shift, to + shift), neighbours });
+        at = to - 1;
+      }
+    }
+  }
+  return sightings;
+}
+
+/** A line that several entries wrote, with nothing around it to tell them apart, shows nothing. */
+function withoutAmbiguous(sightings: readonly Sighting[]): Sighting[] {
+  const claims = sightings.flatMap(({ candidate, positions }) =>
+    positions.map((position) => ({ position, id: candidate.entry.id })),
+  );
+  const byPosition = groupBy(claims, ({ position }) => position);
+  return sightings.filter(
+    ({ candidate, positions, neighbours }) =>
+      positions.length + neighbours.length > 1 ||
+      byPosition.get(positions[0] ?? -1)?.every(({ id }) => id === candidate.entry.id),
+  );
+}
+
+function blocksOf(target: MoveTarget, sightings: readonly Sighting[]): MovedBlock[] {
+  const blocks: MovedBlock[] = [];
+  for (const [source, fromOneFile] of groupBy(withoutAmbiguous(sightings), ({ candidate }) => candidate.entry.file)) {
+    let end = -Infinity;
+    for (const sighting of fromOneFile.sort((a, b) => (a.positions[0] ?? 0) - (b.positions[0] ?? 0))) {
+      if ((sighting.positions[0] ?? 0) - end > MAX_GAP + 1) blocks.push({ target, source, sightings: [] });
+      blocks.at(-1)?.sightings.push(sighting);
+      end = Math.max(end, sighting.positions.at(-1) ?? 0);
+    }
+  }
+  return blocks;
+}
+
+/** The lines that show that a block has moved. Empty if they are too few. */
+function evidenceFor({ target, source, sightings }: MovedBlock, isShared: (position: number) => boolean): number[] {
+  const { fingerprints, match } = target;
+  const weight = (positions: readonly number[]): number =>
+    sum(positions, (position) => weightOf(fingerprints[position] ?? ""));
+  const seen = unique(sightings.flatMap(({ positions, neighbours }) => [...positions, ...neighbours]));
+  const evidence = seen.filter((position) => target.isTelling(position) && !isShared(position));
+  const isDoubtful = sightings.every(({ candidate }) => candidate.certainty === "doubtful");
+  const isWholeFile =
+    !isDoubtful && match.file.status === "added" && weight(seen) >= WHOLE_FILE_SHARE * totalWeight(fingerprints);
+  if (isWholeFile) return weight(evidence) >= NEEDED.wholeFile ? evidence : [];
+  const needed = isSameFile(target, source)
+    ? NEEDED.sameFile
+    : isDoubtful
+      ? NEEDED.doubtfulOtherFile
+      : NEEDED.otherFile;
+  return evidence.length > 1 && weight(evidence) >= needed ? evidence : [];
+}
+
+/** By fingerprint of the blocks' lines, the other files that have it. */
+function filesSharing(blocks: readonly MovedBlock[], readOthers: ReadOtherFiles): Map<string, Set<string>> {
+  const targets = unique(blocks.map(({ target }) => target));
+  const files = new Map(targets.flatMap(({ fingerprints }) => fingerprints.map((one) => [one, new Set<string>()])));
+  const paths = targets.map(({ match }) => match.file.path);
+  for (const [path, lines] of readOthers(unique(blocks.map(({ source }) => source)), paths))
+    for (const line of lines) files.get(fingerprintOf(line))?.add(path);
+  return files;
+}
+
+/** Sorting takes an import away from its neighbours. It is still its entry's, if most of that entry is in the file. */
+function sortedImports(target: MoveTarget, sightings: readonly Sighting[]): Sighting[] {
+  const present = once(() => new Set(target.fingerprints));
+  const isThere = ({ id, spans }: Entry): boolean => {
+    const added = spans.flatMap((span) => unpack(span.added));
+    return (
+      target.match.found.has(id) ||
+      2 * totalWeight(added.filter((one) => present().has(one))) >= 0.9 * totalWeight(added)
+    );
+  };
+  return sightings
+    .filter(({ candidate }) => candidate.certainty !== "doubtful" && isSameFile(target, candidate.entry.file))
+    .map((sighting) => ({
+      ...sighting,
+      positions: sighting.positions.filter((position) => target.imports().has(position)),
+    }))
+    .filter(({ positions, candidate }) => positions.length > 0 && isThere(candidate.entry));
+}
+
+/** Matches the entries of the files that `blocks` came from, and adds what they explain to the target's match. */
+function matchBlocks(
+  match: FileMatch,
+  blocks: readonly MovedBlock[],
+  sources: readonly Candidate[],
+  entries: ReadonlyMap<string, Entry>,
+): void {
+  const sightings = blocks.flatMap((block) => block.sightings);
+  const byId = groupBy(sightings, ({ candidate }) => candidate.entry.id);
+  const block = new Set(
+    blocks.flatMap((one) => {
+      const positions = one.sightings.flatMap((sighting) => sighting.positions).sort((a, b) => a - b);
+      return range((positions[0] ?? 0) - 1, (positions.at(-1) ?? 0) + 2);
+    }),
+  );
+  const placed = sources.map((candidate): Candidate => {
+    const evidence = new Set(byId.get(candidate.entry.id)?.flatMap(({ positions }) => positions));
+    return { ...candidate, movedTo: { block, evidence } };
+  });
+  const moved = matchLines(match.file, placed);
+  const isBetter = ({ ids }: Attribution, old: Attribution | undefined): boolean => {
+    const [entry, other] = [entries.get(ids[0] ?? ""), entries.get(old?.ids[0] ?? "")];
+    return !other || (entry !== undefined && hasPublicReason(entry) && !hasPublicReason(other) && entry.at < other.at);
+  };
+  for (const side of ["added", "removed"] as const) {
+    for (const [position, attribution] of moved[side])
+      if (isBetter(attribution, match[side].get(position))) match[side].set(position, { ...attribution, moved: true });
+  }
+  for (const id of moved.found) match.found.add(id);
 }
 
 /**
- * git sees no rename when a person moves an uncommitted file. This gives its entries to the new file that has its
- * lines.
+ * Adds the moved lines to `matches`, which `match` gave for `candidates`. `lookUp` is given the fingerprints of the
+ * distinctive lines that are unexplained, and may return more entries that wrote them.
  */
 export function followMoves(
+  matches: readonly FileMatch[],
   candidates: readonly Candidate[],
-  files: readonly FileDiff[],
-  vanished: ReadonlySet<string>,
-): Candidate[] {
-  const inDiff = new Set(files.flatMap(({ path, oldPath }) => [path, oldPath]));
-  const byFile = groupBy(candidates, ({ entry }) => entry.file);
-  const lost = [...byFile]
-    .filter(([file]) => vanished.has(file) && !inDiff.has(file))
-    .map(([file, own]) => ({
-      file,
-      fingerprints: new Set(own.flatMap(({ entry }) => entry.spans.flatMap(({ added }) => unpack(added)))),
-    }));
-  const newNames = new Map<string, string>();
-  for (const { path, status, newLines } of lost.length > 0 ? files : []) {
-    const fingerprints = status === "added" && !byFile.has(path) ? newLines.map(fingerprintOf) : [];
-    const needed = Math.max(MIN_WEIGHT, MIN_SHARE * totalWeight(fingerprints));
-    const source = lost.find(
-      (old) =>
-        !newNames.has(old.file) &&
-        totalWeight(fingerprints.filter((fingerprint) => old.fingerprints.has(fingerprint))) >= needed,
+  readOthers: ReadOtherFiles,
+  lookUp?: (fingerprints: string[]) => Candidate[],
+): void {
+  const targets = targetsAmong(matches, candidates);
+  const distinctive = ({ open, fingerprints, isTelling }: MoveTarget): string[] =>
+    open
+      .filter(isTelling)
+      .flatMap((position) => fingerprints[position] ?? [])
+      .filter((one) => weightOf(one) >= RUN_WEIGHT);
+  const all = [...(lookUp?.(targets.flatMap(distinctive)) ?? []), ...candidates];
+  const sightings = findSightings(targets, all);
+  const likely = [...sightings]
+    .flatMap(([target, seen]) => blocksOf(target, seen))
+    .filter((block) => evidenceFor(block, () => false).length > 0);
+  const sharing = likely.length > 0 ? filesSharing(likely, readOthers) : undefined;
+
+  const confirmed = likely.flatMap((block): MovedBlock[] => {
+    const { target, source } = block;
+    // A line that one other file has may be a copy of that. In its own file, it takes more to doubt it.
+    const isShared = (position: number): boolean => {
+      const files = sharing?.get(target.fingerprints[position] ?? "") ?? new Set();
+      return files.size - Number(files.has(target.match.file.path)) > Number(isSameFile(target, source));
+    };
+    const evidence = new Set(evidenceFor(block, isShared));
+    const kept = block.sightings.filter(({ positions, neighbours }) =>
+      [...positions, ...neighbours].some((one) => evidence.has(one)),
     );
-    if (!source) continue;
-    newNames.set(source.file, path);
-    debug("match", () => `${path}: takes the entries of ${source.file}, which is gone and had the same lines`);
-  }
-  return candidates.map((candidate) => {
-    const file = newNames.get(candidate.entry.file);
-    return file ? { ...candidate, entry: { ...candidate.entry, file } } : candidate;
+    return kept.length > 0 ? [{ ...block, sightings: kept }] : [];
   });
+  const imports = [...sightings].flatMap(([target, seen]) =>
+    sortedImports(target, seen).map((sighting) => ({
+      target,
+      source: sighting.candidate.entry.file,
+      sightings: [sighting],
+    })),
+  );
+  if (confirmed.length + imports.length === 0) return;
+
+  const bySource = groupBy(all.entries(), ([, { entry }]) => entry.file);
+  const entries = new Map(all.map(({ entry }) => [entry.id, entry]));
+  for (const [{ match }, blocks] of groupBy([...confirmed, ...imports], ({ target }) => target)) {
+    const sources = unique(blocks.map(({ source }) => source));
+    debug("match", () => `${match.file.path}: has lines that were written in ${sources.join(", ")}, in another place`);
+    const oldestFirst = sources.flatMap((source) => bySource.get(source) ?? []).sort(([a], [b]) => a - b);
+    matchBlocks(
+      match,
+      blocks,
+      oldestFirst.map(([, candidate]) => candidate),
+      entries,
+    );
+  }
 }

@@ -1,6 +1,7 @@
 import { changedLines, type Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { EDGE, fingerprintOf, fingerprintOfNormalized, normalizeLine, weightOf } from "./fingerprint.js";
+import { boilerplateLines, importLines } from "./shared-text.js";
 
 /** The entries that explain a line. */
 export interface Attribution {
@@ -8,6 +9,8 @@ export interface Attribution {
   ids: string[];
   /** Entries whose line this one replaced, the latest first. */
   earlier: string[];
+  /** The line is no longer where it was written. */
+  moved?: boolean;
 }
 
 /** A line that an entry removed, put back so that older entries find the file as they left it. */
@@ -50,6 +53,9 @@ export class RewindableFile {
   lines: Line[];
   /** The lines before anything was undone. */
   readonly original: readonly Line[];
+  private boilerplate: Set<number> | undefined;
+  private imports: Set<number> | undefined;
+  private oldSide: { fingerprints: string[]; all: Set<string> } | undefined;
   private readonly removedByBlock = new Map<Block, Set<string>>();
 
   constructor(readonly diff: FileDiff) {
@@ -59,6 +65,28 @@ export class RewindableFile {
       const [fingerprint, blank] = [fingerprintOfNormalized(normalized), normalized === "" && text.trim() === ""];
       return { fingerprint, at, normalized, blank, changed: changed.has(at), matched: false, restored: null };
     });
+  }
+
+  isBoilerplate({ at, restored }: Line): boolean {
+    return !restored && (this.boilerplate ??= boilerplateLines(this.diff.newLines)).has(at);
+  }
+
+  isImport({ at }: Line): boolean {
+    return (this.imports ??= importLines(this.diff.newLines)).has(at);
+  }
+
+  /** The fingerprints of the file before the diff. */
+  get old(): { fingerprints: string[]; all: Set<string> } {
+    if (!this.oldSide) {
+      const fingerprints = this.diff.oldLines.map(fingerprintOf);
+      this.oldSide = { fingerprints, all: new Set(fingerprints) };
+    }
+    return this.oldSide;
+  }
+
+  /** The lines that a run has matched. */
+  linesIn(run: { alignments: readonly { start: number; end: number }[] }): Line[] {
+    return run.alignments.flatMap(({ start, end }) => this.lines.slice(start, end));
   }
 
   /** The indexes at which each of `fingerprints` occurs. */

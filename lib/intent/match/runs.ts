@@ -26,7 +26,7 @@ export function patternOf(span: Span): SpanPattern {
  * The recorded lines from `from` up to `to` match the file's lines from `start` up to `end`: one each, unless
  * re-wrapped.
  */
-interface AlignedLines {
+export interface AlignedLines {
   from: number;
   to: number;
   start: number;
@@ -203,7 +203,11 @@ export function findRuns(
   file: RewindableFile,
   pattern: SpanPattern,
   positions: ReadonlyMap<string, number[]>,
-  { isStrongEnough, used }: { isStrongEnough: (run: MatchedRun) => boolean; used: Set<number> },
+  {
+    isStrongEnough,
+    used,
+    inAnyOrder,
+  }: { isStrongEnough: (run: MatchedRun) => boolean; used: Set<number>; inAnyOrder: boolean },
 ): MatchedRun[] {
   if (pattern.added.length === 0) return findRemoval(file, pattern, positions);
   const chosen: MatchedRun[] = [];
@@ -211,7 +215,7 @@ export function findRuns(
   for (const candidate of ranked(file, pattern, candidateRuns(file, pattern, positions))) {
     const free = candidate.alignments.filter((alignment) => !placed.has(alignment.from) && !used.has(alignment.start));
     const run = free.length === candidate.alignments.length ? candidate : runOf(file, pattern, free);
-    if (!run || !isStrongEnough(run) || !fitsWith(run, chosen, pattern)) continue;
+    if (!run || !isStrongEnough(run) || !(inAnyOrder || fitsWith(run, chosen, pattern))) continue;
     chosen.push(run);
     for (const alignment of run.alignments) {
       for (let index = alignment.from; index < alignment.to; index++) placed.add(index);

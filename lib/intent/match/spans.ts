@@ -1,9 +1,11 @@
 import type { Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
-import { groupBy, range } from "../../support/collections.js";
+import { groupBy, range, unique } from "../../support/collections.js";
 import { EMPTY_FILE, type EditBody, type Entry, type Span } from "../store/entry.js";
 import { EDGE, fingerprintOf, isSameText } from "./fingerprint.js";
-import { idsIn, type Attribution, type FileMatch } from "./match.js";
+import { layoutOf } from "./layout.js";
+import { hasSameLines, idsIn, SAME_LINES, type Attribution, type FileMatch } from "./match.js";
+import { withoutSecrets } from "./secrets.js";
 
 /** The span that replaces `removed` with the lines from `start` up to `end` of `lines`. */
 export function spanAt(lines: readonly string[], start: number, end: number, removed: readonly string[]): Span {
@@ -15,37 +17,62 @@ export function spanAt(lines: readonly string[], start: number, end: number, rem
     removed: removed.join(""),
     before: neighbour(lines[start - 1]),
     after: neighbour(lines[end]),
+    ...(added.length > 0 && { layout: [lines[start - 1] ?? "", ...added].map(layoutOf).join("") }),
     ...(isSameText(removed, added) && { formats: true }),
+  };
+}
+
+/** Makes a span of a diff for a note, from its added lines and the positions of its removed ones. */
+type SpanMaker = (start: number, end: number, removed: readonly number[]) => Span;
+
+function spanMaker({ oldLines, newLines }: FileDiff): SpanMaker {
+  const [safeOld, safeNew] = [withoutSecrets(oldLines), withoutSecrets(newLines)];
+  return (start, end, removed) => {
+    const first = Math.max(start - 1, 0);
+    const lines = range(first, Math.min(end + 1, newLines.length)).map(safeNew);
+    const removedLines = removed.map(safeOld);
+    const { formats, ...span } = {
+      ...spanAt(lines, start - first, end - first, removedLines.map(fingerprintOf)),
+      line: start + 1,
+    };
+    const hasSecret =
+      lines.some((line, index) => line !== newLines[first + index]) ||
+      removed.some((at, index) => removedLines[index] !== oldLines[at]);
+    // Two secrets look the same once they are redacted.
+    return hasSecret ? { ...span, redacted: true } : { ...span, ...(formats && { formats }) };
   };
 }
 
 /** Gives the entries that explain a line of a diff. */
 type AttributionLookup = (side: "added" | "removed", line: number) => Attribution | undefined;
 
-function blockSpans(
-  file: FileDiff,
-  block: Block,
-  attributionOf: AttributionLookup,
-): { attribution: Attribution; span: Span }[] {
+interface AttributedSpan {
+  attribution: Attribution;
+  span: Span;
+}
+
+function blockSpans(block: Block, attributionOf: AttributionLookup, makeSpan: SpanMaker): AttributedSpan[] {
   const removed = groupBy(
     range(block.oldStart, block.oldEnd).flatMap((line) => {
       const attribution = attributionOf("removed", line);
-      return attribution ? [{ attribution, fingerprint: fingerprintOf(file.oldLines[line] ?? "") }] : [];
+      return attribution ? [{ attribution, line }] : [];
     }),
     ({ attribution }) => attribution.ids.join(),
   );
-  const spanFor = (attribution: Attribution, start: number, end: number): { attribution: Attribution; span: Span } => {
-    const fingerprints = removed.get(attribution.ids.join())?.map(({ fingerprint }) => fingerprint) ?? [];
+  const spanFor = (attribution: Attribution, start: number, end: number): AttributedSpan => {
+    const span = makeSpan(start, end, removed.get(attribution.ids.join())?.map(({ line }) => line) ?? []);
     removed.delete(attribution.ids.join());
-    const span = spanAt(file.newLines, start, end, fingerprints);
     return { attribution, span: attribution.earlier.length > 0 ? { ...span, earlier: attribution.earlier } : span };
+  };
+  const keyAt = (line: number): string => {
+    const attribution = attributionOf("added", line);
+    return attribution ? `${attribution.ids.join()}<${attribution.earlier.join()}` : "";
   };
   const spans = [];
   for (let start = block.newStart, end; start < block.newEnd; start = end) {
-    const attribution = attributionOf("added", start);
-    const key = JSON.stringify(attribution);
+    const [attribution, key] = [attributionOf("added", start), keyAt(start)];
     end = start + 1;
-    while (end < block.newEnd && JSON.stringify(attributionOf("added", end)) === key) end++;
+    while (end < block.newEnd && keyAt(end) === key) end++;
     if (attribution) spans.push(spanFor(attribution, start, end));
   }
   return spans.concat(
@@ -53,11 +80,20 @@ function blockSpans(
   );
 }
 
-function spansById(file: FileDiff, attributionOf: AttributionLookup): Map<string, Span[]> {
+function spansById(
+  file: FileDiff,
+  attributionOf: AttributionLookup,
+  rewritten: FileMatch["rewritten"] = new Map(),
+): Map<string, Span[]> {
   if (file.status === "deleted") return new Map();
-  const attributed = file.blocks
-    .flatMap((block) => blockSpans(file, block, attributionOf))
-    .flatMap(({ attribution, span }) => attribution.ids.map((id) => ({ id, span })));
+  const makeSpan = spanMaker(file);
+  const attributed = [
+    ...file.blocks.flatMap((block) => blockSpans(block, attributionOf, makeSpan)),
+    ...[...rewritten].map(([line, attribution]) => ({
+      attribution,
+      span: { ...makeSpan(line, line + 1, []), rewritten: true },
+    })),
+  ].flatMap(({ attribution, span }) => attribution.ids.map((id) => ({ id, span })));
   return new Map([...groupBy(attributed, ({ id }) => id)].map(([id, items]) => [id, items.map(({ span }) => span)]));
 }
 
@@ -73,10 +109,12 @@ export function entriesAsMatched(matches: readonly FileMatch[], entries: Readonl
   )) {
     const { file, whole } = fileMatch;
     const { explaining, earlier } = idsIn(fileMatch);
-    const spans = spansById(file, (side, line) => fileMatch[side].get(line));
-    for (const id of [...explaining, ...earlier]) {
-      const recorded = entries.get(id);
-      if (!recorded || matched.has(id)) continue;
+    if (explaining.length + earlier.length === 0) continue;
+    const spans = spansById(file, (side, line) => fileMatch[side].get(line), fileMatch.rewritten);
+    for (const id of unique([...explaining, ...earlier])) {
+      const [recorded, first] = [entries.get(id), matched.get(id)];
+      if (first) first.spans = first.spans.concat(spans.get(id)?.map((span) => ({ ...span, file: file.path })) ?? []);
+      if (!recorded || first) continue;
       const { deleted, moved_from, digest, ...entry } = recorded;
       const facts = whole.includes(id) && { deleted, moved_from, digest };
       const path = facts && (deleted || file.status === "deleted") ? entry.file : file.path;
@@ -94,6 +132,7 @@ export function unexplainedBody(fileMatch: FileMatch): EditBody | null {
   if (whole.length === 0 && file.opaque !== "sensitive") {
     if (file.status === "deleted") return { spans, deleted: true };
     if (file.oldPath !== null) return { spans, moved_from: file.oldPath };
+    if (hasSameLines(file)) return { spans, digest: SAME_LINES };
     if (file.digest !== null) return { spans, digest: file.digest };
     if (file.status === "added" && file.opaque === null && file.newLines.length === 0)
       return { spans, digest: EMPTY_FILE };

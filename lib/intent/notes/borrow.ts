@@ -63,8 +63,12 @@ function chooseSources(
   const present = commitsById(repo, likelyIds);
   const ancestors = ancestorsAmong(repo, [...present.keys()], target.id);
   const isRelated = (id: string): boolean => ancestors.has(id) || (present.has(id) && isAncestor(repo, target.id, id));
+  // git names the commit that a revert of a revert brings back.
+  const isReapplied = (id: string): boolean =>
+    ancestors.has(id) &&
+    [`Revert "Revert "`, `Reapply "`].some((start) => target.subject.includes(`${start}${present.get(id)?.subject}"`));
   const outside = likely
-    .filter(({ source }) => !isRelated(source.commit))
+    .filter(({ source }) => isReapplied(source.commit) || !isRelated(source.commit))
     .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
 
   const withSameSession = (taken: typeof outside): SourceNote[] => {

@@ -4,7 +4,7 @@ import { groupBy } from "../../support/collections.js";
 import { makePrivateFolder, readText } from "../../support/files.js";
 import { fromBase64url } from "../../support/hash.js";
 
-/** With 100,000 notes, each file then has about 60 kB. */
+/** With a million keys, each file then has about 50 kB. */
 const FILES = 1024;
 const KEY_LENGTH = 9;
 /** A line that more notes than this have says nothing about where a commit came from. */
@@ -18,6 +18,8 @@ export interface IndexedNote {
 
 /** The end of a key's hash picks its file. The start would not spread keys evenly, since sampling goes by it. */
 function fileOf(key: string): string {
+  // These keys are rare, and are looked up for every line that `ccr why` is asked about.
+  if (key.startsWith("=")) return "rewritten";
   return String(fromBase64url(key.slice(-2)) % FILES);
 }
 
@@ -30,10 +32,10 @@ export class LineIndex {
 
   constructor(private readonly folder: string) {}
 
-  add(commit: string, keys: readonly string[]): void {
-    for (const key of keys.filter((one) => /^[+-][\w-]{8}$/.test(one))) {
+  add(commit: string, keys: readonly string[], sampled = keys.length): void {
+    for (const key of keys.filter((one) => /^[-+*=][\w-]{8}$/.test(one))) {
       const file = fileOf(key);
-      this.unsaved.set(file, `${this.unsaved.get(file) ?? ""}${key} ${commit} ${keys.length}\n`);
+      this.unsaved.set(file, `${this.unsaved.get(file) ?? ""}${key} ${commit} ${sampled}\n`);
     }
   }
 

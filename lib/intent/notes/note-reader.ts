@@ -7,20 +7,22 @@ import { compareText, unique } from "../../support/collections.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import { readText, remove, writeAtomic } from "../../support/files.js";
 import { isRecord, parseJson } from "../../support/schema.js";
-import { unpack, weightOf } from "../match/fingerprint.js";
+import { TELLING_WEIGHT, unpack, weightOf } from "../match/fingerprint.js";
+import { RUN_WEIGHT } from "../match/runs.js";
 import type { Entry } from "../store/entry.js";
 import { LineIndex } from "./line-index.js";
 import { parseNote, type Note } from "./note.js";
 import { withPrivateText } from "./private-text.js";
 
-/** Shorter lines are in every commit, and say nothing about where one came from. */
-const KEY_WEIGHT = 8;
 /** If a commit has half of a note's lines, the chance that it has none of a sample this large is 1 in 4,000. */
 const SAMPLED_KEYS = 12;
+/** One line is enough to find a note, so of a span's later distinctive lines the index has only every fourth. */
+const FULLY_INDEXED_LINES = 8;
+const INDEXED_EVERY = 4;
 
 /** The index's key for an added or a removed line. A short line has none. */
 export function indexKeyOf(sign: "+" | "-", fingerprint: string): string[] {
-  return weightOf(fingerprint) >= KEY_WEIGHT ? [sign + fingerprint] : [];
+  return weightOf(fingerprint) >= TELLING_WEIGHT ? [sign + fingerprint] : [];
 }
 
 /** The lines that entries add and remove, as signed fingerprints. */
@@ -32,6 +34,18 @@ export function keysOf(entries: readonly Entry[]): string[] {
       spans.flatMap(({ added, removed }) => signed("+", added).concat(signed("-", removed))),
     ),
   );
+}
+
+/** The keys under which a distinctive line leads to the notes that wrote it, and to those that wrote it anew. */
+export const writtenKey = (fingerprint: string): string => `*${fingerprint}`;
+export const rewrittenKey = (fingerprint: string): string => `=${fingerprint}`;
+
+function distinctiveKeysOf({ spans }: Entry): string[] {
+  return spans.flatMap(({ added, rewritten }) => {
+    const distinctive = unpack(added).filter((fingerprint) => weightOf(fingerprint) >= RUN_WEIGHT);
+    const indexed = distinctive.filter((_, index) => index < FULLY_INDEXED_LINES || index % INDEXED_EVERY === 0);
+    return [...indexed.map(writtenKey), ...(rewritten ? indexed.map(rewrittenKey) : [])];
+  });
 }
 
 /** When the work in a note began. */
@@ -94,7 +108,7 @@ export class NoteReader {
     extraTip?: string | null,
   ) {
     this.folder = statePath(repoStateFolder(repo), "index/");
-    this.lineIndex = new LineIndex(join(this.folder, "v2"));
+    this.lineIndex = new LineIndex(join(this.folder, "v3"));
     const state = readState(this.stateFile);
     const tips = readableTips(repo, state.tips, warn);
     this.tips = unique([...Object.values(tips), ...(extraTip ? [extraTip] : [])]);
@@ -129,7 +143,7 @@ export class NoteReader {
   }
 
   private get stateFile(): string {
-    return join(this.folder, "v2/state.json");
+    return join(this.folder, "v3/state.json");
   }
 
   private indexNewNotes(seen: Record<string, string>, tips: Record<string, string>): void {
@@ -145,8 +159,8 @@ export class NoteReader {
     ifWritable(() => {
       this.lineIndex.save();
       writeAtomic(this.stateFile, JSON.stringify({ tips, retracted: [...this.retracted], earliest: this.earliest }));
-      // Version 1 had all keys in one file.
-      for (const name of ["keys", "state.json"]) remove(join(this.folder, name));
+      // These are what earlier versions of the index left.
+      for (const name of ["keys", "state.json", "v2"]) remove(join(this.folder, name));
     });
   }
 
@@ -155,6 +169,7 @@ export class NoteReader {
     for (const id of retracted) this.retracted.add(id);
     if (entries.length > 0) this.earliest = Math.min(this.earliest, beganAt(entries));
     this.lineIndex.add(commit, sampleOf(keysOf(entries)));
+    this.lineIndex.add(commit, unique(entries.flatMap(distinctiveKeysOf)), 1);
   }
 }
 

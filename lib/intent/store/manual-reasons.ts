@@ -53,8 +53,8 @@ function entriesForRest(
   note?: string,
 ): Entry[] {
   const named = namedPaths(project, given);
-  const covers = (name: string, { path }: FileDiff): boolean =>
-    name === "" || path === name || path.startsWith(`${name}/`);
+  const covers = (name: string, { path, oldPath }: FileDiff): boolean =>
+    name === "" || [path, oldPath].some((one) => one === name || one?.startsWith(`${name}/`));
   const unchanged = named.find((name) => !files.some((file) => covers(name, file)));
   if (unchanged) {
     const where = note

@@ -4,6 +4,7 @@ import { changedLines } from "../../diff/blocks.js";
 import { Hasher } from "../../support/hash.js";
 import { normalizeLine } from "../match/fingerprint.js";
 import type { FileMatch } from "../match/match.js";
+import { withoutSecrets } from "../match/secrets.js";
 
 const Part = z.looseObject({
   /** arc, chapter, file or method. */
@@ -32,7 +33,7 @@ export const StoredStory = z.looseObject({
 });
 export type StoredStory = z.output<typeof StoredStory>;
 
-/** Identifies the changed lines that a part is about, however they are formatted. */
+/** Identifies the changed lines that a part is about, however they are formatted, and without their secrets. */
 export function digestOf(
   { entries, files }: Pick<StoryPart, "entries" | "files">,
   matches: readonly FileMatch[],
@@ -48,7 +49,7 @@ export function digestOf(
       const own = changedLines(file.blocks, side).filter(
         (line) => ids.size === 0 || claims.get(line)?.ids.some((id) => ids.has(id)),
       );
-      hasher.addText(side + own.map((line) => normalizeLine(lines[line] ?? "")).join(""));
+      hasher.addText(side + own.map(withoutSecrets(lines)).map(normalizeLine).join(""));
     }
     hasher.addText(file.digest ?? "");
   }

@@ -1,0 +1,63 @@
+import { oldLineOf } from "../../diff/blocks.js";
+import type { FoundSpan } from "./find-entry.js";
+import { EDGE, unpack, weightOf } from "./fingerprint.js";
+import { meaningChanged, type LinesAbove } from "./layout.js";
+import { RewindableFile, type Line } from "./rewindable-file.js";
+import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
+
+// Two lines with one fingerprint need not be the same line. These are the two cases that the matcher can tell.
+
+/** Each line of a span that matched one line of the file, with its index in the span. */
+function linePairs(file: RewindableFile, { runs }: FoundSpan): { index: number; line: Line; run: MatchedRun }[] {
+  return runs.flatMap((run) =>
+    run.alignments.flatMap(({ from, to, start, end }) => {
+      const line = file.lines[start];
+      return line && to - from === 1 && end - start === 1 ? [{ index: from, line, run }] : [];
+    }),
+  );
+}
+
+/** The lines of a span whose indentation or parentheses were changed afterwards, so that they mean something else. */
+export function linesWithNewMeaning(file: RewindableFile, found: FoundSpan): Set<Line> {
+  const { span, added } = found;
+  const { path, newLines } = file.diff;
+  // Redaction may have changed the layout.
+  if (span.layout?.length !== 2 * (added.length + 1) || span.redacted) return new Set();
+  const [fingerprints, layouts] = [[span.before, ...added], unpack(span.layout, 2)];
+  const hasNewMeaning = ({ index, line }: { index: number; line: Line }): boolean => {
+    const recorded: LinesAbove = (distance) => {
+      const [fingerprint, layout] = [fingerprints[index + 1 - distance], layouts[index + 1 - distance]];
+      return fingerprint && layout ? { fingerprint, layout } : undefined;
+    };
+    return (
+      file.original[line.at]?.fingerprint === line.fingerprint && meaningChanged(path, recorded, newLines, line.at)
+    );
+  };
+  return new Set(
+    linePairs(file, found)
+      .filter(hasNewMeaning)
+      .map(({ line }) => line),
+  );
+}
+
+/**
+ * The distinctive lines of a span that the diff shows as unchanged, only because the same text was removed nearby. A
+ * line that an earlier commit took from this very span is told apart by the lines that were around it then.
+ */
+export function rewrittenLines(file: RewindableFile, found: FoundSpan): Line[] {
+  const { span, added, removed } = found;
+  const isRewritten = ({ index, line, run }: { index: number; line: Line; run: MatchedRun }): boolean => {
+    if (line.changed || line.restored || weightOf(line.fingerprint) < RUN_WEIGHT) return false;
+    if (span.rewritten) return true;
+    const { fingerprints } = file.old;
+    const old = oldLineOf(file.diff.blocks, line.at) ?? 0;
+    const [above, below] = [fingerprints[old - 1] ?? EDGE, fingerprints[old + 1] ?? EDGE];
+    if (above === added[index - 1] || below === added[index + 1] || removed.includes(line.fingerprint)) return false;
+    if (file.original.some((other) => other !== line && other.fingerprint === line.fingerprint)) return false;
+    if (added.length > 1) return file.linesIn(run).some(({ changed, restored }) => changed || restored);
+    return run.neighbours === 2 && (above !== span.before || below !== span.after);
+  };
+  return linePairs(file, found)
+    .filter(isRewritten)
+    .map(({ line }) => line);
+}
