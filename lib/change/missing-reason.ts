@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { isInLfs } from "../git/attributes.js";
 import { findCommit, shortId } from "../git/commits.js";
 import { ignoredPaths } from "../git/ignore.js";
 import type { Project } from "../git/project.js";
@@ -46,7 +47,10 @@ export function explainMissingReason(project: Project, store: Store, file: strin
       `To give one: ccr intent 'why' --replace ${entry.id}`,
     ];
 
-  const text = linesOnDisk(project, file)[line - 1] ?? "";
+  if (repo && isInLfs(repo, file))
+    return ["The file is in Git LFS, so it counts as binary and its lines have no reasons."];
+  const text = linesOnDisk(project, file)?.[line - 1];
+  if (text === undefined) return ["The file is binary, so it has no lines that could have a reason."];
   if (!repo || !commit) {
     if (repo && ignoredPaths(repo, [file]).has(file)) return ["git ignores the file, so its edits are never recorded."];
     const advice = `To give a reason: ccr intent 'why' --file ${shellQuote(relative(process.cwd(), join(root, file)))}`;

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { oldLineOf } from "../diff/blocks.js";
 import { contentOfBytes, readDiskContent } from "../diff/content.js";
+import { convertedContents, storedLineFinder } from "../diff/converted-files.js";
 import { isSafeRelativePath } from "../diff/tree.js";
+import { isInLfs } from "../git/attributes.js";
 import { ignoredPaths } from "../git/ignore.js";
 import { loadObjects } from "../git/objects.js";
 import type { Project } from "../git/project.js";
@@ -19,15 +21,17 @@ import { UNCOMMITTED } from "./target.js";
 /** How many times a line is followed back through commits that only moved or formatted it. */
 const MAX_HOPS = 6;
 
-export function linesOnDisk({ root }: Project, file: string): string[] {
+/** Null for a file that is binary, or in Git LFS and too large to read. */
+export function linesOnDisk({ repo, root }: Project, file: string): string[] | null {
   const content = readDiskContent(join(root, file));
   if (!content)
     throw new CcrError("NOT_FOUND", `${file} is not a file in the work tree. For a past commit, use ccr show.`);
   if (content.kind === "text") return content.lines;
-  throw new CcrError(
-    "BAD_FILE",
-    `${file} is ${content.kind === "binary" ? "binary" : "too large"}, so it has no lines to explain.`,
-  );
+  // With working-tree-encoding, git stores text for a file that looks binary.
+  const stored = (repo && convertedContents(repo, [file]).get(file)) ?? content;
+  if (stored.kind === "too-large")
+    throw new CcrError("BAD_FILE", `${file} is too large, so it has no lines to explain.`);
+  return stored.kind === "text" ? stored.lines : null;
 }
 
 /** The commit at `HEAD`, if it has just these lines in `file`. That saves reading the index and the work tree. */
@@ -50,11 +54,14 @@ async function traceWorkTree(
   const now = await matchTarget(project, store, UNCOMMITTED, [file]);
   const { file: diff, rewritten } = now.matches.find((match) => match.file.path === file) ?? {};
   if (diff?.opaque) return [];
+  const storedLine = project.repo ? storedLineFinder(project.repo, file) : (line: number) => line;
   return lines.flatMap(({ asked, fingerprint }): LineToTrace[] => {
-    const old = rewritten?.has(asked - 1) ? null : oldLineOf(diff?.blocks ?? [], asked - 1);
+    const position = storedLine(asked - 1);
+    if (position === null) return [];
+    const old = rewritten?.has(position) ? null : oldLineOf(diff?.blocks ?? [], position);
     if (old !== null && now.base)
       return [{ asked, fingerprint, commit: now.base, path: diff?.oldPath ?? file, line: old + 1 }];
-    const outcome = tracer.applyChange(now, null, { asked, fingerprint, path: file, line: asked });
+    const outcome = tracer.applyChange(now, null, { asked, fingerprint, path: file, line: position + 1 });
     return outcome && outcome !== "check-moves" ? [outcome] : [];
   });
 }
@@ -79,11 +86,15 @@ export interface WhyResult {
 
 /** The reason for one line of a file, or with a null `line` for each of its lines. */
 export async function whyLines(project: Project, store: Store, file: string, line: number | null): Promise<WhyResult> {
-  const text = linesOnDisk(project, file);
-  if (line !== null && (line < 1 || line > text.length))
-    throw new CcrError("USAGE", `${file} has no line ${line}: its lines are 1 to ${text.length}.`);
-  const lines = line === null ? range(1, text.length + 1) : [line];
   const { repo, rules, warn } = project;
+  const unknown = { commit: null, subject: null, entries: [], earlier: [], goal: null };
+  const text = linesOnDisk(project, file);
+  const isOutside = text !== null && line !== null && (line < 1 || line > text.length);
+  // A file in LFS that was not fetched has only the lines of its pointer.
+  if (text === null || (isOutside && repo && isInLfs(repo, file)))
+    return { reasons: [{ line: line ?? 1, ...unknown }], wholeChanges: new Map() };
+  if (isOutside) throw new CcrError("USAGE", `${file} has no line ${line}: its lines are 1 to ${text.length}.`);
+  const lines = line === null ? range(1, text.length + 1) : [line];
   const tracer = new LineTracer(project, store, line !== null);
   if (!rules.isSensitive(file) && !rules.isLeftOut(file)) {
     const head = repo && headIfUnchanged(repo, file, text);
@@ -93,7 +104,6 @@ export async function whyLines(project: Project, store: Store, file: string, lin
       : await traceWorkTree(project, store, tracer, file, wanted);
     if (repo) await traceCommitted(repo, warn, tracer, committed);
   }
-  const unknown = { commit: null, subject: null, entries: [], earlier: [], goal: null };
   return {
     reasons: lines.map((asked) => tracer.reasons.get(asked) ?? { line: asked, ...unknown }),
     wholeChanges: tracer.wholeChanges,

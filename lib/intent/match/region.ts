@@ -1,4 +1,4 @@
-import { oldLineOf } from "../../diff/blocks.js";
+import { diffLines, oldLineOf } from "../../diff/blocks.js";
 import { range } from "../../support/collections.js";
 import { EDGE, TELLING_WEIGHT, weightOf } from "./fingerprint.js";
 import { RewindableFile, type Line } from "./rewindable-file.js";

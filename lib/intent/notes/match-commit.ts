@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { diffLines } from "../../diff/blocks.js";
 import { warnAboutLargeFiles } from "../../diff/change-limits.js";
 import { readDiskContent } from "../../diff/content.js";
+import { convertedContents } from "../../diff/converted-files.js";
 import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
 import { isSafeRelativePath } from "../../diff/tree.js";
 import type { CommitWithChanges } from "../../git/changes.js";
@@ -33,12 +34,22 @@ export interface CommitMatch {
 }
 
 /** For the files that were committed in part: the whole change, and what is left of it in the work tree. */
-function partlyCommitted(root: string, files: readonly FileDiff[]): { whole: FileDiff[]; rest: FileDiff[] } {
+function partlyCommitted({ repo, root }: Project, files: readonly FileDiff[]): { whole: FileDiff[]; rest: FileDiff[] } {
+  const differing = files.flatMap((file) => {
+    const onDisk = file.opaque ? null : readDiskContent(join(root, file.path));
+    return onDisk?.kind === "text" && diffLines(file.newLines, onDisk.lines).length > 0 ? [{ file, onDisk }] : [];
+  });
+  const converted =
+    repo &&
+    convertedContents(
+      repo,
+      differing.map(({ file }) => file.path),
+    );
   const [whole, rest]: [FileDiff[], FileDiff[]] = [[], []];
-  for (const file of files) {
-    const now = file.opaque ? null : readDiskContent(join(root, file.path));
-    const blocks = now?.kind === "text" ? diffLines(file.newLines, now.lines) : [];
-    if (now?.kind !== "text" || blocks.length === 0) continue;
+  for (const { file, onDisk } of differing) {
+    const now = converted?.get(file.path) ?? onDisk;
+    const blocks = now.kind === "text" ? diffLines(file.newLines, now.lines) : [];
+    if (now.kind !== "text" || blocks.length === 0) continue;
     whole.push({ ...file, newLines: now.lines, blocks: diffLines(file.oldLines, now.lines) });
     rest.push({ ...file, status: "modified", oldLines: file.newLines, newLines: now.lines, blocks });
   }
@@ -84,7 +95,7 @@ export function matchCommit(
   const pendingPaths = pathsOf(pending);
   warnAboutLargeFiles(recordedFiles, pendingPaths, project.warn);
   const own = asCandidates(pending);
-  const { whole, rest } = partlyCommitted(project.root, pending.length > 0 ? recordedFiles : []);
+  const { whole, rest } = partlyCommitted(project, pending.length > 0 ? recordedFiles : []);
   const confirmed = new Set(match(own, whole).flatMap(({ found }) => [...found]));
   for (const candidate of own) if (confirmed.has(candidate.entry.id)) candidate.certainty = "confirmed";
 
