@@ -15,7 +15,7 @@ import {
   type FileMatch,
 } from "../intent/match/match.js";
 import { followMoves } from "../intent/match/moves.js";
-import { otherFilesIn } from "../intent/match/other-files.js";
+import { otherFilesOf } from "../intent/match/other-files.js";
 import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
@@ -95,7 +95,7 @@ function matchDiff(
   const files = applyChangeLimits(diff, pathsOf(candidates.map(({ entry }) => entry)), project.warn);
   const matches = withoutOlderCode(project, { target, base }, match(candidates, files));
   let restored: SourceNote[] = [];
-  followMoves(matches, candidates, otherFilesIn(project, target.head), (fingerprints) => {
+  followMoves(matches, candidates, otherFilesOf(project, { base, head: target.head }), (fingerprints) => {
     if (!repo || !reader || fingerprints.length === 0) return [];
     const head =
       target.head === null

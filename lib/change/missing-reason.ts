@@ -49,7 +49,7 @@ export function explainMissingReason(project: Project, store: Store, file: strin
 
   if (repo && isInLfs(repo, file))
     return ["The file is in Git LFS, so it counts as binary and its lines have no reasons."];
-  const text = linesOnDisk(project, file)?.[line - 1];
+  const text = linesOnDisk(project, file)[line - 1];
   if (text === undefined) return ["The file is binary, so it has no lines that could have a reason."];
   if (!repo || !commit) {
     if (repo && ignoredPaths(repo, [file]).has(file)) return ["git ignores the file, so its edits are never recorded."];

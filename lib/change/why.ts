@@ -21,8 +21,12 @@ import { UNCOMMITTED } from "./target.js";
 /** How many times a line is followed back through commits that only moved or formatted it. */
 const MAX_HOPS = 6;
 
-/** Null for a file that is binary, or in Git LFS and too large to read. */
-export function linesOnDisk({ repo, root }: Project, file: string): string[] | null {
+/** A file that is binary, or in Git LFS and too large to read, has none. */
+export function linesOnDisk(project: Project, file: string): string[] {
+  return textOnDisk(project, file) ?? [];
+}
+
+function textOnDisk({ repo, root }: Project, file: string): string[] | null {
   const content = readDiskContent(join(root, file));
   if (!content)
     throw new CcrError("NOT_FOUND", `${file} is not a file in the work tree. For a past commit, use ccr show.`);
@@ -88,7 +92,7 @@ export interface WhyResult {
 export async function whyLines(project: Project, store: Store, file: string, line: number | null): Promise<WhyResult> {
   const { repo, rules, warn } = project;
   const unknown = { commit: null, subject: null, entries: [], earlier: [], goal: null };
-  const text = linesOnDisk(project, file);
+  const text = textOnDisk(project, file);
   const isOutside = text !== null && line !== null && (line < 1 || line > text.length);
   // A file in LFS that was not fetched has only the lines of its pointer.
   if (text === null || (isOutside && repo && isInLfs(repo, file)))

@@ -1,4 +1,4 @@
-import { changedLines } from "../../diff/blocks.js";
+import { changedLines, oldLineOf } from "../../diff/blocks.js";
 import { groupBy, range, sum, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { hasPublicReason, type Entry } from "../store/entry.js";
@@ -6,6 +6,7 @@ import type { Candidate } from "./find-entry.js";
 import { fingerprintOf, TELLING_WEIGHT, totalWeight, unpack, weightOf } from "./fingerprint.js";
 import { matchLines } from "./line-matcher.js";
 import type { FileMatch } from "./match.js";
+import type { OtherFiles } from "./other-files.js";
 import type { Attribution } from "./rewindable-file.js";
 import { RUN_WEIGHT } from "./runs.js";
 import { boilerplateLines, importLines } from "./shared-text.js";
@@ -30,13 +31,8 @@ const NEEDED = {
 const WHOLE_FILE_SHARE = 0.8;
 /** Sightings are in one block if at most this many lines are between them. */
 const MAX_GAP = 3;
+const MAX_MOVED_ALONG = 20;
 const MIN_IMPORT_WEIGHT = 3;
-
-/** Returns the lines of the files in which shared text is looked for: `sources`, and some that are like `targets`. */
-export type ReadOtherFiles = (
-  sources: string[],
-  targets: string[],
-) => Iterable<[path: string, lines: readonly string[]]>;
 
 /** A changed file that has unexplained lines. */
 interface MoveTarget {
@@ -61,6 +57,8 @@ interface MovedBlock {
   target: MoveTarget;
   source: string;
   sightings: Sighting[];
+  /** The lines around them that the source had before the diff, whoever wrote them. */
+  movedAlong?: number[];
 }
 
 function once<T>(compute: () => T): () => T {
@@ -163,11 +161,16 @@ function blocksOf(target: MoveTarget, sightings: readonly Sighting[]): MovedBloc
 }
 
 /** The lines that show that a block has moved. Empty if they are too few. */
-function evidenceFor({ target, source, sightings }: MovedBlock, isShared: (position: number) => boolean): number[] {
+function evidenceFor(
+  { target, source, sightings, movedAlong = [] }: MovedBlock,
+  isShared: (position: number) => boolean,
+): number[] {
   const { fingerprints, match } = target;
   const weight = (positions: readonly number[]): number =>
     sum(positions, (position) => weightOf(fingerprints[position] ?? ""));
-  const seen = unique(sightings.flatMap(({ positions, neighbours }) => [...positions, ...neighbours]));
+  const seen = unique(
+    sightings.flatMap(({ positions, neighbours }) => [...positions, ...neighbours]).concat(movedAlong),
+  );
   const evidence = seen.filter((position) => target.isTelling(position) && !isShared(position));
   const isDoubtful = sightings.every(({ candidate }) => candidate.certainty === "doubtful");
   const isWholeFile =
@@ -181,12 +184,30 @@ function evidenceFor({ target, source, sightings }: MovedBlock, isShared: (posit
   return evidence.length > 1 && weight(evidence) >= needed ? evidence : [];
 }
 
+function withLinesMovedAlong(blocks: readonly MovedBlock[], others: OtherFiles): MovedBlock[] {
+  const texts = others.before(unique(blocks.map(({ source }) => source)));
+  const olds = new Map([...texts].map(([path, lines]) => [path, new Set(lines.map(fingerprintOf))]));
+  return blocks.map((block) => {
+    const { fingerprints, match } = block.target;
+    const [old, start] = [olds.get(block.source), block.sightings[0]?.positions[0] ?? 0];
+    const movedAlong: number[] = [];
+    for (const step of old ? [-1, 1] : []) {
+      for (let at = start + step, gap = 0; gap <= MAX_GAP && movedAlong.length < MAX_MOVED_ALONG; at += step) {
+        if (fingerprints[at] === undefined || oldLineOf(match.file.blocks, at) !== null) break;
+        gap = old?.has(fingerprints[at] ?? "") ? 0 : gap + 1;
+        if (gap === 0) movedAlong.push(at);
+      }
+    }
+    return { ...block, movedAlong };
+  });
+}
+
 /** By fingerprint of the blocks' lines, the other files that have it. */
-function filesSharing(blocks: readonly MovedBlock[], readOthers: ReadOtherFiles): Map<string, Set<string>> {
+function filesSharing(blocks: readonly MovedBlock[], others: OtherFiles): Map<string, Set<string>> {
   const targets = unique(blocks.map(({ target }) => target));
   const files = new Map(targets.flatMap(({ fingerprints }) => fingerprints.map((one) => [one, new Set<string>()])));
   const paths = targets.map(({ match }) => match.file.path);
-  for (const [path, lines] of readOthers(unique(blocks.map(({ source }) => source)), paths))
+  for (const [path, lines] of others.now(unique(blocks.map(({ source }) => source)), paths))
     for (const line of lines) files.get(fingerprintOf(line))?.add(path);
   return files;
 }
@@ -248,7 +269,7 @@ function matchBlocks(
 export function followMoves(
   matches: readonly FileMatch[],
   candidates: readonly Candidate[],
-  readOthers: ReadOtherFiles,
+  others: OtherFiles,
   lookUp?: (fingerprints: string[]) => Candidate[],
 ): void {
   const targets = targetsAmong(matches, candidates);
@@ -259,10 +280,15 @@ export function followMoves(
       .filter((one) => weightOf(one) >= RUN_WEIGHT);
   const all = [...(lookUp?.(targets.flatMap(distinctive)) ?? []), ...candidates];
   const sightings = findSightings(targets, all);
-  const likely = [...sightings]
-    .flatMap(([target, seen]) => blocksOf(target, seen))
-    .filter((block) => evidenceFor(block, () => false).length > 0);
-  const sharing = likely.length > 0 ? filesSharing(likely, readOthers) : undefined;
+  const seenBlocks = [...sightings].flatMap(([target, seen]) => blocksOf(target, seen));
+  const isDistinctive = ({ target, sightings }: MovedBlock): boolean =>
+    sightings.some(({ positions }) =>
+      positions.some((at) => weightOf(target.fingerprints[at] ?? "") >= RUN_WEIGHT && target.isTelling(at)),
+    );
+  const isEnough = (block: MovedBlock): boolean => evidenceFor(block, () => false).length > 0;
+  const small = seenBlocks.filter((block) => !isEnough(block) && isDistinctive(block));
+  const likely = [...seenBlocks, ...withLinesMovedAlong(small, others)].filter(isEnough);
+  const sharing = likely.length > 0 ? filesSharing(likely, others) : undefined;
 
   const confirmed = likely.flatMap((block): MovedBlock[] => {
     const { target, source } = block;

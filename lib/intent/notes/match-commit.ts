@@ -20,7 +20,7 @@ import {
   type Candidate,
 } from "../match/match.js";
 import { followMoves } from "../match/moves.js";
-import { otherFilesIn } from "../match/other-files.js";
+import { otherFilesOf } from "../match/other-files.js";
 import { entriesAsMatched } from "../match/spans.js";
 import type { Entry } from "../store/entry.js";
 import { storiesHeldBy, type StoredStory } from "../store/story.js";
@@ -102,7 +102,11 @@ export function matchCommit(
   const candidates = [...fromOtherWorkTrees(elsewhere), ...inherited, ...own];
   const files = withOtherFiles(project, commit, recordedFiles, [...inherited, ...own]);
   const matches = match(candidates, files);
-  followMoves(matches, candidates, otherFilesIn(project, commit.id, pendingPaths));
+  followMoves(
+    matches,
+    candidates,
+    otherFilesOf(project, { base: commit.parents[0] ?? null, head: commit.id }, pendingPaths),
+  );
   const found = new Set(matches.flatMap((one) => [...one.found]));
   const staying = new Set([
     ...matches.flatMap(({ unfinished }) => [...unfinished]),
