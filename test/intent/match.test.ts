@@ -3,8 +3,11 @@ import * as assert from "uvu/assert";
 import { diffFile } from "../../lib/diff/files.js";
 import { fingerprintOf } from "../../lib/intent/match/fingerprint.js";
 import { asCandidates, entriesById, match } from "../../lib/intent/match/match.js";
+import { followMoves } from "../../lib/intent/match/moves.js";
+import { olderLine } from "../../lib/intent/match/older-line.js";
 import { entriesAsMatched } from "../../lib/intent/match/spans.js";
 import { bodyBetween } from "../../lib/intent/record/versions.js";
+import { digestOf } from "../../lib/intent/store/story.js";
 
 const text = (lines) => ({ kind: "text", lines });
 const edit = (id, before, after) => ({ id, file: "f", intent: id, ...bodyBetween(text(before), text(after)) });
@@ -148,6 +151,125 @@ test("a note explains its commit as the pending entries did, and holds no uncomm
     removed: ["", "a", ""],
   });
   assert.not.match(JSON.stringify(noted), fingerprintOf(B));
+});
+
+/** The versions of a file as edits a, b, c… */
+const editsOf = (file, versions) => versions.slice(1).map((after, index) => ({ ...edit("abc"[index], versions[index], after), file }));
+const statements = (name, length) => Array.from({ length }, (_, index) => `  const ${name}${index} = compute("${name}", ${index});`);
+
+/**
+ * Who explains each new line of each file of `changes`, which are [before, after], with moves followed. `others` are
+ * unchanged files. The note that this makes must explain the same lines.
+ */
+function followed(entries, changes, others = {}) {
+  const files = Object.entries(changes).map(([path, [before, after]]) =>
+    diffFile({ path, oldPath: null, status: before ? "modified" : "added" }, before && text(before), text(after)),
+  );
+  const side = (lines) => [...Object.entries(others), ...files.map((file) => [file.path, file[lines]])];
+  const candidates = asCandidates(entries);
+  const matches = match(candidates, files);
+  followMoves(matches, candidates, { before: () => side("oldLines"), now: () => side("newLines") });
+  const names = (found) => found.map(({ file, added }) => file.newLines.map((_, line) => added.get(line)?.ids[0] ?? "-").join(""));
+  const noted = entriesAsMatched(matches, entriesById(candidates));
+  assert.equal(names(match(asCandidates(noted, "note"), files)), names(matches), "the note");
+  return names(matches).join(" ");
+}
+
+test("an untouched line keeps its reason, however many others of its edit are rewritten", () => {
+  const [written, mine] = [statements("agent", 30), statements("mine", 30)];
+  const entries = editsOf("f", [[TOP, END], [TOP, ...written, "  }", END]]);
+  const after = [TOP, ...mine.with(11, written[11]), "  }", END];
+  assert.is(followed(entries, { f: [[TOP, END], after] }), `-${"-".repeat(11)}a${"-".repeat(18)}a-`);
+  const twoSpans = editsOf("f", [[TOP, "n = 1", A, B, END], [TOP, "n = 2", A, B, ...written, END]]);
+  assert.is(followed(twoSpans, { f: [[TOP, "n = 1", A, B, END], [TOP, "n = 2", A, B, MINE, END]] }), "-a----");
+});
+
+test("a short line keeps its reason below lines that a person inserts", () => {
+  const entries = editsOf("f", [[], [TOP, A, "  return x;", END]]);
+  assert.is(followed(entries, { f: [null, [TOP, A, MINE, "  if (y) {", B, "  }", "  return x;", END]] }), "aa----aa");
+});
+
+test("imports keep their reasons when a person or the agent sorts them", () => {
+  const [os, re, sys, json] = ["os", "re", "sys", "json"].map((name) => `import ${name}`);
+  const versions = [[os, sys, "", TOP], [os, sys, re, "", TOP], [os, sys, re, json, "", TOP], [json, os, re, sys, "", TOP]];
+  const changes = { f: [versions[0], versions[3]] };
+  assert.is(followed(editsOf("f", versions.slice(0, 3)), changes), "b-a---");
+  assert.is(followed(editsOf("f", versions), changes), "b-a---");
+});
+
+test("indentation and parentheses are an edit where they change the meaning, and else formatting", () => {
+  const loop = ["for row in rows:", "    total += row.price * row.quantity"];
+  const list = ["steps:", "- name: install the packages"];
+  for (const [path, above, from, to, isEdit] of [
+    ["f.py", loop, "    return total", "return total", true],
+    ["f.py", loop, "report(total)", "    report(total)", true],
+    ["f.js", loop, "    return total", "return total", false],
+    ["f.yml", list, "  timeout: 30", "timeout: 30", true],
+    ["f.yml", list.slice(0, 1), list[1], `  ${list[1]}`, false],
+    ["f.py", loop.slice(0, 1), loop[1], loop[1].slice(2), false],
+    ["f.py", ["call(first,"], "     second)", "  second)", false],
+    ...[
+      ["x = (a + b) * c", "x = a + b * c", true],
+      ["x = a - (b - c)", "x = a - b - c", true],
+      ["if (!(a && b)) stop();", "if (!a && b) stop();", true],
+      ["if ((a || b) && c) stop();", "if (a || (b && c)) stop();", true],
+      ["round(sum(a), 2)", "round(sum(a, 2))", true],
+      ["onExit(close())", "onExit(close)", true],
+      ["(await load()).body", "await load().body", true],
+      ["if (a && b || c) stop()", "if ((a && b) || c) stop();", false],
+      ["items.map(x => x.id)", "items.map((x) => x.id);", false],
+      ["return (a + b)", "return a + b;", false],
+      ["x = a + (b * c)", "x = a + b * c", false],
+      ["seen = new Set", "seen = new Set();", false],
+      ["say('(a + b) * c')", 'say("(a + b) * c");', false],
+    ].map((row) => ["f.js", [A], ...row]),
+  ]) {
+    const versions = [[], [C, ...above, from], [C, ...above, to]];
+    const lastOwner = (edits) => followed(edits, { [path]: [null, versions[2]] }).at(-1);
+    const { how } = olderLine({ ...diff(versions[1], versions[2]), path }, above.length + 1);
+    assert.equal(
+      [lastOwner(editsOf(path, versions)), lastOwner(editsOf(path, versions.slice(0, 2))), how],
+      isEdit ? ["b", "-", "edited"] : ["a", "a", "formatted"],
+      `${from} to ${to}`,
+    );
+  }
+});
+
+test("a block is followed to other files, with its short lines and later edits, but a copy is not", () => {
+  const [kept, moved] = [statements("kept", 3), [...statements("moved", 3), "  n = 1;", END]];
+  const edited = moved.with(3, "  n = 2;");
+  const entries = editsOf("f", [[TOP], [TOP, ...kept, ...moved], [TOP, ...kept, ...edited]]);
+  assert.is(followed(entries, { f: [[TOP], [TOP, ...kept]], g: [[MINE], [MINE, ...edited]] }), "-aaa -aaaba");
+  assert.is(followed(entries, { f: [[TOP], [TOP, ...kept, ...edited]], g: [[MINE], [MINE, ...edited]] }), "-aaaaaaba ------");
+  assert.is(followed(entries, { g: [[MINE], [MINE, moved[1], A]] }), "---", "one line may be chance");
+});
+
+test("a licence, imports and other text that files share are no evidence of a move", () => {
+  const licence = ["/*", " Copyright the authors of the project.", " Use is governed by the licence in the root folder.", "*/"];
+  const imports = ["alpha", "beta", "gamma"].map((name) => `import { ${name} } from "../support/${name}.js";`);
+  const setUp = statements("fixture", 4);
+  for (const [shared, others] of [[licence], [imports], [setUp, { "old.js": setUp }]]) {
+    const entries = editsOf("scratch.js", [[], [...shared, A]]);
+    assert.match(followed(entries, { "mine.js": [null, [...shared, MINE]] }, others), /^-+$/, shared[1]);
+  }
+  assert.is(followed(editsOf("scratch.js", [[], [...setUp, A]]), { "mine.js": [null, [...setUp, MINE]] }), "aaaa-");
+  const draft = editsOf("mine.js", [[], [...licence, ...imports, A]]);
+  assert.match(followed(draft, { "mine.js": [null, [...licence, ...imports, MINE]] }), /^-+$/, "a draft of the same file");
+});
+
+test("a note has no fingerprint of a line with a secret, and still explains it", () => {
+  const secret = (name, value) => `const ${name}Password = "hunter${value}Zx81q";`;
+  const before = [secret("old", 1), TOP, secret("kept", 2), END];
+  const after = [secret("old", 3), TOP, secret("kept", 2), A, secret("new", 4), B, END];
+  const candidates = asCandidates([edit("a", before, after)]);
+  const matches = match(candidates, [diff(before, after)]);
+  const noted = entriesAsMatched(matches, entriesById(candidates));
+  for (const line of [...before, ...after].filter((one) => one.includes("hunter")))
+    assert.not.ok(JSON.stringify(noted).includes(fingerprintOf(line).slice(2)), line);
+  assert.equal(owners(noted, before, after, "note"), { added: ["a", "", "", "a", "a", "a", ""], removed: ["a", "", "", ""] });
+  const digest = (lines) => digestOf({ entries: [], files: ["f"] }, match([], [diff(before, lines)]));
+  assert.is(digest(after.with(4, secret("new", 5))), digest(after));
+  assert.is.not(digest(after.with(3, C)), digest(after));
 });
 
 test.run();

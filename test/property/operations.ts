@@ -90,7 +90,7 @@ export const OPERATIONS = {
     world.repo.git("worktree", "add", "-q", "--detach", name);
     const [place, lines] = [world.repo.at(name), edited(world, world.work[file], edit)];
     world.recordEdit(place, file, reason, world.work[file], lines);
-    await sync(world.projectAt(place));
+    await sync(world.projectAt(place), { leavesJobs: true });
     world.write(file, lines);
     if (removesTree) world.repo.git("worktree", "remove", "--force", name);
   },

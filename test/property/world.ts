@@ -1,6 +1,7 @@
 // A repository with real git, and beside it a model of who wrote each line. ccr records and writes notes in this
 // process, through the calls that its git hooks make, which is several times cheaper. test/hazards runs the hooks.
 import { rmSync } from "node:fs";
+import "../support/no-jobs.cjs";
 import { whyLines } from "../../lib/change/why.js";
 import { appendEvent } from "../../lib/events/spool.js";
 import { readHeadWithChanges } from "../../lib/git/changes.js";
@@ -105,7 +106,7 @@ export class World {
   /** post-commit. `how` and `sources` are what hooks/git.sh finds out for a squash or a cherry-pick. */
   async afterCommit(how = undefined, sources = []) {
     const findNewCommits = how ? (repo) => [{ commit: readHeadWithChanges(repo), how, sources }] : justCommitted;
-    await updateRecord(this.project, () => {}, { findNewCommits });
+    await updateRecord(this.project, () => {}, { findNewCommits, leavesJobs: true });
   }
 
   /** post-rewrite. */
@@ -113,7 +114,7 @@ export class World {
     this.repo.write({ "../rewritten": "" });
     this.repo.sh(script);
     const findNewCommits = (repo, marks) => justRewritten(repo, marks, "rebase", this.repo.read("../rewritten"));
-    await updateRecord(this.project, () => {}, { findNewCommits });
+    await updateRecord(this.project, () => {}, { findNewCommits, leavesJobs: true });
   }
 
   isDirty() {
@@ -144,7 +145,7 @@ export class World {
 
   /** Compares `ccr why` on each line of the work tree with the model. */
   async verdicts() {
-    const { store } = await sync(this.project);
+    const { store } = await sync(this.project, { leavesJobs: true });
     const verdicts = [];
     for (const [file, lines] of Object.entries(this.work)) {
       if (this.repo.read(file) !== textOf(lines)) throw new Error(`The model has lost track of ${file}.`);

@@ -3,7 +3,7 @@ import { groupBy, range, sum, unique } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { hasPublicReason, type Entry } from "../store/entry.js";
 import type { Candidate } from "./find-entry.js";
-import { fingerprintOf, TELLING_WEIGHT, totalWeight, unpack, weightOf } from "./fingerprint.js";
+import { EDGE, fingerprintOf, TELLING_WEIGHT, totalWeight, unpack, weightOf } from "./fingerprint.js";
 import { matchLines } from "./line-matcher.js";
 import type { FileMatch } from "./match.js";
 import type { OtherFiles } from "./other-files.js";
@@ -33,6 +33,7 @@ const WHOLE_FILE_SHARE = 0.8;
 const MAX_GAP = 3;
 const MAX_MOVED_ALONG = 20;
 const MIN_IMPORT_WEIGHT = 3;
+const MIN_IMPORTS_SHARE = 0.4;
 
 /** A changed file that has unexplained lines. */
 interface MoveTarget {
@@ -68,6 +69,9 @@ function once<T>(compute: () => T): () => T {
 
 const isSameFile = ({ match: { file } }: MoveTarget, source: string): boolean =>
   source === file.path || source === file.oldPath;
+
+const isDistinctive = ({ fingerprints, isTelling }: MoveTarget, position: number): boolean =>
+  weightOf(fingerprints[position] ?? "") >= RUN_WEIGHT && isTelling(position);
 
 /** The lines that entries explain with nothing better than narration are open too, as after the agent's `cp`. */
 function targetsAmong(matches: readonly FileMatch[], candidates: readonly Candidate[]): MoveTarget[] {
@@ -212,21 +216,26 @@ function filesSharing(blocks: readonly MovedBlock[], others: OtherFiles): Map<st
   return files;
 }
 
-/** Sorting takes an import away from its neighbours. It is still its entry's, if most of that entry is in the file. */
-function sortedImports(target: MoveTarget, sightings: readonly Sighting[]): Sighting[] {
+/**
+ * Lines that are apart from their neighbours, in a file that has more of their entry: sorted imports, and distinctive
+ * lines that were moved alone.
+ */
+function strayLines(target: MoveTarget, sightings: readonly Sighting[]): Sighting[] {
   const present = once(() => new Set(target.fingerprints));
   const isThere = ({ id, spans }: Entry): boolean => {
     const added = spans.flatMap((span) => unpack(span.added));
-    return (
-      target.match.found.has(id) ||
-      2 * totalWeight(added.filter((one) => present().has(one))) >= 0.9 * totalWeight(added)
-    );
+    // A person's own version of a file may well have the imports of an abandoned draft.
+    const isDraft = spans.some(({ before, after }) => before === EDGE && after === EDGE);
+    const share = totalWeight(added.filter((one) => present().has(one))) / totalWeight(added);
+    return target.match.found.has(id) || (!isDraft && share >= MIN_IMPORTS_SHARE);
   };
-  return sightings
+  const isStray = ({ id }: Entry, position: number): boolean =>
+    target.imports().has(position) || (target.match.found.has(id) && isDistinctive(target, position));
+  return withoutAmbiguous(sightings)
     .filter(({ candidate }) => candidate.certainty !== "doubtful" && isSameFile(target, candidate.entry.file))
     .map((sighting) => ({
       ...sighting,
-      positions: sighting.positions.filter((position) => target.imports().has(position)),
+      positions: sighting.positions.filter((position) => isStray(sighting.candidate.entry, position)),
     }))
     .filter(({ positions, candidate }) => positions.length > 0 && isThere(candidate.entry));
 }
@@ -273,20 +282,15 @@ export function followMoves(
   lookUp?: (fingerprints: string[]) => Candidate[],
 ): void {
   const targets = targetsAmong(matches, candidates);
-  const distinctive = ({ open, fingerprints, isTelling }: MoveTarget): string[] =>
-    open
-      .filter(isTelling)
-      .flatMap((position) => fingerprints[position] ?? [])
-      .filter((one) => weightOf(one) >= RUN_WEIGHT);
+  const distinctive = (target: MoveTarget): string[] =>
+    target.open.flatMap((position) => (isDistinctive(target, position) && target.fingerprints[position]) || []);
   const all = [...(lookUp?.(targets.flatMap(distinctive)) ?? []), ...candidates];
   const sightings = findSightings(targets, all);
   const seenBlocks = [...sightings].flatMap(([target, seen]) => blocksOf(target, seen));
-  const isDistinctive = ({ target, sightings }: MovedBlock): boolean =>
-    sightings.some(({ positions }) =>
-      positions.some((at) => weightOf(target.fingerprints[at] ?? "") >= RUN_WEIGHT && target.isTelling(at)),
-    );
+  const hasDistinctive = ({ target, sightings }: MovedBlock): boolean =>
+    sightings.some(({ positions }) => positions.some((position) => isDistinctive(target, position)));
   const isEnough = (block: MovedBlock): boolean => evidenceFor(block, () => false).length > 0;
-  const small = seenBlocks.filter((block) => !isEnough(block) && isDistinctive(block));
+  const small = seenBlocks.filter((block) => !isEnough(block) && hasDistinctive(block));
   const likely = [...seenBlocks, ...withLinesMovedAlong(small, others)].filter(isEnough);
   const sharing = likely.length > 0 ? filesSharing(likely, others) : undefined;
 
@@ -303,18 +307,18 @@ export function followMoves(
     );
     return kept.length > 0 ? [{ ...block, sightings: kept }] : [];
   });
-  const imports = [...sightings].flatMap(([target, seen]) =>
-    sortedImports(target, seen).map((sighting) => ({
+  const strays = [...sightings].flatMap(([target, seen]) =>
+    strayLines(target, seen).map((sighting) => ({
       target,
       source: sighting.candidate.entry.file,
       sightings: [sighting],
     })),
   );
-  if (confirmed.length + imports.length === 0) return;
+  if (confirmed.length + strays.length === 0) return;
 
   const bySource = groupBy(all.entries(), ([, { entry }]) => entry.file);
   const entries = new Map(all.map(({ entry }) => [entry.id, entry]));
-  for (const [{ match }, blocks] of groupBy([...confirmed, ...imports], ({ target }) => target)) {
+  for (const [{ match }, blocks] of groupBy([...confirmed, ...strays], ({ target }) => target)) {
     const sources = unique(blocks.map(({ source }) => source));
     debug("match", () => `${match.file.path}: has lines that were written in ${sources.join(", ")}, in another place`);
     const oldestFirst = sources.flatMap((source) => bySource.get(source) ?? []).sort(([a], [b]) => a - b);

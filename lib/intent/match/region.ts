@@ -14,12 +14,18 @@ const MAX_INSERTED = 400;
  * shows as unchanged, since that was there before the span.
  */
 function findNeighbour(file: RewindableFile, index: number, fingerprint: string, direction: -1 | 1): number | null {
+  let nearest: number | null = null;
   for (let at = index; Math.abs(at - index) <= MAX_INSERTED; at += direction) {
-    if (file.hasNeighbour(at, fingerprint, direction)) return at;
     const line = file.lines[at];
-    if (!line || (!line.changed && !line.restored && weightOf(line.fingerprint) >= TELLING_WEIGHT)) break;
+    const isOld = !line?.changed && !line?.restored;
+    if (file.hasNeighbour(at, fingerprint, direction)) {
+      // A new `}` on the way is more likely one of the inserted lines.
+      if (isOld || weightOf(fingerprint) >= TELLING_WEIGHT) return at;
+      nearest ??= at;
+    }
+    if (!line || (isOld && weightOf(line.fingerprint) >= TELLING_WEIGHT)) break;
   }
-  return null;
+  return nearest;
 }
 
 /** Whether a run is in its span's region. A neighbour such as `}` is everywhere, so that takes both. */
