@@ -189,6 +189,11 @@ test("a short line keeps its reason below lines that a person inserts", () => {
   assert.is(followed(entries, { f: [null, [TOP, A, MINE, "  if (y) {", B, "  }", "  return x;", END]] }), "aa----aa");
 });
 
+test("of two copies of a line, neither gets the reason if either may be the new one", () => {
+  const after = [TOP, A, B, C, A, END];
+  assert.is(followed(editsOf("f", [[TOP, A, END], after]), { f: [[TOP, A, END], after] }), "--aa--");
+});
+
 test("imports keep their reasons when a person or the agent sorts them", () => {
   const [os, re, sys, json] = ["os", "re", "sys", "json"].map((name) => `import ${name}`);
   const versions = [[os, sys, "", TOP], [os, sys, re, "", TOP], [os, sys, re, json, "", TOP], [json, os, re, sys, "", TOP]];

@@ -5,7 +5,7 @@ import { findEntry, isUnapplied, type Candidate, type FoundEntry, type FoundSpan
 import { fingerprintOf, TELLING_WEIGHT, unpack, weightOf } from "./fingerprint.js";
 import { RewindableFile, type Attribution, type Line, type Removal } from "./rewindable-file.js";
 import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
-import { linesWithNewMeaning, rewrittenLines } from "./same-text.js";
+import { doubtfulCopy, linesWithNewMeaning, rewrittenLines } from "./same-text.js";
 import { withRealFingerprints } from "./secrets.js";
 
 const runsOf = (spans: readonly FoundSpan[]): MatchedRun[] => spans.flatMap(({ runs }) => runs);
@@ -72,9 +72,11 @@ class LineMatcher {
       if (!spans.some(({ runs }) => runs.length > 0)) continue;
       const sorted = this.sortedImports(spans);
       for (const span of spans) {
+        // A note's neighbours are those of its commit, and say nothing about how the edit was made.
+        const copy = first.certainty === "noted" ? undefined : doubtfulCopy(this.file, span);
         const start = span.runs[0]?.start;
         if (start !== undefined)
-          insertions.set(start, this.attributeSpan(span, ids, sorted).concat(insertions.get(start) ?? []));
+          insertions.set(start, this.attributeSpan(span, ids, sorted, copy).concat(insertions.get(start) ?? []));
         else if (isUnapplied(this.file, span)) for (const id of ids) this.match.unfinished.add(id);
       }
       for (const id of ids) this.match.found.add(id);
@@ -151,7 +153,7 @@ class LineMatcher {
   }
 
   /** Attributes a span's lines to `ids`, and returns the lines that the span removed, to be put back in their place. */
-  private attributeSpan(found: FoundSpan, ids: string[], sorted: ReadonlyMap<string, Line>): Line[] {
+  private attributeSpan(found: FoundSpan, ids: string[], sorted: ReadonlyMap<string, Line>, copy?: Line): Line[] {
     const { span, added, removed, runs } = found;
     const edited = linesWithNewMeaning(this.file, found);
     const lines = this.linesOf(runs);
@@ -162,18 +164,18 @@ class LineMatcher {
     const isWritten = (line: Line): boolean => !line.blank || added.includes(line.fingerprint);
     // An import that the entry only sorted is its own only where the diff, too, shows nothing but a move.
     const isOwn = (line: Line): boolean =>
-      isWritten(line) && (!sorted.has(line.fingerprint) || this.file.old.all.has(line.fingerprint));
+      line !== copy && isWritten(line) && (!sorted.has(line.fingerprint) || this.file.old.all.has(line.fingerprint));
 
     for (const line of lines) line.matched = true;
     for (const position of unique(lines.filter((line) => survives(line) && isOwn(line)).map(finalPositions)).flat()) {
       if (this.file.original[position]?.changed) this.match.added.set(position, attribution());
     }
     for (const line of rewrittenLines(this.file, found))
-      if (!sorted.has(line.fingerprint)) this.match.rewritten.set(line.at, attribution());
+      if (line !== copy && !sorted.has(line.fingerprint)) this.match.rewritten.set(line.at, attribution());
     const replaced = span.formats ? [] : unique(lines.filter((line) => !survives(line)).map(finalPositions)).flat();
     for (const position of unique(replaced))
       this.match.added.get(position)?.earlier.push(...ids, ...(span.earlier ?? []));
-    this.located.push({ lines: lines.filter((line) => !line.restored), attribution: attribution() });
+    this.located.push({ lines: lines.filter((line) => !line.restored && line !== copy), attribution: attribution() });
 
     // If a later entry replaced all of this span's lines, that entry also explains what this span removed.
     const successor = lines.some(survives) ? undefined : lines[0]?.restored?.removal.attribution;

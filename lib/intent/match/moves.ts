@@ -58,7 +58,7 @@ interface MovedBlock {
   target: MoveTarget;
   source: string;
   sightings: Sighting[];
-  /** The lines around them that the source had before the diff, whoever wrote them. */
+  /** Those of its lines and of the lines around them that the source had before the diff, whoever wrote them. */
   movedAlong?: number[];
 }
 
@@ -176,7 +176,11 @@ function evidenceFor(
     sightings.flatMap(({ positions, neighbours }) => [...positions, ...neighbours]).concat(movedAlong),
   );
   const evidence = seen.filter((position) => target.isTelling(position) && !isShared(position));
-  const isDoubtful = sightings.every(({ candidate }) => candidate.certainty === "doubtful");
+  // An old entry is not in doubt if its file had the line until this diff.
+  const isDoubtful = sightings.every(
+    ({ candidate, positions }) =>
+      candidate.certainty === "doubtful" && !positions.some((one) => movedAlong.includes(one)),
+  );
   const isWholeFile =
     !isDoubtful && match.file.status === "added" && weight(seen) >= WHOLE_FILE_SHARE * totalWeight(fingerprints);
   if (isWholeFile) return weight(evidence) >= NEEDED.wholeFile ? evidence : [];
@@ -196,7 +200,11 @@ function withLinesMovedAlong(blocks: readonly MovedBlock[], others: OtherFiles):
     const [old, start] = [olds.get(block.source), block.sightings[0]?.positions[0] ?? 0];
     const movedAlong: number[] = [];
     for (const step of old ? [-1, 1] : []) {
-      for (let at = start + step, gap = 0; gap <= MAX_GAP && movedAlong.length < MAX_MOVED_ALONG; at += step) {
+      for (
+        let at = start + Math.min(step, 0), gap = 0;
+        gap <= MAX_GAP && movedAlong.length < MAX_MOVED_ALONG;
+        at += step
+      ) {
         if (fingerprints[at] === undefined || oldLineOf(match.file.blocks, at) !== null) break;
         gap = old?.has(fingerprints[at] ?? "") ? 0 : gap + 1;
         if (gap === 0) movedAlong.push(at);

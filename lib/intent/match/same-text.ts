@@ -5,7 +5,7 @@ import { meaningChanged, type LinesAbove } from "./layout.js";
 import { RewindableFile, type Line } from "./rewindable-file.js";
 import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
 
-// Two lines with one fingerprint need not be the same line. These are the two cases that the matcher can tell.
+// Two lines with one fingerprint need not be the same line. These are the cases that the matcher can tell.
 
 /** Each line of a span that matched one line of the file, with its index in the span. */
 function linePairs(file: RewindableFile, { runs }: FoundSpan): { index: number; line: Line; run: MatchedRun }[] {
@@ -60,4 +60,16 @@ export function rewrittenLines(file: RewindableFile, found: FoundSpan): Line[] {
   return linePairs(file, found)
     .filter(isRewritten)
     .map(({ line }) => line);
+}
+
+/**
+ * An insertion that ends in a copy of the line above it could as well have been made one line higher, and then the
+ * other copy is the new one. Returns that last line where it is distinctive, and indentation does not settle it.
+ */
+export function doubtfulCopy(file: RewindableFile, found: FoundSpan): Line | undefined {
+  const { span, added, removed } = found;
+  const isAmbiguous = removed.length === 0 && added.length > 1 && added.at(-1) === span.before;
+  if (!isAmbiguous || weightOf(span.before) < RUN_WEIGHT || !span.layout || span.layout[0] !== span.layout[2])
+    return undefined;
+  return linePairs(file, found).find(({ index }) => index === added.length - 1)?.line;
 }
