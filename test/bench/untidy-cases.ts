@@ -6,7 +6,10 @@ import { repoWith, requireEntries, timedCommit } from "./commits.js";
 /** `count` files in `folder`. They share their first lines, and each has 20 of its own. */
 function filesIn(folder, count) {
   const textOf = (index) => {
-    const own = Array.from({ length: 20 }, (_, line) => `export const ${folder}${index}x${line} = check(input, ${line});\n`);
+    const own = Array.from(
+      { length: 20 },
+      (_, line) => `export const ${folder}${index}x${line} = check(input, ${line});\n`,
+    );
     return `// Copyright the authors. See the licence file.\nimport { check, input } from "../check.js";\n${own.join("")}`;
   };
   return Object.fromEntries(Array.from({ length: count }, (_, index) => [`${folder}/file-${index}.ts`, textOf(index)]));
@@ -15,7 +18,15 @@ function filesIn(folder, count) {
 /** Leaves the events directly, since thousands of hooks would take long to set up. */
 function agentWritesMany(repo, files) {
   const send = (hook_event_name, tool_name, tool_use_id, tool_input, tool_response) =>
-    appendEvent(repo.path(".git/ccr"), { session_id: "many", cwd: repo.root, hook_event_name, tool_name, tool_use_id, tool_input, tool_response });
+    appendEvent(repo.path(".git/ccr"), {
+      session_id: "many",
+      cwd: repo.root,
+      hook_event_name,
+      tool_name,
+      tool_use_id,
+      tool_input,
+      tool_response,
+    });
   repo.write(files);
   send("PreToolUse", "Bash", "declare", { command: "ccr intent 'Check every input'" }, {});
   for (const [file, content] of Object.entries(files))
@@ -57,7 +68,12 @@ function renamedFolder(sandbox) {
 }
 
 export const CASES = [
-  { name: "a 300-file commit after 3,000 abandoned files, against one", budget: 2, rounds: 5, prepare: afterAbandoned(1) },
+  {
+    name: "a 300-file commit after 3,000 abandoned files, against one",
+    budget: 2,
+    rounds: 5,
+    prepare: afterAbandoned(1),
+  },
   { name: "a 300-file commit after 3,000 abandoned files, against none", rounds: 5, prepare: afterAbandoned(0) },
   { name: "a renamed folder of 2,000 agent files, against 200", budget: 10, rounds: 3, prepare: renamedFolder },
 ];

@@ -154,8 +154,10 @@ test("a note explains its commit as the pending entries did, and holds no uncomm
 });
 
 /** The versions of a file as edits a, b, c… */
-const editsOf = (file, versions) => versions.slice(1).map((after, index) => ({ ...edit("abc"[index], versions[index], after), file }));
-const statements = (name, length) => Array.from({ length }, (_, index) => `  const ${name}${index} = compute("${name}", ${index});`);
+const editsOf = (file, versions) =>
+  versions.slice(1).map((after, index) => ({ ...edit("abc"[index], versions[index], after), file }));
+const statements = (name, length) =>
+  Array.from({ length }, (_, index) => `  const ${name}${index} = compute("${name}", ${index});`);
 
 /**
  * Who explains each new line of each file of `changes`, which are [before, after], with moves followed. `others` are
@@ -169,7 +171,8 @@ function followed(entries, changes, others = {}) {
   const candidates = asCandidates(entries);
   const matches = match(candidates, files);
   followMoves(matches, candidates, { before: () => side("oldLines"), now: () => side("newLines") });
-  const names = (found) => found.map(({ file, added }) => file.newLines.map((_, line) => added.get(line)?.ids[0] ?? "-").join(""));
+  const names = (found) =>
+    found.map(({ file, added }) => file.newLines.map((_, line) => added.get(line)?.ids[0] ?? "-").join(""));
   const noted = entriesAsMatched(matches, entriesById(candidates));
   assert.equal(names(match(asCandidates(noted, "note"), files)), names(matches), "the note");
   return names(matches).join(" ");
@@ -177,11 +180,25 @@ function followed(entries, changes, others = {}) {
 
 test("an untouched line keeps its reason, however many others of its edit are rewritten", () => {
   const [written, mine] = [statements("agent", 30), statements("mine", 30)];
-  const entries = editsOf("f", [[TOP, END], [TOP, ...written, "  }", END]]);
+  const entries = editsOf("f", [
+    [TOP, END],
+    [TOP, ...written, "  }", END],
+  ]);
   const after = [TOP, ...mine.with(11, written[11]), "  }", END];
   assert.is(followed(entries, { f: [[TOP, END], after] }), `-${"-".repeat(11)}a${"-".repeat(18)}a-`);
-  const twoSpans = editsOf("f", [[TOP, "n = 1", A, B, END], [TOP, "n = 2", A, B, ...written, END]]);
-  assert.is(followed(twoSpans, { f: [[TOP, "n = 1", A, B, END], [TOP, "n = 2", A, B, MINE, END]] }), "-a----");
+  const twoSpans = editsOf("f", [
+    [TOP, "n = 1", A, B, END],
+    [TOP, "n = 2", A, B, ...written, END],
+  ]);
+  assert.is(
+    followed(twoSpans, {
+      f: [
+        [TOP, "n = 1", A, B, END],
+        [TOP, "n = 2", A, B, MINE, END],
+      ],
+    }),
+    "-a----",
+  );
 });
 
 test("a short line keeps its reason below lines that a person inserts", () => {
@@ -196,7 +213,12 @@ test("of two copies of a line, neither gets the reason if either may be the new 
 
 test("imports keep their reasons when a person or the agent sorts them", () => {
   const [os, re, sys, json] = ["os", "re", "sys", "json"].map((name) => `import ${name}`);
-  const versions = [[os, sys, "", TOP], [os, sys, re, "", TOP], [os, sys, re, json, "", TOP], [json, os, re, sys, "", TOP]];
+  const versions = [
+    [os, sys, "", TOP],
+    [os, sys, re, "", TOP],
+    [os, sys, re, json, "", TOP],
+    [json, os, re, sys, "", TOP],
+  ];
   const changes = { f: [versions[0], versions[3]] };
   assert.is(followed(editsOf("f", versions.slice(0, 3)), changes), "b-a---");
   assert.is(followed(editsOf("f", versions), changes), "b-a---");
@@ -245,12 +267,20 @@ test("a block is followed to other files, with its short lines and later edits, 
   const edited = moved.with(3, "  n = 2;");
   const entries = editsOf("f", [[TOP], [TOP, ...kept, ...moved], [TOP, ...kept, ...edited]]);
   assert.is(followed(entries, { f: [[TOP], [TOP, ...kept]], g: [[MINE], [MINE, ...edited]] }), "-aaa -aaaba");
-  assert.is(followed(entries, { f: [[TOP], [TOP, ...kept, ...edited]], g: [[MINE], [MINE, ...edited]] }), "-aaaaaaba ------");
+  assert.is(
+    followed(entries, { f: [[TOP], [TOP, ...kept, ...edited]], g: [[MINE], [MINE, ...edited]] }),
+    "-aaaaaaba ------",
+  );
   assert.is(followed(entries, { g: [[MINE], [MINE, moved[1], A]] }), "---", "one line may be chance");
 });
 
 test("a licence, imports and other text that files share are no evidence of a move", () => {
-  const licence = ["/*", " Copyright the authors of the project.", " Use is governed by the licence in the root folder.", "*/"];
+  const licence = [
+    "/*",
+    " Copyright the authors of the project.",
+    " Use is governed by the licence in the root folder.",
+    "*/",
+  ];
   const imports = ["alpha", "beta", "gamma"].map((name) => `import { ${name} } from "../support/${name}.js";`);
   const setUp = statements("fixture", 4);
   for (const [shared, others] of [[licence], [imports], [setUp, { "old.js": setUp }]]) {
@@ -259,7 +289,11 @@ test("a licence, imports and other text that files share are no evidence of a mo
   }
   assert.is(followed(editsOf("scratch.js", [[], [...setUp, A]]), { "mine.js": [null, [...setUp, MINE]] }), "aaaa-");
   const draft = editsOf("mine.js", [[], [...licence, ...imports, A]]);
-  assert.match(followed(draft, { "mine.js": [null, [...licence, ...imports, MINE]] }), /^-+$/, "a draft of the same file");
+  assert.match(
+    followed(draft, { "mine.js": [null, [...licence, ...imports, MINE]] }),
+    /^-+$/,
+    "a draft of the same file",
+  );
 });
 
 test("a note has no fingerprint of a line with a secret, and still explains it", () => {
@@ -271,7 +305,10 @@ test("a note has no fingerprint of a line with a secret, and still explains it",
   const noted = entriesAsMatched(matches, entriesById(candidates));
   for (const line of [...before, ...after].filter((one) => one.includes("hunter")))
     assert.not.ok(JSON.stringify(noted).includes(fingerprintOf(line).slice(2)), line);
-  assert.equal(owners(noted, before, after, "note"), { added: ["a", "", "", "a", "a", "a", ""], removed: ["a", "", "", ""] });
+  assert.equal(owners(noted, before, after, "note"), {
+    added: ["a", "", "", "a", "a", "a", ""],
+    removed: ["a", "", "", ""],
+  });
   const digest = (lines) => digestOf({ entries: [], files: ["f"] }, match([], [diff(before, lines)]));
   assert.is(digest(after.with(4, secret("new", 5))), digest(after));
   assert.is.not(digest(after.with(3, C)), digest(after));

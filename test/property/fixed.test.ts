@@ -5,7 +5,11 @@ import { withFolder } from "../support/sandbox.js";
 import { playSteps } from "./sequence.js";
 import { prepare } from "./world.js";
 
-const [THROW, RELEASE, NULL] = ["throw new Error('not implemented');", "await connection.release(handle);", "return null;"];
+const [THROW, RELEASE, NULL] = [
+  "throw new Error('not implemented');",
+  "await connection.release(handle);",
+  "return null;",
+];
 const textsOf = (lines) =>
   lines.map((line) => (typeof line === "number" ? `const value${line} = compute(input, ${line * 7919});` : line));
 const agent = (number, file, at, removed, ...lines) => [

@@ -63,7 +63,10 @@ export const OPERATIONS = {
     const rewritten = own.toSpliced(kept % own.length, 1);
     const fresh = world.newLines(texts, null);
     if (own.length > 2)
-      world.write(file, world.work[file].map((line) => (rewritten.includes(line) && fresh.pop()) || line));
+      world.write(
+        file,
+        world.work[file].map((line) => (rewritten.includes(line) && fresh.pop()) || line),
+      );
   },
   /** With a reason it is the agent that sorts them. */
   sortImports(world, { file, reason }) {

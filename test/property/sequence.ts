@@ -80,14 +80,23 @@ const STEPS = {
   human: [5, (choose, world) => choose.edit(world, { reason: null })],
   agentUndoes: [1, (choose) => ({ reason: choose.reason() })],
   humanDiscards: [1, anyFile],
-  humanRewritesMost: [1, (choose) => ({ kept: choose.below(6), texts: Array.from({ length: 5 }, () => choose.uniqueText()) })],
+  humanRewritesMost: [
+    1,
+    (choose) => ({ kept: choose.below(6), texts: Array.from({ length: 5 }, () => choose.uniqueText()) }),
+  ],
   sortImports: [1, (choose, world) => ({ ...anyFile(choose, world), reason: choose.pick([null, choose.reason()]) })],
   moveBlock: [
     2,
     (choose, world) => {
       const [from, { file: to, at: toAt }] = [choose.place(world), choose.place(world)];
       const count = 3 + choose.below(6);
-      return { ...from, at: Math.max(HEADER, Math.min(from.at, world.work[from.file].length - count)), count, to, toAt };
+      return {
+        ...from,
+        at: Math.max(HEADER, Math.min(from.at, world.work[from.file].length - count)),
+        count,
+        to,
+        toAt,
+      };
     },
   ],
   rename: [1, (choose, world) => ({ ...anyFile(choose, world), to: `renamed${++choose.serial}.js` })],
@@ -113,7 +122,11 @@ const WEIGHTED = Object.entries(STEPS).flatMap(([name, [weight]]) => Array(weigh
 /** Plays a seed's sequence. Returns a verdict on each line of the work tree, and the steps as `playSteps` takes them. */
 export async function playSeed(folder, seed) {
   const choose = new Choices(seed);
-  const start = () => [...Array.from({ length: HEADER }, () => choose.uniqueText()), ...choose.imports(2), ...choose.texts(12)];
+  const start = () => [
+    ...Array.from({ length: HEADER }, () => choose.uniqueText()),
+    ...choose.imports(2),
+    ...choose.texts(12),
+  ];
   const files = { "a.js": start(), "b.js": start() };
   const world = new World(folder, files);
   const steps = [];

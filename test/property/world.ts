@@ -36,7 +36,11 @@ export class World {
 
   constructor(folder, files) {
     folder.sh("rm -rf repo subagent; cp -R template repo");
-    const hooks = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "core.hooksPath", GIT_CONFIG_VALUE_0: folder.path("hooks") };
+    const hooks = {
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: "core.hooksPath",
+      GIT_CONFIG_VALUE_0: folder.path("hooks"),
+    };
     this.repo = folder.at("repo", hooks);
     this.work = {};
     for (const [file, texts] of Object.entries(files)) this.write(file, this.newLines(texts, null));
@@ -68,7 +72,11 @@ export class World {
     // A line that is written over its own text, or next to it, has two authors: no diff can tell which one stays.
     const replaced = old.slice(at, at + removed).filter((line) => !fresh.includes(line));
     lines.forEach((line, index) => {
-      const twins = [lines[index - 1], lines[index + 1], ...(fresh.includes(line) && !old.includes(line) ? replaced : [])];
+      const twins = [
+        lines[index - 1],
+        lines[index + 1],
+        ...(fresh.includes(line) && !old.includes(line) ? replaced : []),
+      ];
       for (const twin of twins)
         if (twin?.text === line.text) line.also = [...new Set([...line.also, twin.reason, ...twin.also])];
     });
@@ -94,7 +102,12 @@ export class World {
       });
     place.write({ [file]: textOf(after) });
     send("PreToolUse", "Bash", { command: `ccr intent '${reason}'` }, {});
-    send("PostToolUse", "Write", { file_path: place.path(file), content: textOf(after) }, { originalFile: textOf(before) });
+    send(
+      "PostToolUse",
+      "Write",
+      { file_path: place.path(file), content: textOf(after) },
+      { originalFile: textOf(before) },
+    );
   }
 
   agentWrites(file, reason, lines) {

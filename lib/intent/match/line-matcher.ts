@@ -10,6 +10,8 @@ import { withRealFingerprints } from "./secrets.js";
 
 const runsOf = (spans: readonly FoundSpan[]): MatchedRun[] => spans.flatMap(({ runs }) => runs);
 
+export type { Candidate };
+
 export interface LineMatch {
   /** The keys are positions in the new file and in the old one. Only lines that the diff shows as changed are listed. */
   added: Map<number, Attribution>;
