@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { countEvents } from "../events/spool.js";
-import { plainFolderLocation } from "../git/locate.js";
+import { plainFolderLocation, type ProjectLocation } from "../git/locate.js";
 import { removeStaleNotesLocks } from "../git/notes.js";
 import { openProject, type Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
@@ -16,7 +16,7 @@ import { migrateNotes, needsMigration } from "./notes/migrate.js";
 import { workTreesBehind } from "./notes/missed-commits.js";
 import { noteCommits } from "./notes/note-commits.js";
 import { unseenReset } from "./notes/resets.js";
-import { unnotedCommits } from "./notes/unnoted.js";
+import { hasNewCommit, unnotedCommits } from "./notes/unnoted.js";
 import { archiveStale } from "./notes/write-notes.js";
 import { ingestEvents, readSessions, type IngestResult } from "./record/ingest.js";
 import type { Session } from "./record/session.js";
@@ -112,7 +112,7 @@ async function runSteps<T>(
   project: Project,
   work: (result: SyncResult) => T | Promise<T>,
   { findNewCommits, repair = false, thisTreeOnly = false }: SyncOptions,
-): Promise<{ value: T; toSync: Project[] }> {
+): Promise<{ value: T; others: Project[]; behind: ProjectLocation[] }> {
   const { repo, stateDir, warn } = project;
   const store = new Store(stateDir, warn);
   const marks = repo && new Marks(repo);
@@ -141,10 +141,18 @@ async function runSteps<T>(
   ingested.saveSessions();
   updateManifest(project, store.entriesIn(project), manifestFault, repair);
 
-  // The agent may have committed in another work tree, where nothing else would write that note.
   const behind = repo && !thisTreeOnly ? workTreesBehind(project, store, findNewCommits !== undefined) : [];
-  const more = behind.filter(({ root }) => !others.some((other) => other.root === root));
-  return { value, toSync: [...others, ...more.map((place) => openProject(place, warn))] };
+  return { value, others, behind };
+}
+
+/** The agent may have committed in another work tree, where nothing else would write that note. */
+async function syncOtherTrees(project: Project, others: Project[], behind: ProjectLocation[]): Promise<void> {
+  for (const other of others) {
+    // A commit's hook there takes the delivery itself. If that hook is dead, the work tree is among those behind.
+    const isLeftToHook = other.stateDir === project.stateDir && hasNewCommit(other);
+    if (hasDeliveries(other) && !isLeftToHook) await sync(other, { thisTreeOnly: true });
+  }
+  for (const place of behind) await sync(openProject(place, project.warn), { thisTreeOnly: true });
 }
 
 /** Syncs, and lets `work` change the record under the same lock. Its changes to `store` and `sessions` are saved. */
@@ -153,8 +161,8 @@ export async function updateRecord<T>(
   work: (result: SyncResult) => T | Promise<T>,
   options: SyncOptions = {},
 ): Promise<T> {
-  const { value, toSync } = await withStateLock(project.stateDir, () => runSteps(project, work, options));
-  for (const other of toSync) await sync(other, { thisTreeOnly: true });
+  const { value, others, behind } = await withStateLock(project.stateDir, () => runSteps(project, work, options));
+  await syncOtherTrees(project, others, behind);
   if (!options.leavesJobs) startOwedJobs(project);
   return value;
 }

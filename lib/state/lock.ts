@@ -62,8 +62,8 @@ export function isLocked(path: string): boolean {
  */
 export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   const draft = `${path}.${process.pid}.tmp`;
-  const deadline = Date.now() + WAIT_MS;
   const identity = `${processStatus(process.pid).startTick}-${pidNamespace()}`;
+  const wait = { owner: "", since: Date.now(), rounds: 0 };
   let owner: string;
   for (;;) {
     owner = `${process.pid}-${Date.now()}-${identity}`;
@@ -71,8 +71,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
     fs.writeFileSync(join(draft, owner), "");
     if (attempt(() => fs.renameSync(draft, path))) break;
     remove(draft);
-    if (Date.now() > deadline) throw new CcrError("LOCKED", `another ccr process holds ${path}. Try again shortly.`);
-    if (!clearAbandoned(path)) await sleep(5 + Math.random() * 20);
+    await untilFree(path, wait);
   }
   try {
     return await work();
@@ -97,8 +96,15 @@ function release(path: string, owner: string): void {
   attempt(() => ifPresent(() => fs.rmdirSync(path)));
 }
 
-function clearAbandoned(path: string): boolean {
-  const abandoned = listFolder(path).filter((owner) => ownerState(owner) === "gone");
-  for (const owner of abandoned) release(path, owner);
-  return abandoned.length > 0;
+/** Gives up only on one owner that keeps the lock, not on a queue that moves. Many waiters must leave it the CPU. */
+async function untilFree(path: string, wait: { owner: string; since: number; rounds: number }): Promise<void> {
+  for (;;) {
+    const [owner] = listFolder(path);
+    if (owner && owner !== wait.owner) Object.assign(wait, { owner, since: Date.now() });
+    if (Date.now() - wait.since > WAIT_MS)
+      throw new CcrError("LOCKED", `another ccr process holds ${path}. Try again shortly.`);
+    if (!owner) return;
+    if (ownerState(owner) === "gone") return release(path, owner);
+    await sleep(5 + Math.random() * Math.min(20 + 5 * wait.rounds++, 150));
+  }
 }

@@ -12,10 +12,10 @@ test(
     const lock = folder.path("lock");
     const [own] = await withLock(lock, () => (assert.ok(isLocked(lock)), readdirSync(lock)));
     const [pid, , startTick, namespace] = own.split("-");
-    // The parent process stands for the other program. Waiting for any of these would end in LOCKED.
+    // This process stands for the other program. Waiting for any of these would end in LOCKED.
     const owners = [
-      [process.ppid, Date.now() - 60_000, startTick, namespace],
-      [process.ppid, Date.now() - 60_000],
+      [pid, Date.now() - 60_000, Number(startTick) - 1, namespace],
+      [pid, Date.now() - 60_000],
       [pid, Date.now() - 60_000, startTick, Number(namespace) + 1],
     ];
     for (const owner of owners) {
@@ -42,8 +42,13 @@ test(
     folder.write({ "empty.json": "", "blank.json": "\n" });
     const warnings = [];
     for (const name of ["empty", "blank", "missing"])
-      assert.equal(new StateFile(folder.path(`${name}.json`), { list: [] }, (text) => warnings.push(text)).data, { list: [] });
-    assert.equal(warnings.map((text) => /(\w+)\.json was damaged/.exec(text)[1]), ["empty", "blank"]);
+      assert.equal(new StateFile(folder.path(`${name}.json`), { list: [] }, (text) => warnings.push(text)).data, {
+        list: [],
+      });
+    assert.equal(
+      warnings.map((text) => /(\w+)\.json was damaged/.exec(text)[1]),
+      ["empty", "blank"],
+    );
   }),
 );
 

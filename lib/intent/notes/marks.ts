@@ -2,6 +2,7 @@
 // hooks/git.sh writes what it sees to one file in the git folder, a mark on each line:
 //
 //   base ID          pre-commit: HEAD before the commit. For an amend, that is not the new commit's parent.
+//                    It is left only if there is work, so post-commit starts Node even if another process has done it.
 //   sources pick ID  prepare-commit-msg: the commit is a cherry-pick of ID,
 //   sources squash ID…                   or a squash of these, oldest first,
 //   sources unnamed                      or made from commits that git does not name (cherry-pick -n).

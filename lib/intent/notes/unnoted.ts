@@ -1,7 +1,8 @@
 // Before it starts Node, post-commit leaves an empty file `unnoted-<commit>-<sources>-<work tree>` in the state folder.
 // It stays until the commit has been matched. Unlike a mark in CCR_MARKS, every work tree sees it, and it outlives its own.
 import { join } from "node:path";
-import type { ProjectLocation } from "../../git/locate.js";
+import { workTreeName, type ProjectLocation } from "../../git/locate.js";
+import { STARTING_MS } from "../../jobs/start.js";
 import { listFolder, modifiedAt } from "../../support/files.js";
 
 const FILE_NAME = /^unnoted-([0-9a-f]{40,64})-([a-z]*)-(.*)$/;
@@ -25,4 +26,11 @@ export function unnotedCommits({ stateDir }: ProjectLocation): UnnotedCommit[] {
       return { id, sourceKind, tree: tree ? `worktrees/${tree}` : "", madeAt: modifiedAt(file) ?? Date.now(), file };
     })
     .sort((a, b) => a.madeAt - b.madeAt);
+}
+
+/** Whether a work tree has a commit so new that its hook may still be running. */
+export function hasNewCommit(place: ProjectLocation): boolean {
+  return unnotedCommits(place).some(
+    ({ tree, madeAt }) => tree === workTreeName(place) && Date.now() - madeAt < STARTING_MS,
+  );
 }
