@@ -166,7 +166,10 @@ has_lost_settings() {
   [ -f "$list" ] || return 1
   while IFS= read -r file; do
     [ -f "$file" ] || return 0
-    if [ "$file" -nt "$list" ]; then grep -q '# ccr"' "$file" && changed=yes || return 0; fi
+    [ "$file" -nt "$list" ] || continue
+    grep -q '# ccr"' "$file"
+    [ $? -ne 1 ] || return 0
+    changed=yes
   done <"$list"
   [ -z "$changed" ] || touch "$list"
   return 1

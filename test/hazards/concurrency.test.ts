@@ -102,7 +102,13 @@ test(
         `step ${step}`,
       );
       assert.equal(
-        [notedIn(repo, "HEAD"), repo.pending().map(({ file }) => file)],
+        [
+          notedIn(repo, "HEAD"),
+          repo
+            .at(".", NO_JOBS)
+            .pending()
+            .map(({ file }) => file),
+        ],
         [["a b b"], ["later.js"]],
         `step ${step}`,
       );

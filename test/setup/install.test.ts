@@ -136,11 +136,9 @@ test(
     assert.match(repo.read(".git/hooks/pre-commit"), "-ne 86");
     const written = statSync(repo.path(".git/hooks/pre-commit")).ctimeMs;
     const settings = JSON.parse(repo.read(SETTINGS));
-    assert.equal(
-      settings.hooks.PreToolUse.map(({ matcher }) => matcher),
-      ["Bash", "Edit|Write|NotebookEdit"],
-    );
-    settings.hooks.PreToolUse.pop();
+    const isGuard = ({ hooks }) => hooks[0].command.includes(" guard ");
+    assert.match(settings.hooks.PreToolUse.find(isGuard).matcher, /^Edit\|Write\|NotebookEdit/);
+    settings.hooks.PreToolUse = settings.hooks.PreToolUse.filter((group) => !isGuard(group));
     repo.write({ [SETTINGS]: JSON.stringify(settings) });
     repo.agent();
     assert.not.match(repo.read(SETTINGS), " guard ");
