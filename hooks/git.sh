@@ -160,7 +160,7 @@ mark_unnoted() {
 } 2>/dev/null
 
 # Whether a file that lib/setup/agent-settings.ts has listed is gone, or has changed and lost ccr's hooks.
-# shellcheck disable=SC3013 # every sh in use has -nt
+# shellcheck disable=SC3013,SC2094 # every sh in use has -nt, and the loop does not write the list
 has_lost_settings() {
   list=$state/settings-files changed=
   [ -f "$list" ] || return 1
