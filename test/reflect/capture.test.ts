@@ -9,7 +9,6 @@ import {
   correct,
   daysAgo,
   enqueue,
-  hooksDone,
   jsonLines,
   lessons,
   PNPM,
@@ -125,7 +124,6 @@ test(
       agent.prompt(`remember: rule ${index}`);
       agent.prompt("now test the zebra page");
       act(agent);
-      await hooksDone(repo);
       assert.is(stored(repo).length, index + 1, name);
       assert.not.match(stateText(repo), "zebra", name);
     }

@@ -12,7 +12,6 @@ import {
   correct,
   daysAgo,
   enqueue,
-  hooksDone,
   jsonLines,
   lessons,
   PNPM,
@@ -120,13 +119,11 @@ test(
     const agent = correct(repo, PNPM);
     // One prompt has been folded, and one is still in the spool.
     agent.prompt("never push to main");
-    await hooksDone(repo);
     repo.ccr("status");
     agent.prompt("never use eval");
     const { prompt } = rowsFor(repo, 1);
     const rows = [prompt("never use var"), ...[1, 2, 3].map(() => prompt("deploy to staging"))];
     repo.write({ [transcriptPath(repo, "past")]: jsonLines(rows) });
-    await hooksDone(repo);
     const everything = () => filesBelow(repo.scratch).map((file) => [file, readFileSync(file, "latin1")]);
     const before = everything();
     assert.is(lessons(repo, "--dry-run", "--scan-history").length, 4);

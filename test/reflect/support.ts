@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { claudeBinary, claudeEnv } from "../support/claude.js";
 import { startModel } from "../support/model.js";
-import { lines, until } from "../support/sandbox.js";
+import { lines } from "../support/sandbox.js";
 import { withTool } from "../support/tools.js";
 
 export const PNPM = "no, always use pnpm instead of npm";
@@ -21,9 +20,6 @@ export function correct(repo, prompts, files = {}, reason = "Why it was done") {
   agent.stop();
   return agent;
 }
-
-/** The hook of a prompt or a session's start goes on writing to the state folder in the background. */
-export const hooksDone = (repo) => until(() => !existsSync(repo.path(".git/ccr/baseline-running")));
 
 /** The quickest way into the queue, for tests that are not about capture. */
 export function enqueue(repo, ...learnings) {
