@@ -87,13 +87,15 @@ async function assertExplained(repo, printed, source) {
     const noted = note.filter((entry) => entry.file === file && entry.spans.some(holds));
     assert.equal(
       noted.map((entry) => [entry.intent, entry.source]),
-      [[reason, source]],
+      // A narrated reason is private, so the note has only the lines of its entry.
+      [source === "narrated" ? [null, "none"] : [reason, source]],
       `the note on ${file}:${line}`,
     );
     const hunk = change.files
       .find(({ path }) => path === file)
       .hunks.find((one) => one.lines.some((row) => row.new === line));
     assert.equal(hunk.entries.map(reasonOf), [reason], `ccr show on ${file}:${line}`);
+    assert.is(change.entries.find(({ id }) => id === hunk.entries[0]).source, source);
   }
   for (const [file, reasons] of Object.entries(EXPECTED)) assert.equal(repo.reasons(file), reasons, `ccr why ${file}`);
   assert.is(repo.json("why", "src/http.ts:4").commit, repo.git("rev-parse", "HEAD"));
