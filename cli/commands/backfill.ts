@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { resolveTarget } from "../../lib/change/target.js";
 import { costOfCalls, USUAL_TOKENS } from "../../lib/distill/notice.js";
 import { planDistilling } from "../../lib/distill/plan.js";
@@ -76,6 +77,8 @@ export async function backfill(
   { range, dryRun = false, distill = false }: BackfillFlags,
   context: Context,
 ): Promise<number> {
+  // By default V8 lets garbage grow to several times what is in use, and nearly all that a backfill reads is garbage.
+  setFlagsFromString("--heap-growing-percent=50");
   const project = projectAt(context);
   const repo = requireRepo(project, "ccr backfill");
   const selection = selectCommits(project, repo, range);

@@ -91,12 +91,25 @@ test(
   "an edit that was abandoned days ago does not explain a person's similar lines",
   withHistory((repo) => {
     const start = repo.read("old.ts");
-    new PastSession(repo, LONG_AGO).prompt("Try a cache for the lookups").write("old.ts", start + code("cache") + code("more") + "tried();\n");
+    new PastSession(repo, LONG_AGO)
+      .prompt("Try a cache for the lookups")
+      .write("old.ts", start + code("cache") + code("more") + "tried();\n");
     repo.write({ "old.ts": code("top") + start });
     commitAt(repo, LONG_AGO + HOUR, "Without it");
     repo.write({ "old.ts": code("top") + start + code("cache") + code("more") + "mine();\n" });
     commitAt(repo, LONG_AGO + 100 * HOUR, "By hand");
     assert.equal(repo.json("backfill").commits, []);
+  }),
+);
+
+test(
+  "a new file that a person renamed before the commit keeps its reasons",
+  withHistory((repo) => {
+    new PastSession(repo, LONG_AGO).prompt(PLAN).say(CAUSE).write("draft.ts", code("retry"));
+    repo.sh("mv draft.ts final.ts");
+    commitAt(repo, LONG_AGO + HOUR, "Retry");
+    repo.ccr("backfill");
+    assert.equal(repo.reasons("final.ts"), [CAUSE, CAUSE, CAUSE]);
   }),
 );
 
