@@ -50,7 +50,7 @@ test(
     const read = (user) => {
       user.sh("rm -rf .git/ccr/analyses");
       const [commit, work] = ["HEAD", "uncommitted"].map((target) => user.json("show", target));
-      return [commit.target, commit.files, commit.connections, work.files, user.json("why", "price.js:2")];
+      return [commit.target, commit.files, commit.impact, work.files, user.json("why", "price.js:2")];
     };
     const expected = read(repo);
     for (const fact of ["Submodule changed", "cart.js", "a.csv — excluded", "Add tax"])
