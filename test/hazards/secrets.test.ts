@@ -20,7 +20,8 @@ test(
   withRepo({ "old.pem": lines(SECRET) }, async (repo) => {
     repo.write({ "prod.TFVARS": lines(SECRET) });
     const agent = repo.agent();
-    agent.prompt(`Use ${SECRET}`);
+    // The request is kept as the turn's goal, so it must be redacted.
+    agent.prompt(`Connect to the staging database with the key ${KEY}`);
     agent.intent(`Switch to ${KEY}`, "--beat", `Key ${KEY}`, "--instead-of", `https://me:${SECRET}@example.invalid`);
     agent.write("deep/.ENV.local", lines(`A=${SECRET}`));
     agent.write("client.ts", lines(`const key = "${KEY}";`));

@@ -44,13 +44,13 @@ test(
   "no setting or variable of the user's changes what ccr reads from git",
   withRepo(FILES, (sandbox) => {
     const repo = sandbox.at(".", NO_JOBS);
-    repo.agentWrites("Add tax", { "price.js": FILES["price.js"].replace("item.price", "item.price * 1.2") });
+    repo.agentWrites("Add tax", { "price.js": FILES["price.js"].replace("(item)", "(item, tax)") });
     repo.sh("git add -A; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub; git commit -qm Größe");
     repo.sh("git config ccr.sensitive '*.csv'; echo 1 > a.csv; mkdir sub");
     const read = (user) => {
       user.sh("rm -rf .git/ccr/analyses");
       const [commit, work] = ["HEAD", "uncommitted"].map((target) => user.json("show", target));
-      return [commit.target, commit.files, commit.impact, work.files, user.json("why", "price.js:2")];
+      return [commit.target, commit.files, commit.impact, work.files, user.json("why", "price.js:1")];
     };
     const expected = read(repo);
     for (const fact of ["Submodule changed", "cart.js", "a.csv — excluded", "Add tax"])
