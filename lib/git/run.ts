@@ -71,7 +71,7 @@ const DROPPED_VARIABLES = new RegExp(
 );
 
 function isDroppedVariable(name: string, value = ""): boolean {
-  const tracesToOutput = name.startsWith("GIT_TRACE") && /^(\d|true|yes|on|\/dev\/.*)$/i.test(value);
+  const tracesToOutput = name.startsWith("GIT_TRACE") && /^(\d|true|yes|on|\/dev\/(std\w+|fd\/\d))$/i.test(value);
   return tracesToOutput || DROPPED_VARIABLES.test(name);
 }
 
