@@ -34,7 +34,11 @@ function agentWritesMany(repo, files) {
   repo.ccr("status");
 }
 
-const start = (sandbox, name) => repoWith(sandbox.at(name, NO_JOBS), { "check.ts": "export {};\n" }, { init: true });
+function start(sandbox, name) {
+  // The first run builds ccr, which NO_JOBS would prevent.
+  sandbox.ccr("--version");
+  return repoWith(sandbox.at(name, NO_JOBS), { "check.ts": "export {};\n" }, { init: true });
+}
 
 /** `kept` is how many files the twin has abandoned. With none, its commit starts no Node at all. */
 const afterAbandoned = (kept) => (sandbox) => {

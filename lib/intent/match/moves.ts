@@ -194,7 +194,10 @@ function evidenceFor(
 
 function withLinesMovedAlong(blocks: readonly MovedBlock[], others: OtherFiles): MovedBlock[] {
   const texts = others.before(unique(blocks.map(({ source }) => source)));
-  const olds = new Map([...texts].map(([path, lines]) => [path, new Set(lines.map(fingerprintOf))]));
+  const sets = new Map(
+    unique(texts.map(([, lines]) => lines)).map((lines) => [lines, new Set(lines.map(fingerprintOf))]),
+  );
+  const olds = new Map(texts.map(([path, lines]) => [path, sets.get(lines)]));
   return blocks.map((block) => {
     const { fingerprints, match } = block.target;
     const [old, start] = [olds.get(block.source), block.sightings[0]?.positions[0] ?? 0];

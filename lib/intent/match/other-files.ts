@@ -1,14 +1,20 @@
 import { commitTree, folderTree, workTree, type Tree } from "../../diff/tree.js";
+import { changesBetween, changesInWorkTree } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { splitLines } from "../../support/text.js";
 import { similarFiles } from "./shared-text.js";
 
+const MAX_CHANGED_FILES = 50;
+
 type FileLines = [path: string, lines: readonly string[]];
 
 /** Reads the files that tell a move from a copy, from shared text and from chance. */
 export interface OtherFiles {
-  /** The files that lines may have come from, as they were before the diff. */
+  /**
+   * The files that lines may have come from, as they were before the diff. One that was not there may have been renamed
+   * since, and stands for all that the diff changes.
+   */
   before(sources: readonly string[]): FileLines[];
   /** Those files after the diff, and some that are like `targets`. */
   now(sources: readonly string[], targets: readonly string[]): FileLines[];
@@ -25,7 +31,17 @@ export function otherFilesOf(
       ([path, { text }]) => [path, splitLines(text)],
     );
   return {
-    before: (sources) => (repo ? read(commitTree(repo, base), sources) : []),
+    before(sources) {
+      if (!repo || base === null) return [];
+      const tree = commitTree(repo, base);
+      const found = new Map(read(tree, sources));
+      const gone = sources.filter((path) => !found.has(path));
+      if (gone.length === 0) return [...found];
+      const changes = head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base);
+      const changed = changes.filter(({ status }) => status !== "added").map(({ path, oldPath }) => oldPath ?? path);
+      const lines = read(tree, changed.slice(0, MAX_CHANGED_FILES)).flatMap(([, some]) => some);
+      return [...found, ...gone.map((path): FileLines => [path, lines])];
+    },
     now(sources, targets) {
       const onDisk = repo ? workTree(repo) : folderTree(root);
       const tree = repo && head ? commitTree(repo, head) : onDisk;

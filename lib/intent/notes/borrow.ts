@@ -87,6 +87,7 @@ function chooseSources(
   // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
   const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
     const original = present.get(source.commit);
+    if (isReapplied(source.commit)) return true;
     if (
       original &&
       (original.date === target.date || target.subject.includes(original.subject)) &&
