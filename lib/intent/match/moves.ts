@@ -127,8 +127,8 @@ function findSightings(targets: readonly MoveTarget[], candidates: readonly Cand
         while (from > 0 && added[from - 1] === fingerprints[from - 1 + shift]) from--;
         while (to < added.length && added[to] === fingerprints[to + shift]) to++;
         const neighbours = [
-          ...(span.before === fingerprints[shift - 1] ? [shift - 1] : []),
-          ...(span.after === fingerprints[shift + added.length] ? [shift + added.length] : []),
+          ...(span.before === (fingerprints[shift - 1] ?? EDGE) ? [shift - 1] : []),
+          ...(span.after === (fingerprints[shift + added.length] ?? EDGE) ? [shift + added.length] : []),
         ];
         sightings.get(place.target)?.push({ candidate, positions: range(from + shift, to + shift), neighbours });
         at = to - 1;
@@ -184,6 +184,9 @@ function evidenceFor(
   const isWholeFile =
     !isDoubtful && match.file.status === "added" && weight(seen) >= WHOLE_FILE_SHARE * totalWeight(fingerprints);
   if (isWholeFile) return weight(evidence) >= NEEDED.wholeFile ? evidence : [];
+  const isBackInPlace = ({ positions, neighbours }: Sighting): boolean =>
+    neighbours.length === 2 && positions.some((one) => isDistinctive(target, one) && !isShared(one));
+  if (isSameFile(target, source) && sightings.some(isBackInPlace)) return evidence;
   const needed = isSameFile(target, source)
     ? NEEDED.sameFile
     : isDoubtful
@@ -228,27 +231,31 @@ function filesSharing(blocks: readonly MovedBlock[], others: OtherFiles): Map<st
 }
 
 /**
- * Lines that are apart from their neighbours, in a file that has more of their entry: sorted imports, and distinctive
+ * Lines that are apart from their neighbours, in a file that has the rest of their entry: sorted imports, and distinctive
  * lines that were moved alone.
  */
 function strayLines(target: MoveTarget, sightings: readonly Sighting[]): Sighting[] {
   const present = once(() => new Set(target.fingerprints));
-  const isThere = ({ id, spans }: Entry): boolean => {
-    const added = spans.flatMap((span) => unpack(span.added));
+  const shareOf = ({ id, spans }: Entry): number => {
+    if (target.match.found.has(id)) return 1;
     // A person's own version of a file may well have the imports of an abandoned draft.
-    const isDraft = spans.some(({ before, after }) => before === EDGE && after === EDGE);
-    const share = totalWeight(added.filter((one) => present().has(one))) / totalWeight(added);
-    return target.match.found.has(id) || (!isDraft && share >= MIN_IMPORTS_SHARE);
+    if (spans.some(({ before, after }) => before === EDGE && after === EDGE)) return 0;
+    const added = spans.flatMap((span) => unpack(span.added));
+    return totalWeight(added.filter((one) => present().has(one))) / totalWeight(added);
   };
-  const isStray = ({ id }: Entry, position: number): boolean =>
-    target.imports().has(position) || (target.match.found.has(id) && isDistinctive(target, position));
+  const shares = new Map<Entry, number>();
+  const isStray = (entry: Entry, position: number): boolean => {
+    const share = shares.get(entry) ?? shareOf(entry);
+    shares.set(entry, share);
+    return target.imports().has(position) ? share >= MIN_IMPORTS_SHARE : share === 1 && isDistinctive(target, position);
+  };
   return withoutAmbiguous(sightings)
     .filter(({ candidate }) => candidate.certainty !== "doubtful" && isSameFile(target, candidate.entry.file))
     .map((sighting) => ({
       ...sighting,
       positions: sighting.positions.filter((position) => isStray(sighting.candidate.entry, position)),
     }))
-    .filter(({ positions, candidate }) => positions.length > 0 && isThere(candidate.entry));
+    .filter(({ positions }) => positions.length > 0);
 }
 
 /** Matches the entries of the files that `blocks` came from, and adds what they explain to the target's match. */

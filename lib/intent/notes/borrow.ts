@@ -39,6 +39,12 @@ function keysOfDiff(files: readonly FileDiff[]): Set<string> {
   );
 }
 
+/** git names the commit that a revert of a revert brings back. Null for any other commit. */
+function reappliedSubject({ subject }: Commit): string | null {
+  const [, twice, once] = /^(?:Revert "Revert "(.*)""|Reapply "(.*)")/.exec(subject) ?? [];
+  return twice ?? once ?? null;
+}
+
 /** Picks the notes that a commit was evidently made from. The rules are in docs/internals/matching.md. */
 function chooseSources(
   repo: Repo,
@@ -63,10 +69,8 @@ function chooseSources(
   const present = commitsById(repo, likelyIds);
   const ancestors = ancestorsAmong(repo, [...present.keys()], target.id);
   const isRelated = (id: string): boolean => ancestors.has(id) || (present.has(id) && isAncestor(repo, target.id, id));
-  // git names the commit that a revert of a revert brings back.
   const isReapplied = (id: string): boolean =>
-    ancestors.has(id) &&
-    [`Revert "Revert "`, `Reapply "`].some((start) => target.subject.includes(`${start}${present.get(id)?.subject}"`));
+    ancestors.has(id) && present.get(id)?.subject === reappliedSubject(target);
   const outside = likely
     .filter(({ source }) => isReapplied(source.commit) || !isRelated(source.commit))
     .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
@@ -134,7 +138,7 @@ export function borrowFor(
 /** How many commits with no note are looked into at once. Each costs a diff. */
 export const MAX_BORROWERS = 200;
 
-/** What explains each commit: its own note or, where that has no entry, borrowed ones. */
+/** What explains each commit: its own note, and borrowed ones where that has no entry or the commit reapplies one. */
 export function sourcesFor(
   project: Project,
   repo: Repo,
@@ -142,14 +146,22 @@ export function sourcesFor(
   commits: readonly Commit[],
   own = notes.of(commits.map(({ id }) => id)),
 ): Map<string, SourceNote[]> {
-  const unnoted = commits.filter(
-    (commit) => commit.parents.length < 2 && !own.get(commit.id)?.entries.length && !isShallowBoundary(repo, commit),
+  const isNoted = ({ id }: Commit): boolean => Boolean(own.get(id)?.entries.length);
+  const borrowers = commits.filter(
+    (commit) =>
+      commit.parents.length < 2 &&
+      (!isNoted(commit) || reappliedSubject(commit) !== null) &&
+      !isShallowBoundary(repo, commit),
   );
-  const borrowed = borrowFor(project, repo, notes, unnoted.slice(-MAX_BORROWERS));
+  const borrowed = borrowFor(project, repo, notes, borrowers.slice(-MAX_BORROWERS));
   return new Map(
-    commits.map(({ id }) => [
-      id,
-      borrowed.get(id) ?? [{ commit: id, entries: own.get(id)?.entries ?? [], goals: own.get(id)?.goals ?? [] }],
-    ]),
+    commits.map((commit) => {
+      const { entries = [], goals = [] } = own.get(commit.id) ?? {};
+      const others = borrowed.get(commit.id)?.filter((source) => source.commit !== commit.id);
+      return [
+        commit.id,
+        others && !isNoted(commit) ? others : [...(others ?? []), { commit: commit.id, entries, goals }],
+      ];
+    }),
   );
 }
