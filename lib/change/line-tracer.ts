@@ -73,7 +73,7 @@ export class LineTracer {
         goal,
       });
     }
-    if (rewritten || old?.how === "edited") return null;
+    if (rewritten || old?.how === "edited" || old?.how === "repeated") return null;
     if (match && old && matched.base && !(old.how === "moved" && attribution))
       return { asked, fingerprint, commit: matched.base, path: match.file.oldPath ?? path, line: old.position + 1 };
     // git may know the very commit that a moved line is from.

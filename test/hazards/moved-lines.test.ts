@@ -82,6 +82,20 @@ hazard(
   },
 );
 
+hazard(
+  "a restored file keeps the reason of its import and of its short lines too",
+  { "a.js": lines("start();", "n = 1;", "end();") },
+  (repo) => {
+    repo.agentWrites("Why all", {
+      "a.js": lines('import "./handle.js";', "start();", "n = 2;", "end();", ...block("all")),
+    });
+    repo.sh(
+      "git commit -qam Add; git checkout -q HEAD~ a.js; git commit -qm Undo; git checkout -q HEAD~ a.js; git commit -qm Back",
+    );
+    assert.equal(repo.reasons("a.js"), ["Why all", null, "Why all", null, ...why("all")]);
+  },
+);
+
 hazard("a person's commit gets no reason from an edit that later wrote its lines again", {}, (repo) => {
   repo.write({ "mine.js": lines(...block("mine")) });
   repo.sh("git add .; git commit -qm Mine; git rm -q mine.js; git commit -qm Gone");

@@ -58,6 +58,11 @@ const SEQUENCES = {
       ["commit"],
     ],
   },
+  "a revert removes the agent's line, and brings back a person's with the same text": {
+    a: [1, 2, 3, 4],
+    b: [5, 6, 7, 8, 9, 10, THROW, 11, 12],
+    steps: [agent(13, "b.js", 1, 0, 14, THROW, 15), agent(16, "b.js", 9, 2, 17, 18), ["revertTwice"], ["dropLast"]],
+  },
 };
 
 for (const [name, { a, b, steps }] of Object.entries(SEQUENCES)) {
@@ -65,7 +70,7 @@ for (const [name, { a, b, steps }] of Object.entries(SEQUENCES)) {
     name,
     withFolder(async (folder) => {
       prepare(folder);
-      // Without its last step, the sequence asks about uncommitted lines.
+      // Without its last step, the sequence asks about another state, mostly an uncommitted one.
       for (const some of [steps, steps.slice(0, -1)]) {
         const verdicts = await playSteps(folder, { "a.js": textsOf(a), "b.js": textsOf(b) }, some);
         assert.equal(

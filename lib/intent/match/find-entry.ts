@@ -20,8 +20,16 @@ export interface Candidate {
   certainty: Certainty;
   /** Entries that describe the same state of their file share a layer, as those of one note do. */
   layer: string;
-  /** From moves.ts: the positions of a block that came from the entry's file, and those where its own lines were seen. */
-  movedTo?: { block: ReadonlySet<number>; evidence: ReadonlySet<number> };
+  movedTo?: MovedLines;
+}
+
+/** Where moves.ts has seen an entry's lines again, as positions in the new file. */
+export interface MovedLines {
+  /** The blocks that came from the entry's file, and the entry's own lines in them. */
+  block: ReadonlySet<number>;
+  evidence: ReadonlySet<number>;
+  /** Work of its commit is back in the same file, so its other spans may be anywhere there. */
+  isRestored: boolean;
 }
 
 export interface FoundSpan extends SpanPattern {
@@ -88,12 +96,8 @@ export function findEntry(file: RewindableFile, { entry, certainty, movedTo }: C
   return completed(kept, "only distinctive runs near a recorded neighbour count");
 }
 
-function isMovedThere(
-  file: RewindableFile,
-  run: MatchedRun,
-  { block, evidence }: NonNullable<Candidate["movedTo"]>,
-): boolean {
-  if (run.isComplete && run.neighbours === 2 && block.has(file.lineAt(run.start))) return true;
+function isMovedThere(file: RewindableFile, run: MatchedRun, { block, evidence, isRestored }: MovedLines): boolean {
+  if (run.isComplete && run.neighbours === 2 && (isRestored || block.has(file.lineAt(run.start)))) return true;
   return file
     .linesIn(run)
     .some(({ at, restored }) => (restored ? run.neighbours > 0 && block.has(at) : evidence.has(at)));

@@ -273,9 +273,11 @@ function matchBlocks(
       return range((positions[0] ?? 0) - 1, (positions.at(-1) ?? 0) + 2);
     }),
   );
+  const layers = new Set(sightings.map(({ candidate }) => candidate.layer));
   const placed = sources.map((candidate): Candidate => {
     const evidence = new Set(byId.get(candidate.entry.id)?.flatMap(({ positions }) => positions));
-    return { ...candidate, movedTo: { block, evidence } };
+    const isRestored = candidate.entry.file === match.file.path && layers.has(candidate.layer);
+    return { ...candidate, movedTo: { block, evidence, isRestored } };
   });
   const moved = matchLines(match.file, placed);
   const isBetter = ({ ids }: Attribution, old: Attribution | undefined): boolean => {

@@ -1,4 +1,4 @@
-import { changedLines, oldLineOf } from "../../diff/blocks.js";
+import { changedLines, oldLineOf, type Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { normalizeLine } from "./fingerprint.js";
 import { linesAbove, meaningChanged } from "./layout.js";
@@ -31,10 +31,18 @@ function lineBeforeMoving({ blocks, oldLines, newLines }: FileDiff, position: nu
   return only !== undefined && others.length === 0 && text !== "" ? only : null;
 }
 
-/** What a diff did to an old line to make a new one. Only `edited` makes it another line. */
+/** One line that goes with the code around it, and comes back amid other new code, may have been written afresh. */
+function isMove({ blocks, oldLines, newLines }: FileDiff, from: number, to: number): boolean {
+  const takesNeighbour = [-1, 1].some((step) => oldLines[from + step]?.trim() === newLines[to + step]?.trim());
+  const isAlone = ({ oldStart, oldEnd, newStart, newEnd }: Block): boolean =>
+    (oldStart === from && oldEnd === from + 1) || (newStart === to && newEnd === to + 1);
+  return takesNeighbour || blocks.some(isAlone);
+}
+
+/** What a diff did to an old line to make a new one. `edited` and `repeated` make it another line. */
 export interface OlderLine {
   position: number;
-  how: "kept" | "formatted" | "sorted" | "moved" | "edited";
+  how: "kept" | "formatted" | "sorted" | "moved" | "edited" | "repeated";
 }
 
 const importsByFile = new WeakMap<FileDiff, Set<number>>();
@@ -57,5 +65,7 @@ export function olderLine(file: FileDiff, position: number): OlderLine | null {
   const imports = importsByFile.get(file) ?? importLines(newLines);
   importsByFile.set(file, imports);
   if (imports.has(position)) return { position: moved, how: "sorted" };
-  return key.length >= RUN_WEIGHT ? { position: moved, how: "moved" } : null;
+  return key.length >= RUN_WEIGHT
+    ? { position: moved, how: isMove(file, moved, position) ? "moved" : "repeated" }
+    : null;
 }
