@@ -5,7 +5,8 @@ import { TurnText } from "../../lib/intent/record/turn-text.js";
 import { changedNames } from "../../lib/intent/text/names.js";
 import { causeIn, passagesOf } from "../../lib/intent/text/passages.js";
 
-const shown = ({ intent, is_step }) => intent && `${is_step ? "step" : "why"}: ${intent}`;
+const shown = ({ intent, is_step, inferred }) =>
+  intent && `${inferred ? "probably " : ""}${is_step ? "step" : "why"}: ${intent}`;
 const editOf = (file, more = {}) => ({ file, declares: "", addedLines: 5, ...more });
 
 /** A string is a message's text, and `EDIT` is an edit in the message before it. Returns the last edit's reason. */
@@ -85,11 +86,34 @@ test("a cause is not taken from another turn, another file, another edit or anot
 test("a remark about a fault does not explain a large edit, and a name ties a cause to its edit", () => {
   const remark = "The old test doesn't assert on the text.";
   assert.is(lastReason([PROMPT, remark, EDIT]), `why: ${remark}`);
-  assert.is(lastReason([PROMPT, remark, EDIT], editOf("a.test.ts", { addedLines: 120 })), `step: ${remark}`);
+  assert.is(lastReason([PROMPT, remark, EDIT], editOf("a.ts", { addedLines: 120 })), `step: ${remark}`);
   const names = changedNames(["function takeSocket() {", "  a();", "}"], ["function takeSocket() {", "  b();", "}"]);
   const turn = [PROMPT, "takeSocket never checks the age.", "Two callers use the pool.", "", EDIT];
   assert.is(lastReason(turn, editOf("pool.ts", { declares: names.declared })), "why: takeSocket never checks the age.");
   assert.is(lastReason(turn), null);
+});
+
+test("the cause of a turn's first edit reaches its tests and more work on that file, for a few edits", () => {
+  const cause = "Sockets stay open, so the tenth request hangs.";
+  const step = "Now the idle case:";
+  const turn = [PROMPT, cause, EDIT, step, EDIT];
+  assert.is(lastReason(turn, editOf("test/pool.test.ts", { addedLines: 200 })), `probably why: ${cause}`);
+  assert.is(lastReason(turn, editOf("src/pool.ts", { isFirstFile: true })), `probably why: ${cause}`);
+  assert.is(lastReason(turn, editOf("src/other.ts")), "step: Now the idle case.");
+  const many = Array.from({ length: 7 }, () => ["", EDIT]).flat();
+  for (const between of [many, ["Separately, the logger.", EDIT], [PROMPT]])
+    assert.is(
+      lastReason([PROMPT, cause, EDIT, ...between, step, EDIT], editOf("a.test.ts")),
+      "step: Now the idle case.",
+    );
+});
+
+test("the effect that ends a section of the closing message explains that section's files", () => {
+  const effect = "This should cut the start from nine seconds to two.";
+  const message = `## Cache\n\n- a.ts keeps the index\n\n${effect}\n\n## Logs\n\n- b.ts logs each retry`;
+  const reason = (file) => shown(new ClosingMessage(message, 2).reasonFor(editOf(file)));
+  assert.is(reason("a.ts"), `why: ${effect}`);
+  assert.is(reason("b.ts"), "step: b.ts logs each retry");
 });
 
 test("a closing message gives each file its own part, and nothing to a file that it leaves out", () => {

@@ -72,6 +72,21 @@ test("a subject that says nothing gives way to the symbols", () => {
   }
 });
 
+test("where only a file could name a chapter, its new heading or the commit's subject does", () => {
+  const entries = ["a", "b", "c"].map((id) => narrated(id, "Now this part", { turn: id, is_step: true }));
+  const files = [
+    file("src/http.ts", [hunk(1, Array(20).fill("+wait();"), ["a"])]),
+    file("app.yml", [hunk(1, ["+tries: 3"], ["b"])]),
+    file("README.md", [hunk(1, ["+```sh", "+# a comment", "+```", "+### Limits", "+## Rate `limits`"], ["c"])]),
+  ];
+  const { target } = change([]);
+  const committed = { ...target, commits: [{ ...target.commits[0], subject: "Retry imports" }] };
+  assert.equal(
+    change(files, entries, { target: committed }).chapters.map(({ title }) => title),
+    ["Retry imports", "Retry imports (app.yml)", 'Add "Rate limits" to README.md'],
+  );
+});
+
 test("the turns of one goal are one chapter, and a goal explains an edit that has no reason", () => {
   const entries = [
     silent("a", { goal: "p", turn: "1" }),

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isProse, isTest } from "../../diff/file-kinds.js";
 import { hasPublicReason } from "../../intent/store/entry.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
-import { meaningfulWords } from "../../intent/text/prose.js";
+import { linesWithoutCode, meaningfulWords, withoutMarks } from "../../intent/text/prose.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
 import { oneLine, truncate } from "../../support/text.js";
 import { hasReason, statedBeat, type Change, type ChangedFile, type Chapter, type Piece } from "../change.js";
@@ -68,26 +68,56 @@ class ChapterTitles {
     const entries = chapter.entries.flatMap((id) => this.entries.get(id) ?? []);
     const goals = goalsOf(entries, this.change.goals);
     const stated = entries.filter((entry) => hasReason(entry) && hasPublicReason(entry));
+    const subject = this.subject();
+    const ownSubject = this.isMostOfCommit(chapter) && subject;
+    const { title: symbols, namesOnlyFiles } = this.wordsOfSymbols(chapter);
     return [
       entries.map(statedBeat).find(Boolean),
       goals.find(({ source }) => source === "plan")?.title,
       entries.find(({ beat }) => beat)?.beat,
-      isOnlyChapter && this.subject(chapter),
+      isOnlyChapter && ownSubject,
       stated[0] && shortened(firstSentence(stated[0].intent ?? ""), TITLE_CHARS),
       ...goals.map(wordsOfGoal),
-      this.wordsOfSymbols(chapter),
+      namesOnlyFiles && this.wordsOfHeadings(chapter),
+      ownSubject,
+      namesOnlyFiles && subject && `${shortened(subject, SYMBOL_TITLE_CHARS)} (${symbols.replace(/^\w+ /, "")})`,
+      symbols,
     ].flatMap((title) => (title ? oneLine(title) || [] : []));
   }
 
-  /** Changes by others may stand beside the chapter, as long as they are the smaller part of the commit. */
-  private subject({ passages }: Chapter): string | undefined {
-    const { target, files } = this.change;
-    const [commit, another] = target.commits;
-    if (another || target.head !== commit?.sha) return undefined;
-    if (CHATTY_SUBJECT.test(commit.subject) || meaningfulWords(commit.subject).length === 0) return undefined;
-    const total = sum(files, (file) => (file.generated ? 0 : file.additions + file.deletions));
-    const own = sum(unique(passages.flatMap(({ pieces }) => pieces)), (piece) => this.changedLines(piece));
-    return 2 * own >= total ? commit.subject : undefined;
+  /** The subject of the one commit, if it says something. */
+  private subject(): string | undefined {
+    const { commits, head } = this.change.target;
+    const [commit, another] = commits;
+    if (another || head !== commit?.sha) return undefined;
+    return CHATTY_SUBJECT.test(commit.subject) || meaningfulWords(commit.subject).length === 0
+      ? undefined
+      : commit.subject;
+  }
+
+  /** Other changes may stand beside the chapter, as long as they are the smaller part. */
+  private isMostOfCommit({ passages }: Chapter): boolean {
+    const total = sum(this.change.files, (file) => (file.generated ? 0 : file.additions + file.deletions));
+    return 2 * sum(unique(passages.flatMap(({ pieces }) => pieces)), (piece) => this.changedLines(piece)) >= total;
+  }
+
+  /** Names the first of the highest headings that a chapter of documents adds. */
+  private wordsOfHeadings({ passages }: Chapter): string | undefined {
+    const pieces = unique(passages.flatMap((passage) => passage.pieces));
+    if (!pieces.every(({ file }) => isProse(file))) return undefined;
+    const [first, second] = pieces
+      .flatMap(({ file, hunk }) => {
+        const lines = this.files.get(file)?.hunks[hunk ?? -1]?.lines ?? [];
+        const textsOf = (wanted: string): string[] =>
+          lines.filter(({ kind }) => kind === wanted).map(({ text }) => text);
+        const removed = new Set(textsOf("removed"));
+        const headings = linesWithoutCode(textsOf("added").join("\n")).filter((text) => /^#{1,6} +\S/.test(text));
+        return headings.filter((text) => !removed.has(text)).map((text) => ({ file, text, level: text.indexOf(" ") }));
+      })
+      .sort((a, b) => a.level - b.level);
+    if (!first) return undefined;
+    const more = second?.level === first.level ? " and more" : "";
+    return `Add "${shortened(withoutMarks(first.text), SYMBOL_TITLE_CHARS)}"${more} to ${fileName(first.file)}`;
   }
 
   private changedLines({ file, hunk }: Piece): number {
@@ -95,13 +125,13 @@ class ChapterTitles {
   }
 
   /** Names the two symbols or files that changed most. Tests and documents count only where there is no other code. */
-  private wordsOfSymbols({ passages }: Chapter): string {
+  private wordsOfSymbols({ passages }: Chapter): { title: string; namesOnlyFiles: boolean } {
     const all = passages.flatMap(({ pieces }) => pieces);
     const code = all.filter(({ file }) => !isTest(file) && !isProse(file) && !this.files.get(file)?.generated);
     const pieces = code.length > 0 ? code : all;
     const nameOf = ({ file, hunk }: Piece): string => {
       const { status, hunks = [] } = this.files.get(file) ?? {};
-      return (code.length > 0 && status === "modified" && hunks[hunk ?? -1]?.scope) || fileName(file);
+      return (!isProse(file) && status === "modified" && hunks[hunk ?? -1]?.scope) || fileName(file);
     };
     const names = [...groupBy(pieces, nameOf)]
       .map(([name, same]) => ({ name, lines: sum(same, (piece) => this.changedLines(piece)) }))
@@ -113,10 +143,11 @@ class ChapterTitles {
     const isNew = areAll("added") && 2 * sum(pieces, (piece) => this.changedLines(piece)) >= additions;
     const verb = isNew ? "Add" : areAll("deleted") ? "Remove" : areAll("renamed") ? "Move" : "Change";
     const home = fileName(pieces[0]?.file ?? "");
-    if (names.length === 1) return `${verb} ${`${home}.`.startsWith(`${names[0]}.`) ? "" : `${names[0]} in `}${home}`;
+    const place = `${home}.`.startsWith(`${names[0]}.`) ? home : `${names[0]} in ${home}`;
     const list = (shown: number): string =>
       names.length > shown ? `${names.slice(0, shown).join(", ")} and more` : names.join(" and ");
-    return `${verb} ${list(`${verb} ${list(2)}`.length <= SYMBOL_TITLE_CHARS ? 2 : 1)}`;
+    const what = names.length === 1 ? place : list(`${verb} ${list(2)}`.length <= SYMBOL_TITLE_CHARS ? 2 : 1);
+    return { title: `${verb} ${what}`, namesOnlyFiles: pieces.some(({ file }) => what.startsWith(fileName(file))) };
   }
 }
 

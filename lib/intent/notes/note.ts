@@ -86,7 +86,9 @@ export function withRecords(note: string, additions: Partial<Note>): string {
   const isReplaced = ({ record }: NoteLine): boolean =>
     record?.v === VERSION &&
     record.kind !== "retract" &&
-    (record.kind === "story" ? StoredStory.safeParse(record).success : replaced.has(String(record.id)));
+    (record.kind === "story"
+      ? StoredStory.safeParse(record).success
+      : typeof record.id === "string" && replaced.has(record.id));
   const known = new Set([...current.goals, ...current.runs, ...current.dismissals].map(({ id }) => id));
   const newLines = (kind: string, records: readonly { id: string }[]): string[] =>
     records.filter(({ id }) => !gone.has(id) && !known.has(id)).map((record) => recordLine(kind, record));

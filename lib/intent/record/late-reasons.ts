@@ -50,7 +50,10 @@ export class LateReasons {
         const context = contextOf(edit.call);
         if (!context) continue;
         edit.heard = true;
-        this.builder.revise(edit, ({ file }) => reasonBefore(context, subjectOf(edit, file), split));
+        const isFirstFile = edits.find(({ turn }) => turn === edit.turn)?.path === edit.path;
+        this.builder.revise(edit, ({ file }) =>
+          reasonBefore(context, { ...subjectOf(edit, file), isFirstFile }, split),
+        );
       }
     }
   }

@@ -1,6 +1,7 @@
 // Finds an edit's reason in what the agent said: before the edit, or in the turn's closing message. A wrong reason is
 // worse than none, so the further a cause is from the edit, and the larger the edit, the plainer the cause must be.
 import { basename } from "node:path/posix";
+import { isTest } from "../../diff/file-kinds.js";
 import { cleanProse, NO_REASON, type Reason } from "../store/entry.js";
 import { codeNames, hasWord, type WordHashes } from "../text/names.js";
 import { causeIn, isFiller, passagesOf, reportsEdit, type SpokenPassage } from "../text/passages.js";
@@ -11,6 +12,10 @@ const MAX_CHARS = 500;
 const SMALL_EDIT_LINES = 40;
 /** A closing message that names no file may be about each of this many. */
 const FEW_FILES = 3;
+/** After more edits than these, a turn has often moved on from what it opened with. */
+const FEW_EDITS = 6;
+/** How many of the messages before a turn's first edit may hold its cause. Those before them only explore. */
+const OPENING_MESSAGES = 3;
 
 /** Where a passage is too long, it is the part from just before its cause. */
 function shortened(passage: string | undefined): string | null {
@@ -43,6 +48,8 @@ export interface EditSubject {
   file: string;
   declares: WordHashes;
   addedLines: number;
+  /** The turn's first edit was to this file too. */
+  isFirstFile?: boolean;
 }
 
 function namesTheFile(text: string, file: string): boolean {
@@ -76,12 +83,27 @@ export interface WordsBefore {
   editsInTurn: number | null;
 }
 
-/** A cause beside the edit; else one from earlier in the turn that is about the edit; else the step beside it. */
-export function reasonBefore(
-  { beside, earlier, editsInTurn }: WordsBefore,
-  edit: EditSubject,
-  split: (message: string) => SpokenPassage[],
-): Reason {
+type SplitMessage = (message: string) => SpokenPassage[];
+
+/** The cause that the agent gave for the turn's first edit, if that is only a few edits ago. */
+function openingCause({ beside, earlier, editsInTurn }: WordsBefore, split: SplitMessage): SpokenPassage | undefined {
+  const first = earlier.findIndex(({ editsSince }) => editsSince === editsInTurn);
+  if (first < 0 || (editsInTurn ?? 0) > FEW_EDITS) return undefined;
+  const since = [beside, ...earlier.slice(0, first).map(({ text }) => text)];
+  if (since.some((text) => CHANGE_OF_SUBJECT.test(text))) return undefined;
+  // An item of a list is about one part of the work.
+  return earlier
+    .slice(first, first + OPENING_MESSAGES)
+    .flatMap(({ text }) => split(text).toReversed())
+    .find(({ cause, kind, files }) => cause !== null && kind === "paragraph" && files.length === 0);
+}
+
+/**
+ * A cause beside the edit; else one from earlier in the turn that is about the edit; else, for a test or for more
+ * work on the same file, that of the turn's first edit; else the step beside it.
+ */
+export function reasonBefore(words: WordsBefore, edit: EditSubject, split: SplitMessage): Reason {
+  const { beside, earlier, editsInTurn } = words;
   const own = split(beside);
   const step = own.findLast(({ text }) => !isFiller(text));
   // A long message may begin with other matters.
@@ -109,7 +131,9 @@ export function reasonBefore(
     if (cause) return reasonOf(cause, "narrated", false);
     hasMovedOn = CHANGE_OF_SUBJECT.test(text);
   }
-  return reasonOf(step, "narrated", true);
+  const opening = isTest(edit.file) || (edit.isFirstFile && editsInTurn !== 0) ? openingCause(words, split) : undefined;
+  if (!opening) return reasonOf(step, "narrated", true);
+  return { ...reasonOf(opening, "narrated", false), ...(editsInTurn !== 0 && { inferred: "carried" }) };
 }
 
 /** The agent's closing message, split once for all the edits of its turn. */
@@ -143,10 +167,14 @@ export class ClosingMessage {
     const explainsEdit = (one: SpokenPassage): boolean =>
       (one === own[0] || namesItsCode(one.text, edit)) &&
       (isPlain(one) || (one.kind === "paragraph" && one.files.length > 0 && canExplain(one, edit)));
+    // "This should halve the tokens", after the list that has the file.
+    const sumsUp = ({ heading }: SpokenPassage): boolean =>
+      heading === "" ? this.fileCount <= FEW_FILES : own.some((one) => one.heading === heading);
     const cause =
       own.find(explainsEdit) ??
       this.general.find((one) => isPlain(one) && isAbout(one, edit)) ??
-      overall.find((one) => one.cause === "diagnosis" || (one === opening && canExplain(one, edit)));
+      overall.find((one) => one.cause === "diagnosis" || (one === opening && canExplain(one, edit))) ??
+      overall.find((one) => isPlain(one) && sumsUp(one));
     if (cause) return reasonOf(cause, "summary", false);
     const isOnlyPassage = this.passages.length === 1;
     const report = overall.find(

@@ -13,7 +13,9 @@ export function withReason(entry: Entry, reason: Reason): Entry {
 }
 
 /** Lower is better. Any text that names a cause comes before a step. */
-function rankOf({ source, is_step }: Reason): number {
+function rankOf({ source, is_step, inferred }: Reason): number {
+  // What the closing message says of this very file is surer than what was said of an earlier edit.
+  if (source === "narrated" && inferred === "carried") return REASON_SOURCES.indexOf("summary") + 0.5;
   return REASON_SOURCES.indexOf(source) + (is_step ? 2 : source === "none" ? 4 : 0);
 }
 

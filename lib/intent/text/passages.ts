@@ -44,6 +44,8 @@ const EXPLANATION = anyOf(
   /\b(?:because|since|due to|caus(?:es?|ed|ing)|which (?:means|meant|makes|made|breaks)|leads? to|in order to|otherwise)[,:]? \S/,
   /\S,? so (?!far|on\b|let me|let['’]s|now\b)/,
   /\b(?:to|this|which|that|should|will) (?:avoid|prevent|ensure|stop)s?\b|\b(?:avoids|avoiding|prevents|preventing)\b/,
+  /^(?:this|that) (?:should |will |would )?(?:\w+ly )?(?:reduce|save|speed|cut|keep|fix|eliminate|catch|guard|protect)e?s?\b|^that way\b/,
+  /\bfor (?:consistency|backwards? compat\w*|safety|performance|readability)\b|\bwould(?:n['’]t| not)? have (?:been )?caught\b/,
   /\b(?:parce qu|afin d|weil |damit |porque|para que|perché)|потому что|чтобы|因为|由于|导致|避免|ため|ので|때문/,
 );
 
