@@ -126,7 +126,7 @@ function defineViews(program: Command): void {
     .addHelpText("after", TARGETS);
   add(
     "why <place>",
-    "give the reason for FILE:LINE, or for each line of FILE",
+    "give the reason for FILE:LINE, FILE:FROM-TO, or each line of FILE",
     "ccr why src/http.ts:42",
     () => import("./commands/why.js"),
   ).option("--explain", "say why a line has no reason");
@@ -140,7 +140,7 @@ function defineHistory(program: Command): void {
     "ccr log --grep retry -- src/",
     () => import("./commands/log.js"),
   )
-    .option("--grep <text>", "in a reason, a beat or a rejected option, in any letter case")
+    .option("--grep <text>", "in a goal, a reason, a beat or a rejected option, in any letter case")
     .option("-n, --max-count <number>", "the most commits to list", "50");
   add(
     "push [remote]",

@@ -84,7 +84,7 @@ export interface InstalledHooks {
   state: InstallState;
   /** An earlier version wrote them. They still record, and the next session updates them. */
   outdated: boolean;
-  /** The name of a setting that turns all hooks off, if one is set. */
+  /** The setting and the file that turn ccr's hooks off in a project, if any. */
   disabledBy: string | null;
   pluginEnabled: boolean;
 }

@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
-import { isInLfs } from "../git/attributes.js";
 import { findCommit, shortId } from "../git/commits.js";
-import { ignoredPaths } from "../git/ignore.js";
+import { isInLfs } from "../git/file-rules/attributes.js";
+import { ignoredPaths } from "../git/file-rules/ignore.js";
 import type { Project } from "../git/project.js";
 import { fingerprintOf, unpack } from "../intent/match/fingerprint.js";
 import { NoteReader } from "../intent/notes/note-reader.js";

@@ -2,7 +2,7 @@
 // git would store, so that a diff compares like with like, and never shows what a filter keeps out of the repository.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { conversionsOf, LFS_FILTER } from "../git/attributes.js";
+import { conversionsOf, LFS_FILTER } from "../git/file-rules/attributes.js";
 import { hashFiles } from "../git/hash-files.js";
 import { readObjects } from "../git/objects.js";
 import type { Repo } from "../git/run.js";

@@ -7,7 +7,7 @@ import { codeOf, type Warn } from "../support/errors.js";
 import { LIMITS } from "../support/limits.js";
 import { redact } from "../support/redact.js";
 import { decodeText } from "../support/text.js";
-import { encryptedFiles } from "./encrypted-files.js";
+import { encryptedFiles } from "./file-rules/encrypted-files.js";
 import { locateProject, type ProjectLocation } from "./locate.js";
 import { findObjects, readObjects } from "./objects.js";
 import { gitQuery, splitNul } from "./run.js";

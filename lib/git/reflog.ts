@@ -8,7 +8,7 @@ const READ_BYTES = 256 * 1024;
 const LINE = /^([0-9a-f]{40,64}) ([0-9a-f]{40,64}) [^\t]*> (\d+) [-+]\d+\t(.*)/;
 
 /** A commit that `git commit` made in one work tree, on whichever branch. */
-export interface LoggedCommit {
+export interface ReflogCommit {
   id: string;
   committedAt: number;
   /** Where HEAD was before the amend, or the resets, that led up to it. */
@@ -19,9 +19,9 @@ export interface LoggedCommit {
  * The commits in HEAD's reflog that come after the last one that `isKnown` accepts, oldest first. It reads the file,
  * which spares a hook a process, and so finds none in a reftable.
  */
-export function loggedCommits(repo: Repo, isKnown: (commit: LoggedCommit) => boolean): LoggedCommit[] {
+export function loggedCommits(repo: Repo, isKnown: (commit: ReflogCommit) => boolean): ReflogCommit[] {
   const log = ifPresent(() => readByteRange(join(repo.gitDir, "logs/HEAD"), -READ_BYTES).bytes.toString("latin1"));
-  const commits: LoggedCommit[] = [];
+  const commits: ReflogCommit[] = [];
   for (const line of log?.split("\n").reverse() ?? []) {
     const [, before = "", id = "", seconds, action = ""] = LINE.exec(line) ?? [];
     if (action.startsWith("reset:") && before !== id) commits.at(-1)?.replacedTips.push(before);

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { shortId } from "../git/commits.js";
-import { prepareOwnFile } from "../git/own-files.js";
+import { prepareOwnFile } from "../git/file-rules/own-files.js";
 import type { Project } from "../git/project.js";
 import { REPORTS, statePath } from "../state/layout.js";
 import { describeFileError } from "../support/errors.js";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { parseTree, stripComments, type Node } from "jsonc-parser";
 import { configFile } from "../config/config.js";
 import { REVIEW } from "../config/settings.js";
-import { pathInProject } from "../git/own-files.js";
+import { pathInProject } from "../git/file-rules/own-files.js";
 import type { Project } from "../git/project.js";
 import { PROJECT_CONFIG, REVIEW_CONFIG } from "../state/layout.js";
 import { CcrError, describeFileError } from "../support/errors.js";

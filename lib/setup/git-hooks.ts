@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { InstallState } from "../agents/agent.js";
 import { isOutdated, quotedPaths } from "../agents/hook-command.js";
 import { gitVersion, hooksFolder, readConfig, unsetConfig, writeConfig } from "../git/config.js";
-import { ignoredPaths } from "../git/ignore.js";
+import { ignoredPaths } from "../git/file-rules/ignore.js";
 import type { Repo } from "../git/run.js";
 import { repoStateFolder, statePath } from "../state/layout.js";
 import { relativePathInside } from "../support/file-paths.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { INSTALLERS } from "../agents/installers.js";
-import { isTracked } from "../git/ignore.js";
+import { isTracked } from "../git/file-rules/ignore.js";
+import { hideOwnFiles, stopHidingOwnFiles } from "../git/file-rules/own-files.js";
 import { findWorkTree, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
-import { hideOwnFiles, stopHidingOwnFiles } from "../git/own-files.js";
 import type { Project } from "../git/project.js";
 import { endpointOf, fetchNotes, listRemotes, trackRemoteNotes } from "../git/remotes.js";
 import type { Repo } from "../git/run.js";

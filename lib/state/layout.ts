@@ -25,7 +25,7 @@ export const PROJECT_STATE = {
   "intent-reminder":
     "the line that an edit's hook prints when the turn has no declaration; absent with `intent: passive`",
   "heard/": "the latest start events, so that two installations answer each only once",
-  "sessions.json": "what one ingest must tell the next about each session",
+  "sessions.json": "what one ingest must tell the next about each session, its current goal included",
   "inbox/": "entries for one work tree's files, recorded by a session that ran elsewhere",
   "entries.json": "the pending entries",
   "history.json": "the commits that recent entries went into, and the transcripts that were read",

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { createColors } from "picocolors";
-import { isTracked } from "../../../lib/git/ignore.js";
+import { isTracked } from "../../../lib/git/file-rules/ignore.js";
 import { locateProject } from "../../../lib/git/locate.js";
 import type { Project } from "../../../lib/git/project.js";
 import { writeReviewPage } from "../../../lib/review/output/folder.js";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { isTracked } from "../../git/ignore.js";
+import { isTracked } from "../../git/file-rules/ignore.js";
 import { mainWorkTreeRoot } from "../../git/locate.js";
 import { userStateFolder } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";

@@ -5,7 +5,7 @@
 import { commitsById, latestCreationTime, listCommits, type Commit } from "../../git/commits.js";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
 import type { Project } from "../../git/project.js";
-import { loggedCommits, type LoggedCommit } from "../../git/reflog.js";
+import { loggedCommits, type ReflogCommit } from "../../git/reflog.js";
 import { abandonedAmong, commitsLeftBehind } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
 import { workTreeNamed } from "../../git/work-trees.js";
@@ -23,7 +23,7 @@ function pendingSince(place: ProjectLocation, store: Store): number {
   return first ? Date.parse(first.entry.at) : Infinity;
 }
 
-function newInReflog(place: ProjectLocation, repo: Repo, store: Store, since: number): LoggedCommit[] {
+function newInReflog(place: ProjectLocation, repo: Repo, store: Store, since: number): ReflogCommit[] {
   if (since === Infinity) return [];
   const last = store.checkedInReflog[workTreeName(place)];
   return loggedCommits(repo, (commit) => commit.id === last || latestCreationTime(repo, commit) < since);

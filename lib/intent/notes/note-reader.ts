@@ -122,7 +122,7 @@ export class NoteReader {
     const texts = readNotes(this.repo, this.tips, unique(commits), this.warn);
     const notes = new Map<string, Note>();
     for (const commit of unique(commits)) {
-      const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "");
+      const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "", this.warn);
       if (text) notes.set(commit, parseNote(text, commit, this.warn, this.retracted));
     }
     return notes;

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Repo } from "../../git/run.js";
 import { repoStateFolder, statePath } from "../../state/layout.js";
+import type { Warn } from "../../support/errors.js";
 import { listFolder, makePrivateFolder, modifiedAt, readText, remove, writeAtomic } from "../../support/files.js";
 import { SHARE_NOTHING_PRIVATE, whatMayLeave } from "../share/shareable.js";
 import { EntrySchema, NO_REASON, type Entry } from "../store/entry.js";
@@ -26,8 +27,12 @@ function privatePath(repo: Repo, commit: string): string {
 }
 
 /** A note's text with the commit's private text after it, which lets that win over the same entry in the note. */
-export function withPrivateText(repo: Repo, commit: string, note: string): string {
-  const text = readText(privatePath(repo, commit));
+export function withPrivateText(repo: Repo, commit: string, note: string, warn?: Warn): string {
+  const path = privatePath(repo, commit);
+  const text = readText(path);
+  // ccr removes the file rather than leave it empty.
+  if (text === "")
+    warn?.(`${path} is empty, so the commit's goals and narrated reasons are gone. Restore it, or delete it.`);
   return text ? `${note}\n${text}` : note;
 }
 

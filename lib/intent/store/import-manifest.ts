@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ignoredPaths } from "../../git/ignore.js";
+import { ignoredPaths } from "../../git/file-rules/ignore.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
 import { realPath } from "../../support/file-paths.js";

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { hideOwnFiles, pathInProject, prepareOwnFile } from "../../git/own-files.js";
+import { hideOwnFiles, pathInProject, prepareOwnFile } from "../../git/file-rules/own-files.js";
 import type { Project } from "../../git/project.js";
 import { setAside } from "../../state/json-file.js";
 import { MANIFEST } from "../../state/layout.js";

@@ -10,7 +10,7 @@ import {
   linesWithoutCode,
   meaningfulWords,
   sentencesOf,
-  type TextBlock,
+  type ProseBlock,
 } from "./prose.js";
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -94,7 +94,7 @@ export function causeIn(text: string): CauseKind | null {
 }
 
 /** A block of a message, without its chatter. */
-export interface SpokenPassage extends TextBlock {
+export interface SpokenPassage extends ProseBlock {
   cause: CauseKind | null;
   files: string[];
   /** The heading that it stands under, or the line with only a file's name. */
@@ -115,8 +115,8 @@ function withoutChatter(text: string): string {
 }
 
 /** A sentence that ends in a colon takes the list after it, unless that list goes through files. */
-function withListsJoined(blocks: readonly TextBlock[]): TextBlock[] {
-  const groups: TextBlock[][] = [];
+function withListsJoined(blocks: readonly ProseBlock[]): ProseBlock[] {
+  const groups: ProseBlock[][] = [];
   for (const block of blocks) {
     const group = groups.at(-1);
     const [first] = group ?? [];

@@ -1,4 +1,4 @@
-import { blocksOf, joinBlocks, linesWithoutCode, type TextBlock } from "./prose.js";
+import { blocksOf, joinBlocks, linesWithoutCode, type ProseBlock } from "./prose.js";
 
 /** A heading under which a plan says why, the best first. The stems also fit "Contexte" and "Problema". */
 const WHY_HEADINGS = [
@@ -20,7 +20,7 @@ export function isPlan(prompt: string): boolean {
 }
 
 /** The blocks from `start` to the next heading that follows any text. */
-function sectionAt(blocks: readonly TextBlock[], start: number): TextBlock[] {
+function sectionAt(blocks: readonly ProseBlock[], start: number): ProseBlock[] {
   const rest = blocks.slice(start);
   const first = rest.findIndex(({ kind }) => kind !== "heading");
   const end = rest.findIndex(({ kind }, index) => kind === "heading" && index > first);
@@ -36,7 +36,7 @@ export function readPlan(plan: string): { title: string | null; text: string } {
   const body = blocks.slice(title === null ? 0 : 1);
   for (const pattern of WHY_HEADINGS) {
     // A paragraph can carry its own label, as in "Goal: …".
-    const isLabelled = ({ kind, text }: TextBlock): boolean =>
+    const isLabelled = ({ kind, text }: ProseBlock): boolean =>
       pattern.test(text) && (kind === "heading" || /^[^:.]{1,20}: /.test(text));
     const at = body.findIndex(isLabelled);
     const found = body[at];

@@ -84,15 +84,15 @@ export function withoutMarks(line: string): string {
 }
 
 /** A paragraph, a list item or a heading, as plain text. */
-export interface TextBlock {
+export interface ProseBlock {
   kind: "paragraph" | "item" | "heading";
   text: string;
 }
 
 /** Tables, rules and code are left out. */
-export function blocksOf(lines: readonly string[]): TextBlock[] {
-  const blocks: TextBlock[] = [];
-  let open: TextBlock | null = null;
+export function blocksOf(lines: readonly string[]): ProseBlock[] {
+  const blocks: ProseBlock[] = [];
+  let open: ProseBlock | null = null;
   for (const line of lines) {
     const text = /^\s*(?:\||[-=*_\s]*$)/.test(line) ? "" : withoutMarks(line);
     const isHeading = /^\s*#{1,6}\s/.test(line) || /^\*\*[^*]{1,80}\*\*:?\s*$/.test(line);
@@ -100,7 +100,7 @@ export function blocksOf(lines: readonly string[]): TextBlock[] {
     if (text === "") open = null;
     else if (open && kind === "paragraph") open.text += ` ${text}`;
     else {
-      const block: TextBlock = { kind, text };
+      const block: ProseBlock = { kind, text };
       blocks.push(block);
       open = isHeading ? null : block;
     }
@@ -109,7 +109,7 @@ export function blocksOf(lines: readonly string[]): TextBlock[] {
 }
 
 /** Blocks as one line, in which the items of a list stay apart. */
-export function joinBlocks(blocks: readonly TextBlock[]): string {
+export function joinBlocks(blocks: readonly ProseBlock[]): string {
   const needsStop = (text: string, index: number): boolean => index < blocks.length - 1 && !/[.!?:;,。]$/.test(text);
   return blocks.map(({ text }, index) => (needsStop(text, index) ? `${text}.` : text)).join(" ");
 }

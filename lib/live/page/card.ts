@@ -5,8 +5,8 @@ import { RowRenderer, type DiffRow } from "../../view/diff/rows.js";
 import { shortGoal } from "../../view/goals.js";
 import type { FileRelation } from "../../view/page/connection-index.js";
 import { earlierReasons } from "../../view/wording.js";
-import type { Card } from "./outline.js";
 import type { ContextGap } from "./protocol.js";
+import type { Card } from "./sections.js";
 
 /** `goalText` is set where the page's opening does not tell which goal the entry had. */
 type CardReason = ShownEntry & { goalText?: string };

@@ -10,8 +10,8 @@ import type { LiveVersion } from "../version/version.js";
 import { bodyOf, collapsedLabelOf, fileReasonsOf } from "./card.js";
 import { markdownHtml, snippetHtml } from "./markdown.js";
 import { outcomesOf } from "./outcomes.js";
-import { outlineOf, type Card, type SectionView, type View } from "./outline.js";
 import type { ContextGap, PageResponses, PageSettings, ShownThread } from "./protocol.js";
+import { sectionViewsOf, type Card, type SectionView, type View } from "./sections.js";
 
 /** Code with no language is highlighted as the language of the thread's file. */
 function previewOf({ code, language, markdown }: AskOption, file: string): string {
@@ -21,7 +21,7 @@ function previewOf({ code, language, markdown }: AskOption, file: string): strin
 /** Renders a review's page and its parts. The page holds only each card's caption, so a large review loads quickly. */
 export class PageRenderer {
   private readonly render = createRenderer();
-  private readonly outlines = new WeakMap<LiveVersion, Partial<Record<View, SectionView[]>>>();
+  private readonly sectionViews = new WeakMap<LiveVersion, Partial<Record<View, SectionView[]>>>();
 
   constructor(
     private readonly review: LiveReview,
@@ -32,7 +32,7 @@ export class PageRenderer {
     const { review } = this;
     const version = this.versions.get(number);
     const { sections, connected } = version;
-    const parts = this.outline(number, view);
+    const parts = this.sectionsOf(number, view);
     const changes = sections.map(({ change }) => change);
     const files = parts.flatMap(({ shown }) => shown.change.files);
     const fingerprints = unique(sections.flatMap(({ facts }) => facts.map(({ print }) => print)));
@@ -85,15 +85,15 @@ export class PageRenderer {
     return { id, section, file, lines, awaitsReply: awaitsReply(thread), messages };
   }
 
-  private outline(number: number, view: View): SectionView[] {
+  private sectionsOf(number: number, view: View): SectionView[] {
     const version = this.versions.get(number);
-    const views = this.outlines.get(version) ?? {};
-    this.outlines.set(version, views);
-    return (views[view] ??= outlineOf(version, view));
+    const views = this.sectionViews.get(version) ?? {};
+    this.sectionViews.set(version, views);
+    return (views[view] ??= sectionViewsOf(version, view));
   }
 
   private card(version: number, view: View, number: number): Card {
-    const card = this.outline(version, view).flatMap(({ cards }) => cards)[number];
+    const card = this.sectionsOf(version, view).flatMap(({ cards }) => cards)[number];
     if (!card) throw new CcrError("NOT_FOUND", `Version ${version} has no card ${number}.`);
     return card;
   }

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CcrError } from "../../support/errors.js";
 import { findAsset } from "../page/assets.js";
-import { VIEWS, type View } from "../page/outline.js";
 import type { PageRenderer } from "../page/pages.js";
+import { VIEWS, type View } from "../page/sections.js";
 import type { ReviewLog } from "../store/log.js";
 import type { LiveReview } from "../store/review.js";
 import type { VersionReader } from "../version/reader.js";

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { claudeFolder, LOCAL_SETTINGS } from "../../agents/claude/folders.js";
 import { projectFolderName } from "../../agents/claude/past-sessions.js";
-import { isTracked } from "../../git/ignore.js";
+import { isTracked } from "../../git/file-rules/ignore.js";
 import type { Project } from "../../git/project.js";
 import { messageOf } from "../../support/errors.js";
 import { relativePathInside } from "../../support/file-paths.js";

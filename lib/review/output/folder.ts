@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
+import { prepareOwnFile } from "../../git/file-rules/own-files.js";
 import type { ProjectLocation } from "../../git/locate.js";
-import { prepareOwnFile } from "../../git/own-files.js";
 import { realPath, relativePathInside } from "../../support/file-paths.js";
 import { keepNewest, newestIn, writeAtomic, writeIfMissing } from "../../support/files.js";
 import { formatLocalTimestamp } from "../../support/time.js";

@@ -4,7 +4,7 @@
 //         name--link-------expression---------literal
 //
 // It knows no language, since it also reads prose and logs. Every step reads a bounded stretch, so the time is linear.
-import { kindOfName, NAME_HINT, type NameKind } from "./names.js";
+import { kindOfName, NAME_HINT, type SecretNameKind } from "./names.js";
 import { isRandom } from "./randomness.js";
 import { matchAt, type SecretSpan } from "./span.js";
 import { isChosenPassword, isGeneratedSecret, isPlainPassword } from "./values.js";
@@ -78,7 +78,7 @@ const BYTE_LIST = /[\w![\]( ]{0,40}?[[{]\s{0,60}((?:0x[\da-f]{2},\s{0,60}){15,25
 
 interface NamedPlace {
   name: string;
-  kind: NameKind;
+  kind: SecretNameKind;
   link: LinkKind;
   linkText: string;
   /** Where the value starts. */

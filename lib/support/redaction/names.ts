@@ -4,7 +4,7 @@
  * - "token": it is a secret if it looks random.
  * - "possible": such names often hold other things, so it must be long as well.
  */
-export type NameKind = "password" | "token" | "possible";
+export type SecretNameKind = "password" | "token" | "possible";
 
 /** Every name that has a kind contains one of these. */
 export const NAME_HINT =
@@ -43,7 +43,7 @@ export function isAboutSomethingPublic(name: string): boolean {
   );
 }
 
-export function kindOfName(name: string): NameKind | null {
+export function kindOfName(name: string): SecretNameKind | null {
   // Test runners print this.
   if (name === "PASS") return null;
   let words = snakeCase(name);

@@ -1,7 +1,7 @@
 // Finds random values in a statement or a sentence that mentions a secret, however the two are joined:
 //
 //   val apiSecret by lazy { "k7Qm…" }          request.setValue("k7Qm…", forHTTPHeaderField: "X-Api-Key")
-import { isAboutSomethingPublic, kindOfName, NAME_HINT, type NameKind } from "./names.js";
+import { isAboutSomethingPublic, kindOfName, NAME_HINT, type SecretNameKind } from "./names.js";
 import { wordShare } from "./randomness.js";
 import type { SecretSpan } from "./span.js";
 import { isChosenPassword, isGeneratedSecret } from "./values.js";
@@ -36,7 +36,7 @@ function hasOwnLabel(before: string): boolean {
 }
 
 /** The strongest kind of name in a statement. */
-function kindOfContext(context: string): NameKind | null {
+function kindOfContext(context: string): SecretNameKind | null {
   const names = context.search(NAME_HINT) < 0 ? [] : (context.match(NAME) ?? []);
   // As a word by itself, `pass` is mostly a verb.
   const kinds = names.filter((name) => name !== "pass").map(kindOfName);
@@ -48,7 +48,7 @@ function kindOfContext(context: string): NameKind | null {
 }
 
 /** With no name of its own, a short value needs both cases of letters as well as digits. */
-function looksSecret(value: string, kind: NameKind): boolean {
+function looksSecret(value: string, kind: SecretNameKind): boolean {
   if (PUBLIC_ID.test(value) || /^[A-Z\d]+(?:_[A-Z\d]+)+$|^[\da-f]{8}-[\da-f]{4}-|\.[a-z]{2,5}$/.test(value))
     return false;
   const isMixed = /[A-Z]/.test(value) && /[a-z]/.test(value);

@@ -1,5 +1,5 @@
 // Judges a value by its form, and by the kind of name that it has.
-import type { NameKind } from "./names.js";
+import type { SecretNameKind } from "./names.js";
 import { isRandom, TECHNICAL_TERM, wordShare } from "./randomness.js";
 
 /** A variable or a gap where the value would be: `${X}`, `$X`, `{{ x }}`, `%s`, `<x>`, `xxxx`, `abc...`. */
@@ -30,7 +30,7 @@ export function mayBeSecret(value: string): boolean {
 }
 
 /** A generated secret. Under a name that may hold other things, it must be long, and no id. */
-export function isGeneratedSecret(value: string, kind: NameKind): boolean {
+export function isGeneratedSecret(value: string, kind: SecretNameKind): boolean {
   if (/[^!-~]/.test(value) || !isRandom(value, kind === "possible" ? 16 : 8)) return false;
   // `owasp_llm_top_10` is made of abbreviations.
   if (/^[a-z]{1,12}(?:[_.:-](?:[a-z]{1,12}|\d{1,4}))+$/.test(value) && wordShare(value) > 0.15) return false;

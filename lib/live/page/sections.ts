@@ -106,7 +106,7 @@ export class SectionView {
 }
 
 /** The sections that have something to show in a view. */
-export function outlineOf({ sections }: LiveVersion, view: View): SectionView[] {
+export function sectionViewsOf({ sections }: LiveVersion, view: View): SectionView[] {
   const parts: SectionView[] = [];
   let cards = 0;
   for (const [index, section] of sections.entries()) {

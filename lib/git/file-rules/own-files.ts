@@ -1,13 +1,13 @@
 import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { MANIFEST, REPORTS } from "../state/layout.js";
-import { CcrError } from "../support/errors.js";
-import { realPath, relativePathInside } from "../support/file-paths.js";
-import { readText, remove, removeIfEmpty, replaceUserFile, writeAtomic, writeIfMissing } from "../support/files.js";
-import { withoutBom } from "../support/text.js";
+import { MANIFEST, REPORTS } from "../../state/layout.js";
+import { CcrError } from "../../support/errors.js";
+import { realPath, relativePathInside } from "../../support/file-paths.js";
+import { readText, remove, removeIfEmpty, replaceUserFile, writeAtomic, writeIfMissing } from "../../support/files.js";
+import { withoutBom } from "../../support/text.js";
+import type { ProjectLocation } from "../locate.js";
+import type { Repo } from "../run.js";
 import { isTracked } from "./ignore.js";
-import type { ProjectLocation } from "./locate.js";
-import type { Repo } from "./run.js";
 
 /** The absolute path of `file` in a project. It throws if a symlinked folder leads outside the project. */
 export function pathInProject({ root }: ProjectLocation, file: string): string {

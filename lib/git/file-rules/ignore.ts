@@ -1,4 +1,4 @@
-import { git, gitQuery, splitNul, type Repo } from "./run.js";
+import { git, gitQuery, splitNul, type Repo } from "../run.js";
 
 function checkIgnore(repo: Repo, paths: readonly string[], flags: readonly string[]): string[] {
   if (paths.length === 0) return [];

@@ -1,11 +1,11 @@
 // Finds the files that git-crypt or a similar filter encrypts. The work tree holds their plaintext.
 import { join, posix } from "node:path";
-import type { EncryptedFiles } from "../config/path-rules.js";
-import { codeOf } from "../support/errors.js";
-import { readUserText } from "../support/files.js";
+import type { EncryptedFiles } from "../../config/path-rules.js";
+import { codeOf } from "../../support/errors.js";
+import { readUserText } from "../../support/files.js";
+import type { Repo } from "../run.js";
+import { listPaths } from "../tree.js";
 import { conversionsOf } from "./attributes.js";
-import type { Repo } from "./run.js";
-import { listPaths } from "./tree.js";
 
 /** Matches the name or the command of such a filter: git-crypt, transcrypt, git-agecrypt, sops, strongbox and others. */
 const ENCRYPTING =

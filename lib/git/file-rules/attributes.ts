@@ -1,4 +1,4 @@
-import { git, splitNul, withoutIndex, type Repo } from "./run.js";
+import { git, splitNul, withoutIndex, type Repo } from "../run.js";
 
 /** What git does to a file's content on its way into the repository, apart from changing its line ends. */
 export interface Conversion {
