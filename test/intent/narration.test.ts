@@ -26,6 +26,7 @@ function lastReason(turn, edit = editOf("src/pool.ts")) {
 test("chatter, status lines and filler are no reason", () => {
   for (const text of [
     "Now let me update this",
+    "The second finding only matters for drafts, so skipping it.",
     "Let me fix the test file:",
     "Now I'll update `src/http.ts`.",
     "Perfect! I have all the context I need.",
@@ -101,7 +102,7 @@ test("the cause of a turn's first edit reaches its tests and more work on that f
   assert.is(lastReason(turn, editOf("src/pool.ts", { isFirstFile: true })), `probably why: ${cause}`);
   assert.is(lastReason(turn, editOf("src/other.ts")), "step: Now the idle case.");
   const many = Array.from({ length: 7 }, () => ["", EDIT]).flat();
-  for (const between of [many, ["Separately, the logger.", EDIT], [PROMPT]])
+  for (const between of [many, ["Separately, the logger.", EDIT], ["Now issue 2.", EDIT], [PROMPT]])
     assert.is(
       lastReason([PROMPT, cause, EDIT, ...between, step, EDIT], editOf("a.test.ts")),
       "step: Now the idle case.",

@@ -123,9 +123,9 @@ test("a long reason for thousands of files is stated once, and reads back whole"
 test(
   "private text that was emptied is reported",
   withPrivateWork((repo) => {
-    assert.not.match(repo.ccr("show").stderr, "is empty");
+    assert.not.match(repo.run("ccr", ["show"]).stderr, "is empty");
     repo.sh("for file in .git/ccr/private/*/*.jsonl; do : >$file; done");
-    assert.match(repo.ccr("show").stderr, /private\/.*jsonl is empty/);
+    assert.match(repo.run("ccr", ["show"]).stderr, /private\/.*jsonl is empty/);
   }),
 );
 

@@ -78,13 +78,13 @@ function toolEvents(payload: Payload, origin: Origin): AgentEvent[] {
   return [{ ...shell, kind: "shell-end", durationMs, patched: patchedFilesOf(response), failed, unfinished }];
 }
 
-/** The client sends a background task's result as if it were a prompt. */
-export function isTaskNotification(prompt: string): boolean {
-  return prompt.trimStart().startsWith("<task-notification>");
+/** The client sends a background task's result, and its word that a tool is ready, as if they were prompts. */
+export function isClientNotice(prompt: string): boolean {
+  return prompt.trimStart().startsWith("<task-notification>") || prompt === "Tool loaded.";
 }
 
 export function isGeneratedPrompt(text: string): boolean {
-  return isTaskNotification(text) || GENERATED_PROMPT.test(text);
+  return isClientNotice(text) || GENERATED_PROMPT.test(text);
 }
 
 export function parsePayload(payload: unknown): AgentEvent[] {
@@ -97,7 +97,7 @@ export function parsePayload(payload: unknown): AgentEvent[] {
     case "SessionEnd":
       return [{ ...origin, kind: "session-end" }];
     case "UserPromptSubmit":
-      return [{ ...origin, kind: "prompt", text, byPerson: !isTaskNotification(text) }];
+      return [{ ...origin, kind: "prompt", text, byPerson: !isClientNotice(text) }];
     case "PreToolUse":
     case "PostToolUse":
     case "PostToolUseFailure":

@@ -4,7 +4,7 @@ import { LIMITS } from "../../support/limits.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import type { TranscriptItem } from "../events.js";
 import { readRows, type RowLimits, type TranscriptRow } from "../rows.js";
-import { isGeneratedPrompt, isTaskNotification } from "./payload.js";
+import { isGeneratedPrompt, isClientNotice } from "./payload.js";
 import { textOf } from "./runtime.js";
 import { editOf } from "./tool-edits.js";
 
@@ -80,7 +80,7 @@ class Decoder {
     if (row.isSidechain || blocks.length === 0) return [];
     const typed = textsOf(blocks).filter((part) => !/^<(ide_|system-reminder)/.test(part));
     const text = asTyped(typed.join("\n"));
-    return [{ ...common, kind: "prompt", id: this.promptId, text, byPerson: !isTaskNotification(text) }];
+    return [{ ...common, kind: "prompt", id: this.promptId, text, byPerson: !isClientNotice(text) }];
   }
 
   private assistantItem({ id, stop_reason }: Fields, block: Fields, common: Common): TranscriptItem | null {

@@ -71,6 +71,7 @@ class ChapterTitles {
     const subject = this.subject();
     const ownSubject = this.isMostOfCommit(chapter) && subject;
     const { title: symbols, namesOnlyFiles } = this.wordsOfSymbols(chapter);
+    const partOfSubject = subject && `${shortened(subject, SYMBOL_TITLE_CHARS)} (${symbols.replace(/^\w+ /, "")})`;
     return [
       entries.map(statedBeat).find(Boolean),
       goals.find(({ source }) => source === "plan")?.title,
@@ -78,9 +79,7 @@ class ChapterTitles {
       isOnlyChapter && ownSubject,
       stated[0] && shortened(firstSentence(stated[0].intent ?? ""), TITLE_CHARS),
       ...goals.map(wordsOfGoal),
-      namesOnlyFiles && this.wordsOfHeadings(chapter),
-      ownSubject,
-      namesOnlyFiles && subject && `${shortened(subject, SYMBOL_TITLE_CHARS)} (${symbols.replace(/^\w+ /, "")})`,
+      ...(namesOnlyFiles ? [this.wordsOfHeadings(chapter), ownSubject, partOfSubject] : []),
       symbols,
     ].flatMap((title) => (title ? oneLine(title) || [] : []));
   }

@@ -16,6 +16,9 @@ const FEW_FILES = 3;
 const FEW_EDITS = 6;
 /** How many of the messages before a turn's first edit may hold its cause. Those before them only explore. */
 const OPENING_MESSAGES = 3;
+/** The agent works through a list, such as a review's findings: "#2", "Issue 3", "H-01". Each has its own cause. */
+const NUMBERED_MATTER =
+  /(?:^|[\s(*])(?:#\d\b|(?:issue|bug|fix|point|finding|comment|task) #?\d\b|[HML]-?\d{1,2}\b|\[?nitpick)/i;
 
 /** Where a passage is too long, it is the part from just before its cause. */
 function shortened(passage: string | undefined): string | null {
@@ -90,11 +93,12 @@ function openingCause({ beside, earlier, editsInTurn }: WordsBefore, split: Spli
   const first = earlier.findIndex(({ editsSince }) => editsSince === editsInTurn);
   if (first < 0 || (editsInTurn ?? 0) > FEW_EDITS) return undefined;
   const since = [beside, ...earlier.slice(0, first).map(({ text }) => text)];
+  const opening = earlier.slice(first, first + OPENING_MESSAGES).map(({ text }) => text);
   if (since.some((text) => CHANGE_OF_SUBJECT.test(text))) return undefined;
+  if ([...since, ...opening].some((text) => NUMBERED_MATTER.test(text))) return undefined;
   // An item of a list is about one part of the work.
-  return earlier
-    .slice(first, first + OPENING_MESSAGES)
-    .flatMap(({ text }) => split(text).toReversed())
+  return opening
+    .flatMap((text) => split(text).toReversed())
     .find(({ cause, kind, files }) => cause !== null && kind === "paragraph" && files.length === 0);
 }
 
@@ -123,8 +127,11 @@ export function reasonBefore(words: WordsBefore, edit: EditSubject, split: Split
       if (isAbout(passage, edit)) return isDiagnosis || opensTurn || (isSmall && editsSince === 0);
       if (passage.files.length > 0) return false;
       if (isDiagnosis) return editsSince === 0 || opensTurn;
+      // Work on a list starts at its top.
+      const endsList =
+        all.slice(0, index).some((one) => NUMBERED_MATTER.test(one.text)) && NUMBERED_MATTER.test(passage.text);
       // The agent states a cause, perhaps reads a file, and then edits.
-      const leadsToEdit = editsSince === 0 && distance === 0 && index >= all.length - 2;
+      const leadsToEdit = editsSince === 0 && distance === 0 && index >= all.length - 2 && !endsList;
       return leadsToEdit && (opensTurn ? true : isSmall && !step);
     };
     const cause = split(text).findLast(fits);

@@ -32,6 +32,7 @@ const CHATTER = anyOf(
   /^(?:\w+ ){1,4}looks? (?:correct|good|right|fine)\W*$|^waiting for\b/,
   // Why nothing needs to change
   /^(?!.*\bbut\b).*\b(?:(?:is|are) (?:still (?:\w+ )?(?:used|needed)|fine|okay)|(?:that|it)['’]s fine|so (?:I|we) can (?:use it|see|just)|won['’]t be affected|no (?:changes?|updates?) (?:is |are )?needed)/,
+  /^caveat\b|\bskipping(?: it| this| that)?\W*$/,
   // The agent's own tools
   /^(?:the|those|that|these) diagnostics?\b|\b(?:todo|task) list\b|\bsub-?agent (?:for|to)\b|\bexact (?:content|text|string)\b/,
   /\b(?:the|my)(?: \w+)? edits? (?:failed|didn|went|wasn|in parallel)|\bmy earlier (?:edit|change)\b.*\b(?:persisted|saved|lost)|\bfile (?:was|has been) (?:modified|changed) (?:since|by)/,

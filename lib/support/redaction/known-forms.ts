@@ -57,7 +57,7 @@ const FORMS = [
   form(r`\b(${MARKED_TOKENS.join("|")})`, isRealToken),
   // Webhooks and signed URLs
   form(
-    r`(?:hooks\.slack\.com/(?:services|workflows|triggers)/|/api/webhooks/\d{1,30}/|/IncomingWebhook/|[?&;](?:sig|[\w-]{0,10}Signature)=)([\w/%+-]{16,})`,
+    r`(?:hooks\.slack\.com/(?:services|workflows|triggers)/|/api/webhooks/\d{1,30}/|/IncomingWebhook/|[?&;](?:sig|appid|[\w-]{0,10}Signature)=)([\w/%+-]{16,})`,
     (value) => isRandom(value, 16) && isRealToken(value),
   ),
   // scheme://user:password@host, where `node:20@sha256:…` is an image
@@ -85,6 +85,8 @@ const FORMS = [
     isPassword,
   ),
   form(r`(?:IDENTIFIED|identified) (?:\w{1,30} ){0,2}(?:BY |by (?=["']))${WORD}`, isPassword),
+  // A word, digits and a sign are what password rules ask for, and hardly anything else has that form.
+  form(r`["'\s/]((?:[A-Z][a-z]{2,20}){1,3}\d{3,6}[!@#$%]{1,2})(?=["'\s]|$)`, isChosenPassword),
   // Hashes in the format of crypt(3), which can be cracked
   form(r`\$(?:2[aby]\$\d\d|apr1|[156y])\$([\w./$]{20,})`, isToken),
   // login("ann", "…"), auth=("ann", "…"), jwt.sign(claims, "…"), createHmac("sha256", "…")

@@ -8,7 +8,7 @@ export type SecretNameKind = "password" | "token" | "possible";
 
 /** Every name that has a kind contains one of these. */
 export const NAME_HINT =
-  /pass|pw|secret|token|key|cred|auth|salt|pepper|psk|hmac|bearer|mnemonic|seed|jwt|totp|_pat\b|licen[cs]e/gi;
+  /pass|pw|secret|token|key|cred|auth|salt|pepper|psk|hmac|bearer|erlang_?cookie|mnemonic|seed|jwt|totp|_pat\b|licen[cs]e/gi;
 
 /** Last words that leave the meaning of a name as it is: `SECRET_KEY_BASE`, `apiKeyProd`, `password2`. */
 const NEUTRAL_ENDING =
@@ -17,7 +17,7 @@ const NEUTRAL_ENDING =
 const PASSWORD =
   /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret|secret_?key|mnemonic|seed_phrase|(?:^|_|db|key|store|require|ssh|root|bind|admin|user|smtp|master)(?:pass|pwd?|psk))$/;
 const TOKEN =
-  /(?:token|totp|credentials?|creds|bearer|authorization|(?:api|access|account|admin|app|application|auth|client|consumer|crypto|deploy|[de][en]cryption|hmac|jwt|licen[cs]e|master|priv|private|server|service|shared|sign|signing|subscription|write|aes)_?keys?)$/;
+  /(?:token|totp|erlang_?cookie|credentials?|creds|bearer|authorization|(?:api|access|account|admin|app|application|auth|client|consumer|crypto|deploy|[de][en]cryption|hmac|jwt|licen[cs]e|master|priv|private|server|service|shared|sign|signing|subscription|write|aes)_?keys?)$/;
 const POSSIBLE =
   /(?:key|auth|jwt|hmac|pepper|_pat|(?:auth|in|nonce|hash|password|secret|security)_salt|(?:otp|wallet)_seed)$|(?:^|_)(?:passw(?:or)?d|secrets?|tokens?|api_?key)(?:_|$)/;
 

@@ -11,7 +11,7 @@ const CANDIDATE =
   /(?<=["'`\s(=>]|^|[\s"'=][a-z]{2,20}:)(?=[^\s"'`\d]{0,60}?(?:\d|[A-Z]{2}[a-z]{1,2}[A-Z]))[\w+/][\w+/.~!@#$%^&*-]{6,2000}[\w+/!#$%]={0,2}(?=\\?["'`]|[,;.)]?(?:\s|$)|<\/)/g;
 /** Calls and commands that take a secret without naming it. */
 const TAKES_SECRET =
-  /(?:[Cc]ipher(?:iv)?|[de][en]crypt|Wallet|Client|[Bb]ot(?:\.\w+)?|[Ll]ogin|[Ss]ign|[Aa]uth\w{0,12})\(|\b(?:auth|community) |_AUTH=| -u \S+ -p $/;
+  /(?:[Cc]ipher(?:iv)?|[de][en]crypt|Wallet|Client|[Bb]ot(?:\.\w+)?|[Ll]ogin|[Ss]ign|[Aa]uth\w{0,12}|->connect)\(|\b(?:auth|community|add[_-]?user|create[_-]?user) |_AUTH=| -u \S+ -p $/;
 /** Beside one of these, only a value that can hardly be anything but a key is hidden. */
 const SECURITY_WORD = /key|auth(?!or)|cookie_?(?:parser|store)|sign(?!atur|al|ed)|crypt|jwt|hmac|login|pwd/i;
 const NAME = new RegExp(String.raw`(?:[A-Za-z]{2,12} (?=[Kk]ey\b))?[\w-]+`, "g");
@@ -31,7 +31,7 @@ function statementBefore(text: string, position: number): string {
 /** `id: "…"` and `commit 3f7d…` say what the value is. So does any other field of an object. */
 function hasOwnLabel(before: string): boolean {
   const [, opener, label = "", sign] = /(^|[,{(])?\s*["']?([\w.-]+)\\?["']?\s*([:=])?[\s"'`\\]*$/.exec(before) ?? [];
-  if (/value$|^default$|^encrypt$|\.login$/i.test(label) || kindOfName(label)) return false;
+  if (/value$|^default$|^encrypt$|^(?:admin|root)$|\.login$/i.test(label) || kindOfName(label)) return false;
   return isAboutSomethingPublic(label) || (opener !== undefined && sign !== undefined);
 }
 
