@@ -7,7 +7,7 @@ import { savePrefetched } from "../../lib/git/prefetch.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import type { Repo } from "../../lib/git/run.js";
 import { justCommitted, justRewritten, type NewCommit } from "../../lib/intent/notes/commit-origin.js";
-import { Marks } from "../../lib/intent/notes/marks.js";
+import type { Marks } from "../../lib/intent/notes/marks.js";
 import { updateRecord } from "../../lib/intent/sync.js";
 import { startOwedJobs } from "../../lib/jobs/start.js";
 import { addUntoldCommit } from "../../lib/jobs/untold.js";

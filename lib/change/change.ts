@@ -2,8 +2,8 @@ import type { Level, Mode } from "../config/levels.js";
 import type { Connection, Impact } from "../connections/types.js";
 import type { FileStatus } from "../git/changes.js";
 import type { Entry } from "../intent/store/entry.js";
-import { Goal } from "../intent/store/goal.js";
-import { Run } from "../intent/store/run.js";
+import type { Goal } from "../intent/store/goal.js";
+import type { Run } from "../intent/store/run.js";
 
 /** The one document that every view renders, and what `--json` prints. All its text is redacted. */
 export interface Change {

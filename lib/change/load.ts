@@ -3,7 +3,7 @@ import { untrackedAmong } from "../git/changes.js";
 import type { Project } from "../git/project.js";
 import { idsIn, type FileMatch } from "../intent/match/match.js";
 import type { OpenPull } from "../intent/share/open-pull.js";
-import { Store } from "../intent/store/store.js";
+import type { Store } from "../intent/store/store.js";
 import type { SyncedRecord } from "../intent/sync.js";
 import { oneLine } from "../support/text.js";
 import { buildChange } from "./build.js";

@@ -6,7 +6,7 @@ import type { Project } from "../git/project.js";
 import { fingerprintOf, unpack } from "../intent/match/fingerprint.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Entry } from "../intent/store/entry.js";
-import { Store } from "../intent/store/store.js";
+import type { Store } from "../intent/store/store.js";
 import { pluralize, shellQuote } from "../support/text.js";
 import { hasReason } from "./change.js";
 import type { LineReason } from "./line-tracer.js";

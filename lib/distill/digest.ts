@@ -1,4 +1,5 @@
-import { Goal, goalsOf } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
+import { goalsOf } from "../intent/store/goal.js";
 import { linesWithoutCode } from "../intent/text/prose.js";
 import { groupBy, unique } from "../support/collections.js";
 import { redact } from "../support/redact.js";

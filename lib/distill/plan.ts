@@ -35,8 +35,8 @@ function findSessions(
   const elsewhere = recorded.flatMap(({ id, agent, agents }): PastSession[] => {
     const transcript = ids.has(id) && agents[""]?.transcript;
     if (!transcript || !existsSync(transcript)) return [];
-    const { name, sessionFiles } = agentNamed(agent);
-    return [{ agent: name, id, files: sessionFiles(transcript), bytes: 0, modifiedMs: 0 }];
+    const owner = agentNamed(agent);
+    return [{ agent: owner.name, id, files: owner.sessionFiles(transcript), bytes: 0, modifiedMs: 0 }];
   });
   return uniqueById([...elsewhere, ...sessions.list(({ id }) => ids.has(id))]);
 }

@@ -4,7 +4,7 @@ import { agentNamed } from "../agents/index.js";
 import { readPastItems } from "../agents/past-items.js";
 import type { Project } from "../git/project.js";
 import { unpack } from "../intent/match/fingerprint.js";
-import { ProjectSessions } from "../intent/record/project-sessions.js";
+import type { ProjectSessions } from "../intent/record/project-sessions.js";
 import { describeEdit } from "../intent/record/versions.js";
 import { ForgottenList } from "../intent/store/forgotten.js";
 import { wasOffAt } from "../state/switches.js";

@@ -7,8 +7,8 @@ import { fingerprintOf } from "../intent/match/fingerprint.js";
 import { idsIn } from "../intent/match/match.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import { byTime, hasPublicReason } from "../intent/store/entry.js";
-import { Goal } from "../intent/store/goal.js";
-import { Store } from "../intent/store/store.js";
+import type { Goal } from "../intent/store/goal.js";
+import type { Store } from "../intent/store/store.js";
 import { chunks, groupBy } from "../support/collections.js";
 import { lineRedactor } from "../support/redact.js";
 

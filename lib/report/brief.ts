@@ -9,7 +9,8 @@ import {
 import { titleWithoutGoals } from "../change/chapters/titles.js";
 import type { Depth, Level } from "../config/levels.js";
 import { hasPublicReason } from "../intent/store/entry.js";
-import { Goal, goalsOf } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
+import { goalsOf } from "../intent/store/goal.js";
 import { fence } from "../model/fence.js";
 import { groupBy, unique } from "../support/collections.js";
 import { escapeControls, oneLine, pluralize, truncate } from "../support/text.js";

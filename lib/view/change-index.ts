@@ -7,7 +7,7 @@ import {
   type ShownEntry,
 } from "../change/change.js";
 import type { Evidence } from "../connections/types.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 
 export interface FileLink {
   path: string;

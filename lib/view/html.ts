@@ -1,6 +1,6 @@
 import type { Change, ChangedFile, Chapter, ShownEntry, Story } from "../change/change.js";
 import type { Level, Mode } from "../config/levels.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 import { groupBy, sum } from "../support/collections.js";
 import { browserScript } from "./browser-scripts.js";
 import { ChangeIndex, type FileLink } from "./change-index.js";

@@ -1,7 +1,7 @@
 import type { Change, ChangedFile, Chapter, Passage, Prose } from "../change/change.js";
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 import { unique } from "../support/collections.js";
 import { pluralize } from "../support/text.js";
 import { ChangeIndex } from "./change-index.js";

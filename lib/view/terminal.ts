@@ -10,7 +10,7 @@ import {
 } from "../change/change.js";
 import type { Connection } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 import { unique } from "../support/collections.js";
 import { escapeControls, oneLine, pluralize, splitLines } from "../support/text.js";
 import { readableTime } from "../support/time.js";

@@ -3,7 +3,7 @@ import type { LineContext } from "../change/line-context.js";
 import type { LineAnswer } from "../change/line-origins.js";
 import type { LineReason } from "../change/line-tracer.js";
 import { shortId } from "../git/commits.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 import { escapeControls } from "../support/text.js";
 import { shortGoal } from "./goals.js";
 import { connectionLine, goalLines, proseLines, reasonLines } from "./terminal.js";

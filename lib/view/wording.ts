@@ -12,7 +12,7 @@ import {
 import type { Connection, Evidence, Impact } from "../connections/types.js";
 import { shortId } from "../git/commits.js";
 import type { ReasonSource } from "../intent/store/entry.js";
-import { Goal } from "../intent/store/goal.js";
+import type { Goal } from "../intent/store/goal.js";
 import { groupBy, sum, unique } from "../support/collections.js";
 import { oneLine, pluralize } from "../support/text.js";
 

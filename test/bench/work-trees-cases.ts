@@ -12,7 +12,9 @@ const TREES = 20;
 /** The time until the last commit returns. It fails unless each has its note by then, and gets exactly one report. */
 function commitsAtOnce(sandbox) {
   const repo = repoWith(sandbox.at("repo"), sources(10), { init: true });
-  const trees = range(0, TREES).map((index) => (repo.git("worktree", "add", `../tree${index}`), repo.at(`../tree${index}`)));
+  const trees = range(0, TREES).map(
+    (index) => (repo.git("worktree", "add", `../tree${index}`), repo.at(`../tree${index}`)),
+  );
   const agents = trees.map((tree) => tree.agent());
 
   const sample = async (round) => {
@@ -33,10 +35,13 @@ function commitsAtOnce(sandbox) {
       const path = tree.path(`.claude/reviews/${pages[0]}`);
       return pages.length === 1 && !isPlaceholder(path) && tree.read(path).includes(`Why ${names[index]}`);
     }).length;
-    if (notes < TREES || reports < TREES) throw new Error(`${TREES} commits gave ${notes} notes and ${reports} reports.`);
+    if (notes < TREES || reports < TREES)
+      throw new Error(`${TREES} commits gave ${notes} notes and ${reports} reports.`);
     return elapsed;
   };
   return { sample, peak: () => undefined };
 }
 
-export const CASES = [{ name: "twenty work trees commit at once, each with a note and a report", rounds: 1, prepare: commitsAtOnce }];
+export const CASES = [
+  { name: "twenty work trees commit at once, each with a note and a report", rounds: 1, prepare: commitsAtOnce },
+];

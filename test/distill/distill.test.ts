@@ -46,7 +46,9 @@ test(
       .think("A private thought")
       .call("Read", { file_path: repo.path(".env") }, { output: "1\tSHOP_HOST=marmalade.internal" });
     session.call("Grep", { pattern: "USER" }, { output: "api/.env:3:SHOP_USER=pelican7" });
-    session.say(`${CAUSE} It is pelican7 at marmalade.internal.\n\`\`\`\nquoted file\n\`\`\``).write("a.ts", code("retry"));
+    session
+      .say(`${CAUSE} It is pelican7 at marmalade.internal.\n\`\`\`\nquoted file\n\`\`\``)
+      .write("a.ts", code("retry"));
     session
       .bash("npm test", { failed: true, output: "Exit code 1\nprinted output" })
       .write(".env", "PIN=walrus-tusk\n");
@@ -101,13 +103,10 @@ test(
       assert.is(calls.length, 2);
       assert.ok(calls.every(({ prompt, tokens }) => /<digest-\w+>\n/.test(prompt) && tokens < 1200));
       const noted = repo.note("HEAD~1").filter(({ kind }) => kind === "entry");
-      assert.equal(
-        noted.map(({ file, intent, beat, source, quote }) => [file, intent, beat, source, quote]).sort(),
-        [
-          ["a.ts", REASON, "Survive rate limits", "distilled", undefined],
-          ["b.ts", null, null, "none", undefined],
-        ],
-      );
+      assert.equal(noted.map(({ file, intent, beat, source, quote }) => [file, intent, beat, source, quote]).sort(), [
+        ["a.ts", REASON, "Survive rate limits", "distilled", undefined],
+        ["b.ts", null, null, "none", undefined],
+      ]);
       assert.match(repo.sh("cat .git/ccr/private/*/*"), '"quote":"answers 429 during its backup"');
       await runAsync(repo, "ccr", ["backfill", "--distill"]);
       assert.is(calls.length, 2);

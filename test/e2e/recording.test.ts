@@ -175,10 +175,7 @@ test(
       turns,
       "- `src/backoff.ts` doubles the wait after each refusal.\n- `audit.ts` prints requests for support.",
     );
-    assert.equal(
-      repo.reasons("src/backoff.ts"),
-      Array(3).fill("src/backoff.ts doubles the wait after each refusal."),
-    );
+    assert.equal(repo.reasons("src/backoff.ts"), Array(3).fill("src/backoff.ts doubles the wait after each refusal."));
     assert.is(repo.json("why", "src/audit.ts:1").entries[0].source, "summary");
     const [unexplained] = repo.json("why", "src/http.ts:4").entries;
     assert.equal([unexplained.intent, unexplained.source], [null, "none"]);

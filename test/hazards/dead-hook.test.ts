@@ -16,7 +16,11 @@ const withDyingHooks = (body) =>
 
 /** Gives a work tree the staged file `<name>.js`, in a turn that does not end. */
 function stage(agent, repo, name) {
-  agent.send("PreToolUse", { tool_name: "Bash", tool_use_id: name, tool_input: { command: `ccr intent 'Why ${name}'` } });
+  agent.send("PreToolUse", {
+    tool_name: "Bash",
+    tool_use_id: name,
+    tool_input: { command: `ccr intent 'Why ${name}'` },
+  });
   agent.write(`${name}.js`, lines(...block(name)));
   repo.git("add", "--all");
 }
@@ -28,7 +32,9 @@ for (const [how, git] of [
   test(
     `the hook ${how}: a merge, another branch, another work tree, and sixty later commits`,
     withDyingHooks((repo) => {
-      repo.sh("git worktree add -q ../tree; git switch -qc side; git commit -q --allow-empty -m Side; git switch -q main");
+      repo.sh(
+        "git worktree add -q ../tree; git switch -qc side; git commit -q --allow-empty -m Side; git switch -q main",
+      );
       const tree = repo.at("../tree");
       const [agent, other] = [repo.agent(), tree.agent()];
       stage(other, tree, "tree");

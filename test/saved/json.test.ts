@@ -1,5 +1,4 @@
 // The manifest, a config, a story and Claude Code's settings, as people save and type them.
-import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { plainFolderLocation } from "../../lib/git/locate.js";

@@ -23,7 +23,8 @@ test(
     const agent = repo.agent();
     const husky = `node ${join(checkout, "node_modules/husky/bin.js")}`;
     // lefthook moves a hook aside. husky's first run sets core.hooksPath, and its next writes its scripts anew.
-    const lefthook = "cd .git/hooks; mv post-commit post-commit.old; echo '#!/bin/sh' > post-commit; chmod +x post-commit";
+    const lefthook =
+      "cd .git/hooks; mv post-commit post-commit.old; echo '#!/bin/sh' > post-commit; chmod +x post-commit";
     for (const [name, install] of Object.entries({ a: lefthook, b: husky, c: husky })) {
       agent.intent(`Why ${name}`);
       agent.write(`${name}.js`, lines(...block(name)));
@@ -36,7 +37,10 @@ test(
     agent.bash(`${husky}; git add -A; git commit -qm Work`);
     assert.equal(notedIn(repo, "HEAD~3", "HEAD~2", "HEAD~", "HEAD"), ["a", "b", "c", "d"]);
 
-    assert.is(nodeStarts(repo, (logged) => logged.agent().bash("true")), "session-start");
+    assert.is(
+      nodeStarts(repo, (logged) => logged.agent().bash("true")),
+      "session-start",
+    );
     repo.sh(`cp ${SETTINGS} ..; ccr uninstall; mkdir -p .claude; cp ../settings.local.json .claude`);
     agent.bash(husky);
     assert.not.match(repo.read(".husky/_/post-commit"), "ccr");
@@ -107,7 +111,10 @@ test(
 
     later.ccr("uninstall");
     assert.equal(
-      [second.read(SETTINGS), ...[main.path(SETTINGS), later.path(SETTINGS), seed.path("../bare.git/hooks/post-checkout")].map(existsSync)],
+      [
+        second.read(SETTINGS),
+        ...[main.path(SETTINGS), later.path(SETTINGS), seed.path("../bare.git/hooks/post-checkout")].map(existsSync),
+      ],
       [own, false, false, false],
     );
   }),

@@ -1,7 +1,8 @@
 import { diffLines, oldLineOf } from "../../diff/blocks.js";
 import { range } from "../../support/collections.js";
 import { EDGE, TELLING_WEIGHT, weightOf } from "./fingerprint.js";
-import { RewindableFile, type Line } from "./rewindable-file.js";
+import type { RewindableFile } from "./rewindable-file.js";
+import { type Line } from "./rewindable-file.js";
 import type { AlignedLines, MatchedRun, SpanPattern } from "./runs.js";
 
 // A span's region is what now lies between its two neighbours. Later edits may have rewritten most of it.

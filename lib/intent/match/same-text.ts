@@ -2,7 +2,8 @@ import { oldLineOf } from "../../diff/blocks.js";
 import type { FoundSpan } from "./find-entry.js";
 import { EDGE, unpack, weightOf } from "./fingerprint.js";
 import { meaningChanged, type LinesAbove } from "./layout.js";
-import { RewindableFile, type Line } from "./rewindable-file.js";
+import type { RewindableFile } from "./rewindable-file.js";
+import { type Line } from "./rewindable-file.js";
 import { RUN_WEIGHT, type MatchedRun } from "./runs.js";
 
 // Two lines with one fingerprint need not be the same line. These are the cases that the matcher can tell.

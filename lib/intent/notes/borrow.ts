@@ -8,7 +8,7 @@ import { sum } from "../../support/collections.js";
 import { debug } from "../../support/debug.js";
 import { fingerprintOf, weightOf } from "../match/fingerprint.js";
 import type { Entry } from "../store/entry.js";
-import { Goal } from "../store/goal.js";
+import type { Goal } from "../store/goal.js";
 import { beganAt, indexKeyOf, keysOf, type NoteReader } from "./note-reader.js";
 
 const MAX_SOURCES = 200;

@@ -5,7 +5,7 @@ import type { Repo } from "../../git/run.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { LIMITS } from "../../support/limits.js";
 import { splitLines } from "../../support/text.js";
-import { Marks } from "./marks.js";
+import type { Marks } from "./marks.js";
 
 // What a commit was made from, so that it can inherit the reasons of those commits.
 

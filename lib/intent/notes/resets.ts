@@ -7,7 +7,7 @@ import { unique } from "../../support/collections.js";
 import { asCandidates, idsIn, match, pathsOf, type Candidate } from "../match/match.js";
 import type { Store } from "../store/store.js";
 import { uncommittedDiff } from "../store/uncommitted-diff.js";
-import { Marks } from "./marks.js";
+import type { Marks } from "./marks.js";
 import { NoteReader } from "./note-reader.js";
 
 // A soft or mixed reset turns commits back into uncommitted work. Their notes explain it until it is committed again.

@@ -4,7 +4,8 @@ import { compareText } from "../../support/collections.js";
 import { splitLines } from "../../support/text.js";
 import { spread } from "../match/shared-text.js";
 import type { SourceNote } from "./borrow.js";
-import { NoteReader, writtenKey } from "./note-reader.js";
+import type { NoteReader } from "./note-reader.js";
+import { writtenKey } from "./note-reader.js";
 
 // Lines come back from the past or from another branch, by a revert, a restore or a paste. git does not say from
 // where, so the index of distinctive lines finds the notes that have them.

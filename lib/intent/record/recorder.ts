@@ -7,7 +7,7 @@ import { realPath } from "../../support/file-paths.js";
 import { hashId } from "../../support/hash.js";
 import { splitLines } from "../../support/text.js";
 import { unpack } from "../match/fingerprint.js";
-import { Run } from "../store/run.js";
+import type { Run } from "../store/run.js";
 import { changedNames, NO_NAMES, type ChangedNames } from "../text/names.js";
 import { BatchBuilder } from "./batch.js";
 import { newScope } from "./carried.js";

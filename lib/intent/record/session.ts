@@ -1,6 +1,6 @@
 import type { Origin } from "../../agents/events.js";
 import { hashId } from "../../support/hash.js";
-import { Goal } from "../store/goal.js";
+import type { Goal } from "../store/goal.js";
 import type { WordHashes } from "../text/names.js";
 import type { DeclarationScope } from "./carried.js";
 import type { Declaration } from "./declaration.js";

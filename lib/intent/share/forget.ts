@@ -17,7 +17,7 @@ import { forgetInSession } from "../record/session.js";
 import { hasPublicReason } from "../store/entry.js";
 import { rememberForgotten } from "../store/forgotten.js";
 import { manifestPath } from "../store/manifest.js";
-import { Store } from "../store/store.js";
+import type { Store } from "../store/store.js";
 import type { StoryPart } from "../store/story.js";
 import { updateRecord } from "../sync.js";
 

@@ -2,8 +2,10 @@ import type { Config } from "../../config/config.js";
 import type { Project } from "../../git/project.js";
 import { debug } from "../../support/debug.js";
 import { hasPublicReason, type Entry } from "../store/entry.js";
-import { Goal, goalsOf } from "../store/goal.js";
-import { keepParts, StoredStory } from "../store/story.js";
+import type { Goal } from "../store/goal.js";
+import { goalsOf } from "../store/goal.js";
+import type { StoredStory } from "../store/story.js";
+import { keepParts } from "../store/story.js";
 
 // The one place that decides which recorded text may leave the machine: under a ref, in a push, an export, Markdown or
 // anything posted.

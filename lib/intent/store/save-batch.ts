@@ -8,7 +8,7 @@ import { hashId } from "../../support/hash.js";
 import type { RecordedBatch } from "../record/batch.js";
 import { recordable } from "./import-manifest.js";
 import { applyRevisions } from "./revise.js";
-import { Store } from "./store.js";
+import type { Store } from "./store.js";
 import { keepOriginals } from "./uncommitted-diff.js";
 
 // Stores what the recorder found, in the store of the work tree that owns each file.

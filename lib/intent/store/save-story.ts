@@ -1,7 +1,7 @@
 import type { Project } from "../../git/project.js";
 import { addToNotes } from "../notes/edit-notes.js";
 import { updateRecord } from "../sync.js";
-import { StoredStory } from "./story.js";
+import type { StoredStory } from "./story.js";
 
 /**
  * Gives each commit its parts of a story. A story that is about more than one commit is also kept whole, and one about

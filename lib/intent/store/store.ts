@@ -9,8 +9,10 @@ import { LIMITS } from "../../support/limits.js";
 import { parseJson } from "../../support/schema.js";
 import { splitLines } from "../../support/text.js";
 import { byTime, EntrySchema, type Entry } from "./entry.js";
-import { Goal, goalsOf } from "./goal.js";
-import { Run, runsOf } from "./run.js";
+import type { Goal } from "./goal.js";
+import { goalsOf } from "./goal.js";
+import type { Run } from "./run.js";
+import { runsOf } from "./run.js";
 import { storiesWithout, type StoredStory } from "./story.js";
 
 /** An entry that is not committed yet. */

@@ -1,5 +1,5 @@
 import type { ChangedFile, Chapter, Hunk, ShownEntry } from "../../change/change.js";
-import { Goal } from "../../intent/store/goal.js";
+import type { Goal } from "../../intent/store/goal.js";
 import { compareText, groupBy } from "../../support/collections.js";
 import { ChangeIndex, type FileLink } from "../../view/change-index.js";
 import { layOutGoals, type GoalLayout } from "../../view/goals.js";

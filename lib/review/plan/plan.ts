@@ -1,6 +1,7 @@
 import { hasText, type Change, type ChangedFile, type ShownEntry } from "../../change/change.js";
 import type { Project } from "../../git/project.js";
-import { Goal, goalsOf } from "../../intent/store/goal.js";
+import type { Goal } from "../../intent/store/goal.js";
+import { goalsOf } from "../../intent/store/goal.js";
 import { CcrError } from "../../support/errors.js";
 import { planChecks, type PlannedCheck } from "../checks/plan.js";
 import { REVIEW_LIMITS } from "../limits.js";

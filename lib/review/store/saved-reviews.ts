@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Change, ChangedFile, ShownEntry } from "../../change/change.js";
 import { workTreeName, type ProjectLocation } from "../../git/locate.js";
-import { Goal } from "../../intent/store/goal.js";
+import type { Goal } from "../../intent/store/goal.js";
 import { readCacheFile, writeCacheFile } from "../../state/json-file.js";
 import { statePath } from "../../state/layout.js";
 import { CcrError } from "../../support/errors.js";
