@@ -88,7 +88,7 @@ export async function agentHook({ name, place, warn }: HookCall): Promise<HookRe
   if (name === "stop" && project.repo && isSharing(project.stateDir) && findJjWorkspace(project.root))
     startJob("share-after-jj", [], project.root, warn);
   for (const hook of [
-    async () => updateReminder(project),
+    () => Promise.resolve(updateReminder(project)),
     () => liveHook(name, input),
     () => reflectHook(project, name, input),
   ]) {
