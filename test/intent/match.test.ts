@@ -222,6 +222,12 @@ test("imports keep their reasons when a person or the agent sorts them", () => {
   const changes = { f: [versions[0], versions[3]] };
   assert.is(followed(editsOf("f", versions.slice(0, 3)), changes), "b-a---");
   assert.is(followed(editsOf("f", versions), changes), "b-a---");
+  const around = [
+    [sys, os],
+    [sys, A, os],
+    [os, A, sys],
+  ];
+  assert.is(followed(editsOf("f", around), { f: [around[0], around[2]] }).charAt(1), "a", "a line between them");
 });
 
 test("indentation and parentheses are an edit where they change the meaning, and else formatting", () => {

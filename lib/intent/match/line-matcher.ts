@@ -117,7 +117,7 @@ class LineMatcher {
   private sortedImports(spans: readonly FoundSpan[]): Map<string, Line> {
     const removed = new Set(spans.flatMap((span) => span.removed));
     const isSorted = (line: Line): boolean =>
-      removed.has(line.fingerprint) && weightOf(line.fingerprint) > 0 && this.file.isImport(line);
+      removed.has(line.fingerprint) && weightOf(line.fingerprint) > 0 && this.file.isAmongImports(line);
     return new Map(
       this.linesOf(runsOf(spans))
         .filter(isSorted)

@@ -3,7 +3,7 @@ import type { FileDiff } from "../../diff/files.js";
 import { normalizeLine } from "./fingerprint.js";
 import { linesAbove, meaningChanged } from "./layout.js";
 import { RUN_WEIGHT } from "./runs.js";
-import { importLines } from "./shared-text.js";
+import { importSection } from "./shared-text.js";
 
 /** For a line that a diff only laid out anew, the old line where its text began. */
 function lineBeforeFormatting({ blocks, oldLines, newLines }: FileDiff, position: number): number | null {
@@ -62,7 +62,7 @@ export function olderLine(file: FileDiff, position: number): OlderLine | null {
   }
   const moved = lineBeforeMoving(file, position);
   if (moved === null) return null;
-  const imports = importsByFile.get(file) ?? importLines(newLines);
+  const imports = importsByFile.get(file) ?? importSection(newLines);
   importsByFile.set(file, imports);
   if (imports.has(position)) return { position: moved, how: "sorted" };
   return key.length >= RUN_WEIGHT

@@ -1,7 +1,7 @@
 import { changedLines, type Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { EDGE, fingerprintOf, fingerprintOfNormalized, normalizeLine, weightOf } from "./fingerprint.js";
-import { boilerplateLines, importLines } from "./shared-text.js";
+import { boilerplateLines, importSection } from "./shared-text.js";
 
 /** The entries that explain a line. */
 export interface Attribution {
@@ -71,8 +71,8 @@ export class RewindableFile {
     return !restored && (this.boilerplate ??= boilerplateLines(this.diff.newLines)).has(at);
   }
 
-  isImport({ at }: Line): boolean {
-    return (this.imports ??= importLines(this.diff.newLines)).has(at);
+  isAmongImports({ at }: Line): boolean {
+    return (this.imports ??= importSection(this.diff.newLines)).has(at);
   }
 
   /** The fingerprints of the file before the diff. */

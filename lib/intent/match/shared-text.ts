@@ -10,6 +10,7 @@ const MAX_HEADER_LINES = 60;
 /** How many files are searched from the folders of the changed files, and how many from anywhere. */
 const SAMPLED_FILES = 100;
 const MAX_IMPORT_LENGTH = 1000;
+const MAX_IMPORT_GAP = 10;
 
 /** The positions of a file's imports, with every line of those that are wrapped. */
 export function importLines(lines: readonly string[]): Set<number> {
@@ -21,6 +22,17 @@ export function importLines(lines: readonly string[]): Set<number> {
     isInside = isInside ? !/[)}]/.test(line) : /[({]\s*$/.test(line);
   });
   return positions;
+}
+
+/** The imports and the few lines between them, which a diff may show as moved when the imports are sorted. */
+export function importSection(lines: readonly string[]): Set<number> {
+  const imports = [...importLines(lines)];
+  return new Set(
+    imports.flatMap((position, index) => {
+      const next = imports[index + 1] ?? Infinity;
+      return range(position, next - position <= MAX_IMPORT_GAP ? next : position + 1);
+    }),
+  );
 }
 
 /** How many lines the comment that opens a file has, if it is about a licence. */
