@@ -1,7 +1,7 @@
 // Pure: nothing here opens a connection, which is why it may name real hosts.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { joinPullWords } from "../../cli/pull-words.js";
+import { joinTargetWords } from "../../cli/target-words.js";
 import { parsePullName } from "../../lib/forge/pull/name.js";
 import { forgeAddress, parseRemoteUrl, siblingUrl } from "../../lib/forge/address.js";
 import { rateLimitWait } from "../../lib/forge/errors.js";
@@ -90,12 +90,12 @@ test("the names of a pull request", () => {
 });
 
 test("PR and its number may be two arguments", () => {
-  assert.equal(joinPullWords(["report", "--open", "PR", "#12", "--json"]), ["report", "--open", "PR #12", "--json"]);
+  assert.equal(joinTargetWords(["report", "--open", "PR", "#12", "--json"]), ["report", "--open", "PR #12", "--json"]);
   for (const args of [
     ["show", "PR", "--json"],
     ["log", "pr", "12"],
   ])
-    assert.equal(joinPullWords(args), args);
+    assert.equal(joinTargetWords(args), args);
 });
 
 test("how long a rate limit asks to wait", () => {

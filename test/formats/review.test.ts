@@ -24,8 +24,10 @@ test(
     assert.equal(repo.json("review", "show"), review);
     for (const file of ["a.md", "a.html", "a.sarif", "a.json", "a.txt"]) {
       repo.ccr("review", "export", file);
-      for (const { id } of [...review.findings, ...review.unverified, ...review.appendix])
-        assert.match(repo.read(file), id);
+      for (const { id } of review.findings) assert.match(repo.read(file), id);
+      // In SARIF they would become alerts.
+      for (const { id } of [...review.unverified, ...review.appendix])
+        assert.is(repo.read(file).includes(id), file !== "a.sarif");
     }
     assert.is(repo.run("ccr", ["review", "show", "--out", "b.md"]).status, 2);
   }),

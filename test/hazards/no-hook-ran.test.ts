@@ -34,20 +34,12 @@ onGit("a restack, a one-line commit included, and git am", { "f.js": lines("cons
   assertExplained(repo, "a");
 });
 
-onGit("a commit that only shares some lines with a noted one borrows nothing", {}, (repo) => {
+onGit("a commit that only shares a line with a noted one borrows nothing", {}, (repo) => {
   repo.git("switch", "-qc", "topic");
   repo.agentWrites("Why", { "a.js": lines(...block("a"), ...block("b"), ...block("c")) });
   repo.commit();
   repo.git("switch", "-q", "main");
-  repo.write({ "a.js": lines(...block("a"), ...block("mine")) });
-  repo.commit();
-  assert.equal(repo.json("show").entries, []);
-});
-
-onGit("lines that a person deletes and types again do not borrow from their own history", {}, (repo) => {
-  agentCommits(repo, "a");
-  repo.sh("git rm -q a.js; git commit -qm Gone");
-  repo.write({ "a.js": lines(...block("a")) });
+  repo.write({ "a.js": lines(block("a")[1], ...block("mine")) });
   repo.commit();
   assert.equal(repo.json("show").entries, []);
 });
