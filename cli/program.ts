@@ -171,7 +171,7 @@ function defineHistory(program: Command): void {
 const SPOKEN_TARGET = /^(pr #?\d+|pull request #?\d+|vs\.? [^-]\S*|last( \d+)? commits?)$/i;
 
 /** Prepares the command line for the parser: `ccr show vs main` has one target, and a reason may start with a dash. */
-function normalizeArguments([command, ...words]: readonly string[]): string[] {
+export function normalizeArguments([command, ...words]: readonly string[]): string[] {
   if (command === undefined) return [];
   if (command === "intent") return [command, ...normalizeIntentWords(words)];
   if (!["show", "report", "brief", "export", "distill", "backfill"].includes(command)) return [command, ...words];

@@ -1,7 +1,7 @@
 // Pure: nothing here opens a connection, which is why it may name real hosts.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { joinTargetWords } from "../../cli/target-words.js";
+import { normalizeArguments } from "../../cli/program.js";
 import { parsePullName } from "../../lib/forge/pull/name.js";
 import { forgeAddress, parseRemoteUrl, siblingUrl } from "../../lib/forge/address.js";
 import { rateLimitWait } from "../../lib/forge/errors.js";
@@ -90,12 +90,12 @@ test("the names of a pull request", () => {
 });
 
 test("PR and its number may be two arguments", () => {
-  assert.equal(joinTargetWords(["report", "--open", "PR", "#12", "--json"]), ["report", "--open", "PR #12", "--json"]);
+  assert.equal(normalizeArguments(["report", "--open", "PR", "#12", "--json"]), ["report", "--open", "PR #12", "--json"]);
   for (const args of [
     ["show", "PR", "--json"],
     ["log", "pr", "12"],
   ])
-    assert.equal(joinTargetWords(args), args);
+    assert.equal(normalizeArguments(args), args);
 });
 
 test("how long a rate limit asks to wait", () => {
