@@ -31,6 +31,7 @@ test(
   withRepo({}, (repo) => {
     const vendored = Array.from({ length: LIMITS.changedFiles + 1 }, (_, at) => [`vendor/${at}.txt`, `${at}\n`]);
     repo.write(Object.fromEntries(vendored));
+    repo.git("add", "--intent-to-add", "vendor");
     agentAdds(repo, "work");
     const { files, warnings, entries } = repo.json("show", "uncommitted");
     assert.equal(warnings, [

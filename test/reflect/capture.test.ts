@@ -23,9 +23,12 @@ const texts = (repo) =>
     .map(({ text }) => text)
     .sort();
 const stored = (repo) => repo.read(queueFile(repo)).trim().split("\n");
-const stateText = (repo) =>
+/** A request is kept in these as its turn's goal. */
+const GOAL_FILES = /\/(sessions\.json|entries\.json|private\/.*)$/;
+const stateText = (repo, { withGoals = false } = {}) =>
   [repo.path(".git/ccr"), repo.path("../home/.local")]
     .flatMap(filesBelow)
+    .filter((file) => withGoals || !GOAL_FILES.test(file))
     .map((file) => readFileSync(file, "utf8"))
     .join();
 
@@ -64,7 +67,8 @@ test(
       [queueFile(repo), `${queueFile(repo)}/..`].map((path) => statSync(repo.path(path)).mode & 0o777),
       [0o600, 0o700],
     );
-    assert.not.match(stateText(repo), new RegExp(`zebra|${key}`));
+    assert.not.match(stateText(repo), "zebra");
+    assert.not.match(stateText(repo, { withGoals: true }), key);
     assert.equal(lessons(repo)[0].evidence[0].reasons, ["Install with npm"]);
     repo.ccr("forget", entry.id);
     assert.equal(lessons(repo)[0].evidence[0].reasons, []);

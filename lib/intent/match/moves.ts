@@ -126,9 +126,12 @@ function findSightings(targets: readonly MoveTarget[], candidates: readonly Cand
         let [from, to] = [at, at + 1];
         while (from > 0 && added[from - 1] === fingerprints[from - 1 + shift]) from--;
         while (to < added.length && added[to] === fingerprints[to + shift]) to++;
+        // A span that would reach past the file's edge does not end there.
+        const lineAt = (position: number): string | undefined =>
+          position === -1 || position === fingerprints.length ? EDGE : fingerprints[position];
         const neighbours = [
-          ...(span.before === (fingerprints[shift - 1] ?? EDGE) ? [shift - 1] : []),
-          ...(span.after === (fingerprints[shift + added.length] ?? EDGE) ? [shift + added.length] : []),
+          ...(span.before === lineAt(shift - 1) ? [shift - 1] : []),
+          ...(span.after === lineAt(shift + added.length) ? [shift + added.length] : []),
         ];
         sightings.get(place.target)?.push({ candidate, positions: range(from + shift, to + shift), neighbours });
         at = to - 1;
