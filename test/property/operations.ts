@@ -108,7 +108,7 @@ export const OPERATIONS = {
     world.repo.git("add", file);
     world.write(file, whole);
     await world.commitWith("git stash -q --keep-index; git commit -qm Half", committed);
-    world.repo.sh(`git checkout -q stash -- ${file}; git stash drop -q`);
+    world.repo.sh(`git checkout -q stash -- ${file}; git stash drop -q; git reset -q`);
   },
   async revertTwice(world) {
     await world.commit();
