@@ -90,7 +90,12 @@ test("the names of a pull request", () => {
 });
 
 test("PR and its number may be two arguments", () => {
-  assert.equal(normalizeArguments(["report", "--open", "PR", "#12", "--json"]), ["report", "--open", "PR #12", "--json"]);
+  assert.equal(normalizeArguments(["report", "--open", "PR", "#12", "--json"]), [
+    "report",
+    "--open",
+    "PR #12",
+    "--json",
+  ]);
   for (const args of [
     ["show", "PR", "--json"],
     ["log", "pr", "12"],
