@@ -9,13 +9,17 @@ export const LONG_COMMAND = "claude-code-reviewer";
 export const COMMAND_NAMES: readonly string[] = ["ccr", LONG_COMMAND];
 
 const OWN_SCRIPT = `${LONG_COMMAND}/bin/ccr`;
+/** bin/ccr sets this, so it tells another copy of ccr in a folder of any name, such as a clone beside the plugin. */
+const LAUNCHER_WORD = "ccrPackageRoot";
 const SHIM_BYTES = 4096;
 
 /** npm installs a link to the script. pnpm, and npm on Windows, install a small script that names it. */
 function isOwnProgram(path: string): boolean {
   const target = realpathSync(path);
   if (target === realpathSync(packagePath("bin/ccr")) || target.endsWith(OWN_SCRIPT)) return true;
-  return canAccess(target, "read") && readByteRange(target, 0, SHIM_BYTES).bytes.includes(OWN_SCRIPT);
+  if (!canAccess(target, "read")) return false;
+  const { bytes } = readByteRange(target, 0, SHIM_BYTES);
+  return bytes.includes(OWN_SCRIPT) || bytes.includes(LAUNCHER_WORD);
 }
 
 /** The name that reaches this tool in an agent's shell, whose PATH also has `foldersMissingFromPath()`. */
