@@ -1,0 +1,59 @@
+// One line on stderr that tells how far a long step has come, such as "Reading commits: 1,200 of 5,000". It appears
+// only on a terminal, and only once the step has taken a second.
+import { formatCount } from "./limits.js";
+import { escapeControls } from "./text.js";
+
+const DELAY_MS = 1000;
+const REDRAW_MS = 100;
+const ERASE_TO_END = "\x1b[K";
+
+interface ProgressLine {
+  text: string;
+  drawAt: number;
+  isDrawn: boolean;
+  /** Draws the line while asynchronous work waits. No timer fires during synchronous work. */
+  timer: NodeJS.Timeout;
+}
+
+let line: ProgressLine | undefined;
+
+function drawIfDue(): void {
+  if (!line || Date.now() < line.drawAt) return;
+  line.drawAt = Date.now() + REDRAW_MS;
+  const { stderr, env } = process;
+  if (!stderr.isTTY || env.TERM === "dumb") return;
+  // A line that wraps cannot be erased. The cursor returns to the start, so that other output overwrites the line.
+  stderr.write(`${escapeControls(line.text).slice(0, (stderr.columns || 80) - 1)}${ERASE_TO_END}\r`);
+  line.isDrawn = true;
+}
+
+/** Call this as often as the work advances, and `clearProgress` at its end. */
+export function showProgress(step: string, done?: number, total?: number): void {
+  const counts = [done, total].flatMap((count) => (count === undefined ? [] : formatCount(count))).join(" of ");
+  line ??= {
+    text: "",
+    drawAt: Date.now() + DELAY_MS,
+    isDrawn: false,
+    timer: setInterval(drawIfDue, REDRAW_MS).unref(),
+  };
+  line.text = counts ? `${step}: ${counts}` : step;
+  drawIfDue();
+}
+
+export function clearProgress(): void {
+  clearInterval(line?.timer);
+  if (line?.isDrawn) process.stderr.write(ERASE_TO_END);
+  line = undefined;
+}
+
+/** Yields `items`, shows how many of them are done, and clears the line however the loop ends. */
+export function* withProgress<T>(step: string, items: readonly T[]): Generator<T, undefined> {
+  try {
+    for (const [done, item] of items.entries()) {
+      showProgress(step, done, items.length);
+      yield item;
+    }
+  } finally {
+    clearProgress();
+  }
+}
