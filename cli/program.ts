@@ -50,7 +50,12 @@ function defineSetup(program: Command): void {
     "--schema",
     "print the config's JSON Schema",
   );
-  add("demo", "replay an example session in a scratch repository", "ccr demo", () => import("./commands/demo.js"));
+  add(
+    "demo [folder]",
+    "replay an example session in a scratch repository",
+    "ccr demo",
+    () => import("./commands/demo.js"),
+  );
 }
 
 function defineRecord(program: Command): void {

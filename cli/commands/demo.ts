@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { resolveCommit } from "../../lib/git/commits.js";
 import { requireRepo } from "../../lib/git/locate.js";
@@ -9,8 +10,8 @@ import type { Context } from "../context.js";
 
 const DEADLINE_MS = 60_000;
 
-export async function demo(_options: object, { warn, print }: Context): Promise<void> {
-  const project = projectAt({ cwd: runDemo(), warn });
+export async function demo({ folder }: { folder?: string }, { warn, print }: Context): Promise<void> {
+  const project = projectAt({ cwd: runDemo(folder && resolve(folder)), warn });
   const commit = resolveCommit(requireRepo(project, "the demo"), "HEAD") ?? "";
   const [report] = reportsOf(project, commit);
   // The commit's hook renders it in the background.

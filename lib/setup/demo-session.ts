@@ -2,7 +2,7 @@ import type { Replay } from "../agents/claude/replay.js";
 
 const ORDERS = "src/orders.ts";
 
-/** The example project before the session. */
+/** The example project before the sessions. */
 export const DEMO_FILES: Record<string, string> = {
   "README.md": "# shop\n\nTakes orders and sends receipts.\n",
   "test/imports.test.cjs": `const assert = require("node:assert");
@@ -42,12 +42,22 @@ export class OrderService {
 `,
 };
 
-export const DEMO_SUBJECT = "Send a receipt for each order";
+/** The line that the first session writes and the second rewrites. */
+export const DEMO_LINE = `${ORDERS}:15`;
+const THROW = 'throw new Error("Duplicate order");';
+
+export function refuseDuplicates(agent: Replay): void {
+  agent.start();
+  agent.prompt("Refuse an order whose id is taken.");
+  agent.bash("ccr intent 'A double click on Pay overwrote an order that was already paid' --beat 'Duplicate orders'");
+  agent.edit(ORDERS, "    this.orders.set(", `    if (this.orders.has(order.id)) ${THROW}\n    this.orders.set(`);
+  agent.stop("An id can now be used only once.");
+}
 
 /** An interface, its implementation and its registration; then a second concern in one of the same files. */
-export function playDemoSession(agent: Replay): void {
+export function sendReceipts(agent: Replay): void {
   agent.start();
-  agent.prompt("Email a receipt when an order is placed. A retried request must not send two.");
+  agent.prompt("Email one receipt for each order, also when a client retries.");
 
   agent.bash(
     "ccr intent 'Orders depend on an interface, so that tests and other channels need no mail server' " +
@@ -102,9 +112,9 @@ export class EmailNotifier implements Notifier {
   );
 
   agent.bash(
-    "ccr intent 'Clients retry after a timeout, and a customer should get one receipt for one order' --beat 'Retries send nothing twice'",
+    "ccr intent 'Clients retry after a timeout, so a repeat must succeed and send no second receipt' --beat 'Retries send nothing twice'",
   );
-  agent.edit(ORDERS, "    this.orders.set(", "    if (this.orders.has(order.id)) return;\n    this.orders.set(");
+  agent.edit(ORDERS, THROW, "return;");
   agent.bash(
     "printf '\\nPlacing the same order again has no effect.\\n' >> README.md",
     "Note the behaviour in the README",

@@ -1,43 +1,54 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { devNull, tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { OUTSIDE_SESSION, Replay } from "../agents/claude/replay.js";
 import { git } from "../git/run.js";
+import { CcrError } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
 import { packagePath } from "../support/package-path.js";
-import { DEMO_FILES, DEMO_SUBJECT, playDemoSession } from "./demo-session.js";
+import { DEMO_FILES, refuseDuplicates, sendReceipts } from "./demo-session.js";
 
-/** Replays an example session through the real hooks in a new scratch repository, and commits it. Returns its root. */
-export function runDemo(): string {
-  const folder = realPath(mkdtempSync(join(tmpdir(), "ccr-demo-")));
-  const root = join(folder, "shop");
+function makeFolder(folder = join(mkdtempSync(join(tmpdir(), "ccr-demo-")), "shop")): string {
+  if (existsSync(folder))
+    throw new CcrError("USAGE", `${folder} already exists. Name a new folder, or none for a temporary one.`);
+  mkdirSync(folder, { recursive: true });
+  return realPath(folder);
+}
+
+/** Replays two example sessions through the real hooks in a new repository, and commits each. Returns its root. */
+export function runDemo(folder?: string): string {
+  const root = makeFolder(folder);
   // The user's own settings (signing, hooks, ccr off) must not affect the demo.
   const isolated = {
     PATH: [packagePath("bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
-    XDG_CONFIG_HOME: join(folder, "config"),
-    XDG_STATE_HOME: join(folder, "state"),
-    GIT_CONFIG_GLOBAL: join(folder, "gitconfig"),
+    XDG_CONFIG_HOME: join(root, ".git/demo/config"),
+    XDG_STATE_HOME: join(root, ".git/demo/state"),
+    GIT_CONFIG_GLOBAL: devNull,
     GIT_CONFIG_NOSYSTEM: "1",
     ...OUTSIDE_SESSION,
   };
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
   const env = { ...Object.fromEntries(inherited), ...isolated };
+  const runGit = (...args: string[]): void => void git({ root }, args, { env: isolated });
   const commit = (subject: string): void => {
-    git({ root }, ["add", "--all"], { env: isolated });
-    git({ root }, ["commit", "--message", subject], { env: isolated });
+    runGit("add", "--all");
+    runGit("commit", "--message", subject);
   };
 
   for (const [file, content] of Object.entries(DEMO_FILES)) {
     mkdirSync(dirname(join(root, file)), { recursive: true });
     writeFileSync(join(root, file), content);
   }
-  const gitConfig = "[user]\nname = ccr demo\nemail = demo@example.invalid\n[init]\ndefaultBranch = main\n";
-  writeFileSync(isolated.GIT_CONFIG_GLOBAL, gitConfig);
-  git({ root }, ["init"], { env: isolated });
+  runGit("init", "--initial-branch", "main");
+  // With an author of its own, the repository also takes commits from someone who has not set git up.
+  runGit("config", "user.name", "ccr demo");
+  runGit("config", "user.email", "demo@example.invalid");
   commit("Take orders");
   execFileSync(process.execPath, [packagePath("bin/ccr"), "init"], { cwd: root, env, stdio: "pipe" });
-  playDemoSession(new Replay(root, env));
-  commit(DEMO_SUBJECT);
+  refuseDuplicates(new Replay(root, env));
+  commit("Refuse duplicate orders");
+  sendReceipts(new Replay(root, env));
+  commit("Send a receipt for each order");
   return root;
 }
