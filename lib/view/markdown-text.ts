@@ -1,6 +1,7 @@
 // Escapes text for a forge's Markdown, so that it makes no markup, links no issue and notifies nobody.
 import { escapeControls, oneLine, pluralize } from "../support/text.js";
-import { escapeHtml, inlineLines } from "./markup.js";
+import { escapeHtml } from "./escape-html.js";
+import { inlineLines } from "./markup.js";
 
 const MAX_OPEN_ITEMS = 6;
 const CUT_SHORT = "_The rest is too long for a comment._";

@@ -1,11 +1,5 @@
 import { escapeControls, splitLines } from "../support/text.js";
-
-const ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
-
-/** For text between tags, not for an attribute. */
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>]/g, (character) => ESCAPES[character] ?? character);
-}
+import { escapeHtml } from "./escape-html.js";
 
 /** In prose, a blank line starts a paragraph. */
 export function paragraphsOf(prose: string): string[] {

@@ -1,18 +1,18 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { compileFunction } from "node:vm";
-import nunjucks from "nunjucks";
-import { version } from "nunjucks/package.json";
+import { readFileSync } from "node:fs";
+import type * as Nunjucks from "nunjucks";
 import { shortId } from "../git/commits.js";
-import { readText, writeAtomic } from "../support/files.js";
-import { hashId } from "../support/hash.js";
 import { packagePath } from "../support/package-path.js";
 import { escapeControls, pluralize } from "../support/text.js";
 import { readableTime } from "../support/time.js";
 import { messageOfCommit } from "./commit-message.js";
+import { compiledTemplate } from "./compiled-templates.js";
+import { cardRowsHtml, moveHtml } from "./diff/card-rows.js";
 import { inlineHtml, proseHtml } from "./markup.js";
 import { goalSource, provenance, STALE, statusOf } from "./wording.js";
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- the build without the compiler has no types
+const nunjucks = require("nunjucks/browser/nunjucks-slim.js") as typeof Nunjucks;
 
 /** What is inlined into a page: style sheets by their paths under templates/, and scripts as source text. */
 interface PageAssets {
@@ -26,11 +26,19 @@ export const READER_STYLES = [
   ...["frame", "prose", "card", "diff"].map((name) => `reader/styles/${name}.css`),
 ];
 
+/** A filter whose result is HTML, and is not escaped again. */
+const asHtml =
+  <T>(format: (value: T) => string) =>
+  (value: T): Nunjucks.runtime.SafeString =>
+    new nunjucks.runtime.SafeString(format(value));
+
 /** Text from a change must pass through `text`, `inline` or `prose`, which escape control characters. */
 const FILTERS = {
   text: escapeControls,
-  inline: (text: string) => new nunjucks.runtime.SafeString(inlineHtml(text)),
-  prose: (text: string) => new nunjucks.runtime.SafeString(proseHtml(text)),
+  inline: asHtml(inlineHtml),
+  prose: asHtml(proseHtml),
+  cardRows: asHtml(cardRowsHtml),
+  move: asHtml(moveHtml),
   time: (date: string | Date) => (Number.isNaN(new Date(date).getTime()) ? "" : readableTime(new Date(date))),
   count: pluralize,
   provenance,
@@ -49,43 +57,15 @@ function cspSource(source: string): string {
   return source ? `'sha256-${createHash("sha256").update(source).digest("base64")}'` : "'none'";
 }
 
-const OPTIONS = { autoescape: true, trimBlocks: true, lstripBlocks: true };
-
-function compile(name: string, source: string): string {
-  const env = new nunjucks.Environment([], { ...OPTIONS });
-  // The wrapper is given a list, whatever its declared type says.
-  const wrapper = (compiled: unknown): string => (compiled as [{ template: string }])[0].template;
-  return nunjucks.precompileString(source, { name, env, wrapper });
-}
-
-/** Compiling takes as long as all the rest of a small report, so the result is kept beside the bundles. */
-function cachedCompile(name: string): string {
-  const source = readFileSync(packagePath("templates", name), "utf8");
-  const path = packagePath("dist/templates", `${hashId(version, JSON.stringify(OPTIONS), name, source)}.js`);
-  let code: string | null = null;
-  try {
-    code = readText(path);
-    if (!code) {
-      code = compile(name, source);
-      mkdirSync(dirname(path), { recursive: true });
-      writeAtomic(path, code);
-    }
-  } catch {
-    // Where the package is read-only, each run compiles.
-  }
-  return code || compile(name, source);
-}
-
-function getSource(name: string): nunjucks.LoaderSource {
+function getSource(name: string): Nunjucks.LoaderSource {
   // nunjucks takes a precompiled template in this form, which its types leave out.
-  const src = { type: "code", obj: (compileFunction(cachedCompile(name)) as () => unknown)() };
+  const src = { type: "code", obj: compiledTemplate(name) };
   return { src: src as unknown as string, path: name, noCache: false };
 }
 
 /** The returned function caches the templates that it loads. */
 export function createRenderer(): (template: string, data: object) => string {
-  // nunjucks writes into the options that it is given.
-  const environment = new nunjucks.Environment({ getSource }, { ...OPTIONS });
+  const environment = new nunjucks.Environment({ getSource }, { autoescape: true });
   for (const [name, filter] of Object.entries(FILTERS)) environment.addFilter(name, filter);
   environment.addGlobal("STALE", STALE);
   return (template, data) => environment.render(template, data);

@@ -1,5 +1,5 @@
 // A gap is the bar that stands for hidden lines. It names them by their positions in the file's whole diff.
-import { all, closest, element, messageOf, one, pluralize } from "../dom.js";
+import { all, element, messageOf, one, pluralize } from "../dom.js";
 import { cardOf, focus, lineNumber, ROW, ROWS_EVENT, type Side } from "./cards.js";
 import { host } from "./host.js";
 import { buildRows } from "./rows.js";
@@ -42,7 +42,7 @@ async function showLines(gap: HTMLElement, pick: PickLines): Promise<void> {
   const [from, to] = pick(hidden);
   if (!card || from >= to) return;
   const lines = await host.loadLines(card, from, to);
-  const hunk = element("tbody", {}, buildRows(lines, closest(gap, ".diff")?.dataset.expandable ?? ""));
+  const hunk = element("tbody", {}, buildRows(lines));
   const hadFocus = gap.contains(document.activeElement);
   if (from === hidden[0]) gap.before(hunk);
   else gap.after(hunk);

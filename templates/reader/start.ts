@@ -1,6 +1,7 @@
 // The diff component's script. A page can be read without it, unless its cards start pending.
 import { closest } from "../dom.js";
 import { allCards, cardOf, isCollapsed, isPending, ROWS_EVENT, rowsIn, setCollapsed } from "./cards.js";
+import { colourWhenNear, startColours } from "./colours.js";
 import { startContents } from "./contents.js";
 import { startCopy } from "./copy.js";
 import { applyFilter, startFilter } from "./filter.js";
@@ -19,6 +20,7 @@ function prepare(card: HTMLElement): void {
   addGapButtons(card);
   if (host.handlesLineNumbers) for (const [index, row] of rowsIn(card).entries()) row.tabIndex = index === 0 ? 0 : -1;
   layOutRows(card);
+  colourWhenNear(card);
 }
 
 function startCards(): void {
@@ -55,6 +57,7 @@ export function startReader(page: ReaderHost): void {
     startFilter,
     startMarks,
     startLinks,
+    startColours,
     startCopy,
     startKeys,
     startContents,

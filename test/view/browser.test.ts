@@ -131,6 +131,7 @@ for (const name of BROWSERS) {
   );
   onPage("expanded text stays text, in every language", render(change(inEachLanguage)), {}, async (page) => {
     await page.$$eval(".expand", (all) => all.forEach((one) => one.click()));
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
     const firstLines = await page.$$eval("tbody:first-child > :first-child .code", (all) =>
       all.map((one) => one.textContent),
     );
@@ -236,6 +237,7 @@ for (const name of BROWSERS) {
     );
     assert.is((await texts(page, "#file-2 .old")).at(-1), "299");
     assert.equal(await texts(page, "#file-2 .other.added .new"), ["112", "230"]);
+    await page.waitForSelector("#file-2 tbody:first-child > :first-child .keyword");
     assert.equal((await texts(page, "#file-2 :is(.code, .keyword)")).slice(0, 2), [
       'const token = "[redacted]";',
       "const",
@@ -244,6 +246,27 @@ for (const name of BROWSERS) {
     await scrollTo(page, "#file-2 > details tbody:first-child > :nth-child(50)");
     await page.reload();
     await assertAt(page, "#file-2 > details tbody:first-child > :nth-child(50)");
+  });
+
+  onReport("lines get colours as they come near, on both sides and for print, and keep their marks", async (page) => {
+    const code = () => page.$$eval(".diff tr:not(.twin) :is(.code, mark)", (all) => all.map((one) => one.textContent));
+    const before = await code();
+    assert.is(await page.$("#file-6 .keyword"), null);
+    await page.keyboard.press("s");
+    await scrollTo(page, "#file-2-line-109");
+    await page.waitForSelector("#file-2-line-110 mark .title");
+    assert.equal(await texts(page, ":is(.twin:has(+ #file-2-line-109), #file-2-line-109) .keyword"), ["const", "const"]);
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.ok(await page.$("#file-6 .keyword"));
+    assert.equal(await code(), before);
+  });
+
+  const oddMarkdown = edited("odd.md", [" +# Title", ...Array(2000).fill(` +${"*_~[`".repeat(14)}x`)]);
+  onPage("odd Markdown does not hold up the page", render(change([oddMarkdown])), {}, async (page) => {
+    await openAll(page);
+    await scrollTo(page, ".diff");
+    await page.waitForSelector(".code .title");
+    assert.is(await page.$("tbody > :last-child .code span"), null);
   });
 
   onReport("a file collapses by its button or when it is viewed, and marks are kept", async (page) => {

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { escapeControls } from "../../lib/support/text.js";
-import { highlight } from "../../lib/view/diff/highlight.js";
 import { GRAMMARS } from "../../lib/view/diff/languages.js";
 import { RowRenderer } from "../../lib/view/diff/rows.js";
 import { hunk } from "./changes.js";
@@ -30,8 +29,8 @@ test("a comment keeps its colour over lines, also when the hunk begins inside it
 });
 
 test("every grammar that a file can get loads and colours", () => {
-  const lines = ["# a", 'b = "c"', '<d e="f">', "/* g */"];
-  const colours = (grammar) => highlight(lines, grammar).some((line) => line.some(({ style }) => style));
+  const lines = ["+# a", '+b = "c"', '+<d e="f">', "+/* g */"];
+  const colours = (grammar) => paint(grammar, lines).some((html) => html.includes("<span"));
   assert.equal(
     Object.keys(GRAMMARS).filter((grammar) => !colours(grammar)),
     [],
@@ -56,11 +55,15 @@ test("colours and marks never change a line's text", () => {
   fc.assert(property, { numRuns: 300 });
 });
 
-test("a very long line and a very large hunk stay plain, and what follows is coloured", () => {
-  const painter = new RowRenderer();
-  assert.not.match(paint("a.js", [`+${"return;".repeat(100)}`], painter)[0], "<span");
-  assert.not.match(paint("a.js", Array(100_000).fill("+return;"), painter).join(""), "<span");
-  assert.match(paint("a.js", ["+return;"], painter)[0], "<span");
+test("a very long line stays plain, and what follows is coloured", () => {
+  const [long, next] = paint("a.js", [`+${"return;".repeat(100)}`, "+return;"]);
+  assert.equal([long.includes("<span"), next.includes("<span")], [false, true]);
+});
+
+test("a page marks the changed words of 600,000 characters, and no more", () => {
+  const same = "a".repeat(398);
+  const rows = paint("a.txt", Array(751).fill([`-${same} b`, `+${same} c`]).flat());
+  assert.is(rows.filter((html) => html.includes("<mark>")).length, 1500);
 });
 
 test("text on which a grammar takes quadratic time does not hold up the page", () => {

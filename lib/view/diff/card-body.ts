@@ -12,18 +12,14 @@ import { earlierReasons } from "../wording.js";
 import { movesIn, type MoveView } from "./card-view.js";
 import type { Card, CardLayout, MarginNote } from "./cards.js";
 import type { FileSpans } from "./file-spans.js";
+import { grammarOf } from "./languages.js";
 import { describeLines } from "./line-ranges.js";
-import type { DiffRow, RowRenderer } from "./rows.js";
-import { gapsBetween, holds } from "./shown-spans.js";
 import type { Positions } from "./protocol.js";
-import { browserGrammarOf } from "./prism-script.js";
+import type { TableRow } from "./row-html.js";
+import type { RowRenderer } from "./rows.js";
+import { gapsBetween, holds } from "./shown-spans.js";
 
-export interface CardRow extends DiffRow {
-  /** Only a line's home has its id. */
-  id?: string;
-  classes: string;
-  /** Stands at the end of the first row of a run: the numbers of its notes, its kind, or the chapter that it belongs to. */
-  label?: string;
+export interface CardRow extends TableRow {
   /** Where the lines that start with it were moved from or to. */
   move?: MoveView;
   /** The reasons of the lines that were removed just above. */
@@ -59,8 +55,9 @@ export interface CardBody {
   file: ChangedFile;
   blocks: CardBlock[];
   hasMargin: boolean;
-  /** Whether the script can get the lines that the gaps hide, and the grammar that colours them. */
+  /** Whether the script can get the lines that the gaps hide. */
   canExpand: boolean;
+  /** The script colours the lines with it. */
   grammar: string | undefined;
   images: { side: "old" | "new"; url: string }[];
   earlier: ShownEntry[];
@@ -79,6 +76,12 @@ export interface BodyContext {
 /** As many as diff.css has. */
 const NOTE_COLOURS = 6;
 const colourOf = ({ number }: MarginNote): number => ((number - 1) % NOTE_COLOURS) + 1;
+
+/** Few readers open a generated or a deleted file, so its lines are plain text. */
+export const isPlain = ({ generated, status }: ChangedFile): boolean => generated || status === "deleted";
+
+export const grammarOfFile = (file: ChangedFile): string | undefined =>
+  isPlain(file) ? undefined : grammarOf(file.path);
 
 /** Walks down one card's rows, and tells each note, move and replaced reason once. */
 class BlockBuilder {
@@ -125,11 +128,11 @@ class BlockBuilder {
   private addRows([from, to]: Positions): void {
     const { file } = this.card;
     const lines = range(from, to).flatMap((position) => this.spans.listing.lineAt(position) ?? []);
-    // Few readers open these files, so the highlighting budget is saved for the others.
-    const painted = this.context.painter.rows(file.path, lines, file.generated || file.status === "deleted");
-    for (const [index, line] of lines.entries()) {
-      const row = painted[index];
-      if (row) this.addRow({ ...row, classes: `${row.kind}${row.isSpaceOnly ? " space" : ""}` }, line, from + index);
+    const rows = this.context.painter.cardRows(lines, !isPlain(file));
+    for (const [index, { kind, html, isSpaceOnly }] of rows.entries()) {
+      const line = lines[index];
+      const classes = isSpaceOnly ? `${kind} space` : kind;
+      if (line) this.addRow({ kind, old: line.old, new: line.new, html, classes }, line, from + index);
       if ((lines[index + 1]?.kind ?? "context") === "context") this.endRun();
     }
   }
@@ -211,7 +214,7 @@ export function bodyOf(card: Card, spans: FileSpans, context: BodyContext): Card
     blocks,
     hasMargin: context.layout.notesOf(card).length > 0,
     canExpand: spans.listing.isComplete,
-    grammar: browserGrammarOf(file),
+    grammar: grammarOfFile(file),
     images: imagesOf(card),
     earlier: earlierReasons(context.lookup.entries(hunks.flatMap((hunk) => hunk.earlier))),
     relations: context.connections.ofRows(file.path, ids),

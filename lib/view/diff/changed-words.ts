@@ -1,8 +1,6 @@
 import { changedLines, diffLines } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
-
-/** Columns count from 0, and the end is exclusive. */
-export type ColumnRange = [start: number, end: number];
+import type { ColumnRange } from "./row-html.js";
 
 interface Word {
   text: string;

@@ -1,22 +1,27 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type { ChangedFile } from "../../change/changed-file.js";
+import type * as Prism from "prismjs";
 import { packagePath } from "../../support/package-path.js";
-import { grammarOf, GRAMMARS } from "./languages.js";
+import { GRAMMARS } from "./languages.js";
 
 /** Prism's own function for ordering grammars after those that they build on. */
 type GetLoader = (components: unknown, grammars: readonly string[]) => { getIds: () => string[] };
 
-/** A page cannot stop Prism midway, and its Markdown takes cubic time on odd text. So that is left plain there. */
-export function browserGrammarOf({ path, generated }: ChangedFile): string | undefined {
-  const grammar = grammarOf(path);
-  return generated || grammar === "markdown" ? undefined : grammar;
+/** Grammars are read when first needed: bundled, all of them would be parsed on every run. */
+const prismLoader = (): NodeJS.Require => createRequire(packagePath("package.json"));
+
+/** Prism in this process, for a snippet. */
+export function prismWith(grammar: string): typeof Prism {
+  const load = prismLoader();
+  const prism = load("prismjs/components/prism-core.js") as typeof Prism;
+  if (!(grammar in prism.languages)) (load("prismjs/components/index.js") as (name: string) => void)(grammar);
+  return prism;
 }
 
-/** Prism with some grammars, for a page to colour the lines that a reader expands. It runs when `loadPrism` is called. */
+/** Prism with some grammars, for a page to colour its diffs. It runs when `loadPrism` is called. */
 export function prismScript(grammars: readonly string[] = Object.keys(GRAMMARS)): string {
   if (grammars.length === 0) return "";
-  const load = createRequire(packagePath("package.json"));
+  const load = prismLoader();
   const getLoader = load("prismjs/dependencies.js") as GetLoader;
   const code = ["core", ...getLoader(load("prismjs/components.json"), grammars).getIds()]
     .map((name) => readFileSync(load.resolve(`prismjs/components/prism-${name}.min.js`), "utf8"))

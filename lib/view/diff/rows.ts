@@ -2,11 +2,11 @@ import type { DiffLine } from "../../change/changed-file.js";
 import { changedLines, diffLines } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
 import { escapeControls } from "../../support/text.js";
-import { escapeHtml } from "../markup.js";
-import { changedWords, type ColumnRange } from "./changed-words.js";
-import { highlight } from "./highlight.js";
+import { changedWords } from "./changed-words.js";
 import { grammarOf } from "./languages.js";
-import type { Token } from "./tokens.js";
+import { prismWith } from "./prism-script.js";
+import { lineHtml, type ColumnRange } from "./row-html.js";
+import { tokensByLine, type Token } from "./tokens.js";
 
 /** A line with its text as HTML. */
 export interface DiffRow extends Omit<DiffLine, "text"> {
@@ -15,45 +15,23 @@ export interface DiffRow extends Omit<DiffLine, "text"> {
   isSpaceOnly: boolean;
 }
 
-interface StyledLine {
-  line: DiffLine;
-  text: string;
-  tokens?: Token[];
-  marks?: ColumnRange[];
-  isSpaceOnly?: boolean;
+interface StyledLine extends DiffLine {
+  marks: ColumnRange[] | undefined;
+  isSpaceOnly: boolean;
 }
 
-/** How many characters of one page get syntax highlighting. */
-const BUDGET_CHARS = 600_000;
-/** On odd text some grammars take cubic time. So they get it in batches, and one that is too slow gets no more. */
-const BUDGET_MS = 3000;
-const BATCH_MS = 1000;
-const BATCH_CHARS = 16_000;
-const MAX_LINE_CHARS = 500;
+/** How many characters of one page are compared word by word. */
+const COMPARED_CHARS = 600_000;
+/** How long the snippets of one page may take to colour. */
+const COLOURING_MS = 3000;
 
-/** Each run of removed lines, with the added lines that follow it. */
-function replacements(styledLines: readonly StyledLine[]): { removed: StyledLine[]; added: StyledLine[] }[] {
-  const kinds = styledLines.map(({ line }) => line.kind[0]).join("");
+/** Each run of removed lines that added lines follow, with those. */
+function replacements(lines: readonly StyledLine[]): { removed: StyledLine[]; added: StyledLine[] }[] {
+  const kinds = lines.map(({ kind }) => kind[0]).join("");
   return Array.from(kinds.matchAll(/(r+)a*/g), ({ 0: all, 1: removed = "", index }) => ({
-    removed: styledLines.slice(index, index + removed.length),
-    added: styledLines.slice(index + removed.length, index + all.length),
-  }));
-}
-
-function htmlOf({ text, tokens = [{ text, style: null }], marks = [] }: StyledLine): string {
-  const between = (from: number, to: number): string => {
-    let [html, at] = ["", 0];
-    for (const token of tokens) {
-      const part = escapeHtml(token.text.slice(Math.max(from - at, 0), Math.max(to - at, 0)));
-      html += part && token.style ? `<span class="${token.style}">${part}</span>` : part;
-      at += token.text.length;
-    }
-    return html;
-  };
-  const marked = marks.map(
-    ([start, end], index) => `${between(marks[index - 1]?.[1] ?? 0, start)}<mark>${between(start, end)}</mark>`,
-  );
-  return marked.join("") + between(marks.at(-1)?.[1] ?? 0, text.length);
+    removed: lines.slice(index, index + removed.length),
+    added: lines.slice(index + removed.length, index + all.length),
+  })).filter(({ added }) => added.length > 0);
 }
 
 function textsOf(styledLines: readonly StyledLine[]): string[] {
@@ -62,9 +40,8 @@ function textsOf(styledLines: readonly StyledLine[]): string[] {
 
 /** Marks the lines that `git diff -w` would call unchanged. Both sides have equally many, which pair up in order. */
 function markSpaceOnly(removed: readonly StyledLine[], added: readonly StyledLine[]): void {
-  if (added.length === 0) return;
   const withoutSpace = (side: readonly StyledLine[]): string[] =>
-    side.map(({ line }, index) =>
+    side.map((line, index) =>
       // Two lines that were cut short may differ in what is not shown.
       line.text.endsWith("…") ? `${line.kind} ${index}` : line.text.replace(/\s+/g, ""),
     );
@@ -75,58 +52,47 @@ function markSpaceOnly(removed: readonly StyledLine[], added: readonly StyledLin
   }
 }
 
-/** A batch ends at a blank line if one comes soon, since little syntax reaches across those. */
-function batchesOf(styledLines: readonly StyledLine[]): StyledLine[][] {
-  const batches: StyledLine[][] = [[]];
-  let size = 0;
-  for (const styled of styledLines.filter(({ text }) => text.length <= MAX_LINE_CHARS)) {
-    if (size > (styled.text === "" ? BATCH_CHARS / 2 : BATCH_CHARS)) {
-      batches.push([]);
-      size = 0;
-    }
-    batches.at(-1)?.push(styled);
-    size += styled.text.length + 1;
-  }
-  return batches;
+function rowOf(line: StyledLine, tokens?: Token[]): DiffRow {
+  const html = lineHtml(line.text, line.marks, tokens);
+  return { kind: line.kind, old: line.old, new: line.new, html, isSpaceOnly: line.isSpaceOnly };
 }
 
-/** Turns the hunks of one page into rows. Once its budget is spent, the rest are plain text. */
+/** Turns the lines of one page into rows. Once its budgets are spent, the rest are plain text. */
 export class RowRenderer {
-  private budget = BUDGET_CHARS;
-  private readonly slowGrammars = new Set<string>();
-  private readonly deadline = performance.now() + BUDGET_MS;
+  private charsLeft = COMPARED_CHARS;
+  private deadline: number | undefined;
 
-  rows(path: string, lines: readonly DiffLine[], plain = false): DiffRow[] {
-    const styledLines = lines.map((line): StyledLine => ({ line, text: escapeControls(line.text) }));
-    const cost = sum(styledLines, ({ text }) => text.length);
-    if (!plain && cost <= this.budget) {
-      this.budget -= cost;
-      this.addStyles(styledLines, grammarOf(path));
-    }
-    for (const { removed, added } of replacements(styledLines)) markSpaceOnly(removed, added);
-    return styledLines.map((styled) => {
-      const { line, isSpaceOnly = false } = styled;
-      return { kind: line.kind, old: line.old, new: line.new, html: htmlOf(styled), isSpaceOnly };
+  /** The rows of a snippet, in colour. */
+  rows(path: string, lines: readonly DiffLine[]): DiffRow[] {
+    const [styled, grammar] = [this.styled(lines, true), grammarOf(path)];
+    this.deadline ??= performance.now() + COLOURING_MS;
+    const tokens = grammar ? tokensByLine(prismWith(grammar), styled, grammar, this.deadline) : undefined;
+    return styled.map((line) => rowOf(line, tokens?.get(line)));
+  }
+
+  /** The rows of a card. The page's script colours them, as they near the viewport. */
+  cardRows(lines: readonly DiffLine[], marksWords: boolean): DiffRow[] {
+    return this.styled(lines, marksWords).map((line) => rowOf(line));
+  }
+
+  private styled(lines: readonly DiffLine[], marksWords: boolean): StyledLine[] {
+    const styled = lines.map((line): StyledLine => {
+      const text = escapeControls(line.text);
+      return { kind: line.kind, old: line.old, new: line.new, text, marks: undefined, isSpaceOnly: false };
     });
+    for (const { removed, added } of replacements(styled)) {
+      markSpaceOnly(removed, added);
+      if (marksWords) this.markWords(removed, added);
+    }
+    return styled;
   }
 
-  private addStyles(styledLines: readonly StyledLine[], grammar: string | undefined): void {
-    const after = styledLines.filter(({ line }) => line.kind !== "removed");
-    this.addTokens(after, grammar);
-    for (const { removed, added } of replacements(styledLines)) {
-      this.addTokens(removed, grammar);
-      const marks = added.length > 0 ? changedWords(textsOf(removed), textsOf(added)) : [];
-      for (const [index, styled] of [...removed, ...added].entries()) styled.marks = marks[index];
-    }
-  }
-
-  private addTokens(styledLines: readonly StyledLine[], grammar: string | undefined): void {
-    for (const batch of batchesOf(styledLines)) {
-      const timeLeft = this.deadline - performance.now();
-      if (!grammar || timeLeft <= 0 || this.slowGrammars.has(grammar)) return;
-      const tokens = highlight(textsOf(batch), grammar, Math.min(timeLeft, BATCH_MS));
-      if (!tokens) this.slowGrammars.add(grammar);
-      for (const [index, styled] of batch.entries()) styled.tokens = tokens?.[index];
-    }
+  private markWords(removed: readonly StyledLine[], added: readonly StyledLine[]): void {
+    const both = [...removed, ...added];
+    const cost = sum(both, ({ text }) => text.length);
+    if (cost > this.charsLeft) return;
+    this.charsLeft -= cost;
+    const marks = changedWords(textsOf(removed), textsOf(added));
+    for (const [index, line] of both.entries()) line.marks = marks[index];
   }
 }

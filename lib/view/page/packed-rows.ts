@@ -1,7 +1,7 @@
 // The time that a large page takes to load goes into its elements, and most of them may be the rows of deleted and
 // generated files, which few readers open. So a run of those is one row with all its text. It can be read as it
 // is, and the script makes rows of it when its card opens.
-import type { CardBody, CardRow } from "../diff/card-body.js";
+import { isPlain, type CardBody, type CardRow } from "../diff/card-body.js";
 
 const MIN_RUN = 3;
 
@@ -20,7 +20,7 @@ function pack(rows: readonly CardRow[], isKept: (row: CardRow) => boolean): Card
 
 /** `linked` has the ids of the rows that links lead to. They stay rows, as does any that has more than text. */
 export function withPackedRows(body: CardBody, linked: ReadonlySet<string | undefined>): CardBody {
-  if (!body.file.generated && body.file.status !== "deleted") return body;
+  if (!isPlain(body.file)) return body;
   const isKept = (row: CardRow): boolean =>
     linked.has(row.id) || row.classes !== row.kind || Boolean(row.label || row.move || row.replaced?.length);
   return {

@@ -3,9 +3,9 @@ import type { ChangedFile } from "../../change/changed-file.js";
 import { range, sum, unique } from "../../support/collections.js";
 import { MIB } from "../../support/limits.js";
 import { browserScript } from "../browser-scripts.js";
-import type { CardBody } from "../diff/card-body.js";
+import { grammarOfFile, type CardBody } from "../diff/card-body.js";
 import type { CardView } from "../diff/card-view.js";
-import { browserGrammarOf, prismScript } from "../diff/prism-script.js";
+import { prismScript } from "../diff/prism-script.js";
 import type { EmbeddedLines, HiddenRun } from "../diff/protocol.js";
 import { RowRenderer } from "../diff/rows.js";
 import type { DiffView, FileView } from "../diff/view.js";
@@ -66,7 +66,7 @@ export class StandalonePage {
     const embedded: EmbeddedLines = Object.fromEntries(hidden.map(([{ whole }, runs]) => [whole.id, runs]));
     this.hiddenLines = JSON.stringify(embedded).replaceAll("<", "\\u003c");
     this.expandable = new Set(hidden.map(([{ file }]) => file));
-    const grammars = unique([...this.expandable].flatMap((file) => browserGrammarOf(file) ?? []));
+    const grammars = unique(view.files.flatMap(({ file }) => grammarOfFile(file) ?? []));
     this.script = prismScript(grammars) + browserScript("report");
     this.isLarge = view.files.length > LARGE.files || sum(view.files, ({ whole }) => whole.rows) > LARGE.rows;
   }
