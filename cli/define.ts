@@ -12,15 +12,24 @@ type NameIn<Usage extends string> = Usage extends `${infer Name} ${string}` ? Na
 
 type AddCommand = <Usage extends string>(
   usage: Usage,
-  summary: string,
-  example: string,
+  /** The list of commands shows only its first line. */
+  description: string,
+  examples: string | readonly string[],
   load: () => Promise<Record<NameIn<Usage>, CommandHandler<never>>>,
 ) => Command;
 
 /** Adds commands to `parent`. A command's module is loaded only when it runs, and exports a handler of its name. */
 export function commandsOf(parent: Command): AddCommand {
-  return (usage, summary, example, load) => {
-    const command = parent.command(usage).description(summary).addHelpText("after", `\nExample:\n  ${example}`);
+  return (usage, description, examples, load) => {
+    const [summary = "", ...details] = description.split("\n");
+    const command = parent
+      .command(usage)
+      .summary(summary)
+      .description([`${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`, ...details].join(" "))
+      .addHelpText(
+        "after",
+        [typeof examples === "string" ? "\nExample:" : "\nExamples:", examples].flat().join("\n  "),
+      );
     return command.option("--json", "print one JSON document").action(async () => {
       const named = command.registeredArguments.map(
         (arg, index) => [arg.name(), command.processedArgs[index]] as const,

@@ -1,20 +1,19 @@
 // What scripts can rely on in a release: its commands and flags, and the fields of its JSON.
 import { unique } from "../../lib/support/collections.js";
+import { commandsIn, helpSections } from "../support/help.js";
 
 /** By command, each flag that `--help` lists: `--json`, `--out VALUE`, and `--level expert` for one with choices. */
 export function flagsBelow(folder, words = []) {
   const help = folder.ccr(...words, "--help");
-  const rowsOf = (title) => new RegExp(`^${title}:\\n((?: .*\\n)+)`, "m").exec(help)?.[1].split(/\n(?= {2}\S)/) ?? [];
-  const flags = rowsOf("Options").flatMap((row) => {
-    const [term] = row.trim().split(/\s{2,}/);
-    const choices = /\(choices:([^]*?)(,\s+default|\))/.exec(row)?.[1].match(/[\w-]+/g);
-    const values = choices ?? [term.includes("<") ? "VALUE" : ""];
-    return term.match(/(?<!\S)--?[\w-]+/g).flatMap((flag) => values.map((value) => `${flag} ${value}`.trim()));
-  });
-  const names = rowsOf("Commands")
-    .map((row) => /[a-z-]+/.exec(row)[0])
-    .filter((name) => name !== "help");
-  const below = names.map((name) => flagsBelow(folder, [...words, name]));
+  const flags = helpSections(help)
+    .get("Options")
+    .flatMap((row) => {
+      const [term] = row.trim().split(/\s{2,}/);
+      const choices = /\(choices:([^]*?)(,\s+default|\))/.exec(row)?.[1].match(/[\w-]+/g);
+      const values = choices ?? [term.includes("<") ? "VALUE" : ""];
+      return term.match(/(?<!\S)--?[\w-]+/g).flatMap((flag) => values.map((value) => `${flag} ${value}`.trim()));
+    });
+  const below = commandsIn(help).map((name) => flagsBelow(folder, [...words, name]));
   return Object.assign({ [["ccr", ...words].join(" ")]: flags }, ...below);
 }
 
