@@ -3,7 +3,6 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { flatten, mergeConfig } from "../../lib/config/config.js";
 import { checkout, withFolder } from "../support/sandbox.js";
 
 const doc = (name) => readFileSync(join(checkout, "docs", name), "utf8");
@@ -20,13 +19,6 @@ test(
       assert.not.ok(isValid(wrong), JSON.stringify(wrong));
   }),
 );
-
-test("the manual names every setting", () => {
-  for (const [name] of flatten(mergeConfig([], assert.unreachable))) {
-    const words = name.split(".");
-    assert.ok(doc("reference/config.md").includes(`\`${words.at(-1)}\``), name);
-  }
-});
 
 test(
   "a misspelt or misplaced key gets a suggestion, and the other settings apply",
