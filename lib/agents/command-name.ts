@@ -1,5 +1,4 @@
 // Another package also installs a command `ccr`. Where that one comes first on PATH, an agent is given the long name.
-import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { canAccess, readByteRange } from "../support/files.js";
 import { findOnPath } from "../support/find-program.js";
@@ -9,16 +8,14 @@ export const LONG_COMMAND = "claude-code-reviewer";
 export const COMMAND_NAMES: readonly string[] = ["ccr", LONG_COMMAND];
 
 const OWN_SCRIPT = `${LONG_COMMAND}/bin/ccr`;
-/** bin/ccr sets this, so it tells another copy of ccr in a folder of any name, such as a clone beside the plugin. */
+/** bin/ccr sets this, so it tells any copy of ccr, in a folder of any name. */
 const LAUNCHER_WORD = "ccrPackageRoot";
 const SHIM_BYTES = 4096;
 
 /** npm installs a link to the script. pnpm, and npm on Windows, install a small script that names it. */
 function isOwnProgram(path: string): boolean {
-  const target = realpathSync(path);
-  if (target === realpathSync(packagePath("bin/ccr")) || target.endsWith(OWN_SCRIPT)) return true;
-  if (!canAccess(target, "read")) return false;
-  const { bytes } = readByteRange(target, 0, SHIM_BYTES);
+  if (!canAccess(path, "read")) return false;
+  const { bytes } = readByteRange(path, 0, SHIM_BYTES);
   return bytes.includes(OWN_SCRIPT) || bytes.includes(LAUNCHER_WORD);
 }
 

@@ -10,6 +10,10 @@ interface HookSettings {
   hooks?: Record<string, { matcher?: string; hooks: { command: string; asyncRewake?: boolean }[] }[]>;
 }
 
+interface HookOutput {
+  hookSpecificOutput?: { additionalContext?: string };
+}
+
 /** Variables that cut a child process off from the session that started this one. */
 export const OUTSIDE_SESSION = { CLAUDE_CODE_SESSION_ID: "", CLAUDE_ENV_FILE: "" };
 
@@ -43,6 +47,14 @@ export class Replay {
         if (stdout.length > 0) this.replies.push(stdout.toString());
       }
     }
+  }
+
+  /** What the hooks added to the agent's conversation while `work` ran. */
+  toldDuring(work: () => void): string {
+    const before = this.replies.length;
+    work();
+    const replies = this.replies.slice(before).map((reply) => JSON.parse(reply) as HookOutput);
+    return replies.flatMap((reply) => reply.hookSpecificOutput?.additionalContext ?? []).join("\n");
   }
 
   start(): void {

@@ -1,4 +1,5 @@
 // What the adapters of Codex, Gemini CLI and Copilot CLI have in common.
+import { compareText } from "../../support/collections.js";
 import { hashId } from "../../support/hash.js";
 import { parseJson } from "../../support/schema.js";
 import type { Agent } from "../agent.js";
@@ -26,7 +27,7 @@ export function originOf(agent: string, payload: JsonFields): Origin | null {
 
 /** Stands in for a call's id. It is the same in the events before and after the call, and in the transcript. */
 export function callHash(input: unknown): string {
-  const fields = Object.entries(fieldsOf(input)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const fields = Object.entries(fieldsOf(input)).sort(([a], [b]) => compareText(a, b));
   return hashId(typeof input === "string" ? input : JSON.stringify(fields));
 }
 
