@@ -1,4 +1,4 @@
-// The stages, a folder each: parse/ turns a file into an outline of its declarations, using the tables in languages/.
+// The stages, a folder each: parse/ finds what a file declares, using the tables in languages/.
 // load/ reads the two sides of the diff. resolve/ finds what a name refers to. symbols/ lists what changed, link/
 // joins the changed files, and impact/ finds the unchanged files that the change may break.
 
@@ -63,7 +63,7 @@ async function analysePart(
   try {
     await loader.loadGrammars([...sides.old.versions.keys(), ...newSide.versions.keys()]);
     const resolvers = { old: new Resolver(sides.old), new: new Resolver(newSide) };
-    for (const path of newSide.versions.keys()) newSide.outline(path);
+    for (const path of newSide.versions.keys()) newSide.parsed(path);
     const pairing = pairDefinitions(diffs, sides);
     const breakingChanges = findBreakingChanges(sides, pairing);
     const links = [
@@ -92,9 +92,9 @@ function scopesOf(diffs: readonly FileDiff[], sides: ProjectSides): Analysis["sc
 
 /** The named functions, methods and classes that the diff touches in a file. Null when the file was not parsed. */
 function changedScopes(side: ProjectSide, path: string): Scope[] | null {
-  const [version, outline] = [side.versions.get(path), side.outline(path)];
-  if (!version || !outline) return null;
-  return outline.declarations
+  const [version, file] = [side.versions.get(path), side.parsed(path)];
+  if (!version || !file) return null;
+  return file.declarations
     .filter(({ isFunctionOrType }) => isFunctionOrType)
     .map((declaration) => declaration.toScope())
     .filter(({ start, end }) => touches(version, start, end));

@@ -1,6 +1,6 @@
 import { languageOf } from "./languages/index.js";
+import { parseFile } from "./parse/parse-file.js";
 import { loadGrammar, tuneV8For, whyNotParsed } from "./parse/parser.js";
-import { readOutline } from "./parse/read-outline.js";
 import { codeDefinitions } from "./symbols/code-definitions.js";
 import { dataDefinitions } from "./symbols/data/formats.js";
 import { linesOf, type SymbolSource } from "./symbols/definition.js";
@@ -20,15 +20,15 @@ async function declarationsOf(path: string, text: string): Promise<Scope[] | nul
   if (whyNotParsed(text)) return null;
   const restoreV8 = tuneV8For(text.length);
   await loadGrammar(syntax.grammar).finally(restoreV8);
-  const outline = readOutline(path, text, syntax, { isNeeded: () => true });
-  if (!outline) return null;
+  const file = parseFile(path, text, syntax, { isNeeded: () => true });
+  if (!file) return null;
   try {
-    const source = codeDefinitions(outline, text);
+    const source = codeDefinitions(file, text);
     const symbols = new Set(source.definitions.flatMap(({ declarations }) => declarations));
-    const inner = outline.declarations.filter((found) => found.isFunctionOrType && !symbols.has(found));
+    const inner = file.declarations.filter((found) => found.isFunctionOrType && !symbols.has(found));
     return [...scopesIn(source), ...inner.map((found) => found.toScope())];
   } finally {
-    outline.parsed.close();
+    file.syntax.close();
   }
 }
 

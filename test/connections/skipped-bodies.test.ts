@@ -2,32 +2,32 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { languageOf } from "../../lib/connections/languages/index.js";
 import { loadGrammar } from "../../lib/connections/parse/parser.js";
-import { readOutline } from "../../lib/connections/parse/read-outline.js";
+import { parseFile } from "../../lib/connections/parse/parse-file.js";
 import { connects } from "./cases.js";
 import { analysed } from "./change.js";
 
 const FILLER = "\tprintln(1234567890, 1234567890)\n".repeat(4);
 
-async function outlineOf(path, text) {
+async function parsedFileOf(path, text) {
   await loadGrammar(languageOf(path).grammar);
-  return readOutline(path, text, languageOf(path));
+  return parseFile(path, text, languageOf(path));
 }
 
 test("a body is parsed only when something in it is looked up", async () => {
   const text = `package a\n\nfunc f() {\n${FILLER}\t// é😀\n\tlocal := 1\n}\n\nfunc g() {}\n`;
-  const outline = await outlineOf("a.go", text);
-  assert.equal([outline.byName.has("local"), outline.byName.get("g")[0].line], [false, 12]);
+  const file = await parsedFileOf("a.go", text);
+  assert.equal([file.byName.has("local"), file.byName.get("g")[0].line], [false, 12]);
   const at = text.indexOf("local");
-  assert.is(outline.nodeAt(at, at + 5).text, "local");
-  assert.equal([outline.byName.get("local")[0].scope.name, outline.byName.get("local")[0].line], ["f", 9]);
+  assert.is(file.nodeAt(at, at + 5).text, "local");
+  assert.equal([file.byName.get("local")[0].scope.name, file.byName.get("local")[0].line], ["f", 9]);
 });
 
 test("code in a string or a comment is not taken for a body, nor for its end", async () => {
   const inner = `\nfunc fake() {\n${FILLER}}\n`;
   for (const body of [`\ts := \`${inner}\``, `/*${inner}*/`, `\t// \`\n\ts := \`${inner}\``]) {
-    const outline = await outlineOf("a.go", `package a\n\nfunc f() {\n${FILLER}${body}\n}\n\nfunc g() {}\n`);
-    assert.equal([...outline.file.members.keys()], ["f", "g"]);
-    assert.not(outline.file.node.hasError);
+    const file = await parsedFileOf("a.go", `package a\n\nfunc f() {\n${FILLER}${body}\n}\n\nfunc g() {}\n`);
+    assert.equal([...file.root.members.keys()], ["f", "g"]);
+    assert.not(file.root.node.hasError);
   }
 });
 

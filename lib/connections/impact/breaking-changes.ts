@@ -1,7 +1,7 @@
 import { groupBy } from "../../support/collections.js";
 import { touches } from "../load/changed-version.js";
 import type { ProjectSides } from "../load/project-side.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import type { Definition } from "../symbols/definition.js";
 import type { Pairing } from "../symbols/pairing.js";
 
@@ -15,21 +15,21 @@ export function isGone(breakingChanges: BreakingChanges, declaration: CodeDeclar
 
 /** The type and what stands between the name and the body, without white space and the commas that a formatter adds. */
 function signatureOf(declaration: CodeDeclaration): string {
-  const { facts, outline, value, end, kind } = declaration;
+  const { facts, file, value, end, kind } = declaration;
   if (kind !== "function" && kind !== "variable") return "";
   const body = value?.kind === "function" ? value.facts.body : facts.body;
   const nameEnd = facts.name?.endIndex ?? end;
   // Some languages put the type before the name.
   const type = facts.result ?? facts.type;
   const isBefore = type && "id" in type && type.endIndex <= nameEnd && type.id !== facts.body?.id;
-  const before = isBefore ? outline.textOf(type) : "";
-  const text = before + outline.text.slice(nameEnd, body?.startIndex ?? end);
+  const before = isBefore ? file.textOf(type) : "";
+  const text = before + file.text.slice(nameEnd, body?.startIndex ?? end);
   return text.replace(/\/\*[^]*?\*\/|(\/\/|#\s).*|\s+/g, "").replace(/,(?=[)>\]}])|[,;]$/g, "");
 }
 
 /** The declarations to compare. Those inside a function, like the keys of its options, count as part of its signature. */
-function comparable(outline: Outline | null): CodeDeclaration[] {
-  return outline?.declarations.filter((declaration) => declaration.isReachable && !declaration.isInFunction) ?? [];
+function comparable(file: ParsedFile | null): CodeDeclaration[] {
+  return file?.declarations.filter((declaration) => declaration.isReachable && !declaration.isInFunction) ?? [];
 }
 
 function keyOf({ qualifiedName, scope }: CodeDeclaration): string {
@@ -50,9 +50,9 @@ export function findBreakingChanges(sides: ProjectSides, pairing: Pairing): Brea
   const breakingChanges = new Map<CodeDeclaration, BreakingChange>();
   for (const version of sides.old.versions.values()) {
     const { diff, path } = version;
-    const newer = sides.new.outline(diff.path);
+    const newer = sides.new.parsed(diff.path);
     if (!newer && diff.status !== "deleted") continue;
-    const before = groupBy(comparable(sides.old.outline(path)), keyOf);
+    const before = groupBy(comparable(sides.old.parsed(path)), keyOf);
     const after = groupBy(comparable(newer), keyOf);
 
     for (const [key, declarations] of before) {

@@ -1,6 +1,6 @@
 import { compareText, groupBy, unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { findOccurrences, wordOf } from "../parse/words.js";
 import { sharedDepth } from "../resolve/nearest-paths.js";
 import type { Resolver } from "../resolve/resolver.js";
@@ -20,12 +20,12 @@ export interface ImpactSearch {
 }
 
 function isPrivate(declaration: CodeDeclaration): boolean {
-  const { outline, node, name, container, start, facts } = declaration;
-  const lineStart = outline.text.lastIndexOf("\n", start) + 1;
-  if (name.startsWith("#") || /\bprivate\b/.test(outline.text.slice(lineStart, facts.name?.startIndex ?? start)))
+  const { file, node, name, container, start, facts } = declaration;
+  const lineStart = file.text.lastIndexOf("\n", start) + 1;
+  if (name.startsWith("#") || /\bprivate\b/.test(file.text.slice(lineStart, facts.name?.startIndex ?? start)))
     return true;
   // Only the top level is checked: a member of a hidden type can still be reached through a function's result.
-  return !container?.scope && outline.language.isHidden?.(node, outline.text) === true;
+  return !container?.scope && file.language.isHidden?.(node, file.text) === true;
 }
 
 /**
@@ -34,9 +34,9 @@ function isPrivate(declaration: CodeDeclaration): boolean {
  */
 function symbolsAtRisk(breakingChanges: BreakingChanges): [CodeDeclaration, CodeDeclaration][] {
   return [...breakingChanges.keys()].flatMap((symbol): [CodeDeclaration, CodeDeclaration][] => {
-    const { container, name, outline, scope, owner, facts } = symbol;
+    const { container, name, file, scope, owner, facts } = symbol;
     const isCommon =
-      (scope?.kind === "type" || Boolean(owner)) && !facts.isConstructor && outline.language.builtIns.has(name);
+      (scope?.kind === "type" || Boolean(owner)) && !facts.isConstructor && file.language.builtIns.has(name);
     const isInsideBroken = (around: CodeDeclaration | null): boolean =>
       around !== null && (breakingChanges.has(around) || isInsideBroken(around.container));
     const isNameless = wordOf(name) === "" || facts.called === "default";
@@ -47,13 +47,13 @@ function symbolsAtRisk(breakingChanges: BreakingChanges): [CodeDeclaration, Code
 
 /** Whether code can name it without naming its file. */
 function isGlobal(declaration: CodeDeclaration): boolean {
-  const { outline, container, node } = declaration;
+  const { file, container, node } = declaration;
   if (container?.scope) return isGlobal(container);
-  return outline.language.candidateFiles !== undefined || outline.language.isGlobal?.(node, outline.path) === true;
+  return file.language.candidateFiles !== undefined || file.language.isGlobal?.(node, file.path) === true;
 }
 
 /** Whether one of `files` declares the same global name, as two copies of a `.d.ts` file do. */
-function isDeclaredIn(files: readonly Outline[], symbol: CodeDeclaration): boolean {
+function isDeclaredIn(files: readonly ParsedFile[], symbol: CodeDeclaration): boolean {
   const isCopy = (other: CodeDeclaration): boolean =>
     other.kind === symbol.kind &&
     other.isReachable &&
@@ -76,8 +76,8 @@ export async function findImpact(
   if (symbols.size === 0) return { impact: [], isTruncated: false };
 
   const words = new Set([...symbols.keys()].map(({ name }) => wordOf(name)));
-  const endings = unique([...symbols.keys()].flatMap(({ outline }) => Object.keys(outline.language.grammars)));
-  const declaringPaths = unique([...symbols.keys()].map(({ outline }) => outline.path));
+  const endings = unique([...symbols.keys()].flatMap(({ file }) => Object.keys(file.language.grammars)));
+  const declaringPaths = unique([...symbols.keys()].map(({ file }) => file.path));
   const found = loader.tree.search([...words], endings, loader.mayRead);
   const paths = [...found.keys()]
     .filter((path) => side.isUnchanged(path) && !changed.has(path))
@@ -88,14 +88,14 @@ export async function findImpact(
   const read = paths.slice(0, MAX_READ);
   const isLikely = await loader.answerAll(read, (path) => {
     const text = loader.text(path) ?? "";
-    const mayUse = ({ name, container, outline }: CodeDeclaration): boolean =>
+    const mayUse = ({ name, container, file }: CodeDeclaration): boolean =>
       found.get(path)?.has(wordOf(name)) === true &&
-      (Boolean(container?.scope) || outline.language.mayImport?.(text, name) !== false);
+      (Boolean(container?.scope) || file.language.mayImport?.(text, name) !== false);
     return [...symbols.keys()].some(mayUse);
   });
   const likely = read.filter((path) => isLikely.get(path));
-  const outlines = await loader.answerAll(likely.slice(0, MAX_PARSED), (path) => loader.outline(path));
-  const files = [...outlines.values()].filter((file) => file !== null);
+  const parsedFiles = await loader.answerAll(likely.slice(0, MAX_PARSED), (path) => loader.parsed(path));
+  const files = [...parsedFiles.values()].filter((file) => file !== null);
   const occurrences = files.flatMap((file) => findOccurrences(file, (word) => words.has(word), new Set()));
   const breaksUse = ({ referent, role }: Use): boolean =>
     symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role));
@@ -114,7 +114,7 @@ export async function findImpact(
   );
   const impact = [...byUser.values()].map((uses): Impact => {
     const { file, line, referent } = uses.find(({ role }) => role !== "imports") ?? uses[0];
-    const { path } = referent.outline;
+    const { path } = referent.file;
     const declaredIn = side.versions.get(path)?.diff.path ?? path;
     return { file: file.path, line, symbol: referent.qualifiedName, declared_in: declaredIn };
   });

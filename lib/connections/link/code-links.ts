@@ -5,23 +5,23 @@ import { isGone, type BreakingChanges } from "../impact/breaking-changes.js";
 import { evidenceAt, touches, type ChangedVersion } from "../load/changed-version.js";
 import type { ProjectSide } from "../load/project-side.js";
 import type { Expr, Operation } from "../parse/expr.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { findOccurrences, wordOf, wordsIn, type Occurrence } from "../parse/words.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { usesAt, type Use } from "../resolve/uses.js";
 import type { LinkKind, SymbolLink } from "./connections.js";
 
-interface ParsedFile {
+interface ParsedVersion {
   version: ChangedVersion;
-  outline: Outline;
+  file: ParsedFile;
 }
 
 /** For each word, the files that declare it. */
-type Index = Map<string, Outline[]>;
+type Index = Map<string, ParsedFile[]>;
 
 function indexOf(declarations: readonly CodeDeclaration[]): Index {
   const byWord = groupBy(declarations, ({ name }) => wordOf(name));
-  return new Map([...byWord].map(([word, group]) => [word, unique(group.map(({ outline }) => outline))]));
+  return new Map([...byWord].map(([word, group]) => [word, unique(group.map(({ file }) => file))]));
 }
 
 /** Whether this is like `export { a as b }`, which is then the only declaration of `b`. */
@@ -31,10 +31,10 @@ function isRenamedExport({ facts, name }: CodeDeclaration): boolean {
 
 /** Whether another file could name it. Where arguments have keywords, that includes parameters. */
 function mayBeUsed(declaration: CodeDeclaration): boolean {
-  const { facts, kind, scope, outline, isReachable } = declaration;
-  if (facts.place === "parameter") return outline.language.keywordArguments === true && scope?.isReachable === true;
+  const { facts, kind, scope, file, isReachable } = declaration;
+  if (facts.place === "parameter") return file.language.keywordArguments === true && scope?.isReachable === true;
   // A function's inner declarations get out only through an inferred result, which no test and no such language has.
-  if (declaration.isInFunction && (outline.language.candidateFiles || isTest(outline.path))) return false;
+  if (declaration.isInFunction && (file.language.candidateFiles || isTest(file.path))) return false;
   return isReachable && (kind !== "import" || isRenamedExport(declaration) || declaration.isDeclaringImport);
 }
 
@@ -43,10 +43,10 @@ function isModule(source: Expr): source is Extract<Operation, { op: "module" }> 
 }
 
 /** The imports that a changed line mentions. Checking every import for a rename would be slow. */
-function importsInChangedLines({ version, outline }: ParsedFile): CodeDeclaration[] {
-  if (!outline.language.mayRename) return [];
+function importsInChangedLines({ version, file }: ParsedVersion): CodeDeclaration[] {
+  if (!file.language.mayRename) return [];
   const written = new Set([...version.changed].flatMap((line) => wordsIn(version.lines[line - 1] ?? "")));
-  return outline.imports.filter(({ name }) => written.has(name));
+  return file.imports.filter(({ name }) => written.has(name));
 }
 
 /**
@@ -54,7 +54,7 @@ function importsInChangedLines({ version, outline }: ParsedFile): CodeDeclaratio
  * changed. The old side adds the uses that were removed, and the uses of declarations that were removed.
  */
 export class LinkFinder {
-  private readonly files = new Map<string, ParsedFile>();
+  private readonly files = new Map<string, ParsedVersion>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -63,30 +63,30 @@ export class LinkFinder {
   ) {
     const { side } = resolver;
     for (const [path, version] of side.versions) {
-      const outline = side.outline(path);
-      if (outline) this.files.set(path, { version, outline });
+      const file = side.parsed(path);
+      if (file) this.files.set(path, { version, file });
     }
   }
 
   async find(): Promise<SymbolLink[]> {
     const files = [...this.files.values()];
-    const declarations = files.flatMap(({ outline }) => outline.declarations).filter(mayBeUsed);
+    const declarations = files.flatMap(({ file }) => file.declarations).filter(mayBeUsed);
     const declared = indexOf(declarations);
     const changed = indexOf(
       declarations.filter((found) => (found.isAlias && !found.isDeclaringImport) || this.hasChanged(found)),
     );
     const { loader } = this.resolver.side;
     const renamed = await loader.answerAll(files.flatMap(importsInChangedLines), (used) => this.mayBeRenamed(used));
-    const questions = files.flatMap((file) => [
-      ...this.occurrencesIn(file, renamed, declared, changed).map((at) => () => this.linksAt(at, file.version)),
-      ...file.outline.imports.map((statement) => () => this.linksOfImport(statement, file.version)),
+    const questions = files.flatMap((one) => [
+      ...this.occurrencesIn(one, renamed, declared, changed).map((at) => () => this.linksAt(at, one.version)),
+      ...one.file.imports.map((statement) => () => this.linksOfImport(statement, one.version)),
     ]);
     const answers = await loader.answerAll(questions, (question) => question());
     return questions.flatMap((question) => answers.get(question) ?? []);
   }
 
   private hasChanged(declaration: CodeDeclaration): boolean {
-    const version = this.files.get(declaration.outline.path)?.version;
+    const version = this.files.get(declaration.file.path)?.version;
     if (!version) return false;
     if (declaration.isDeclaringImport) return version.changed.has(declaration.line);
     if (version.side === "old") return isGone(this.breakingChanges, declaration);
@@ -99,47 +99,47 @@ export class LinkFinder {
     const block = diff.blocks.find(({ newStart }) => newStart >= lastLine);
     if (!block || block.oldStart === block.oldEnd) return false;
     const shift = block.oldStart - block.newStart;
-    const namesakes = this.oldSide.outline(diff.oldPath ?? diff.path)?.byName.get(name) ?? [];
+    const namesakes = this.oldSide.parsed(diff.oldPath ?? diff.path)?.byName.get(name) ?? [];
     return namesakes.some((old) => old.line === line + shift && old.lastLine > block.oldStart);
   }
 
   /** Whether an unchanged module may re-export the imported name from a declaration that has another name. */
-  private mayBeRenamed({ name, facts, outline }: CodeDeclaration): boolean {
+  private mayBeRenamed({ name, facts, file }: CodeDeclaration): boolean {
     const { source, original = name } = facts;
-    if (original === "*" || !outline.language.mayRename || !isModule(source)) return false;
+    if (original === "*" || !file.language.mayRename || !isModule(source)) return false;
     const { names, side } = this.resolver;
-    const module = names.module(source.specifier, outline);
+    const module = names.module(source.specifier, file);
     const text = module && "path" in module && side.isUnchanged(module.path) ? side.text(module.path) : null;
-    return outline.language.mayRename(text ?? "", original);
+    return file.language.mayRename(text ?? "", original);
   }
 
   /** Only a word that another changed file declares, or that is imported under another name, is worth resolving. */
   private occurrencesIn(
-    { version, outline }: ParsedFile,
+    { version, file }: ParsedVersion,
     renamed: ReadonlyMap<CodeDeclaration, boolean>,
     declared: Index,
     changed: Index,
   ): Occurrence[] {
-    const originals = new Map(outline.imports.map((one) => [one.name, renamed.get(one) ? "*" : one.facts.original]));
+    const originals = new Map(file.imports.map((one) => [one.name, renamed.get(one) ? "*" : one.facts.original]));
     const isWanted = (word: string, line: number): boolean => {
       const original = originals.get(word) ?? word;
       const isChanged = version.changed.has(line);
       if (original === "*" && (isChanged || changed.size > 0)) return true;
-      return (isChanged ? declared : changed).get(original)?.some((file) => file !== outline) === true;
+      return (isChanged ? declared : changed).get(original)?.some((other) => other !== file) === true;
     };
-    return findOccurrences(outline, isWanted, version.changed);
+    return findOccurrences(file, isWanted, version.changed);
   }
 
   private linksAt(occurrence: Occurrence, user: ChangedVersion): SymbolLink[] {
     const isUseChanged = user.changed.has(occurrence.line);
     return usesAt(this.resolver, occurrence).flatMap((use) => {
       const { referent } = use;
-      const declaring = this.files.get(referent.outline.path)?.version;
+      const declaring = this.files.get(referent.file.path)?.version;
       // Every file of a namespace declares it, so a use of the namespace links to none of them.
       const isShared =
-        (referent.kind === "namespace" && "candidateFiles" in referent.outline.language) ||
+        (referent.kind === "namespace" && "candidateFiles" in referent.file.language) ||
         (referent.facts.isReopenable && use.role !== "extends");
-      const namesakes = referent.outline.language.openTypes ? occurrence.file.byName.get(referent.name) : [];
+      const namesakes = referent.file.language.openTypes ? occurrence.file.byName.get(referent.name) : [];
       const isReopened = namesakes?.some(({ kind, fullName }) => kind === "type" && fullName === referent.fullName);
       if (!declaring || declaring === user || isShared || isReopened) return [];
       const hasChanged = this.hasChanged(referent);
@@ -162,12 +162,12 @@ export class LinkFinder {
   }
 
   /** An import's path links two files only if the line with that path changed. */
-  private linksOfImport({ facts, outline, kind }: CodeDeclaration, user: ChangedVersion): SymbolLink[] {
+  private linksOfImport({ facts, file, kind }: CodeDeclaration, user: ChangedVersion): SymbolLink[] {
     const { source } = facts;
     if (!isModule(source)) return [];
     const line = source.at.startPosition.row + 1;
     if (!user.changed.has(line)) return [];
-    const module = this.resolver.names.module(source.specifier, outline);
+    const module = this.resolver.names.module(source.specifier, file);
     const declaring = module && "path" in module ? this.resolver.side.versions.get(module.path) : undefined;
     if (!declaring || declaring === user) return [];
 

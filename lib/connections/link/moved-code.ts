@@ -1,7 +1,7 @@
 import { groupBy, sum } from "../../support/collections.js";
 import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
 import type { ProjectSide, ProjectSides } from "../load/project-side.js";
-import type { Outline } from "../parse/outline.js";
+import type { ParsedFile } from "../parse/parsed-file.js";
 import type { SymbolLink } from "./connections.js";
 
 /** Shorter code than this can appear in two files by chance. */
@@ -13,7 +13,7 @@ const MAX_GAP = 8;
 
 interface ChangedLine {
   version: ChangedVersion;
-  outline: Outline;
+  file: ParsedFile;
   number: number;
   text: string;
 }
@@ -21,19 +21,19 @@ interface ChangedLine {
 /** The changed lines, grouped by their text without white space. Imports, comments and short lines are left out. */
 function changedLines(side: ProjectSide): Map<string, [ChangedLine, ...ChangedLine[]]> {
   const lines = [...side.versions.values()].flatMap((version) => {
-    const outline = side.outline(version.path);
-    if (!outline) return [];
+    const file = side.parsed(version.path);
+    if (!file) return [];
 
     return [...version.changed]
-      .filter((number) => !outline.isImportLine(number))
-      .map((number) => ({ version, outline, number, text: version.lines[number - 1]?.replace(/\s+/g, "") ?? "" }))
+      .filter((number) => !file.isImportLine(number))
+      .map((number) => ({ version, file, number, text: version.lines[number - 1]?.replace(/\s+/g, "") ?? "" }))
       .filter(({ text }) => text.length >= MIN_LINE_CHARS && !/^(\/[/*]|[*#])/.test(text));
   });
   return groupBy(lines, ({ text }) => text);
 }
 
-function symbolAt({ outline, number }: ChangedLine): string {
-  const around = outline.declarations.findLast(
+function symbolAt({ file, number }: ChangedLine): string {
+  const around = file.declarations.findLast(
     (found) => found.isReachable && found.kind !== "import" && found.firstLine <= number && number <= found.lastLine,
   );
   return around?.qualifiedName ?? "";

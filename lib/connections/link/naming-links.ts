@@ -89,9 +89,9 @@ type Group = [NameMention, ...NameMention[]];
 function rank({ version, name }: NameMention, side: ProjectSide): number {
   if (isProse(version.path)) return 5;
   if (isTest(version.path)) return 4;
-  const outline = side.outline(version.path);
-  if (!outline) return 2;
-  return outline.byName.get(name)?.some(({ isReachable, kind }) => isReachable && kind !== "import") ? 1 : 3;
+  const file = side.parsed(version.path);
+  if (!file) return 2;
+  return file.byName.get(name)?.some(({ isReachable, kind }) => isReachable && kind !== "import") ? 1 : 3;
 }
 
 /** Whether the same text precedes the name in both files. Then both only use it, as a key of their file format. */
@@ -117,7 +117,7 @@ function sharedNames(side: ProjectSide, areLinked: (a: NameMention, b: NameMenti
   const mentions = [...side.versions.values()]
     .filter(({ path }) => !GENERATED.test(path))
     .flatMap(changedNames)
-    .filter(({ version, line }) => !side.outline(version.path)?.isImportLine(line));
+    .filter(({ version, line }) => !side.parsed(version.path)?.isImportLine(line));
   return [...groupBy(mentions, ({ key }) => key).values()].flatMap((group): Group[] => {
     if (group.length < 2 || group.length > MAX_CHANGED_FILES) return [];
     const [origin, ...others] = group.filter(isOneSided).sort((a, b) => rank(a, side) - rank(b, side));

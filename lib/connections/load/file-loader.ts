@@ -2,9 +2,9 @@ import type { PathRules } from "../../config/path-rules.js";
 import type { Tree } from "../../diff/tree.js";
 import type { Warn } from "../../support/errors.js";
 import { languageOf } from "../languages/index.js";
-import type { Outline } from "../parse/outline.js";
+import { parseFile, type ParseOptions } from "../parse/parse-file.js";
+import type { ParsedFile } from "../parse/parsed-file.js";
 import { loadGrammar, whyNotParsed } from "../parse/parser.js";
-import { readOutline, type ReadOptions } from "../parse/read-outline.js";
 
 /** These bound the work by size, never by time, so that the result is the same on every machine. */
 const MAX_UNCHANGED_CHARS = 3_000_000;
@@ -22,9 +22,9 @@ export class FileLoader {
   /** Whether a file was left unparsed because too many were parsed before it. */
   isExhausted = false;
   private readonly texts = new Map<string, string | null>();
-  private readonly outlines = new Map<string, Outline | null>();
+  private readonly parsedFiles = new Map<string, ParsedFile | null>();
   private readonly wanted = new Set<string>();
-  private readonly opened: Outline[] = [];
+  private readonly opened: ParsedFile[] = [];
   private hasOverflowed = false;
   private paths: string[] | undefined;
   private charsLeft = MAX_UNCHANGED_CHARS;
@@ -76,8 +76,8 @@ export class FileLoader {
     return undefined;
   }
 
-  outline(path: string): Outline | null {
-    const known = this.outlines.get(path);
+  parsed(path: string): ParsedFile | null {
+    const known = this.parsedFiles.get(path);
     if (known !== undefined) return known;
     const text = this.text(path);
     if (!text || whyNotParsed(text)) return null;
@@ -86,24 +86,24 @@ export class FileLoader {
       return null;
     }
     this.charsLeft -= text.length;
-    const outline = this.parse(path, text);
-    this.outlines.set(path, outline);
-    return outline;
+    const file = this.parse(path, text);
+    this.parsedFiles.set(path, file);
+    return file;
   }
 
   list(): readonly string[] {
     return (this.paths ??= this.tree.list());
   }
 
-  parse(path: string, text: string, options?: ReadOptions): Outline | null {
-    const syntax = languageOf(path);
-    const outline = syntax ? readOutline(path, text, syntax, options) : null;
-    if (outline) this.opened.push(outline);
-    return outline;
+  parse(path: string, text: string, options?: ParseOptions): ParsedFile | null {
+    const language = languageOf(path);
+    const file = language ? parseFile(path, text, language, options) : null;
+    if (file) this.opened.push(file);
+    return file;
   }
 
   close(): void {
-    for (const { parsed } of this.opened.splice(0)) parsed.close();
+    for (const { syntax } of this.opened.splice(0)) syntax.close();
   }
 
   private async fetchWanted(): Promise<void> {

@@ -4,7 +4,7 @@ import { groupBy } from "../../support/collections.js";
 import { messageOf } from "../../support/errors.js";
 import { languageOf } from "../languages/index.js";
 import type { SideFiles } from "../parse/language.js";
-import type { Outline } from "../parse/outline.js";
+import type { ParsedFile } from "../parse/parsed-file.js";
 import { hasManyErrors, whyNotParsed } from "../parse/parser.js";
 import type { Side } from "../types.js";
 import { touches, versionOf, type ChangedVersion } from "./changed-version.js";
@@ -19,7 +19,7 @@ export class ProjectSide implements SideFiles {
   readonly versions = new Map<string, ChangedVersion>();
   /** Every path that the diff names. The tree is never asked about these. */
   private readonly inDiff = new Set<string>();
-  private readonly outlines = new Map<string, Outline | null>();
+  private readonly parsedFiles = new Map<string, ParsedFile | null>();
   private readonly cache: RoundCache<string, unknown>;
 
   constructor(
@@ -70,11 +70,11 @@ export class ProjectSide implements SideFiles {
     return this.cache.get(key, compute) as T;
   }
 
-  outline(path: string): Outline | null {
-    if (this.isUnchanged(path)) return this.loader.outline(path);
+  parsed(path: string): ParsedFile | null {
+    if (this.isUnchanged(path)) return this.loader.parsed(path);
     const version = this.versions.get(path);
-    if (version && !this.outlines.has(path)) this.outlines.set(path, this.parseChanged(version));
-    return this.outlines.get(path) ?? null;
+    if (version && !this.parsedFiles.has(path)) this.parsedFiles.set(path, this.parseChanged(version));
+    return this.parsedFiles.get(path) ?? null;
   }
 
   private list(): readonly string[] {
@@ -88,7 +88,7 @@ export class ProjectSide implements SideFiles {
     return version ? this.cached(`text ${path}`, () => version.lines.map((line) => `${line}\n`).join("")) : null;
   }
 
-  private parseChanged(version: ChangedVersion): Outline | null {
+  private parseChanged(version: ChangedVersion): ParsedFile | null {
     const { path, diff } = version;
     if (!languageOf(path)) return null;
     const text = this.text(path) ?? "";
@@ -101,14 +101,14 @@ export class ProjectSide implements SideFiles {
     if (skipReason) return giveUp(skipReason);
 
     const newer =
-      isLastSide || posix.extname(path) !== posix.extname(diff.path) ? null : this.newSide?.outline(diff.path);
+      isLastSide || posix.extname(path) !== posix.extname(diff.path) ? null : this.newSide?.parsed(diff.path);
     try {
-      const outline = this.loader.parse(path, text, {
+      const file = this.loader.parse(path, text, {
         isNeeded: (first, last) => touches(version, first, last),
-        newer: newer ? { tree: newer.file.node.tree, lines: newer.parsed.lines, blocks: diff.blocks } : undefined,
+        newer: newer ? { tree: newer.root.node.tree, lines: newer.syntax.lines, blocks: diff.blocks } : undefined,
       });
-      if (!outline || hasManyErrors(outline.file.node.tree)) giveUp("it has syntax errors");
-      return outline;
+      if (!file || hasManyErrors(file.root.node.tree)) giveUp("it has syntax errors");
+      return file;
     } catch (error) {
       return giveUp(messageOf(error));
     }

@@ -1,7 +1,7 @@
 import type { TextSpan } from "./lines.js";
 
 // Most of a file is bodies of functions, and most of those have no bearing on a change. Formatted code shows where they
-// are without a parser: a body ends at the next `}` with the indentation of its first line. The outline checks each guess.
+// are without a parser: a body ends at the next `}` with the indentation of its first line. `ParsedFile` checks each guess.
 
 /** Says whether a body's lines must be parsed at once. They count from 1. */
 export type IsNeeded = (firstLine: number, lastLine: number) => boolean;

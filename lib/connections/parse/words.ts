@@ -1,4 +1,4 @@
-import type { Outline } from "./outline.js";
+import type { ParsedFile } from "./parsed-file.js";
 
 const WORD = /[\w$\u0080-\uffff]+/g;
 
@@ -8,7 +8,7 @@ const MAX_PER_WORD = 16;
 
 /** A place where a word is written. */
 export interface Occurrence {
-  file: Outline;
+  file: ParsedFile;
   word: string;
   offset: number;
   line: number;
@@ -35,7 +35,7 @@ export function partsOfName(name: string): string[] {
 
 /** Samples the places in `file` where a wanted word is written. Changed and unchanged lines are sampled apart. */
 export function findOccurrences(
-  file: Outline,
+  file: ParsedFile,
   isWanted: (word: string, line: number) => boolean,
   changed: ReadonlySet<number>,
 ): Occurrence[] {

@@ -4,7 +4,7 @@ import { languageOf } from "../languages/index.js";
 import type { ProjectSide } from "../load/project-side.js";
 import { FOREIGN, type Operation } from "../parse/expr.js";
 import type { Language, Module } from "../parse/language.js";
-import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
+import { CodeDeclaration, dotted, type ParsedFile } from "../parse/parsed-file.js";
 import { nearest } from "./nearest-paths.js";
 
 /** What an expression refers to. An empty list means unknown; FOREIGN means known to be from outside the project. */
@@ -15,7 +15,7 @@ export interface Evaluator {
   readonly side: ProjectSide;
   typeOf(declaration: CodeDeclaration): Referent[];
   ownersOf(declaration: CodeDeclaration): Referent[];
-  member(referents: readonly Referent[], name: string, from: Outline): Referent[];
+  member(referents: readonly Referent[], name: string, from: ParsedFile): Referent[];
   unalias(declarations: readonly CodeDeclaration[]): Referent[];
   followShorthand(referent: Referent): Referent[];
   memo(subject: object, key: string, compute: () => Referent[]): Referent[];
@@ -57,7 +57,7 @@ export class NameLookup {
   }
 
   /** Looks up an unqualified name, from the innermost scope outwards. */
-  lookUp(wanted: Name, file: Outline): Referent[] {
+  lookUp(wanted: Name, file: ParsedFile): Referent[] {
     const offset = wanted.at.startIndex;
     const scopes: CodeDeclaration[] = [];
     for (let scope: CodeDeclaration | null = file.scopeAt(offset); scope; scope = scope.scope) {
@@ -79,7 +79,7 @@ export class NameLookup {
     return around.map((namespace) => ({ namespace: dotted(namespace, wanted.name) }));
   }
 
-  module(specifier: string, from: Outline): Module | null {
+  module(specifier: string, from: ParsedFile): Module | null {
     const { language, path } = from;
     const resolve = (): Module | null => language.resolve?.(specifier, path, this.side) ?? null;
     return this.side.cached(`module ${path}\0${specifier}`, resolve);
@@ -87,7 +87,7 @@ export class NameLookup {
 
   /** What an import of `name` from the module at `path` refers to. */
   inFile(path: string, name: string, language: Language): Referent[] {
-    const file = language.mayExport?.(this.side.text(path) ?? "", name) === false ? null : this.side.outline(path);
+    const file = language.mayExport?.(this.side.text(path) ?? "", name) === false ? null : this.side.parsed(path);
     const found = file ? this.resolver.memo(file, name, () => this.exportedBy(file, name)) : [];
     const submodule = isFound(found) ? null : language.submodule?.(path, name, this.side);
     return submodule ? [submodule] : found;
@@ -95,30 +95,28 @@ export class NameLookup {
 
   /** The import by which a changed module offers `name` as its own. */
   reExports(module: Referent, name: string): CodeDeclaration[] {
-    const file = "path" in module && !this.side.isUnchanged(module.path) ? this.side.outline(module.path) : null;
-    return file?.file.members.get(name)?.filter(({ isDeclaringImport }) => isDeclaringImport) ?? [];
+    const file = "path" in module && !this.side.isUnchanged(module.path) ? this.side.parsed(module.path) : null;
+    return file?.root.members.get(name)?.filter(({ isDeclaringImport }) => isDeclaringImport) ?? [];
   }
 
   /** Looks `name` up in a namespace. If several files define it, the nearest to `from` win. Every prototype is kept. */
-  inNamespace(namespace: string, name: string, from: Outline): Referent[] {
+  inNamespace(namespace: string, name: string, from: ParsedFile): Referent[] {
     return this.resolver.memo(from, `${namespace} ${name}`, () => {
       const found = this.visibleFrom(from, this.declaredIn(namespace, name, from));
       const definitions = found.filter(({ facts }) => !facts.prototype);
-      const paths = nearest(from.path, unique(definitions.map(({ outline }) => outline.path)));
-      const isKept = ({ facts, outline, kind }: CodeDeclaration): boolean =>
-        facts.prototype === true ||
-        paths.includes(outline.path) ||
-        (kind === "type" && from.language.openTypes === true);
+      const paths = nearest(from.path, unique(definitions.map(({ file }) => file.path)));
+      const isKept = ({ facts, file, kind }: CodeDeclaration): boolean =>
+        facts.prototype === true || paths.includes(file.path) || (kind === "type" && from.language.openTypes === true);
       return this.resolver.unalias(found.filter(isKept));
     });
   }
 
   /** Every declaration of `name` in `namespace`. */
-  declaredIn(namespace: string, name: string, from: Outline): CodeDeclaration[] {
+  declaredIn(namespace: string, name: string, from: ParsedFile): CodeDeclaration[] {
     const fullName = dotted(namespace, name);
     // A test may repeat a prototype to reach a function. Other code does not depend on that copy.
-    const isRepeated = ({ facts, outline }: CodeDeclaration): boolean =>
-      facts.prototype === true && outline !== from && isTest(outline.path) && !isTest(from.path);
+    const isRepeated = ({ facts, file }: CodeDeclaration): boolean =>
+      facts.prototype === true && file !== from && isTest(file.path) && !isTest(from.path);
     const shared = this.declarationsNamed(name, namespace, from).filter(isShared);
     return shared.filter((found) => !isRepeated(found) && found.isReachable && found.fullName === fullName);
   }
@@ -128,12 +126,12 @@ export class NameLookup {
     const parts = this.partsOf(owner);
     const own = parts.flatMap((part) => part.members.get(name) ?? []).filter(({ facts }) => facts.place !== "local");
     if (!owner.name) return this.resolver.unalias(own);
-    const { outline } = owner;
-    const namespace = outline.language.openTypes ? owner.fullName : outline.namespace;
-    const outside = this.declarationsNamed(name, namespace, outline).filter((declaration) =>
+    const { file } = owner;
+    const namespace = file.language.openTypes ? owner.fullName : file.namespace;
+    const outside = this.declarationsNamed(name, namespace, file).filter((declaration) =>
       declaration.owner
         ? this.resolver.ownersOf(declaration).includes(owner)
-        : outline.language.openTypes && declaration.fullName === dotted(owner.fullName, name),
+        : file.language.openTypes && declaration.fullName === dotted(owner.fullName, name),
     );
     const found = this.resolver.unalias(unique([...own, ...outside]));
     return found.length > 0 ? found : this.throughWildcards(owner, name);
@@ -141,10 +139,10 @@ export class NameLookup {
 
   /** A partial class, or one that is opened again, has a part in each of its files. */
   partsOf(type: CodeDeclaration): CodeDeclaration[] {
-    if (type.kind !== "type" || !type.name || !type.outline.language.openTypes) return [type];
+    if (type.kind !== "type" || !type.name || !type.file.language.openTypes) return [type];
     const parts = this.resolver.memo(type, "parts", () => {
       const namespace = type.fullName.slice(0, -type.name.length - 1);
-      return [type, ...this.declaredIn(namespace, type.name, type.outline).filter(({ kind }) => kind === "type")];
+      return [type, ...this.declaredIn(namespace, type.name, type.file).filter(({ kind }) => kind === "type")];
     });
     return parts.length > 0 ? declarationsIn(parts) : [type];
   }
@@ -153,61 +151,61 @@ export class NameLookup {
   inChangedFiles(name: string, language: Language): CodeDeclaration[] {
     this.changedByName ??= groupBy(
       [...this.side.versions.keys()]
-        .flatMap((path) => this.side.outline(path)?.declarations ?? [])
+        .flatMap((path) => this.side.parsed(path)?.declarations ?? [])
         .filter(({ isReachable }) => isReachable),
       (declaration) => declaration.name,
     );
-    return (this.changedByName.get(name) ?? []).filter(({ outline }) => outline.language === language);
+    return (this.changedByName.get(name) ?? []).filter(({ file }) => file.language === language);
   }
 
   /** Resolves a name that a file neither declares nor imports, in a language without namespaces. */
-  private undeclared(name: string, file: Outline): Referent[] {
+  private undeclared(name: string, file: ParsedFile): Referent[] {
     const { language } = file;
     const globals = this.inChangedFiles(name, language).filter(
-      ({ scope, node, outline }) => scope === outline.file && language.isGlobal?.(node, outline.path),
+      (found) => found.scope === found.file.root && language.isGlobal?.(found.node, found.file.path),
     );
     return globals.length > 0 ? globals : [(language.bareModules ? this.module(name, file) : null) ?? FOREIGN];
   }
 
-  private visibleFrom({ language, path }: Outline, found: CodeDeclaration[]): CodeDeclaration[] {
-    const declaring = unique(found.map(({ outline }) => outline.path));
+  private visibleFrom({ language, path }: ParsedFile, found: CodeDeclaration[]): CodeDeclaration[] {
+    const declaring = unique(found.map(({ file }) => file.path));
     const visible = language.visible?.(path, declaring, this.side) ?? declaring;
-    return found.filter(({ outline }) => visible.includes(outline.path));
+    return found.filter(({ file }) => visible.includes(file.path));
   }
 
-  private exportedBy(outline: Outline, name: string): Referent[] {
-    const { members } = outline.file;
+  private exportedBy(file: ParsedFile, name: string): Referent[] {
+    const { members } = file.root;
     const declared = members.get(name) ?? [];
     const exported = declared.filter(({ facts }) => facts.place === "export");
     if (declared.length > 0) return this.resolver.unalias(exported.length > 0 ? exported : declared);
-    const reExported = this.throughWildcards(outline.file, name);
+    const reExported = this.throughWildcards(file.root, name);
     if (reExported.length > 0 || name === "default") return reExported;
     // What a CommonJS module assigns to `module.exports` gives the module its members.
     const main = this.resolver.unalias(members.get("default") ?? []);
-    return this.resolver.member(main, name, outline).flatMap((found) => this.resolver.followShorthand(found));
+    return this.resolver.member(main, name, file).flatMap((found) => this.resolver.followShorthand(found));
   }
 
-  private declarationsNamed(name: string, namespace: string, from: Outline): CodeDeclaration[] {
+  private declarationsNamed(name: string, namespace: string, from: ParsedFile): CodeDeclaration[] {
     const { language } = from;
     const mayDeclare = (path: string): boolean | undefined =>
       this.side.isUnchanged(path) && languageOf(path)?.language === language && this.side.text(path)?.includes(name);
     const candidateFiles = language.candidateFiles?.(namespace, name, from.path, this.side).filter(mayDeclare) ?? [];
-    const outlines = [from, ...candidateFiles.map((path) => this.side.outline(path))];
-    const declared = outlines.flatMap((outline) => outline?.byName.get(name) ?? []);
+    const parsedFiles = [from, ...candidateFiles.map((path) => this.side.parsed(path))];
+    const declared = parsedFiles.flatMap((file) => file?.byName.get(name) ?? []);
     return unique([...declared, ...this.inChangedFiles(name, language)]);
   }
 
   private throughWildcards(scope: CodeDeclaration, name: string): Referent[] {
     const sources = scope.wildcards.filter(({ facts }) => facts.place !== "local");
     const opened = sources.flatMap((wildcard) => this.resolver.typeOf(wildcard));
-    const found = this.resolver.member(opened, name, scope.outline);
+    const found = this.resolver.member(opened, name, scope.file);
     return found.filter(isFound(found) ? isInProject : (referent) => referent === FOREIGN);
   }
 
   /** Null when the name is not declared in this scope. */
   private inScope(scope: CodeDeclaration, { name, only }: Name, offset: number): Referent[] | null {
-    const { outline, kind } = scope;
-    const { language } = outline;
+    const { file, kind } = scope;
+    const { language } = file;
     const seesMembers = kind !== "type" && (kind !== "block" || !scope.owner);
     const isVisible = ({ facts }: CodeDeclaration): boolean =>
       facts.place === "local" || (seesMembers && (facts.place !== "export" || facts.name?.startIndex === offset));
@@ -229,12 +227,12 @@ export class NameLookup {
     if (kind === "namespace" && language.candidateFiles) {
       const around = language.nestedNamespaces ? withOuterNamespaces(scope.fullName) : [scope.fullName];
       for (const namespace of around) {
-        found = this.inNamespace(namespace, name, outline).filter((referent) => fits(referent, only));
+        found = this.inNamespace(namespace, name, file).filter((referent) => fits(referent, only));
         if (found.length > 0) break;
       }
     } else if (language.implicitSelf && (kind === "type" || scope.isOutsideOwner)) {
       const types = kind === "type" ? [scope] : this.resolver.ownersOf(scope);
-      found = declarationsIn(this.resolver.member(types, name, outline)).filter((referent) => fits(referent, only));
+      found = declarationsIn(this.resolver.member(types, name, file)).filter((referent) => fits(referent, only));
     }
     return found.length > 0 ? found : null;
   }

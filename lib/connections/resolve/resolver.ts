@@ -25,7 +25,7 @@ import type { ProjectSide } from "../load/project-side.js";
 import { RoundCache } from "../load/round-cache.js";
 import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
-import { CodeDeclaration, dotted, type Outline } from "../parse/outline.js";
+import { CodeDeclaration, dotted, type ParsedFile } from "../parse/parsed-file.js";
 import { descendants, expressionOf } from "../parse/syntax.js";
 import { declarationsIn, isFound, isInProject, NameLookup, type Evaluator, type Referent } from "./name-lookup.js";
 
@@ -44,7 +44,7 @@ export class Resolver implements Evaluator {
     this.names = new NameLookup(this);
   }
 
-  evaluate(expr: Expr, file: Outline): Referent[] {
+  evaluate(expr: Expr, file: ParsedFile): Referent[] {
     if (!expr || this.depth > MAX_DEPTH) return [];
     this.depth++;
     try {
@@ -70,20 +70,20 @@ export class Resolver implements Evaluator {
   }
 
   typeOf(declaration: CodeDeclaration): Referent[] {
-    const { facts, outline } = declaration;
-    return this.memo(declaration, "type", () => this.evaluate([facts.type, facts.bases], outline));
+    const { facts, file } = declaration;
+    return this.memo(declaration, "type", () => this.evaluate([facts.type, facts.bases], file));
   }
 
   basesOf(type: CodeDeclaration): Referent[] {
-    return this.memo(type, "bases", () => this.evaluate(type.facts.bases, type.outline));
+    return this.memo(type, "bases", () => this.evaluate(type.facts.bases, type.file));
   }
 
   ownersOf(declaration: CodeDeclaration): Referent[] {
-    return this.memo(declaration, "owner", () => this.evaluate(declaration.owner, declaration.outline));
+    return this.memo(declaration, "owner", () => this.evaluate(declaration.owner, declaration.file));
   }
 
   /** The members called `name`. A container's items are searched last, and never for a built-in name such as `map`. */
-  member(referents: readonly Referent[], name: string, from: Outline): Referent[] {
+  member(referents: readonly Referent[], name: string, from: ParsedFile): Referent[] {
     const direct = referents.flatMap((referent) => ("holds" in referent ? [] : this.memberOf(referent, name, from)));
     const containers = referents.filter((referent) => "holds" in referent);
     if (containers.length === 0 || isFound(direct)) return direct;
@@ -99,7 +99,7 @@ export class Resolver implements Evaluator {
     return results.get(key, () => unique(compute()).slice(0, MAX_REFERENTS), []);
   }
 
-  private evaluateOperation(expr: Operation, file: Outline): Referent[] {
+  private evaluateOperation(expr: Operation, file: ParsedFile): Referent[] {
     switch (expr.op) {
       case "name":
         return this.names.lookUp(expr, file);
@@ -130,14 +130,14 @@ export class Resolver implements Evaluator {
     }
   }
 
-  private memberOf(referent: Exclude<Referent, { holds: Referent }>, name: string, from: Outline): Referent[] {
+  private memberOf(referent: Exclude<Referent, { holds: Referent }>, name: string, from: ParsedFile): Referent[] {
     if (!(referent instanceof CodeDeclaration)) {
       if ("path" in referent) return this.names.inFile(referent.path, name, from.language);
       if (!("namespace" in referent)) return [FOREIGN];
       const found = this.names.inNamespace(referent.namespace, name, from);
       return found.length > 0 ? found : [{ namespace: dotted(referent.namespace, name) }];
     }
-    if (referent.kind === "namespace" && referent.outline.language.candidateFiles) {
+    if (referent.kind === "namespace" && referent.file.language.candidateFiles) {
       return this.memberOf({ namespace: referent.fullName }, name, from);
     }
     return this.memo(referent, `.${name}`, () => {
@@ -154,13 +154,13 @@ export class Resolver implements Evaluator {
 
   private resultOf(callee: CodeDeclaration): Referent[] {
     return this.memo(callee, "result", () => {
-      const { facts, outline } = callee;
-      const declared = this.evaluate(facts.result, outline);
+      const { facts, file } = callee;
+      const declared = this.evaluate(facts.result, file);
       if (declared.length > 0) return declared;
       const returns = descendants(facts.body, "return_statement")
-        .filter((statement) => outline.scopeAt(statement.startIndex) === callee)
+        .filter((statement) => file.scopeAt(statement.startIndex) === callee)
         .slice(-MAX_RETURNS);
-      return this.evaluate([facts.body, returns.map((statement) => statement.firstNamedChild)], outline);
+      return this.evaluate([facts.body, returns.map((statement) => statement.firstNamedChild)], file);
     });
   }
 
@@ -180,15 +180,14 @@ export class Resolver implements Evaluator {
 
   /** Like `signatures`, but a type has those of its constructors. */
   private calledBy(callee: CodeDeclaration): CodeDeclaration[] {
-    const constructors =
-      callee.kind === "type" ? declarationsIn(this.memberOf(callee, CONSTRUCTOR, callee.outline)) : [];
+    const constructors = callee.kind === "type" ? declarationsIn(this.memberOf(callee, CONSTRUCTOR, callee.file)) : [];
     return constructors.length > 0 ? constructors : this.signatures(callee);
   }
 
   /** A type with no constructor, such as a data class, takes its fields as keywords. */
   private keyword(callee: CodeDeclaration, name: string): Referent[] {
     const signatures = this.calledBy(callee);
-    if (callee.kind === "type" && signatures.length === 0) return this.memberOf(callee, name, callee.outline);
+    if (callee.kind === "type" && signatures.length === 0) return this.memberOf(callee, name, callee.file);
     return signatures.flatMap(({ parameters }) => parameters.filter((found) => found.name === name));
   }
 
@@ -220,7 +219,7 @@ export class Resolver implements Evaluator {
     return (known[(position ?? -1) + 1] ??= { holds: held, position });
   }
 
-  private selfAt(node: Node, file: Outline): Referent[] {
+  private selfAt(node: Node, file: ParsedFile): Referent[] {
     let literal: CodeDeclaration | null = null;
     for (let scope: CodeDeclaration | null = file.scopeAt(node.startIndex); scope; scope = scope.scope) {
       if (scope.isOutsideOwner) return this.ownersOf(scope);

@@ -2,7 +2,7 @@ import { isTest } from "../../diff/file-kinds.js";
 import { unique } from "../../support/collections.js";
 import { ANY_KEY, FOREIGN, type Expr } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { accessParts, calleeOf, children, field, referenceAt, type Reference } from "../parse/syntax.js";
 import { partsOfName, wordOf, type Occurrence } from "../parse/words.js";
 import { declarationsIn, isFound, type Referent } from "./name-lookup.js";
@@ -59,27 +59,27 @@ function findUses(resolver: Resolver, { file, offset, word }: Occurrence): Use[]
 }
 
 /** For `package.Name`: the import that makes `Name` a member of the package. */
-function reExportsOf(resolver: Resolver, expr: Expr, file: Outline): CodeDeclaration[] {
+function reExportsOf(resolver: Resolver, expr: Expr, file: ParsedFile): CodeDeclaration[] {
   if (!file.language.importsDeclare || !expr || !("op" in expr) || expr.op !== "member") return [];
   return resolver.evaluate(expr.of, file).flatMap((module) => resolver.names.reExports(module, expr.name));
 }
 
 /** What a declaration implements or overrides: a member of a base type, a prototype, or a key of the expected type. */
 function implementedBy(resolver: Resolver, declaration: CodeDeclaration): Use[] {
-  const { name, scope, outline, owner, kind, facts } = declaration;
+  const { name, scope, file, owner, kind, facts } = declaration;
   if (!scope || facts.place === "local" || facts.isConstructor) return [];
-  if (kind === "function" && !facts.prototype && outline.language.prototypes) {
+  if (kind === "function" && !facts.prototype && file.language.prototypes) {
     const sameName = owner
-      ? declarationsIn(resolver.member(resolver.ownersOf(declaration), name, outline))
-      : resolver.names.declaredIn(scope.fullName, name, outline);
-    const prototypes = sameName.filter((other) => other.facts.prototype && other.outline !== outline);
+      ? declarationsIn(resolver.member(resolver.ownersOf(declaration), name, file))
+      : resolver.names.declaredIn(scope.fullName, name, file);
+    const prototypes = sameName.filter((other) => other.facts.prototype && other.file !== file);
     if (prototypes.length > 0)
       return sameArity(prototypes, declaration).map((referent) => ({ role: "implements", referent }));
   }
   if (kind !== "function" && kind !== "variable") return [];
-  if (outline.language.structural)
+  if (file.language.structural)
     return structurallyImplemented(resolver, declaration).map((referent) => ({ role: "implements", referent }));
-  const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, outline).filter(isNamed));
+  const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, file).filter(isNamed));
   return sameArity(inherited, declaration).map((referent) => {
     if (kind === "variable" && (!scope.name || facts.place === "field")) return { role: "uses", referent };
     return { role: referent.facts.body ? "overrides" : "implements", referent };
@@ -88,18 +88,18 @@ function implementedBy(resolver: Resolver, declaration: CodeDeclaration): Use[] 
 
 /** For languages like Go: the same-named methods of changed interfaces that the method's type fully implements. */
 function structurallyImplemented(resolver: Resolver, method: CodeDeclaration): CodeDeclaration[] {
-  const { name, outline, parameters } = method;
-  return resolver.names.inChangedFiles(name, outline.language).filter(({ scope, parameters: expected }) => {
+  const { name, file, parameters } = method;
+  return resolver.names.inChangedFiles(name, file.language).filter(({ scope, parameters: expected }) => {
     if (!scope?.facts.isInterface || expected.length !== parameters.length) return false;
     // One method with a common name is not enough evidence.
-    if (scope.members.size === 1 && outline.language.builtIns.has(name)) return false;
+    if (scope.members.size === 1 && file.language.builtIns.has(name)) return false;
     const owners = resolver.ownersOf(method);
-    return [...scope.members.keys()].every((member) => isFound(resolver.member(owners, member, outline)));
+    return [...scope.members.keys()].every((member) => isFound(resolver.member(owners, member, file)));
   });
 }
 
-function sameArity(referents: CodeDeclaration[], { outline, parameters, kind }: CodeDeclaration): CodeDeclaration[] {
-  if (!outline.language.overloads) return referents;
+function sameArity(referents: CodeDeclaration[], { file, parameters, kind }: CodeDeclaration): CodeDeclaration[] {
+  if (!file.language.overloads) return referents;
   return referents.filter((referent) => referent.kind === kind && referent.parameters.length === parameters.length);
 }
 
@@ -110,7 +110,12 @@ function ofFittingKind(referents: CodeDeclaration[], { call }: Reference): CodeD
 }
 
 /** The overloads that take as many arguments as the call has, inherited ones too. Failing that, all of them. */
-function withArity(resolver: Resolver, found: CodeDeclaration[], call: Node | null, file: Outline): CodeDeclaration[] {
+function withArity(
+  resolver: Resolver,
+  found: CodeDeclaration[],
+  call: Node | null,
+  file: ParsedFile,
+): CodeDeclaration[] {
   if (!call || !file.language.overloads) return found;
   const given = children(field(call, "arguments")).length;
   const seen = new Set(found);
@@ -132,7 +137,7 @@ function guessMember(
   resolver: Resolver,
   { expr, whole }: Reference,
   referents: readonly Referent[],
-  file: Outline,
+  file: ParsedFile,
 ): CodeDeclaration[] {
   const { language } = file;
   if (!expr || !("op" in expr) || !(expr.op === "member" || (expr.op === "name" && expr.only && expr.only !== "type")))
@@ -141,11 +146,11 @@ function guessMember(
   const isOnForeign =
     expr.op === "member" && referents.some((referent) => referent === FOREIGN || "namespace" in referent);
   const candidates = resolver.names.inChangedFiles(expr.name, language).filter((candidate) => {
-    if (!isMember(candidate) || (isTest(candidate.outline.path) && !isTest(file.path))) return false;
+    if (!isMember(candidate) || (isTest(candidate.file.path) && !isTest(file.path))) return false;
     // Only an extension can add a member to a library's type.
     return !isOnForeign || (candidate.owner && !isFound(resolver.ownersOf(candidate)));
   });
-  if (unique(candidates.map(({ outline }) => outline)).length !== 1) return [];
+  if (unique(candidates.map((candidate) => candidate.file)).length !== 1) return [];
   const isDistinct = partsOfName(expr.name).length > 1 || expr.name.startsWith("$");
   const receiver = accessParts(language, whole)?.[0]?.text ?? "";
   return candidates.filter(
@@ -159,12 +164,12 @@ function isMember({ scope, owner, kind, isReachable }: CodeDeclaration): boolean
 }
 
 /** Whether the file mentions the owner and the receiver is named after it, like `pool` for a `ThreadPool`. */
-function suggestsOwner(file: Outline, receiver: string, owner: string): boolean {
+function suggestsOwner(file: ParsedFile, receiver: string, owner: string): boolean {
   const last = partsOfName(receiver.slice(-40)).at(-1) ?? "";
   return last.length >= 3 && partsOfName(owner).some((part) => part.startsWith(last)) && file.text.includes(owner);
 }
 
-function roleOf({ whole, call }: Reference, referent: CodeDeclaration, file: Outline): UseRole {
+function roleOf({ whole, call }: Reference, referent: CodeDeclaration, file: ParsedFile): UseRole {
   const { bases = [] } = file.scopeAt(whole.startIndex).facts;
   const isBase = bases.some(
     (base) => base && "id" in base && base.startIndex === whole.startIndex && whole.endIndex <= base.endIndex,
@@ -176,7 +181,7 @@ function roleOf({ whole, call }: Reference, referent: CodeDeclaration, file: Out
 }
 
 /** Whether `node` is an argument or a type argument of a registering call, with no function in between. */
-function isRegistered(node: Node, file: Outline): boolean {
+function isRegistered(node: Node, file: ParsedFile): boolean {
   const { language } = file;
   const { start } = file.scopeAt(node.startIndex);
   let around = node.parent;

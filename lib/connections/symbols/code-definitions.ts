@@ -5,7 +5,7 @@ import { isTest } from "../../diff/file-kinds.js";
 import { groupBy } from "../../support/collections.js";
 import { oneLine } from "../../support/text.js";
 import type { TextSpan } from "../parse/lines.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { field } from "../parse/syntax.js";
 import { wordOf } from "../parse/words.js";
 import type { SymbolKind } from "../types.js";
@@ -26,11 +26,11 @@ function isFunction({ kind, value }: CodeDeclaration): boolean {
 }
 
 function isSymbol(declaration: CodeDeclaration, parent: Definition | undefined): boolean {
-  const { kind, facts, scope, node, outline, name } = declaration;
+  const { kind, facts, scope, node, file, name } = declaration;
   if (!scope || (kind !== "function" && kind !== "type" && kind !== "variable")) return false;
   if (parent && (familyOf(parent) === "function" || isTestKind(parent.kind))) return false;
   if (/parameter|rest|field/.test(facts.place ?? "") || INCIDENTAL.test(node.type)) return false;
-  if (facts.prototype && outline.byName.get(name)?.some((other) => other.scope === scope && !other.facts.prototype))
+  if (facts.prototype && file.byName.get(name)?.some((other) => other.scope === scope && !other.facts.prototype))
     return false;
   if (!parent)
     return kind !== "variable" || isFunction(declaration) || scope.kind === "namespace" || declaration.isOutsideOwner;
@@ -73,13 +73,13 @@ class DefinitionReader {
   private lastAtTop: Definition | undefined;
 
   constructor(
-    private readonly outline: Outline,
+    private readonly file: ParsedFile,
     text: string,
   ) {
-    this.extents = new CodeExtents(outline, text);
+    this.extents = new CodeExtents(file, text);
     this.source = this.extents.source;
-    this.isTestFile = isTest(outline.path);
-    this.testModules = outline.declarations.filter(
+    this.isTestFile = isTest(file.path);
+    this.testModules = file.declarations.filter(
       (found) =>
         found.kind === "namespace" &&
         text.slice(this.extents.around(found, 0).start, found.start).includes("cfg(test)"),
@@ -87,9 +87,9 @@ class DefinitionReader {
   }
 
   read(): SymbolSource {
-    const { declarations } = this.outline;
+    const { declarations } = this.file;
     const mayHaveTests = this.isTestFile || this.testModules.length > 0;
-    const testCalls = mayHaveTests ? findTestCalls(this.outline).filter((call) => this.isInTests(call)) : [];
+    const testCalls = mayHaveTests ? findTestCalls(this.file).filter((call) => this.isInTests(call)) : [];
     const variables = groupBy(
       declarations.filter(({ kind }) => kind === "variable"),
       ({ node }) => node.id,
@@ -115,7 +115,7 @@ class DefinitionReader {
     const parent = this.open.at(-1);
     const { facts, node, kind, name } = declaration;
     if (!(name ? wordOf(name) : kind === "function") || !isSymbol(declaration, parent)) return;
-    const ownName = name || this.outline.language.labelOf?.(node);
+    const ownName = name || this.file.language.labelOf?.(node);
     if (!ownName) return;
 
     const { code } = this.source;
@@ -139,7 +139,7 @@ class DefinitionReader {
     const plainKind = kindOf(declaration, owner !== null, code.slice(signature.start, signature.end));
     const isTestCase =
       (plainKind === "function" || plainKind === "method") &&
-      ((this.isTestFile && this.outline.language.testNames?.test(ownName) === true) ||
+      ((this.isTestFile && this.file.language.testNames?.test(ownName) === true) ||
         TEST_DECORATOR.test(code.slice(extent.start, name ? nameSpan.start : signature.end)));
     this.push(
       {
@@ -161,7 +161,7 @@ class DefinitionReader {
   private joinsPrevious(declaration: CodeDeclaration, extent: TextSpan, signature: TextSpan): boolean {
     const previous = this.previous();
     const [first] = previous?.declarations ?? [];
-    if (!previous || !first?.name || this.outline.language.overloads) return false;
+    if (!previous || !first?.name || this.file.language.overloads) return false;
     if (first.scope !== declaration.scope || first.qualifiedName !== declaration.qualifiedName) return false;
     if (first.kind !== declaration.kind || /\w/.test(this.source.code.slice(previous.end, extent.start))) return false;
     previous.end = extent.end;
@@ -194,7 +194,7 @@ class DefinitionReader {
   }
 }
 
-/** `text` is the file as it is written. An outline's own text may have parts blanked out. */
-export function codeDefinitions(outline: Outline, text: string): SymbolSource {
-  return new DefinitionReader(outline, text).read();
+/** `text` is the file as it is written. `file.text` may have parts blanked out. */
+export function codeDefinitions(file: ParsedFile, text: string): SymbolSource {
+  return new DefinitionReader(file, text).read();
 }

@@ -1,7 +1,7 @@
 // A declaration's node leaves out much that a reader counts as part of it: `export const`, decorators, the comment above.
 
 import type { TextSpan } from "../parse/lines.js";
-import type { Attachment, Outline } from "../parse/outline.js";
+import type { Attachment, ParsedFile } from "../parse/parsed-file.js";
 import { SymbolSource, type Definition } from "./definition.js";
 
 export type Extent = Pick<Definition, "start" | "end" | "commentStart">;
@@ -23,16 +23,16 @@ export class CodeExtents {
   private readonly byStart = new Map<number, Attachment>();
   private readonly byEnd = new Map<number, Attachment>();
 
-  constructor(outline: Outline, text: string) {
+  constructor(file: ParsedFile, text: string) {
     let code = "";
-    for (const { start, end, isComment } of outline.attachments) {
+    for (const { start, end, isComment } of file.attachments) {
       const attachment = { start, end: skipSpaceBack(text, end), isComment };
       this.byStart.set(start, attachment);
       this.byEnd.set(attachment.end, attachment);
       if (attachment.isComment && start >= code.length)
         code += text.slice(code.length, start) + " ".repeat(attachment.end - start);
     }
-    this.source = new SymbolSource(text, code + text.slice(code.length), outline);
+    this.source = new SymbolSource(text, code + text.slice(code.length), file);
   }
 
   /** Widens the span of a node. It takes in nothing before `limit`, where its parent's name or its neighbour ends. */

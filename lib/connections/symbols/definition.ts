@@ -1,5 +1,5 @@
 import { LineIndex, type TextSpan } from "../parse/lines.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import type { LineRange, SymbolKind } from "../types.js";
 
 /** One symbol in one version of a file. Its span takes in its modifiers and decorators. */
@@ -57,9 +57,9 @@ export class SymbolSource {
     /** The text with spaces in place of its comments. */
     readonly code = text,
     /** Null for a file that is not code. */
-    readonly outline: Outline | null = null,
+    readonly parsed: ParsedFile | null = null,
   ) {
-    this.lines = outline?.parsed.lines ?? new LineIndex(text);
+    this.lines = parsed?.syntax.lines ?? new LineIndex(text);
   }
 
   add(given: NewDefinition): Definition {

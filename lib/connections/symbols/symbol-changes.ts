@@ -27,7 +27,7 @@ function isSameCode(old: Definition, next: Definition): boolean {
   if (comparedText(old, isCompound) !== comparedText(next, isCompound)) return false;
   const shapeOf = ({ declarations }: Definition): string =>
     declarations.map(({ kind, node }) => (kind === "function" ? node.toString() : "")).join();
-  return hasMembers || !next.source.outline?.language.isIndented || shapeOf(old) === shapeOf(next);
+  return hasMembers || !next.source.parsed?.language.isIndented || shapeOf(old) === shapeOf(next);
 }
 
 /** For each definition of a file, how many before it stay on their line. One whose count changes has moved past them. */

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../support/collections.js";
 import { CONSTRUCTOR } from "../parse/expr.js";
-import type { CodeDeclaration, Outline } from "../parse/outline.js";
+import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { matchWords, wordOf, type Occurrence } from "../parse/words.js";
 import type { Resolver } from "../resolve/resolver.js";
 import { usesAt, type Use } from "../resolve/uses.js";
@@ -19,7 +19,7 @@ export class SymbolUses {
   private readonly byDeclaration = new Map<CodeDeclaration, SymbolChange>();
   /** The words by which code can name a changed symbol. */
   private readonly words = new Set<string>();
-  private readonly aliases = new Map<Outline, Set<string>>();
+  private readonly aliases = new Map<ParsedFile, Set<string>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -63,7 +63,7 @@ export class SymbolUses {
   }
 
   private occurrencesIn(user: Definition, isWanted: (at: Occurrence) => boolean): Occurrence[] {
-    const { code, outline: file } = user.source;
+    const { code, parsed: file } = user.source;
     if (!file) return [];
     const aliases = this.aliasesIn(file);
     const receivers = new Map<string, Set<string>>();
@@ -88,7 +88,7 @@ export class SymbolUses {
   }
 
   /** The names under which a file imports something that may be a changed symbol of another name. */
-  private aliasesIn(file: Outline): Set<string> {
+  private aliasesIn(file: ParsedFile): Set<string> {
     const isAlias = ({ facts: { original = "" } }: CodeDeclaration): boolean =>
       original === "*" || this.words.has(original);
     const aliases = this.aliases.get(file) ?? new Set(file.imports.filter(isAlias).map(({ name }) => name));

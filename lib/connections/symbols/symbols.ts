@@ -26,9 +26,9 @@ const MAX_SIGNATURE_CHARS = 1000;
 function sourceOf(side: ProjectSide, path: string): SymbolSource | null {
   const text = side.text(path);
   if (text === null) return null;
-  const outline = side.outline(path);
-  if (!outline) return dataDefinitions(path, text);
-  return hasManyErrors(outline.file.node.tree) ? null : codeDefinitions(outline, text);
+  const file = side.parsed(path);
+  if (!file) return dataDefinitions(path, text);
+  return hasManyErrors(file.root.node.tree) ? null : codeDefinitions(file, text);
 }
 
 /** Pairs the definitions of the changed files. A file counts only if both of its sides can be read. */

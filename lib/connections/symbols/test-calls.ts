@@ -1,6 +1,6 @@
 import type { Node } from "../parse/language.js";
 import type { TextSpan } from "../parse/lines.js";
-import type { Outline } from "../parse/outline.js";
+import type { ParsedFile } from "../parse/parsed-file.js";
 import { child, children, field } from "../parse/syntax.js";
 
 /** A test or a suite that a call declares, like `it("adds", …)` or `t.Run("adds", …)`. */
@@ -15,16 +15,16 @@ const spanOf = ({ startIndex, endIndex }: Node): TextSpan => ({ start: startInde
 const SUITE = /^[\w.]*?(describe|suite|context|feature)\b/i;
 
 /** A macro outside any function, like `case!(name, …)`, makes a test of that name. */
-function testMacroAt({ file, language }: Outline, start: number): TestCall | null {
-  const call = file.node.namedDescendantForIndex(start, start + 1)?.parent;
+function testMacroAt({ root, language }: ParsedFile, start: number): TestCall | null {
+  const call = root.node.namedDescendantForIndex(start, start + 1)?.parent;
   const name = child(call, "token_tree")?.firstNamedChild;
   if (!call || !name || !language.calls[call.type]) return null;
   return { kind: "test", title: name.text, titleSpan: spanOf(name), ...spanOf(call) };
 }
 
-function testCallAt({ file, language, text }: Outline, start: number): TestCall | null {
+function testCallAt({ root, language, text }: ParsedFile, start: number): TestCall | null {
   let found: TestCall | null = null;
-  const leaf = file.node.namedDescendantForIndex(start, start + 1);
+  const leaf = root.node.namedDescendantForIndex(start, start + 1);
   // In `it.each(rows)("adds", …)` the outermost call has the title.
   for (let node: Node | null | undefined = leaf?.parent; node?.startIndex === start; node = node.parent) {
     const isCall = language.calls[node.type] !== undefined;
@@ -40,10 +40,10 @@ function testCallAt({ file, language, text }: Outline, start: number): TestCall 
   return found;
 }
 
-export function findTestCalls(outline: Outline): TestCall[] {
-  const { testCalls } = outline.language;
-  return [...(testCalls ? outline.text.matchAll(testCalls) : [])].flatMap(({ 0: opening, index }) => {
-    if (!opening.includes("!")) return testCallAt(outline, index) ?? [];
-    return (outline.scopeAt(index).kind === "namespace" ? testMacroAt(outline, index) : null) ?? [];
+export function findTestCalls(file: ParsedFile): TestCall[] {
+  const { testCalls } = file.language;
+  return [...(testCalls ? file.text.matchAll(testCalls) : [])].flatMap(({ 0: opening, index }) => {
+    if (!opening.includes("!")) return testCallAt(file, index) ?? [];
+    return (file.scopeAt(index).kind === "namespace" ? testMacroAt(file, index) : null) ?? [];
   });
 }

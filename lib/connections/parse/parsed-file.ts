@@ -22,7 +22,7 @@ export class CodeDeclaration {
   value: CodeDeclaration | null = null;
 
   constructor(
-    readonly outline: Outline,
+    readonly file: ParsedFile,
     readonly node: Node,
     readonly facts: Facts,
     /** The scope that it belongs to. Null for the file itself. */
@@ -31,22 +31,22 @@ export class CodeDeclaration {
     readonly container: CodeDeclaration | null,
   ) {
     this.kind = facts.kind;
-    this.name = facts.called ?? (facts.name ? outline.textOf(facts.name) : "");
+    this.name = facts.called ?? (facts.name ? file.textOf(facts.name) : "");
     [this.start, this.end] = scope ? [node.startIndex, node.endIndex] : [0, Infinity];
     this.owner = facts.owner ?? (scope?.kind === "block" && facts.place !== "local" ? scope.owner : undefined);
   }
 
   /** The line of its name. */
   get line(): number {
-    return this.outline.parsed.lines.lineAt((this.facts.name ?? this.node).startIndex);
+    return this.file.syntax.lines.lineAt((this.facts.name ?? this.node).startIndex);
   }
 
   get firstLine(): number {
-    return this.outline.parsed.lines.lineAt((this.facts.decorated ?? this.node).startIndex);
+    return this.file.syntax.lines.lineAt((this.facts.decorated ?? this.node).startIndex);
   }
 
   get lastLine(): number {
-    return this.outline.parsed.lines.lineAt(Math.max(this.end - 1, this.start));
+    return this.file.syntax.lines.lineAt(Math.max(this.end - 1, this.start));
   }
 
   /** Its name, qualified by the declarations around it, as in "Router.add". */
@@ -57,7 +57,7 @@ export class CodeDeclaration {
 
   /** Its name with its namespace. */
   get fullName(): string {
-    return this.scope ? dotted(this.scope.fullName, this.ownerName, this.name) : this.outline.namespace;
+    return this.scope ? dotted(this.scope.fullName, this.ownerName, this.name) : this.file.namespace;
   }
 
   /** For a member that is written outside its type: the type's name as it is written there. */
@@ -84,7 +84,7 @@ export class CodeDeclaration {
 
   /** An import that others know as a declaration of this file, like one in Python's `__init__.py`. */
   get isDeclaringImport(): boolean {
-    return this.facts.place === "public" && this.outline.language.importsDeclare === true;
+    return this.facts.place === "public" && this.file.language.importsDeclare === true;
   }
 
   /** A method, or a block of methods, that is written outside its type. */
@@ -135,9 +135,10 @@ export interface Attachment extends TextSpan {
 }
 
 /** What one version of a file declares and imports. */
-export class Outline {
+export class ParsedFile {
   readonly text: string;
-  readonly file: CodeDeclaration;
+  /** The declaration of the file itself, which holds all others. */
+  readonly root: CodeDeclaration;
   /** Comments and decorators. */
   readonly attachments: Attachment[] = [];
   /** In the order of the text, but those of a skipped body are added when it is parsed. */
@@ -154,14 +155,14 @@ export class Outline {
 
   constructor(
     readonly path: string,
-    readonly parsed: ParsedText,
+    readonly syntax: ParsedText,
     readonly language: Language,
     root: Node,
   ) {
-    this.text = parsed.text;
+    this.text = syntax.text;
     this.namespace = language.namespaceOf?.(path) ?? "";
-    this.file = new CodeDeclaration(this, root, { kind: "namespace" }, null, null);
-    this.declareAll(root, this.file);
+    this.root = new CodeDeclaration(this, root, { kind: "namespace" }, null, null);
+    this.declareAll(root, this.root);
   }
 
   /** Notes a body whose inside the tree lacks. False if it is no function's body after all. */
@@ -174,9 +175,9 @@ export class Outline {
   /** The smallest named node that holds a span. If that lies in a skipped body, the body is parsed now. */
   nodeAt(start: number, end: number): Node | null {
     const body = this.skipped.find((span) => start < span.end);
-    if (!body || start <= body.start) return this.file.node.namedDescendantForIndex(start, end);
+    if (!body || start <= body.start) return this.root.node.namedDescendantForIndex(start, end);
     if (body.root === undefined) {
-      body.root = this.parsed.parse([body])?.rootNode ?? null;
+      body.root = this.syntax.parse([body])?.rootNode ?? null;
       if (body.root) this.declareAll(body.root, body.owner);
     }
     return body.root?.namedDescendantForIndex(start, end) ?? null;
@@ -198,7 +199,7 @@ export class Outline {
 
   /** The innermost scope around an offset. */
   scopeAt(offset: number): CodeDeclaration {
-    for (let scope = this.file; ;) {
+    for (let scope = this.root; ;) {
       const inner = scope.innerScopes.findLast(({ start }) => start <= offset);
       if (!inner || inner.end <= offset) return scope;
       scope = inner;
@@ -234,16 +235,16 @@ export class Outline {
 
   private declare(node: Node, facts: Facts, open: readonly CodeDeclaration[]): CodeDeclaration {
     if (facts.place === "field") {
-      const type = open.findLast(({ kind }) => kind === "type") ?? this.file;
+      const type = open.findLast(({ kind }) => kind === "type") ?? this.root;
       return new CodeDeclaration(this, node, facts, type, type);
     }
-    const scope = open.findLast(({ kind }) => SCOPES.includes(kind)) ?? this.file;
+    const scope = open.findLast(({ kind }) => SCOPES.includes(kind)) ?? this.root;
     return new CodeDeclaration(this, node, facts, scope, open.at(-1) ?? null);
   }
 
   private register(declaration: CodeDeclaration): void {
     const { kind, name, facts, node, container } = declaration;
-    const scope = declaration.scope ?? this.file;
+    const scope = declaration.scope ?? this.root;
     if (facts.place === "file") {
       this.namespace = name;
       return;
