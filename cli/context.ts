@@ -1,6 +1,7 @@
 import type * as Picocolors from "picocolors";
 import type { Colors } from "picocolors/types";
 import type { Warn } from "../lib/support/errors.js";
+import { clearProgress } from "../lib/support/progress.js";
 import { redact } from "../lib/support/redact.js";
 import { escapeControls, printableJson } from "../lib/support/text.js";
 import { isTerminal, writeOut } from "./stdout.js";
@@ -17,6 +18,7 @@ export interface Context {
 }
 
 export function printError(message: string): void {
+  clearProgress();
   process.stderr.write(`ccr: ${escapeControls(redact(message))}\n`);
 }
 
@@ -43,6 +45,7 @@ export function createContext(json: boolean): Context {
       printError(message);
     },
     async print(document, lines, options) {
+      clearProgress();
       const text = (json ? [printableJson(document, 2)] : lines()).map((line) => `${line}\n`).join("");
       const paged = options?.paged && onTerminal && !json && (await import("./pager.js")).showInPager(text);
       if (!paged) writeOut(text);

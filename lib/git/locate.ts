@@ -56,6 +56,15 @@ export function locateProject(folder: string): ProjectLocation {
   );
 }
 
+/**
+ * The project that holds the file at `path`, which may be a submodule. Null in a bare repository: any folder can pose
+ * as one, with a config that makes git run a program.
+ */
+export function locateProjectOfFile(path: string): ProjectLocation | null {
+  const location = locateProject(dirname(path));
+  return location.root === location.repo?.gitDir ? null : location;
+}
+
 export function requireRepo(location: ProjectLocation, purpose: string): Repo {
   if (location.repo) return location.repo;
   throw new CcrError("NO_REPO", `${location.root} is not in a git repository, and ${purpose} needs one.`);

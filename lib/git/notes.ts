@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { chunks, unique } from "../support/collections.js";
+import { chunks, groupBy, unique } from "../support/collections.js";
 import { CcrError, type Warn } from "../support/errors.js";
 import { ifPresent, isOlderThan, remove } from "../support/files.js";
 import { hashId } from "../support/hash.js";
@@ -136,14 +136,27 @@ function joinByCommit(found: readonly { commit: string; text: string }[]): Map<s
   return notes;
 }
 
-/** Reads each commit's notes from all of `tips`, joined together, in one git call. */
+/** By commit, where its notes are. */
+export type NoteListing = ReadonlyMap<string, readonly NoteLocation[]>;
+
+/** Lists all the notes at `tips`. For many commits, that is quicker than trying each one's possible paths. */
+export function listNotes(repo: Repo, tips: readonly string[]): NoteListing {
+  const locations = tips.flatMap((tip) => changedLocations(repo, null, tip));
+  // This is the order of `possibleLocations`, which decides between two versions of an entry that are equally new.
+  locations.sort((a, b) => a.path.length - b.path.length);
+  return groupBy(locations, ({ commit }) => commit);
+}
+
+/** Reads each commit's notes from all of `tips`, joined together, in one git call. `listing` must be that of `tips`. */
 export function readNotes(
   repo: Repo,
   tips: readonly string[],
   commits: readonly string[],
   warn: OnTooLarge,
+  listing?: NoteListing,
 ): Map<string, string> {
-  return joinByCommit(findNotes(repo, possibleLocations(tips, commits), warn));
+  const locations = listing ? commits.flatMap((commit) => listing.get(commit) ?? []) : possibleLocations(tips, commits);
+  return joinByCommit(findNotes(repo, locations, warn));
 }
 
 function commitIdsOf(paths: readonly string[]): string[] {
