@@ -2,28 +2,33 @@
 "use strict";
 const fs = require("node:fs");
 const path = require("node:path");
-const { compileScripts } = require("../templates/compile.cjs");
-
-function bundleName(root, source) {
-  return path
-    .relative(root, source)
-    .replace(/^cli.|\.[jt]s$/g, "")
-    .replace(/[\\/]/g, "-");
-}
 
 /**
- * Makes the target of each dynamic import() a bundle of its own, so that a run parses only the code that it needs.
- * esbuild can split by itself, but only into ES modules, which Node 20 loads more slowly.
+ * All commands share one copy of the code, which is split into small files. Loading a hundred of those takes 15 ms
+ * longer than loading one bundle, so the few entry points that a commit, an edit or a look-up waits for get their own.
  */
-function splitAtImports(root, found) {
+const OWN_BUNDLES = {
+  "cli/main.ts": "main",
+  "cli/program.ts": "program",
+  "cli/hook.ts": "hook",
+  "cli/hooks/git.ts": "git-hook",
+  "cli/hooks/recall.ts": "recall-hook",
+  "cli/commands/intent.ts": "intent",
+  "cli/commands/why.ts": "why",
+  "cli/commands/show.ts": "show",
+};
+
+const COMMONJS = { format: "cjs", supported: { "dynamic-import": false }, minify: true };
+
+/** Makes each dynamic import() load the file that `fileOf` names for its source, instead of bundling it. */
+function linkImports(root, fileOf) {
   return {
-    name: "split-at-imports",
+    name: "link-imports",
     setup(build) {
       build.onResolve({ filter: /^\..*\.js$/ }, ({ kind, path: target, resolveDir, importer }) => {
         if (kind !== "dynamic-import" || !importer.endsWith(".ts")) return undefined;
-        const source = path.resolve(resolveDir, target.replace(/\.js$/, ".ts"));
-        found.add(source);
-        return { path: `./${bundleName(root, source)}.js`, external: true };
+        const source = path.relative(root, path.resolve(resolveDir, target.replace(/\.js$/, ".ts")));
+        return { path: `./${fileOf(source.replaceAll(path.sep, "/"))}`, external: true };
       });
     },
   };
@@ -70,32 +75,48 @@ function installDependencies(root) {
   return require(path.join(root, "node_modules/esbuild/lib/main.js"));
 }
 
+/** Returns the name of the file that each dynamically imported source went into. */
+async function buildSharedFiles(esbuild, options) {
+  // esbuild splits only into ES modules, which Node 20 loads more slowly.
+  const split = { entryPoints: ["cli/main.ts"], entryNames: "shared", splitting: true, format: "esm", minify: true };
+  const { outputFiles, metafile } = await esbuild.build({ ...options, ...split, write: false, metafile: true });
+  const convert = async (file) => fs.writeFileSync(file.path, (await esbuild.transform(file.text, COMMONJS)).code);
+  await Promise.all(outputFiles.map(convert));
+  return new Map(Object.entries(metafile.outputs).map(([file, { entryPoint }]) => [entryPoint, path.basename(file)]));
+}
+
 async function buildInto(root, outdir) {
   const esbuild = hasDependencies() ? require("esbuild") : installDependencies(root);
-  // lib/view/browser-scripts.ts reads this.
-  const define = { BUNDLED_SCRIPTS: JSON.stringify(compileScripts(esbuild)) };
-  const found = new Set([path.join(root, "cli/main.ts")]);
-  for (let done = 0; done < found.size;) {
-    const sources = [...found].slice(done);
-    done = found.size;
-    await esbuild.build({
-      absWorkingDir: root,
-      entryPoints: Object.fromEntries(sources.map((source) => [bundleName(root, source), source])),
-      outdir,
-      define,
-      bundle: true,
-      platform: "node",
-      target: "node20",
-      format: "cjs",
-      supported: { "dynamic-import": false },
-      // Unused code can be dropped only from a library's ES modules.
-      mainFields: ["module", "main"],
-      // nunjucks wants this only to watch templates.
-      external: ["chokidar"],
-      minify: true,
-      logLevel: "silent",
-      plugins: [splitAtImports(root, found), stubChildProcess],
-    });
+  const options = {
+    absWorkingDir: root,
+    outdir,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    // Unused code can be dropped only from a library's ES modules.
+    mainFields: ["module", "main"],
+    logLevel: "silent",
+    plugins: [require("../templates/precompile.cjs").precompilePages(esbuild), stubChildProcess],
+  };
+  const shared = await buildSharedFiles(esbuild, options);
+  const fileOf = (source) => (source in OWN_BUNDLES ? `${OWN_BUNDLES[source]}.js` : shared.get(source));
+  await esbuild.build({
+    ...options,
+    ...COMMONJS,
+    entryPoints: Object.entries(OWN_BUNDLES).map(([source, name]) => ({ in: source, out: name })),
+    plugins: [...options.plugins, linkImports(root, fileOf)],
+  });
+}
+
+/**
+ * An installed package's dependencies hold 12 MB of types, TypeScript and source maps, which nothing reads. Links are
+ * not followed, so dependencies that other packages share are left alone.
+ */
+function removeUnreadFiles(folder) {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    const file = path.join(folder, entry.name);
+    if (entry.isDirectory()) removeUnreadFiles(file);
+    else if (/\.([cm]?ts|map)$/.test(entry.name)) fs.rmSync(file, { force: true });
   }
 }
 
@@ -120,7 +141,6 @@ exports.bundle = async function bundle(root, [folder, ...fallbacks]) {
   }
   try {
     await buildInto(root, temporary);
-    fs.writeFileSync(path.join(temporary, "package.json"), '{"type":"commonjs"}\n');
     fs.renameSync(temporary, folder);
   } catch (error) {
     if (!fs.existsSync(path.join(folder, "main.js"))) throw error;
@@ -128,5 +148,10 @@ exports.bundle = async function bundle(root, [folder, ...fallbacks]) {
     fs.rmSync(temporary, { recursive: true, force: true });
   }
   removeOldBuilds(folder);
+  const [isInstalled, dependencies] = [
+    path.basename(path.dirname(root)) === "node_modules",
+    path.join(root, "node_modules"),
+  ];
+  if (isInstalled && folder.startsWith(root) && fs.existsSync(dependencies)) removeUnreadFiles(dependencies);
   return folder;
 };

@@ -1,11 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readOutcome } from "../support/outcome.js";
 import { copyAsRepository, installPackage, npmEnv } from "../support/packed.js";
 import { chaptersIn } from "../support/report.js";
-import { withFolder } from "../support/sandbox.js";
+import { checkout, withFolder } from "../support/sandbox.js";
 
 function assertDemoRuns(folder, command) {
   const report = folder.must("sh", ["-c", command]).stdout.replace(/\n$/, "");
@@ -43,6 +43,34 @@ test(
     folder.write({ [join(root, "dist")]: "" });
     assertDemoRuns(folder, `${bin}/ccr demo`);
     assert.ok(existsSync(join(folder.env.HOME, ".cache/ccr")));
+  }),
+);
+
+test(
+  "the tarball installs the tested dependencies, stays under 70 MB, and is built once",
+  withFolder((folder) => {
+    const { bin, root } = installPackage();
+    const versionAt = (path) => JSON.parse(readFileSync(join(root, path, "package.json"), "utf8")).version;
+    const { packages } = JSON.parse(readFileSync(join(checkout, "package-lock.json"), "utf8"));
+    const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+    const pinned = { ...dependencies, ...optionalDependencies };
+    for (const [path, { version, dev, optional, devOptional }] of Object.entries(packages)) {
+      if (path === "" || dev || optional || devOptional) continue;
+      assert.is(versionAt(path), version, path);
+      // A second version of a package cannot be pinned from the top.
+      const [, name, nested] = path.split("node_modules/");
+      if (!nested) assert.is(pinned[name], version, `package.json must pin ${name}`);
+    }
+    assert.not.ok(existsSync(join(root, "docs/images")));
+
+    assertDemoRuns(folder, `${bin}/ccr demo`);
+    const megabytes = parseInt(folder.must("du", ["-sm", root]).stdout);
+    assert.ok(megabytes <= 70, `${megabytes} MB`);
+
+    const builds = readdirSync(join(root, "dist"));
+    folder.must("chmod", ["-R", "g+w", root]);
+    folder.must(`${bin}/ccr`, ["--version"]);
+    assert.equal(readdirSync(join(root, "dist")), builds);
   }),
 );
 
