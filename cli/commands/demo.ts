@@ -11,7 +11,8 @@ import type { Context } from "../context.js";
 const DEADLINE_MS = 60_000;
 
 export async function demo({ folder }: { folder?: string }, { warn, print }: Context): Promise<void> {
-  const project = projectAt({ cwd: runDemo(folder && resolve(folder)), warn });
+  const { root, tour } = runDemo(folder && resolve(folder));
+  const project = projectAt({ cwd: root, warn });
   const commit = resolveCommit(requireRepo(project, "the demo"), "HEAD") ?? "";
   const [report] = reportsOf(project, commit);
   // The commit's hook renders it in the background.
@@ -20,9 +21,7 @@ export async function demo({ folder }: { folder?: string }, { warn, print }: Con
   if (!report || isPlaceholder(report)) {
     throw new CcrError("NOT_FOUND", `The demo's commit got no report. Run ccr doctor in ${project.root} to see why.`);
   }
-  process.stderr.write(
-    `An example Claude Code session was replayed and committed in ${project.root}\n` +
-      "There, try ccr show, ccr why src/orders.ts:15 or git notes --ref claude-intent show. Its report:\n",
-  );
+  // stdout has only the path, so that `open "$(ccr demo)"` works.
+  process.stderr.write(`${tour.join("\n")}\n`);
   await print({ repo: project.root, commit, report }, () => [report]);
 }

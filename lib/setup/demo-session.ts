@@ -54,8 +54,11 @@ export function refuseDuplicates(agent: Replay): void {
   agent.stop("An id can now be used only once.");
 }
 
-/** An interface, its implementation and its registration; then a second concern in one of the same files. */
-export function sendReceipts(agent: Replay): void {
+/**
+ * An interface, its implementation and its registration; then a second concern in one of the same files. Returns the
+ * reason that ccr recalled.
+ */
+export function sendReceipts(agent: Replay): string {
   agent.start();
   agent.prompt("Email one receipt for each order, also when a client retries.");
 
@@ -114,11 +117,12 @@ export class EmailNotifier implements Notifier {
   agent.bash(
     "ccr intent 'Clients retry after a timeout, so a repeat must succeed and send no second receipt' --beat 'Retries send nothing twice'",
   );
-  agent.edit(ORDERS, THROW, "return;");
+  const recalled = agent.toldDuring(() => agent.edit(ORDERS, THROW, "return;"));
   agent.bash(
     "printf '\\nPlacing the same order again has no effect.\\n' >> README.md",
     "Note the behaviour in the README",
   );
   agent.bash("node --test", "Run the tests");
   agent.stop("Receipts now go out by email, once for each order.");
+  return recalled;
 }

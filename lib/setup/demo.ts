@@ -7,7 +7,8 @@ import { git } from "../git/run.js";
 import { CcrError } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
 import { packagePath } from "../support/package-path.js";
-import { DEMO_FILES, refuseDuplicates, sendReceipts } from "./demo-session.js";
+import { escapeControls } from "../support/text.js";
+import { DEMO_FILES, DEMO_LINE, refuseDuplicates, sendReceipts } from "./demo-session.js";
 
 function makeFolder(folder = join(mkdtempSync(join(tmpdir(), "ccr-demo-")), "shop")): string {
   if (existsSync(folder))
@@ -16,8 +17,11 @@ function makeFolder(folder = join(mkdtempSync(join(tmpdir(), "ccr-demo-")), "sho
   return realPath(folder);
 }
 
-/** Replays two example sessions through the real hooks in a new repository, and commits each. Returns its root. */
-export function runDemo(folder?: string): string {
+/** The outline and the goal of the last commit, and the history of the line that it rewrote. */
+const SHOWN_COMMANDS = ["show --outline", `why ${DEMO_LINE}`];
+
+/** Replays two example sessions through the real hooks in a new repository, and commits each. `tour` is for the user. */
+export function runDemo(folder?: string): { root: string; tour: string[] } {
   const root = makeFolder(folder);
   // The user's own settings (signing, hooks, ccr off) must not affect the demo.
   const isolated = {
@@ -31,6 +35,13 @@ export function runDemo(folder?: string): string {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
   const env = { ...Object.fromEntries(inherited), ...isolated };
   const runGit = (...args: string[]): void => void git({ root }, args, { env: isolated });
+  const ccr = (words: string): string =>
+    execFileSync(process.execPath, [packagePath("bin/ccr"), ...words.split(" ")], {
+      cwd: root,
+      env,
+      encoding: "utf8",
+      stdio: "pipe",
+    });
   const commit = (subject: string): void => {
     runGit("add", "--all");
     runGit("commit", "--message", subject);
@@ -45,10 +56,16 @@ export function runDemo(folder?: string): string {
   runGit("config", "user.name", "ccr demo");
   runGit("config", "user.email", "demo@example.invalid");
   commit("Take orders");
-  execFileSync(process.execPath, [packagePath("bin/ccr"), "init"], { cwd: root, env, stdio: "pipe" });
+  ccr("init");
   refuseDuplicates(new Replay(root, env));
   commit("Refuse duplicate orders");
-  sendReceipts(new Replay(root, env));
+  const recalled = sendReceipts(new Replay(root, env));
   commit("Send a receipt for each order");
-  return root;
+  const tour = [
+    `Replayed and committed two example Claude Code sessions in ${escapeControls(root)}\n`,
+    ...SHOWN_COMMANDS.map((words) => `$ ccr ${words}\n${ccr(words)}`),
+    `When the second session rewrote ${DEMO_LINE}, ccr told the agent:\n${recalled.replace(/^/gm, "  ")}\n`,
+    "You can run ccr in that folder. The last commit's report is:",
+  ];
+  return { root, tour };
 }
