@@ -13,7 +13,7 @@ export async function doctor({ fix = false }: { fix?: boolean }, context: Contex
     name: "Config",
     status: "problem",
     detail,
-    fix: "Mend that setting.",
+    fix: "Correct that setting, or remove it.",
   }));
   const checks = [...(await runChecks({ ...project, warn: context.warn }, fix)), ...config];
   const healthy = checks.every(({ status }) => status !== "problem");

@@ -1,3 +1,4 @@
+import type { AgentInstaller } from "../../lib/agents/agent.js";
 import { DEFAULT_INSTALLER, installersNamed, nameClashNotices } from "../../lib/agents/installers.js";
 import { costOfEachCommit } from "../../lib/distill/notice.js";
 import { setDistilling, setDistillingGlobally } from "../../lib/distill/switch.js";
@@ -37,6 +38,13 @@ function sharingLines(project: Project, global: boolean, sharing: boolean): stri
   );
 }
 
+/** `todo` is what the user must do before git runs ccr's hooks. */
+function commitLines({ repo }: Project, global: boolean, agent: AgentInstaller, todo: string | null): string[] {
+  if (global) return [`Each repository gets its git hooks when ${agent.title} next starts in it.`];
+  if (!repo) return ["There is no git repository here, so there are no notes; ccr report still works."];
+  return todo?.split("\n") ?? ["Each commit of the agent's work now gets a note and a report."];
+}
+
 export async function init(options: InitOptions, context: Context): Promise<void> {
   const { global = false, share, distill, source } = options;
   if (source !== undefined && !options.team) throw new CcrError("USAGE", "--source goes with --team.");
@@ -65,11 +73,6 @@ export async function init(options: InitOptions, context: Context): Promise<void
     ? await (await import("../../lib/editor/install-extension.js")).installExtension(options.editor, context.warn)
     : null;
 
-  const commits = global
-    ? `Each repository gets its git hooks when ${first.title} next starts in it.`
-    : project.repo
-      ? (todo ?? "Each commit of the agent's work now gets a note and a report.")
-      : "There is no git repository here, so there are no notes; ccr report still works.";
   const document = {
     root: global ? null : project.root,
     settings,
@@ -85,11 +88,13 @@ export async function init(options: InitOptions, context: Context): Promise<void
     [
       `ccr is set up ${global ? "for all your projects" : `in ${project.root}`}.`,
       ...agentNotices(project, global, agents),
-      ...commits.split("\n"),
+      ...commitLines(project, global, first, todo),
       ...sharingLines(project, global, sharing),
       ...(distilling ? [costOfEachCommit(project.config)] : []),
       ...(backfill
-        ? ["Claude Code has worked here before. ccr backfill explains those commits, at no cost in tokens."]
+        ? [
+            "Claude Code has worked here before. ccr backfill looks for the reasons of those commits, at no cost in tokens.",
+          ]
         : []),
       ...nameClashNotices(global ? "global" : project),
       agents.includes(DEFAULT_INSTALLER)

@@ -18,8 +18,10 @@ export async function uninstall(options: { global?: boolean; team?: boolean }, c
   const own = global ? [] : [projectAt(context)];
   const changed = options.team ? own.flatMap((project) => writeTeamFiles(project, withoutTeamSetup(project))) : [];
   const globalFiles = global ? wantedInstallers("global").map((installer) => installer.settingsPath("global")) : [];
-  if (global) uninstallGlobally();
-  if (global) setDistillingGlobally(false);
+  if (global) {
+    uninstallGlobally();
+    setDistillingGlobally(false);
+  }
   const projects = [...own, ...takeAutoInstalled(warn, own[0]?.root).map((place) => openProject(place, warn))];
   for (const project of projects) {
     await uninstallFrom(project);

@@ -168,8 +168,8 @@ function checkUnsentNotes(project: Project): CheckResult {
 }
 
 function checkNotesFetch({ repo }: Project): CheckResult {
-  const problem = repo && notesFetchProblem(repo);
-  if (problem) return repairable(problem, () => trackRemoteNotes(repo, true));
+  const fault = repo && notesFetchProblem(repo);
+  if (fault) return repairable(fault, () => trackRemoteNotes(repo, true));
   const unforced = repo ? settingsThatRefuseNotes(repo) : [];
   if (unforced.length === 0) return ok("in order");
   return warning(
@@ -180,7 +180,12 @@ function checkNotesFetch({ repo }: Project): CheckResult {
 
 type Check = (project: Project) => CheckResult | Promise<CheckResult>;
 
-const LATER_CHECKS: Record<string, Check> = {
+/** By name, in the order in which they run. */
+const checksFor = (project: Project): Record<string, Check> => ({
+  Recording: checkSwitch,
+  ...Object.fromEntries(
+    installersInUse(project).map((one) => [`${one.title} hooks`, () => checkAgentHooks(project, one)]),
+  ),
   "git hooks": checkGitHooks,
   Folders: checkFolders,
   Manifest: checkManifest,
@@ -191,20 +196,12 @@ const LATER_CHECKS: Record<string, Check> = {
   "Unsent notes": checkUnsentNotes,
   "git version": checkGitVersion,
   "Claude Code version": checkClientVersion,
-};
+});
 
 /** With `fix`, repairs what it can and reports the state after that. */
 export async function runChecks(project: Project, fix: boolean): Promise<DoctorCheck[]> {
   const checks: DoctorCheck[] = [];
-  const hookChecks = installersInUse(project).map((one): [string, Check] => [
-    `${one.title} hooks`,
-    () => checkAgentHooks(project, one),
-  ]);
-  for (const [name, check] of [
-    ["Recording", checkSwitch] as [string, Check],
-    ...hookChecks,
-    ...Object.entries(LATER_CHECKS),
-  ]) {
+  for (const [name, check] of Object.entries(checksFor(project))) {
     try {
       const found = await check(project);
       const advice = fix ? await found.repair?.() : undefined;
