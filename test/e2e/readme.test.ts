@@ -1,14 +1,20 @@
 // The commands come from README.md itself, so the two cannot drift apart.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { assertShowsRealOutput } from "../docs/console-blocks.js";
 import { copyAsRepository, npmEnv } from "../support/packed.js";
 import { checkout, lines, withFolder } from "../support/sandbox.js";
 
 const readme = readFileSync(join(checkout, "README.md"), "utf8");
-const [[demo, tests], setUp, ownPrefix] = [...readme.matchAll(/```sh\n([^]*?)\n```/g)].map(([, block]) =>
-  block.split("\n").map((line) => line.replace(/\s+#.*/, "")),
+const shellBlocks = (page) =>
+  [...page.matchAll(/```sh\n([^]*?)\n```/g)].map(([, block]) =>
+    block.split("\n").map((line) => line.replace(/\s+#.*/, "")),
+  );
+const [setUp, [demo, tests]] = shellBlocks(readme);
+const ownPrefix = shellBlocks(readFileSync(join(checkout, "docs/guide/setup.md"), "utf8")).find(([first]) =>
+  first.includes("--prefix"),
 );
 const everyday = [...readme.matchAll(/^\| `((?:ccr|git) [^`]+)` /gm)].map(([, command]) => command);
 
@@ -26,7 +32,10 @@ test(
       const clone = folder.at(".", { ...env, PATH: `${prefix}/bin:${folder.env.PATH}` });
       cpSync(join(checkout, "test"), clone.path("test"), { recursive: true });
       copyAsRepository(clone);
-      assert.ok(existsSync(clone.must("sh", ["-c", demo]).stdout.trim().split("\n").at(-1)));
+      const report = clone.must("sh", ["-c", demo]).stdout.trim().split("\n").at(-1);
+      assert.ok(existsSync(report));
+      const shop = clone.at(join(report, "../../.."), { PATH: `${clone.path("bin")}:${clone.env.PATH}` });
+      assertShowsRealOutput(join(checkout, "README.md"), shop);
       // The first command has installed all, and the whole suite would run this test again.
       assert.is(tests.split(" && ")[0], demo.split(" && ")[0]);
       assert.match(clone.sh(`${tests.split(" && ")[1]} -- diff/blocks`), /^[1-9]\d* passed, 0 failed$/m);
@@ -55,22 +64,5 @@ test(
     { bin: "/no-ccr-yet" },
   ),
 );
-
-test("every link in the README and the manual leads somewhere", () => {
-  const pages = ["README.md", ...readdirSync(join(checkout, "docs")).map((name) => `docs/${name}`)];
-  const anchorsOf = (path) =>
-    [...readFileSync(path, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  for (const page of pages.filter((name) => name.endsWith(".md")).map((name) => join(checkout, name))) {
-    for (const [link, file, anchor] of readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
-      const target = file ? join(dirname(page), file) : page;
-      assert.ok(existsSync(target) && (!anchor || anchorsOf(target).includes(anchor)), `${page}: ${link}`);
-    }
-  }
-});
 
 test.run();
