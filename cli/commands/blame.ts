@@ -26,14 +26,17 @@ function parseLines(text: string): LineChoice {
 /** An agent runs this with no approval, so it prints only the project's own code. */
 function openFile(typed: string, context: Context): { project: Project; file: string } {
   const { cwd, warn } = context;
-  const [path, { root }] = [realPath(resolve(cwd, typed)), locateProject(cwd)];
-  if (relativePathInside(root, path) === null)
-    throw new CcrError("USAGE", `${typed} is not a file of the project at ${root}. Run ccr blame in its own project.`);
+  const [path, here] = [realPath(resolve(cwd, typed)), locateProject(cwd)];
+  const fromRoot = relativePathInside(here.root, path);
+  if (fromRoot === null)
+    throw new CcrError(
+      "USAGE",
+      `${typed} is not a file of the project at ${here.root}. Run ccr blame in its own project.`,
+    );
   const project = projectOfFile(path, context);
   const { repo, rules } = project;
   const file = relativePathInside(project.root, path) ?? typed;
-  const fromRoot = relativePathInside(root, path) ?? file;
-  const outer = project.root === root ? rules : openProject(locateProject(cwd), warn).rules;
+  const outer = project.root === here.root ? rules : openProject(here, warn).rules;
   if (rules.isSensitive(file) || outer.isSensitive(fromRoot))
     throw new CcrError("USAGE", `${file} matches a sensitive file pattern, so ccr does not show it.`);
   if (rules.isLeftOut(file) || (repo && ignoredPaths(repo, [file]).has(file)))

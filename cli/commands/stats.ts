@@ -9,14 +9,12 @@ import { formatCount } from "../../lib/support/limits.js";
 import { redact } from "../../lib/support/redact.js";
 import { escapeControls } from "../../lib/support/text.js";
 import { statsTable } from "../../lib/view/stats-table.js";
-import { printProgress, type Context } from "../context.js";
+import type { Context } from "../context.js";
 
 interface RangeStats extends LineStats {
   range: string;
   commits: number;
 }
-
-const SLOW_COMMITS = 300;
 
 const counted = (amount: number, noun: string): string => `${formatCount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
@@ -36,7 +34,6 @@ async function statsOfRange(project: Project, text: string | undefined): Promise
   const target = text === undefined ? null : resolveTarget({ ...project, warn: () => {} }, text, sessions);
   if (text !== undefined && (target?.head === null || target?.frozen)) return statsOfDiff(project, text);
   const commits = target ? commitsToCount(repo, target) : commitsSinceRecording(project, repo);
-  if (commits.length > SLOW_COMMITS) printProgress(`Reading ${counted(commits.length, "commit")}…`);
   const range = target ? redact(target.title) : "This branch since recording began";
   return { range, commits: commits.length, ...statsOfCommits(project, repo, commits) };
 }

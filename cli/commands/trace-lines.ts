@@ -1,10 +1,9 @@
 // What `ccr why` and `ccr blame` do to get the reasons of some lines.
-import { dirname } from "node:path";
 import { withTrueCommits, type LineAnswer } from "../../lib/change/history/line-origins.js";
 import { linesNamed } from "../../lib/change/history/named-lines.js";
 import { whyLines, type WhyResult } from "../../lib/change/history/why.js";
 import type { LineRange } from "../../lib/connections/types.js";
-import { locateProject } from "../../lib/git/locate.js";
+import { locateProjectOfFile } from "../../lib/git/locate.js";
 import { openProject, type Project } from "../../lib/git/project.js";
 import { hintAtRemoteNotes } from "../../lib/intent/share/status.js";
 import type { Store } from "../../lib/intent/store/store.js";
@@ -20,14 +19,10 @@ export function lineRange(start: number, end: number): LineRange {
   return { start, end };
 }
 
-/**
- * The file may be in a submodule, or in another repository altogether. A bare one has no files to explain, and any folder
- * can pose as one, with a config that makes git run a program.
- */
+/** The file may be in a submodule, or in another repository altogether. */
 export function projectOfFile(path: string, { warn }: Context): Project {
-  const place = locateProject(dirname(path));
-  if (place.root === place.repo?.gitDir)
-    throw new CcrError("USAGE", `${place.root} is a bare repository. Name a file in a work tree.`);
+  const place = locateProjectOfFile(path);
+  if (!place) throw new CcrError("USAGE", `${path} is in a bare repository. Name a file in a work tree.`);
   return openProject(place, warn);
 }
 

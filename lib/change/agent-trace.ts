@@ -1,10 +1,18 @@
 import { createHash } from "node:crypto";
+import { version } from "../../package.json";
 import type { Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
+import type { Repo } from "../git/run.js";
+import type { SourceNote } from "../intent/notes/borrow.js";
+import { NoteReader } from "../intent/notes/note-reader.js";
 import { whatMayLeave } from "../intent/share/shareable.js";
+import { Store } from "../intent/store/store.js";
 import { groupBy } from "../support/collections.js";
+import { withProgress } from "../support/progress.js";
+import { streamCommits } from "./commit-stream.js";
+import { pagesOfHistory } from "./history/search-history.js";
+import { matchStreamed, type MatchedTarget } from "./match-target.js";
 import type { ShownEntry } from "./shown-entry.js";
-import type { MatchedTarget } from "./match-target.js";
 
 // The Agent Trace format, https://github.com/cursor/agent-trace: who wrote which lines of a revision.
 
@@ -44,12 +52,7 @@ function rangesOf(positions: readonly number[]): { start_line: number; end_line:
 }
 
 /** One commit's record, or null when no entry explains a line of it. Reasons that stay local are left out. */
-export function traceRecord(
-  commit: Commit,
-  { matches, entries }: MatchedTarget,
-  project: Project,
-  version: string,
-): object | null {
+function traceRecord(commit: Commit, { matches, entries }: MatchedTarget, project: Project): object | null {
   const { withheld } = whatMayLeave(project.config, { entries: [...entries.values()] });
   const reasons: object[] = [];
   // The format has no field for the agent.
@@ -76,4 +79,20 @@ export function traceRecord(
     files,
     metadata: { "claude-code-reviewer": { reasons, agents } },
   };
+}
+
+/** The records of `named` commits, or else of all in `HEAD`'s history that have a note or borrow one, oldest first. */
+export function traceRecords(project: Project, store: Store, repo: Repo, named?: readonly Commit[]): object[] {
+  const reader = new NoteReader(repo, project.warn);
+  const all = named ?? [...pagesOfHistory(project, repo, reader)].flat().reverse();
+  const commits = all.filter(({ parents }) => parents.length < 2);
+  const isRecorded = ({ entries, doubtful }: SourceNote): boolean =>
+    !doubtful && entries.some(({ file }) => !project.rules.isSensitive(file));
+  const records: object[] = [];
+  for (const one of withProgress("Exporting commits", streamCommits(project, repo, reader, commits), commits.length)) {
+    if (!named && !one.sources.some(isRecorded)) continue;
+    const record = traceRecord(one.commit, matchStreamed(project, store, { repo, reader }, one), project);
+    if (record) records.push(record);
+  }
+  return records;
 }

@@ -1,5 +1,5 @@
 import { applyChangeLimits } from "../diff/change-limits.js";
-import { readCommitDiffs, readDiff, type FileDiff } from "../diff/files.js";
+import { readDiff, type FileDiff } from "../diff/files.js";
 import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { findCommit, resolveCommit, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
@@ -16,22 +16,20 @@ import {
 } from "../intent/match/match.js";
 import { followMoves } from "../intent/match/moves.js";
 import { otherFilesOf } from "../intent/match/other-files.js";
-import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
+import { sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
 import { undoneCandidates } from "../intent/notes/resets.js";
 import { notesThatWrote } from "../intent/notes/restored-lines.js";
 import { byTime, type Entry } from "../intent/store/entry.js";
-import type { Goal } from "../intent/store/goal.js";
-import { goalsOf } from "../intent/store/goal.js";
-import type { Run } from "../intent/store/run.js";
-import { runsOf } from "../intent/store/run.js";
+import { goalsOf, type Goal } from "../intent/store/goal.js";
+import { runsOf, type Run } from "../intent/store/run.js";
 import type { Store } from "../intent/store/store.js";
 import { joinStories, storiesHeldBy, type StoredStory } from "../intent/store/story.js";
 import { uncommittedDiff } from "../intent/store/uncommitted-diff.js";
-import { chunks } from "../support/collections.js";
-import { showEntry, type ShownEntry } from "./shown-entry.js";
+import { streamCommits, type StreamedCommit } from "./commit-stream.js";
 import { withoutOlderCode } from "./shallow-diff.js";
+import { showEntry, type ShownEntry } from "./shown-entry.js";
 import { commitTarget, type Target } from "./target.js";
 
 /** A target's diff, matched with what was recorded about it. */
@@ -175,9 +173,12 @@ export async function matchTarget(
   const base = target.base !== undefined ? target.base : repo && resolveCommit(repo, "HEAD");
   const reader = repo && new NoteReader(repo, warn, target.forkNotes);
   const notes = reader?.of(target.commits.map(({ id }) => id));
-  const sources = repo && reader ? [...sourcesFor(project, repo, reader, target.commits, notes).values()].flat() : [];
   const pending = target.head === null || target.frozen ? pendingCandidates(project, store, reader) : [];
   const files = await diffOf(project, store, target, base, paths);
+  const isWholeDiffOf = ({ id, parents }: Commit): boolean =>
+    !paths && id === target.head && (parents[0] ?? null) === base;
+  const commits = target.commits.map((commit) => (isWholeDiffOf(commit) ? { ...commit, files } : commit));
+  const sources = repo && reader ? [...sourcesFor(project, repo, reader, commits, notes).values()].flat() : [];
   return matchDiff(project, store, { target, base }, files, {
     notes: [...(notes?.values() ?? [])],
     sources,
@@ -186,6 +187,17 @@ export async function matchTarget(
     undone: pending.length > 0 ? [...(reader?.of(store.undoneIn(project)).values() ?? [])] : [],
     madeAfter,
   });
+}
+
+/** Like `matchTarget`, for a commit that is no merge and has been read already. */
+export function matchStreamed(
+  project: Project,
+  store: Store,
+  { repo, reader }: { repo: Repo; reader: NoteReader },
+  { commit, files, note, sources }: StreamedCommit,
+): MatchedTarget {
+  const sides = { target: commitTarget(project, repo, commit), base: commit.parents[0] ?? null };
+  return matchDiff(project, store, sides, files, { notes: note ? [note] : [], sources, pending: [], reader });
 }
 
 /** Explains each of `commits` by itself, with git calls that they all share. `notes` has their own notes. */
@@ -199,14 +211,6 @@ export async function* matchEachCommit(
   for (const merge of commits.filter(({ parents }) => parents.length > 1))
     yield [merge, await matchTarget(project, store, commitTarget(project, repo, merge), paths)];
   const nonMerges = commits.filter(({ parents }) => parents.length < 2);
-  for (const some of chunks(nonMerges, MAX_BORROWERS)) {
-    const sources = sourcesFor(project, repo, reader, some, notes);
-    const diffs = readCommitDiffs(repo, some, project.rules, paths);
-    for (const commit of some) {
-      const note = notes.get(commit.id);
-      const recorded = { notes: note ? [note] : [], sources: sources.get(commit.id) ?? [], pending: [], reader };
-      const sides = { target: commitTarget(project, repo, commit), base: commit.parents[0] ?? null };
-      yield [commit, matchDiff(project, store, sides, diffs.next().value ?? [], recorded)];
-    }
-  }
+  for (const streamed of streamCommits(project, repo, reader, nonMerges, { paths, notes }))
+    yield [streamed.commit, matchStreamed(project, store, { repo, reader }, streamed)];
 }

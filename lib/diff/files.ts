@@ -9,8 +9,10 @@ import {
   type PathChange,
 } from "../git/changes.js";
 import { unchangedFiles } from "../git/hash-files.js";
+import { findObjects } from "../git/objects.js";
 import type { Repo } from "../git/run.js";
-import { chunks, compareText } from "../support/collections.js";
+import { chunks, compareText, sum, unique } from "../support/collections.js";
+import { LIMITS, MIB } from "../support/limits.js";
 import { diffLines, type Block } from "./blocks.js";
 import {
   asWindows1252,
@@ -21,8 +23,8 @@ import {
   type ReadBudget,
 } from "./content.js";
 import { convertedContents } from "./converted-files.js";
-import { isSafeRelativePath } from "./tree.js";
 import type { ImageContent } from "./images.js";
+import { isSafeRelativePath } from "./tree.js";
 
 /** Why a changed file has no lines to show. */
 type OpaqueReason = "sensitive" | "binary" | "too-large" | "submodule";
@@ -95,8 +97,15 @@ function sameContent(before: FileContent | null, after: FileContent | null): boo
   return before.lines.length === after.lines.length && before.lines.every((line, at) => line === after.lines[at]);
 }
 
-/** How many commits' files are in memory at once. */
-const COMMIT_BATCH_SIZE = 64;
+/** How many commits' lists of files are read in one git call. */
+const LISTED_COMMITS = 1024;
+/** How much of the commits' content is read in one git call, and is in memory at once. One commit may have more. */
+const BATCH_BYTES = 6 * MIB;
+
+const blobsOf = (changes: readonly PathChange[]): string[] =>
+  changes.flatMap(({ oldBlob, newBlob, submodule }) =>
+    submodule ? [] : [oldBlob, newBlob].filter((id) => id !== null),
+  );
 
 const pathsOf = ({ path, oldPath }: PathChange): string[] => (oldPath ? [path, oldPath] : [path]);
 
@@ -108,7 +117,8 @@ export function readDiff(repo: Repo, { base, head }: Sides, rules: PathRules, pa
   const narrowed = !head && isOnePath(paths) ? changesInWorkTree(repo, base, paths) : null;
   const all = (): PathChange[] => (head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base));
   const changes = narrowed && !narrowed.some(mayBeRenamed) ? narrowed : all();
-  return readDiffs(repo, [changes], rules, paths)[0] ?? [];
+  rules.preload(changes.flatMap(pathsOf));
+  return readDiffs(repo, [changesToRead(changes, rules, paths)], rules)[0] ?? [];
 }
 
 /** Like `readDiff`, for each commit against its first parent. It batches the git calls across commits. */
@@ -118,8 +128,44 @@ export function* readCommitDiffs(
   rules: PathRules,
   paths?: readonly string[],
 ): Generator<FileDiff[], undefined> {
-  for (const batch of chunks(commits, COMMIT_BATCH_SIZE))
-    yield* readDiffs(repo, commitChanges(repo, batch, paths), rules, paths);
+  for (const batch of readDiffBatches(repo, commits, rules, paths)) yield* batch;
+}
+
+/** The same diffs, as many at a time as are read together. `paths` does not filter the commits whose ids are in `whole`. */
+export function* readDiffBatches(
+  repo: Repo,
+  commits: readonly CommitWithChanges[],
+  rules: PathRules,
+  paths?: readonly string[],
+  whole?: ReadonlySet<string>,
+): Generator<FileDiff[][], undefined> {
+  for (const some of chunks(commits, LISTED_COMMITS)) {
+    const isWhole = some.map(({ id }) => whole?.has(id));
+    const all = commitChanges(repo, some, isWhole.includes(true) ? undefined : paths);
+    rules.preload(all.flat().flatMap(pathsOf));
+    const lists = all.map((changes, index) => changesToRead(changes, rules, isWhole[index] ? undefined : paths));
+    for (const batch of batchesBySize(repo, lists)) yield readDiffs(repo, batch, rules);
+  }
+}
+
+/** A batch shares the byte limit of one diff, so it must stay far below that, or one commit would crowd out another. */
+function batchesBySize(repo: Repo, lists: PathChange[][]): PathChange[][][] {
+  const ids = unique(lists.flatMap(blobsOf));
+  // So few files cannot reach the limit, and need not wait for their sizes.
+  if (lists.length === 1 || ids.length * LIMITS.fileBytes <= LIMITS.diffBytes) return [lists];
+  const sizes = new Map(findObjects(repo, ids).map((object) => [object?.id, object?.size]));
+  const batches: PathChange[][][] = [];
+  let bytes = Infinity;
+  for (const changes of lists) {
+    const size = sum(blobsOf(changes), (id) => sizes.get(id) ?? 0);
+    bytes += size;
+    if (bytes > BATCH_BYTES) {
+      batches.push([]);
+      bytes = size;
+    }
+    batches.at(-1)?.push(changes);
+  }
+  return batches;
 }
 
 /** A single path is passed to git, so that the time does not depend on the size of the repository or commit. */
@@ -140,28 +186,21 @@ function commitChanges(repo: Repo, commits: readonly CommitWithChanges[], paths?
   return changesOfCommits(repo, withChanges);
 }
 
-function readDiffs(
-  repo: Repo,
-  lists: readonly PathChange[][],
-  rules: PathRules,
-  paths?: readonly string[],
-): FileDiff[][] {
+/** Sorted by path. A deleted or renamed sensitive file is always read, because a wanted file may be it under a new name. */
+function changesToRead(changes: readonly PathChange[], rules: PathRules, paths?: readonly string[]): PathChange[] {
   const wanted = paths && new Set(paths);
-  rules.preload(lists.flat().flatMap(pathsOf));
-  // A deleted or renamed sensitive file is always read, because a wanted file may be it under a new name.
   const isWanted = (change: PathChange): boolean => !wanted || pathsOf(change).some((name) => wanted.has(name));
   const isRemovedSensitive = (change: PathChange): boolean =>
     /deleted|renamed/.test(change.status) && pathsOf(change).some(rules.isSensitive);
-  const chosen = lists.map((changes) =>
-    changes
-      .filter((change) => !rules.isLeftOut(change.path) && (isWanted(change) || isRemovedSensitive(change)))
-      .sort((a, b) => compareText(a.path, b.path)),
-  );
+  return changes
+    .filter((change) => !rules.isLeftOut(change.path) && (isWanted(change) || isRemovedSensitive(change)))
+    .sort((a, b) => compareText(a.path, b.path));
+}
+
+function readDiffs(repo: Repo, lists: readonly PathChange[][], rules: PathRules): FileDiff[][] {
   const budget = newReadBudget();
-  const files = chosen.flat().filter(({ submodule }) => !submodule);
-  const ids = files.flatMap(({ oldBlob, newBlob }) => [oldBlob, newBlob]).filter((id) => id !== null);
-  const blobs = readBlobContents(repo, ids, budget);
-  return chosen.map((changes) => diffChanges(repo, changes, rules, blobs, budget));
+  const blobs = readBlobContents(repo, lists.flatMap(blobsOf), budget);
+  return lists.map((changes) => diffChanges(repo, changes, rules, blobs, budget));
 }
 
 function diffChanges(

@@ -1,6 +1,4 @@
-import { EarlierLines } from "../change/history/earlier-lines.js";
-import { diffLines, oldLineOf } from "../diff/blocks.js";
-import type { FileDiff } from "../diff/files.js";
+import { earlierPositionFinder } from "../change/history/earlier-lines.js";
 import { splitLines } from "../support/text.js";
 import type { KnownLine, TracedFile } from "./jobs.js";
 import type { ProjectFile } from "./locate-document.js";
@@ -11,8 +9,7 @@ const trimmed = (lines: readonly string[]): string[] => lines.map((line) => line
 export class BufferReasons {
   /** Without their indentation. */
   readonly lines: readonly string[];
-  private readonly diff: FileDiff;
-  private earlier?: EarlierLines;
+  private readonly savedPosition: (line: number) => number | undefined;
 
   constructor(
     readonly place: ProjectFile,
@@ -20,20 +17,15 @@ export class BufferReasons {
     readonly text: string,
   ) {
     // LSP ends a line at a lone CR too.
-    const [oldLines, newLines] = [trimmed(traced.lines), trimmed(splitLines(text.replace(/\r\n?/g, "\n")))];
-    const blocks = diffLines(oldLines, newLines);
-    const path = place.file;
-    this.diff = { path, oldPath: null, status: "modified", opaque: null, digest: null, oldLines, newLines, blocks };
-    this.lines = newLines;
+    this.lines = trimmed(splitLines(text.replace(/\r\n?/g, "\n")));
+    this.savedPosition = earlierPositionFinder(trimmed(traced.lines), this.lines);
   }
 
   /** A line keeps its reason when it is shifted, indented or moved, and loses it when its text changes. */
   at(line: number): KnownLine | undefined {
     if (!this.lines[line]) return undefined;
-    const saved =
-      oldLineOf(this.diff.blocks, line) ??
-      (this.earlier ??= new EarlierLines([this.diff])).of(this.diff, line)?.position;
-    return saved !== undefined && this.diff.oldLines[saved] === this.lines[line]
+    const saved = this.savedPosition(line);
+    return saved !== undefined && this.traced.lines[saved]?.trim() === this.lines[line]
       ? this.traced.known.get(saved)
       : undefined;
   }

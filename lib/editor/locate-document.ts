@@ -1,6 +1,5 @@
-import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { locateProject, type ProjectLocation } from "../git/locate.js";
+import { locateProjectOfFile, type ProjectLocation } from "../git/locate.js";
 import { realPath, relativePathInside } from "../support/file-paths.js";
 import { isRecord, parseJson } from "../support/schema.js";
 
@@ -35,8 +34,7 @@ export function locateDocument(uri: string): ProjectFile | null {
   const named = parseUri(uri);
   if (!named) return null;
   const path = realPath(named.path);
-  const location = locateProject(dirname(path));
-  const file = relativePathInside(location.root, path);
-  // Any folder can pose as a bare repository, with a config that makes git run a program.
-  return file === null || location.root === location.repo?.gitDir ? null : { location, file, revision: named.revision };
+  const location = locateProjectOfFile(path);
+  const file = location && relativePathInside(location.root, path);
+  return location && file !== null ? { location, file, revision: named.revision } : null;
 }

@@ -1,49 +1,43 @@
 // Finds the reasons of the committed lines that an edit has just removed or rewritten.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { EarlierLines } from "../change/history/earlier-lines.js";
+import { earlierPositionFinder } from "../change/history/earlier-lines.js";
 import { removedLines } from "../change/history/removed-lines.js";
-import { diffLines, oldLineOf } from "../diff/blocks.js";
+import { diffLines } from "../diff/blocks.js";
 import { readCommittedFiles, type CommittedFile } from "../diff/committed-files.js";
-import type { FileDiff } from "../diff/files.js";
 import { findWorkTree } from "../git/locate.js";
 import type { Repo } from "../git/run.js";
 import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { relativePathInside } from "../support/file-paths.js";
 import type { FileChange } from "./changed-files.js";
-import { tableFile, readTable, type RecalledReason, type RecallTable } from "./table.js";
+import { readTable, tableFile, type RecalledReason, type RecallTable } from "./table.js";
 
-function diffOf(path: string, oldLines: readonly string[], newLines: readonly string[]): FileDiff {
-  const blocks = diffLines(oldLines, newLines);
-  return { path, oldPath: null, status: "modified", opaque: null, digest: null, oldLines, newLines, blocks };
-}
-
-/** Where lines of the work tree are in the commit. One that uncommitted work has rewritten counts as what it was. */
-function committedPositions(file: CommittedFile, lines: readonly string[], positions: readonly number[]): number[] {
-  const diff = diffOf(file.path, file.lines, lines);
-  let earlier: EarlierLines | undefined;
-  const committed = (at: number): number | undefined =>
-    oldLineOf(diff.blocks, at) ?? (earlier ??= new EarlierLines([diff])).of(diff, at)?.position;
-  return unique(positions.flatMap((at) => committed(at) ?? []));
+/** For each change, the positions of the lines that it removes. `committed` stands in where it has no `before`. */
+function removedBy(changes: readonly FileChange[], committed: readonly (CommittedFile | undefined)[] = []): number[][] {
+  return removedLines(
+    changes.map(({ before, after }, index) => {
+      const oldLines = before ?? committed[index]?.lines ?? [];
+      return { oldLines, newLines: after, blocks: diffLines(oldLines, after) };
+    }),
+  );
 }
 
 /** The committed lines that `changes` remove, in those files that have any. */
 function removedFromCommit(repo: Repo, changes: readonly FileChange[]): (CommittedFile & { positions: number[] })[] {
-  const byPath = new Map(changes.map((change) => [relativePathInside(repo.root, change.path) ?? "", change]));
-  const known = changes.flatMap(({ path, before, after }) => (before ? diffOf(path, before, after) : []));
+  const known = changes.every(({ before }) => before) ? removedBy(changes) : undefined;
   // Most edits only add lines, and need not wait for git.
-  if (known.length === changes.length && removedLines(known).every(({ length }) => length === 0)) return [];
-  const files = new Map(readCommittedFiles(repo, [...byPath.keys()]).map((file) => [file.path, file]));
-  const diffs = [...byPath].map(
-    ([path, change]) =>
-      known.find((diff) => diff.path === change.path) ?? diffOf(path, files.get(path)?.lines ?? [], change.after),
-  );
-  const removed = removedLines(diffs);
-  return [...byPath.keys()].flatMap((path, index) => {
-    const file = files.get(path);
-    const positions = file ? committedPositions(file, diffs[index]?.oldLines ?? [], removed[index] ?? []) : [];
-    return file && positions.length > 0 ? { ...file, positions } : [];
+  if (known?.every(({ length }) => length === 0)) return [];
+  const paths = changes.map(({ path }) => relativePathInside(repo.root, path) ?? "");
+  const byPath = new Map(readCommittedFiles(repo, paths).map((file) => [file.path, file]));
+  const files = paths.map((path) => byPath.get(path));
+  const removed = known ?? removedBy(changes, files);
+  return files.flatMap((file, index) => {
+    if (!file) return [];
+    // A line that uncommitted work has rewritten counts as what it was in the commit.
+    const committedPosition = earlierPositionFinder(file.lines, changes[index]?.before ?? file.lines);
+    const positions = unique((removed[index] ?? []).flatMap((at) => committedPosition(at) ?? []));
+    return positions.length > 0 ? { ...file, positions } : [];
   });
 }
 

@@ -47,11 +47,17 @@ export function clearProgress(): void {
 }
 
 /** Yields `items`, shows how many of them are done, and clears the line however the loop ends. */
-export function* withProgress<T>(step: string, items: readonly T[]): Generator<T, undefined> {
+export function* withProgress<T>(
+  step: string,
+  items: Iterable<T>,
+  total = Array.isArray(items) ? items.length : undefined,
+): Generator<T, undefined> {
+  let done = 0;
   try {
-    for (const [done, item] of items.entries()) {
-      showProgress(step, done, items.length);
+    showProgress(step, done, total);
+    for (const item of items) {
       yield item;
+      showProgress(step, ++done, total);
     }
   } finally {
     clearProgress();

@@ -1,6 +1,7 @@
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { fingerprintOf } from "../../intent/match/fingerprint.js";
+import { NoteReader } from "../../intent/notes/note-reader.js";
 import { Store } from "../../intent/store/store.js";
 import { pastReasons, type PastReason } from "./line-reason.js";
 import { LineTracer } from "./line-tracer.js";
@@ -15,7 +16,7 @@ export interface CommittedLines {
 /** For each position of each file, all the reasons that its line has had, newest first. */
 export async function committedReasons(
   project: Project,
-  { repo, commit }: { repo: Repo; commit: string },
+  { repo, commit, reader }: { repo: Repo; commit: string; reader?: NoteReader },
   files: readonly CommittedLines[],
 ): Promise<PastReason[][][]> {
   const tracer = new LineTracer(project, new Store(project.stateDir, project.warn), "reasons");
@@ -29,6 +30,6 @@ export async function committedReasons(
       fingerprint: fingerprintOf(lines[at] ?? ""),
     })),
   );
-  await tracer.trace(repo, wanted.flat());
+  await tracer.trace(repo, wanted.flat(), reader);
   return wanted.map((lines) => lines.map((line) => pastReasons(tracer.versionsOf(line.asked))));
 }

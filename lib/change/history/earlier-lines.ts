@@ -5,7 +5,7 @@
 // 3. a nearly equal, distinctive line anywhere in the change.
 //
 // Where two lines fit equally well, it finds none.
-import { changedLines } from "../../diff/blocks.js";
+import { changedLines, diffLines, oldLineOf } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { normalizeLine } from "../../intent/match/fingerprint.js";
 import { RUN_WEIGHT } from "../../intent/match/runs.js";
@@ -220,4 +220,16 @@ export class EarlierLines {
     const best = bestOf(rivals, (added) => similarity(oldWords(from), newWords(added)), NEARLY_EQUAL);
     return only(best) === line ? from : undefined;
   }
+}
+
+/** Maps a position in `newLines` to that of the same line in `oldLines`, or of the line that it was made from. */
+export function earlierPositionFinder(
+  oldLines: readonly string[],
+  newLines: readonly string[],
+): (position: number) => number | undefined {
+  const name = { path: "", oldPath: null, status: "modified", opaque: null, digest: null } as const;
+  const diff = { ...name, oldLines, newLines, blocks: diffLines(oldLines, newLines) };
+  let earlier: EarlierLines | undefined;
+  return (position) =>
+    oldLineOf(diff.blocks, position) ?? (earlier ??= new EarlierLines([diff])).of(diff, position)?.position;
 }

@@ -19,6 +19,7 @@ import { NoteReader } from "../../intent/notes/note-reader.js";
 import { goalsOf } from "../../intent/store/goal.js";
 import type { Store } from "../../intent/store/store.js";
 import { groupBy, sum, unique } from "../../support/collections.js";
+import { clearProgress, showProgress } from "../../support/progress.js";
 import { redact } from "../../support/redact.js";
 import { DAY_MS } from "../../support/time.js";
 import { matchEachCommit, type MatchedTarget } from "../match-target.js";
@@ -26,6 +27,8 @@ import { hasText, withKnownGoal, type ShownEntry } from "../shown-entry.js";
 import { EarlierLines } from "./earlier-lines.js";
 import { findOrigins, type LineToTrace, type TraceKind, type WrittenLine } from "./find-origins.js";
 import type { LineVersion } from "./line-reason.js";
+import { SAME_LINE } from "./line-similarity.js";
+import { removesLines } from "./removed-lines.js";
 
 const MAX_HOPS = 30;
 /** Code that was moved by a commit of more files than this is followed only within its file. */
@@ -34,6 +37,7 @@ const MAX_SEARCHED_FILES = 500;
 const MAX_KEPT_LINES = 100_000;
 /** How similar a line must be to the one in its place before a commit that blame ignores. */
 const SAME_LINE_IF_IGNORED = 0.3;
+const TRACING = "Reading the commits that wrote the lines";
 
 /** An added line whose older version is still to be found. */
 export interface OpenLine extends WrittenLine {
@@ -57,6 +61,7 @@ export class LineTracer {
   /** For one file, by commit and path. A commit that wrote one line often wrote the older version of another. */
   private readonly keptMatches = new Map<string, MatchedCommit>();
   private keptLines = 0;
+  private commitsRead = 0;
   private ignored?: Set<string>;
 
   constructor(
@@ -71,12 +76,17 @@ export class LineTracer {
   }
 
   /** Follows committed lines to where they began. */
-  async trace(repo: Repo, lines: readonly LineToTrace[]): Promise<void> {
+  async trace(repo: Repo, lines: readonly LineToTrace[], opened?: NoteReader): Promise<void> {
     if (lines.length === 0) return;
-    const reader = new NoteReader(repo, this.project.warn);
+    const reader = opened ?? new NoteReader(repo, this.project.warn);
     if (this.kind === "reasons" && reader.earliest === Infinity) return;
-    for (let hop = 1, remaining = lines; remaining.length > 0 && hop <= MAX_HOPS; hop++)
-      remaining = await this.traceOneHop(repo, reader, remaining);
+    try {
+      showProgress(TRACING);
+      for (let hop = 1, remaining = lines; remaining.length > 0 && hop <= MAX_HOPS; hop++)
+        remaining = await this.traceOneHop(repo, reader, remaining);
+    } finally {
+      clearProgress();
+    }
   }
 
   /** Records what one change says of a line. Returns the same line before the change, or else what is left open. */
@@ -121,14 +131,13 @@ export class LineTracer {
     open: readonly OpenLine[],
   ): { next: LineToTrace[]; unfound: OpenLine[] } {
     const [next, unfound]: [LineToTrace[], OpenLine[]] = [[], []];
-    if (open.length === 0 || files.every(({ oldLines }) => oldLines.length === 0)) return { next, unfound: [...open] };
+    if (open.length === 0 || !files.some(removesLines)) return { next, unfound: [...open] };
+    const isPassed = this.isIgnored(commit);
     const [earlierLines, byPath] = [new EarlierLines(files), new Map(files.map((file) => [file.path, file]))];
     for (const one of open) {
       const { record, mayHaveMoved, ...written } = one;
       const file = byPath.get(one.path);
-      const loosely = file && earlierLines.of(file, one.line - 1, SAME_LINE_IF_IGNORED);
-      const isPassed = Boolean(loosely) && this.isIgnored(commit);
-      const earlier = loosely && (isPassed ? loosely : earlierLines.of(file, one.line - 1));
+      const earlier = file && earlierLines.of(file, one.line - 1, isPassed ? SAME_LINE_IF_IGNORED : SAME_LINE);
       if (!earlier) {
         unfound.push(one);
         continue;
@@ -165,11 +174,10 @@ export class LineTracer {
     );
     const byCommit = groupBy(origins, ({ commit }) => commit.id);
     const paths = unique(origins.map(({ written }) => written.path));
-    const keyOf = (commit: string): string => [commit, ...paths].join("\0");
-    const kept = [...byCommit.keys()].flatMap((id) => this.keptMatches.get(keyOf(id)) ?? []);
-    const all = [...byCommit.values()].flatMap(([{ commit }]) =>
-      this.keptMatches.has(keyOf(commit.id)) ? [] : commit,
-    );
+    const keptFor = (id: string): MatchedCommit | undefined =>
+      paths.length === 1 ? this.keptMatches.get(`${id} ${paths[0]}`) : undefined;
+    const kept = [...byCommit.keys()].flatMap((id) => keptFor(id) ?? []);
+    const all = [...byCommit.values()].flatMap(([{ commit }]) => (keptFor(commit.id) ? [] : commit));
     // Borrowing, matching and the search in other files all need these commits' lists of files.
     const commits = [...withChanges(repo, all.filter(isNoted)), ...all.filter((commit) => !isNoted(commit))];
     const notes = reader.of(all.map(({ id }) => id));
@@ -191,8 +199,9 @@ export class LineTracer {
     const matches = matchEachCommit(project, store, { repo, reader, notes }, commits, isWhole ? undefined : paths);
     for await (const [commit, matched] of matches) {
       apply({ commit, matched });
+      showProgress(TRACING, ++this.commitsRead);
       if (this.kind === "line" || paths.length > 1 || this.keptLines > MAX_KEPT_LINES) continue;
-      this.keptMatches.set(keyOf(commit.id), { commit, matched });
+      this.keptMatches.set(`${commit.id} ${paths[0]}`, { commit, matched });
       this.keptLines += sum(matched.matches, ({ file }) => file.newLines.length);
     }
     return next.concat(this.followIntoOtherFiles(repo, unfound));

@@ -31,6 +31,10 @@ function rewrappedLines({ oldLines, newLines }: Sides, block: Block): Set<number
   return found;
 }
 
+export function removesLines({ blocks }: Sides): boolean {
+  return blocks.some(({ oldStart, oldEnd }) => oldStart < oldEnd);
+}
+
 /**
  * For each file, the positions of the lines that a change removes or rewrites. That leaves out lines that it moves,
  * also to another file, lines that it only lays out anew, and lines with no word in them.

@@ -13,7 +13,7 @@ import { LIMITS } from "../../support/limits.js";
 import type { Audience } from "../match-target.js";
 import { committedReasons, type CommittedLines } from "./committed-reasons.js";
 import type { PastReason } from "./line-reason.js";
-import { removedLines } from "./removed-lines.js";
+import { removedLines, removesLines } from "./removed-lines.js";
 import type { ReplacedReason } from "./replaced-reason.js";
 
 /** A file's removed lines in the commit that they are looked up in. `shown` has their positions in the diff. */
@@ -64,8 +64,9 @@ async function findReplaced(
   files: readonly FileDiff[],
   audience: Audience | undefined,
 ): Promise<ReplacedReason[]> {
-  if (files.every(({ blocks }) => blocks.every(({ oldStart, oldEnd }) => oldStart === oldEnd))) return [];
-  if (new NoteReader(repo, project.warn).earliest === Infinity) return [];
+  if (!files.some(removesLines)) return [];
+  const reader = new NoteReader(repo, project.warn);
+  if (reader.earliest === Infinity) return [];
   const all = removedLines(files).flatMap((positions, index): Removal[] => {
     const file = files[index];
     if (!file || positions.length === 0 || isGenerated(file)) return [];
@@ -78,7 +79,7 @@ async function findReplaced(
   if (!commit) return [];
   const some = all.slice(0, LIMITS.tracedFiles);
   const removals = own ? some : foundInHead(repo, some);
-  const found = await committedReasons(project, { repo, commit }, removals);
+  const found = await committedReasons(project, { repo, commit, reader }, removals);
   const latest = found.map((lines) => lines.map(([reason]) => reason));
   const withheld =
     audience &&

@@ -1,5 +1,3 @@
-import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
-import { changesOfCommits } from "../../git/changes.js";
 import { listCommits, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { git, type Repo } from "../../git/run.js";
@@ -7,12 +5,12 @@ import { isShallowBoundary } from "../../git/shallow.js";
 import { asCandidates, entriesById, match } from "../../intent/match/match.js";
 import { followMoves } from "../../intent/match/moves.js";
 import { otherFilesOf } from "../../intent/match/other-files.js";
-import { MAX_BORROWERS, sourcesFor, type SourceNote } from "../../intent/notes/borrow.js";
 import { NoteReader } from "../../intent/notes/note-reader.js";
-import { chunks } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
 import { LIMITS } from "../../support/limits.js";
+import { withProgress } from "../../support/progress.js";
 import { splitLines } from "../../support/text.js";
+import { streamCommits, type StreamedCommit } from "../commit-stream.js";
 import { UNSHALLOW } from "../shallow-diff.js";
 import { showEntry } from "../shown-entry.js";
 import type { Target } from "../target.js";
@@ -53,7 +51,7 @@ class LendingNotes extends NoteReader {
 }
 
 /** Unlike a view, it does not look for lines that a person moved or restored: the agent did not write those again. */
-function matchCommit(project: Project, commit: Commit, sources: readonly SourceNote[], files: FileDiff[]): CountedDiff {
+function matchCommit(project: Project, { commit, sources, files }: StreamedCommit): CountedDiff {
   const candidates = sources.flatMap(({ commit: id, entries, doubtful }) => asCandidates(entries, id, doubtful));
   const matches = match(candidates, files);
   // A note says where its lines went, but a squashed branch may have moved them again.
@@ -70,13 +68,7 @@ export function statsOfCommits(project: Project, repo: Repo, commits: readonly C
   const history = git(repo, ["rev-list", "--stdin"], { input: commits.map(({ id }) => `${id}\n`).join("") });
   const reader = new LendingNotes(repo, project.warn, new Set(splitLines(history)));
   const counter = new LineCounter();
-  for (const batch of chunks(whole, MAX_BORROWERS)) {
-    const changes = changesOfCommits(repo, batch);
-    const some = batch.map((commit, index) => ({ ...commit, changes: changes[index] }));
-    const sources = sourcesFor(project, repo, reader, some);
-    const diffs = readCommitDiffs(repo, some, project.rules);
-    for (const commit of some)
-      counter.add(matchCommit(project, commit, sources.get(commit.id) ?? [], diffs.next().value ?? []));
-  }
+  for (const streamed of withProgress("Reading commits", streamCommits(project, repo, reader, whole), whole.length))
+    counter.add(matchCommit(project, streamed));
   return counter.stats();
 }

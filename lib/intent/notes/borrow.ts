@@ -114,22 +114,35 @@ function chooseSources(
   );
 }
 
+/** A commit that may have been read together with all its changed files, which are then not read again. */
+export interface CommitWithFiles extends Commit {
+  files?: readonly FileDiff[];
+}
+
+/** No commit from before the first note was made from a noted one. */
+export function isAfterFirstNote(notes: NoteReader, { committedAt }: Commit): boolean {
+  return notes.earliest <= committedAt + CLOCK_SLACK_MS;
+}
+
 /** For commits with no note: the notes of the commits, outside their history, that they were evidently made from. */
 export function borrowFor(
   { rules }: Project,
   repo: Repo,
   notes: NoteReader,
-  unnoted: readonly Commit[],
+  unnoted: readonly CommitWithFiles[],
+  known: ReadonlyMap<string, Note> = new Map(),
 ): Map<string, SourceNote[]> {
-  const commits = unnoted.filter(({ committedAt }) => notes.earliest <= committedAt + CLOCK_SLACK_MS);
+  const commits = unnoted.filter((commit) => isAfterFirstNote(notes, commit));
   if (commits.length === 0) return new Map();
-  const keySets = [...readCommitDiffs(repo, commits, rules)].map(keysOfDiff);
+  const unread = commits.filter(({ files }) => !files);
+  const diffs = readCommitDiffs(repo, unread, rules);
+  const keySets = commits.map(({ files }) => keysOfDiff(files ?? diffs.next().value ?? []));
   const candidates = notes.commitsWithKeys(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
-  const loaded = notes.of(candidates.flat());
+  const loaded = notes.of(candidates.flat().filter((id) => !known.has(id)));
   return new Map(
     commits.map((target, index) => {
       const sources = (candidates[index] ?? []).map((commit) => {
-        const { entries = [], goals = [], stories, runs } = loaded.get(commit) ?? {};
+        const { entries = [], goals = [], stories, runs } = known.get(commit) ?? loaded.get(commit) ?? {};
         return { commit, entries, goals, stories, runs };
       });
       const chosen = chooseSources(repo, target, keySets[index] ?? new Set(), sources);
@@ -143,8 +156,8 @@ export function borrowFor(
   );
 }
 
-/** How many commits with no note are looked into at once. Each costs a diff. */
-export const MAX_BORROWERS = 200;
+/** Of the commits with no note whose files are still to be read, only this many are looked into, since each costs a diff. */
+const MAX_BORROWERS = 200;
 
 /** Whether a note was written when its commit was made. One that was only added to later says nothing of the rest. */
 export function isRecordedWithCommit(note: Pick<Note, "entries"> | undefined): boolean {
@@ -160,21 +173,26 @@ function withOwnNote(own: SourceNote, borrowed: readonly SourceNote[]): SourceNo
   return isComplete || isRecordedWithCommit(own) ? [...borrowed, own] : [own, ...borrowed];
 }
 
-/** What explains each commit: its own note, and borrowed ones where it was made with none or reapplies a commit. */
+/** Whether a commit is looked into for borrowed reasons: it was made with no note, or it reapplies a commit. */
+export function mayBorrow(repo: Repo, commit: Commit, own: Note | undefined): boolean {
+  return (
+    commit.parents.length < 2 &&
+    (!isRecordedWithCommit(own) || reappliedSubject(commit) !== null) &&
+    !isShallowBoundary(repo, commit)
+  );
+}
+
+/** What explains each commit: its own note, and those that it borrows. */
 export function sourcesFor(
   project: Project,
   repo: Repo,
   notes: NoteReader,
-  commits: readonly Commit[],
+  commits: readonly CommitWithFiles[],
   own = notes.of(commits.map(({ id }) => id)),
 ): Map<string, SourceNote[]> {
-  const borrowers = commits.filter(
-    (commit) =>
-      commit.parents.length < 2 &&
-      (!isRecordedWithCommit(own.get(commit.id)) || reappliedSubject(commit) !== null) &&
-      !isShallowBoundary(repo, commit),
-  );
-  const borrowed = borrowFor(project, repo, notes, borrowers.slice(-MAX_BORROWERS));
+  const borrowers = commits.filter((commit) => mayBorrow(repo, commit, own.get(commit.id)));
+  const looked = borrowers.filter(({ files }, index) => files ?? index >= borrowers.length - MAX_BORROWERS);
+  const borrowed = borrowFor(project, repo, notes, looked, own);
   return new Map(
     commits.map(({ id }) => {
       const { entries = [], goals = [] } = own.get(id) ?? {};

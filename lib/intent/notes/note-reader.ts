@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { earliestCommitTime } from "../../git/commits.js";
-import { NOTES_REF, notesTips, readChangedNotes, readNotes } from "../../git/notes.js";
+import { listNotes, NOTES_REF, notesTips, readChangedNotes, readNotes, type NoteListing } from "../../git/notes.js";
 import { fetchMissingNotes } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { repoStateFolder, statePath } from "../../state/layout.js";
 import { compareText, unique } from "../../support/collections.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import { readText, remove, writeAtomic } from "../../support/files.js";
+import { clearProgress, showProgress } from "../../support/progress.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { TELLING_WEIGHT, unpack, weightOf } from "../match/fingerprint.js";
 import { RUN_WEIGHT } from "../match/runs.js";
@@ -20,6 +21,9 @@ const SAMPLED_KEYS = 12;
 /** One line is enough to find a note, so of a span's later distinctive lines the index has only every fourth. */
 const FULLY_INDEXED_LINES = 8;
 const INDEXED_EVERY = 4;
+/** Once a reader has been asked for more notes than this, it lists them all. */
+const MAX_LOOKED_UP_BY_PATH = 500;
+const INDEXING = "Indexing notes";
 
 /** The index's key for an added or a removed line. A short line has none. */
 export function indexKeyOf(sign: "+" | "-", fingerprint: string): string[] {
@@ -101,6 +105,8 @@ export class NoteReader {
   earliest: number;
   private readonly folder: string;
   private readonly lineIndex: LineIndex;
+  private lookedUp = 0;
+  private listing?: NoteListing;
 
   constructor(
     private readonly repo: Repo,
@@ -115,18 +121,31 @@ export class NoteReader {
     this.tips = unique([...Object.values(tips), ...(extraTip ? [extraTip] : [])]);
     this.retracted = new Set(state.retracted);
     this.earliest = state.earliest ?? Infinity;
-    if (Object.entries(tips).some(([ref, tip]) => state.tips[ref] !== tip)) this.indexNewNotes(state.tips, tips);
+    if (Object.entries(tips).every(([ref, tip]) => state.tips[ref] === tip)) return;
+    try {
+      this.indexNewNotes(state.tips, tips);
+    } finally {
+      clearProgress();
+    }
   }
 
   /** The notes of those of `commits` that have one. */
   of(commits: readonly string[]): Map<string, Note> {
-    const texts = readNotes(this.repo, this.tips, unique(commits), this.warn);
+    this.lookedUp += commits.length;
+    if (this.lookedUp > MAX_LOOKED_UP_BY_PATH) this.listing ??= listNotes(this.repo, this.tips);
+    const texts = readNotes(this.repo, this.tips, unique(commits), this.warn, this.listing);
     const notes = new Map<string, Note>();
     for (const commit of unique(commits)) {
       const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "", this.warn);
       if (text) notes.set(commit, parseNote(text, commit, this.warn, this.retracted));
     }
     return notes;
+  }
+
+  /** Whether `of` would find a note. The first call lists all notes, so this is for asking about many commits. */
+  has(commit: string): boolean {
+    this.listing ??= listNotes(this.repo, this.tips);
+    return this.listing.has(commit) || withPrivateText(this.repo, commit, "") !== "";
   }
 
   /** For each set of keys, the commits whose notes may have some of them, the likeliest first. */
@@ -150,11 +169,14 @@ export class NoteReader {
   private indexNewNotes(seen: Record<string, string>, tips: Record<string, string>): void {
     // A ref that is new, as after a first push, mostly has the notes of another.
     let [indexed] = Object.values(seen);
+    let count = 0;
+    showProgress(INDEXING);
     for (const [ref, tip] of Object.entries(tips)) {
       for (const some of readChangedNotes(this.repo, seen[ref] ?? indexed, tip)) {
         const noted = some.flatMap(({ commit, text }) => (this.indexNote(commit, text) ? commit : []));
         this.earliest = Math.min(this.earliest, earliestCommitTime(this.repo, noted));
         ifWritable(() => this.lineIndex.save());
+        showProgress(INDEXING, (count += some.length));
       }
       indexed ??= tip;
     }
