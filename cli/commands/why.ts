@@ -1,9 +1,5 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { lineContextOf } from "../../lib/change/history/line-context.js";
-import { explainMissingReason } from "../../lib/change/history/missing-reason.js";
-import { UNSHALLOW } from "../../lib/change/shallow-diff.js";
-import { isOn } from "../../lib/state/switches.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { realPath, relativePathInside } from "../../lib/support/file-paths.js";
 import { escapeControls } from "../../lib/support/text.js";
@@ -28,7 +24,10 @@ function parsePlace(place: string, cwd: string): { path: string; line: number | 
   return { path: at(file), line: last === undefined ? lines.start : null, choices: [lines] };
 }
 
-export async function why(options: { place: string; explain?: boolean }, context: Context): Promise<void> {
+export async function why(
+  options: { place: string; explain?: boolean; json?: boolean },
+  context: Context,
+): Promise<void> {
   const { path, line, choices } = parsePlace(options.place, context.cwd);
   if (options.explain && line === null) throw new CcrError("USAGE", "--explain is for one line. Give FILE:LINE.");
   const project = projectOfFile(path, context);
@@ -41,18 +40,17 @@ export async function why(options: { place: string; explain?: boolean }, context
     return context.print({ file, line, ranges }, () => renderRanges(file, ranges, context.colors), { paged: true });
   }
 
-  const around = await lineContextOf(project, store, traced);
-  const explain = (): string[] =>
-    reason.untraced === "shallow"
-      ? [
-          `This shallow clone lacks the commits before its oldest, and one of them may have written the line. ${UNSHALLOW}`,
-        ]
-      : explainMissingReason(project, store, file, reason);
-  const explanation = options.explain ? explain() : undefined;
-  if (explanation?.length && !isOn(project.stateDir)) explanation.push("ccr is off here. Run ccr on to record again.");
-  await context.print({ file, ...reason, ...around, explanation }, () => [
-    ...renderLine(file, reason, context.colors),
-    ...(explanation ?? []).map((sentence) => `  ${escapeControls(sentence)}`),
-    ...renderLineContext(around, reason, context.colors),
-  ]);
+  const explanation = options.explain
+    ? (await import("../../lib/change/history/missing-reason.js")).explainMissingReason(project, store, file, reason)
+    : undefined;
+  // Finding the connections of a large change takes a second, so the reason is printed first.
+  if (!options.json)
+    await context.print(null, () => [
+      ...renderLine(file, reason, context.colors),
+      ...(explanation ?? []).map((sentence) => `  ${escapeControls(sentence)}`),
+    ]);
+  const around = await (await import("../../lib/change/history/line-context.js")).lineContextOf(project, store, traced);
+  await context.print({ file, ...reason, ...around, explanation }, () =>
+    renderLineContext(around, reason, context.colors),
+  );
 }

@@ -101,6 +101,6 @@ export function hoverMarkdown({ reason, context }: HoverFacts): string {
 /** For an editor that renders no Markdown: what `ccr why` prints. */
 export function hoverText({ file, reason, context }: HoverFacts): string {
   const colors = createColors(false);
-  const around = context ? renderLineContext(context, reason, colors) : [STILL_READING];
-  return [...renderLine(file, reason, colors), ...around].join("\n");
+  const lines = [...renderLine(file, reason, colors), ...renderLineContext(context, reason, colors)];
+  return [...lines, ...(context ? [] : [STILL_READING])].join("\n");
 }

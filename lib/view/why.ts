@@ -82,8 +82,9 @@ function pastReasonLines(
 const earlierLines = (intents: readonly string[], { dim }: Colors): string[] =>
   intents.flatMap((intent) => proseLines(`Earlier: ${intent}`, "  ").map(dim));
 
+/** The first part of the answer for one line. `renderLineContext` gives the rest. */
 export function renderLine(file: string, answer: LineAnswer, colors: Colors): string[] {
-  const { line, commit, goal, entries, earlier, history } = answer;
+  const { line, commit, goal, entries, earlier } = answer;
   const isUnexplained = !goal && entries.every(({ is_step }) => is_step);
   return [
     heading(`${file}:${line}`, answer, colors),
@@ -94,8 +95,6 @@ export function renderLine(file: string, answer: LineAnswer, colors: Colors): st
       earlierReasons(earlier).map(({ intent }) => intent),
       colors,
     ),
-    ...(history.length > 0 ? ["", colors.bold("History")] : []),
-    ...history.flatMap((past) => pastReasonLines(past, `${past.file}:${past.line}`, colors)),
   ];
 }
 
@@ -140,11 +139,20 @@ export function renderRanges(file: string, ranges: readonly ReasonRange[], color
     : [noReasonIn(file, ranges)];
 }
 
-export function renderLineContext({ chapter, connections }: LineContext, line: LineReason, colors: Colors): string[] {
-  const others = chapter?.files.filter((file) => file !== line.entries[0]?.file) ?? [];
-  const rows = connections.map((connection) => connectionLine(connection, colors));
+/** What follows a line's reason: the other files of its chapter, its history, and its file's connections. */
+export function renderLineContext(context: LineContext | null, line: LineReason, colors: Colors): string[] {
+  const others = context?.chapter?.files.filter((file) => file !== line.entries[0]?.file) ?? [];
+  const section = (title: string, rows: readonly string[] = []): string[] =>
+    rows.length > 0 ? ["", colors.bold(title), ...rows] : [];
   return [
     ...(others.length > 0 ? [colors.dim(escapeControls(`  In the same chapter: ${others.join(", ")}`))] : []),
-    ...(rows.length > 0 ? ["", colors.bold("Connections"), ...rows] : []),
+    ...section(
+      "History",
+      line.history.flatMap((past) => pastReasonLines(past, `${past.file}:${past.line}`, colors)),
+    ),
+    ...section(
+      "Connections",
+      context?.connections.map((connection) => connectionLine(connection, colors)),
+    ),
   ];
 }

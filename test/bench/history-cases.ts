@@ -1,10 +1,12 @@
-// Recall and a line's history, with 10,000 noted commits. The line is from the middle, and was rewritten twice since.
+// Recall, a line's history and an export, among thousands of noted commits. The line is from the middle of the history,
+// and was rewritten twice since.
 import { existsSync, rmSync } from "node:fs";
 import { historyFile, historyReason, notedHistory } from "../support/noted-history.js";
 import { NO_JOBS, Sandbox, until } from "../support/sandbox.js";
 import { timed, timedHooks } from "./measure.js";
 
 const COMMITS = 10_000;
+const EXPORTED_COMMITS = 5000;
 const FILE = historyFile(COMMITS / 2);
 
 async function createRepo(bin) {
@@ -62,6 +64,12 @@ async function why(sandbox) {
   return () => timed(repo, "ccr", ["why", `${FILE}:3`]) - timed(repo, "git", ["blame", FILE]);
 }
 
+function exportNotes(sandbox) {
+  const repo = notedHistory(sandbox, EXPORTED_COMMITS);
+  if (repo.json("export").length !== EXPORTED_COMMITS) throw new Error("The export lacks records.");
+  return { sample: () => timed(repo, "ccr", ["export"]), against: () => timed(repo, "git", ["log", "-p"]) };
+}
+
 const named = (what, budget, prepare) => ({ name: `10,000 notes: ${what}`, budget, prepare });
 
 export const CASES = [
@@ -70,4 +78,5 @@ export const CASES = [
   named("an edit that adds to a file with reasons", 2, edit(FILE, "  return true;", "  audit();\n  return true;")),
   named("an edit that recalls a reason", 2, edit(FILE, "denied", "allowed", { isTold: true })),
   named("the same, before the look-up", undefined, edit(FILE, "denied", "allowed", { isTold: true, isStale: true })),
+  { name: "export of 5,000 notes, over git log -p", budget: 20, rounds: 5, prepare: exportNotes },
 ];

@@ -4,13 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { chaptersIn, textIn } from "../support/report.js";
 import { lines, withFolder, withRepo } from "../support/sandbox.js";
-
-/** Runs a command with a terminal for its output. */
-function onTerminal(repo, command) {
-  const args =
-    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
-  return repo.at(".", { TERM: "xterm" }).must("script", args).stdout;
-}
+import { onTerminal } from "../support/terminal.js";
 
 test(
   "colour and the pager are for a terminal only, and NO_COLOR holds",

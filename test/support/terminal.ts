@@ -30,3 +30,10 @@ export function openTerminal(sandbox, tmuxBinary, words) {
   };
   return { screen, waitFor, press, type, typed, close: () => tmux("kill-server") };
 }
+
+/** Runs a command with a terminal for its output. */
+export function onTerminal(repo, command) {
+  const args =
+    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
+  return repo.at(".", { TERM: "xterm" }).must("script", args).stdout;
+}

@@ -11,9 +11,11 @@ import { NoteReader } from "../../intent/notes/note-reader.js";
 import { parseNote } from "../../intent/notes/note.js";
 import type { Entry } from "../../intent/store/entry.js";
 import type { Store } from "../../intent/store/store.js";
+import { isOn } from "../../state/switches.js";
 import { pluralize, shellQuote } from "../../support/text.js";
+import { UNSHALLOW } from "../shallow-diff.js";
 import { hasReason } from "../shown-entry.js";
-import type { LineReason } from "./line-reason.js";
+import type { LineAnswer } from "./line-origins.js";
 import { linesOnDisk } from "./why.js";
 
 // For `ccr why --explain`: why a line has no reason, in sentences for the user.
@@ -56,11 +58,13 @@ function isRecordedHere({ warn }: Project, repo: Repo, commit: string, entries: 
   return own.entries.length === entries.length && isRecordedWithCommit({ entries: uncorrected });
 }
 
-/** Empty for a line that has a reason. */
-export function explainMissingReason(project: Project, store: Store, file: string, found: LineReason): string[] {
+function findCause(project: Project, store: Store, file: string, found: LineAnswer): string[] {
   const { repo, rules, root, warn } = project;
   const { commit, entries, line } = found;
-  if (entries.some(hasReason)) return [];
+  if (found.untraced === "shallow")
+    return [
+      `This shallow clone lacks the commits before its oldest, and one of them may have written the line. ${UNSHALLOW}`,
+    ];
   if (rules.isSensitive(file)) return ["The file matches a sensitive file pattern, so its edits are never recorded."];
   if (rules.isLeftOut(file))
     return ["The file is a dependency, or one of git's or ccr's own, so its edits are never recorded."];
@@ -91,4 +95,11 @@ export function explainMissingReason(project: Project, store: Store, file: strin
   const age = isOlder ? " It is older than every note in this clone." : "";
   const cause = "Either no edit of an agent's was recorded in it, or its author has not shared the note.";
   return [`The line comes from ${shortId(commit)}, which has no note.${age} ${cause}`, advice];
+}
+
+/** Empty for a line that has a reason. */
+export function explainMissingReason(project: Project, store: Store, file: string, found: LineAnswer): string[] {
+  if (found.entries.some(hasReason)) return [];
+  const switchedOff = isOn(project.stateDir) ? [] : ["ccr is off here. Run ccr on to record again."];
+  return [...findCause(project, store, file, found), ...switchedOff];
 }
