@@ -55,11 +55,13 @@ function changedByCommand(stateDir: string, ended: EventOf<"shell-end">): FileCh
   const [start, end] = ["shell-start", "shell-end"]
     .map((kind) => events.findLast(({ event }) => event.kind === kind))
     .map((found) => found && readSnapshot(found.spooled));
-  if (!start?.dirty || !end?.dirty || start.head !== end.head) return [];
-  const wasDirty = new Set(start.dirty);
-  return end.dirty.flatMap((path): FileChange[] => {
-    const copy = start.copies.get(linkPath(path));
-    if (!end.copies.has(linkPath(path)) || copy === null || (!copy && wasDirty.has(path))) return [];
+  if (!start || !end || start.head !== end.head) return [];
+  // A scan that is still running has no list yet, and then only the files that the command names are known.
+  const [wasDirty, isDirty] = [new Set(start.dirty), new Set(start.dirty && end.dirty)];
+  return [...end.copies].flatMap(([path, bytes]): FileChange[] => {
+    const copy = start.copies.get(path);
+    const isChanged = copy ? !bytes?.equals(copy) : copy === undefined && isDirty.has(path) && !wasDirty.has(path);
+    if (!isChanged) return [];
     return [{ path, before: copy ? linesOf(contentOfBytes(copy)) : null, after: linesOf(readDiskContent(path)) }];
   });
 }
