@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { lineContextOf } from "../../lib/change/history/line-context.js";
+import { explainMissingReason } from "../../lib/change/history/missing-reason.js";
 import { CcrError } from "../../lib/support/errors.js";
 import { realPath, relativePathInside } from "../../lib/support/file-paths.js";
 import { escapeControls } from "../../lib/support/text.js";
@@ -40,16 +42,14 @@ export async function why(
     return context.print({ file, line, ranges }, () => renderRanges(file, ranges, context.colors), { paged: true });
   }
 
-  const explanation = options.explain
-    ? (await import("../../lib/change/history/missing-reason.js")).explainMissingReason(project, store, file, reason)
-    : undefined;
+  const explanation = options.explain ? explainMissingReason(project, store, file, reason) : undefined;
   // Finding the connections of a large change takes a second, so the reason is printed first.
   if (!options.json)
     await context.print(null, () => [
       ...renderLine(file, reason, context.colors),
       ...(explanation ?? []).map((sentence) => `  ${escapeControls(sentence)}`),
     ]);
-  const around = await (await import("../../lib/change/history/line-context.js")).lineContextOf(project, store, traced);
+  const around = await lineContextOf(project, store, traced);
   await context.print({ file, ...reason, ...around, explanation }, () =>
     renderLineContext(around, reason, context.colors),
   );

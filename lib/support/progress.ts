@@ -15,9 +15,11 @@ interface ProgressLine {
   timer: NodeJS.Timeout;
 }
 
-let line: ProgressLine | undefined;
+/** Each bundle has its own copy of this module, and they all share one line. */
+const shared = globalThis as { ccrProgressLine?: ProgressLine };
 
 function drawIfDue(): void {
+  const line = shared.ccrProgressLine;
   if (!line || Date.now() < line.drawAt) return;
   line.drawAt = Date.now() + REDRAW_MS;
   const { stderr, env } = process;
@@ -30,20 +32,21 @@ function drawIfDue(): void {
 /** Call this as often as the work advances, and `clearProgress` at its end. */
 export function showProgress(step: string, done?: number, total?: number): void {
   const counts = [done, total].flatMap((count) => (count === undefined ? [] : formatCount(count))).join(" of ");
-  line ??= {
+  shared.ccrProgressLine ??= {
     text: "",
     drawAt: Date.now() + DELAY_MS,
     isDrawn: false,
     timer: setInterval(drawIfDue, REDRAW_MS).unref(),
   };
-  line.text = counts ? `${step}: ${counts}` : step;
+  shared.ccrProgressLine.text = counts ? `${step}: ${counts}` : step;
   drawIfDue();
 }
 
 export function clearProgress(): void {
+  const line = shared.ccrProgressLine;
   clearInterval(line?.timer);
   if (line?.isDrawn) process.stderr.write(ERASE_TO_END);
-  line = undefined;
+  shared.ccrProgressLine = undefined;
 }
 
 /** Yields `items`, shows how many of them are done, and clears the line however the loop ends. */
