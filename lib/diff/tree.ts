@@ -44,6 +44,16 @@ function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
     new Map([...pathsWithWords(repo, commit, alternationOf(words), suffixes)].filter(([path]) => mayRead(path)));
 }
 
+/** Says which of `words` each file holds. */
+export function searchWords(tree: Tree, ...query: Parameters<Tree["search"]>): Promise<Map<string, Set<string>>> {
+  return Promise.resolve(tree.search(...query));
+}
+
+/** The files of the commit `head`, or of the work tree if that is null. */
+export function treeAt({ repo, root }: { repo: Repo | null; root: string }, head: string | null): Tree {
+  return !repo ? folderTree(root) : head ? commitTree(repo, head) : workTree(repo);
+}
+
 /** A null commit is the empty tree. */
 export function commitTree(repo: Repo, commit: string | null): Tree {
   if (commit === null) return { list: () => [], read: () => new Map(), search: () => new Map() };
