@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { CcrError, codeOf } from "../support/errors.js";
 import { takePrefetched } from "./prefetch.js";
@@ -85,10 +85,7 @@ function withPinnedOptions(args: readonly string[]): string[] {
 
 let baseEnv: NodeJS.ProcessEnv | undefined;
 
-/** The only function that starts git. It returns the exit status; `git` throws on a failure instead. */
-export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], options: GitOptions = {}): GitResult {
-  const prefetched = takePrefetched(repo.root, args, options.input);
-  if (prefetched) return { ...prefetched, stderr: "" };
+function environment(extra: GitOptions["env"]): NodeJS.ProcessEnv {
   baseEnv ??= {
     ...Object.fromEntries(Object.entries(process.env).filter(([name, value]) => !isDroppedVariable(name, value))),
     // Without this a read may take index.lock, and make the user's own git command fail.
@@ -96,9 +93,16 @@ export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], option
     GIT_LITERAL_PATHSPECS: "1",
     LC_ALL: "C",
   };
+  return { ...baseEnv, ...extra };
+}
+
+/** Runs git and waits for it. It returns the exit status; `git` throws on a failure instead. */
+export function tryGit(repo: Pick<Repo, "root">, args: readonly string[], options: GitOptions = {}): GitResult {
+  const prefetched = takePrefetched(repo.root, args, options.input);
+  if (prefetched) return { ...prefetched, stderr: "" };
   const result = spawnSync("git", ["-C", repo.root, ...withPinnedOptions(args)], {
     input: options.input,
-    env: { ...baseEnv, ...options.env },
+    env: environment(options.env),
     maxBuffer: options.maxBytes ?? Infinity,
     windowsHide: true,
     ...(options.deadlineMs && { timeout: options.deadlineMs, detached: true }),
@@ -136,6 +140,26 @@ export function gitQuery(repo: Pick<Repo, "root">, args: readonly string[], opti
   const result = tryGit(repo, args, options);
   if (result.status > 1) throw gitFailure(args, result);
   return result.status === 0 ? result.stdout.toString() : null;
+}
+
+/** Like `gitQuery`, for a slow query. git gets its input on the event loop's next turn, and then runs beside the caller. */
+export function gitQueryAsync(
+  repo: Pick<Repo, "root">,
+  args: readonly string[],
+  { input, env }: Pick<GitOptions, "input" | "env">,
+): Promise<string | null> {
+  const options = { env: environment(env), maxBuffer: Infinity, windowsHide: true, encoding: "buffer" } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile("git", ["-C", repo.root, ...withPinnedOptions(args)], options, (error, stdout, stderr) => {
+      if (!error || error.code === 1) resolve(error ? null : stdout.toString());
+      else
+        reject(
+          gitFailure(args, { status: 2, stdout, stderr: stderr.toString() || String(error.signal ?? error.code) }),
+        );
+    });
+    // If git ends before it reads its input, its status tells why.
+    child.stdin?.on("error", () => {}).end(input);
+  });
 }
 
 /** An environment with no index, for commands that load it without using it. Loading a large index is slow. */
