@@ -44,7 +44,7 @@ async function refuseOldClient(): Promise<void> {
 
 /** Reviews a Change. A model or a check that does not answer is no error: it makes the review partial. */
 export async function runReview(project: Project, change: Change, options: ReviewOptions = {}): Promise<Review> {
-  const plan = planReview(project, change, options);
+  const plan = await planReview(project, change, options);
   if (plan.axes.length > 0) await refuseOldClient();
   const copy = new ProjectCopy(project, change);
   try {

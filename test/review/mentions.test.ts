@@ -29,7 +29,7 @@ test(
       ),
       changed("a.ts", null, "-export const LIMIT = 1;", "+export const LIMIT = 2;", "-  maxAge: 60,", "+  maxAge: 6,"),
     ];
-    const found = findMentions(
+    const found = await findMentions(
       { root: folder.root, repo: null, rules: pathRules() },
       { target: { head: null } },
       files,

@@ -22,7 +22,7 @@ export async function review(flags: ReviewFlags, context: Context): Promise<numb
   if (!prepared) return 0;
   const { project, change, options, earlier } = prepared;
   if (flags.dryRun) {
-    const plan = dryRunDocument(planReview(project, change, options));
+    const plan = dryRunDocument(await planReview(project, change, options));
     const lines = planLines(plan, { model: project.config.review.verifierModel, isOnlyOne: options.oneVerifier });
     await context.print({ ...plan, warnings: context.warnings }, () => lines);
     return 0;

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Change } from "../../change/change.js";
-import { commitTree, folderTree, workTree, type Tree } from "../../diff/tree.js";
+import { treeAt } from "../../diff/tree.js";
 import type { Project } from "../../git/project.js";
 import { chunks, unique } from "../../support/collections.js";
 import { atExit } from "../../support/exit.js";
@@ -14,11 +14,6 @@ import { REVIEW_LIMITS } from "../limits.js";
 
 /** These files would configure an agent that starts in the copy, or make git treat the copy as a repository. */
 const CONFIG_FILES = /(^|\/)(\.claude\/settings[^/]*\.json|\.mcp\.json)$|^HEAD$|^\.git(\/|$)/i;
-
-/** Returns the files of the commit `head`, or of the work tree if `head` is null. */
-export function treeAt({ repo, root }: Project, head: string | null): Tree {
-  return !repo ? folderTree(root) : head ? commitTree(repo, head) : workTree(repo);
-}
 
 /** Redacts secrets line by line, so that every line keeps its number. */
 export function redactFile(text: string): string {

@@ -4,13 +4,13 @@ import type { TargetInfo } from "../../change/change.js";
 import type { ChangedFile } from "../../change/changed-file.js";
 import { isProse } from "../../diff/file-kinds.js";
 import { readDiff } from "../../diff/files.js";
+import { treeAt } from "../../diff/tree.js";
 import { resolveCommit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { groupBy } from "../../support/collections.js";
 import { foldersAbove } from "../../support/file-paths.js";
 import { canAccess, listFolder } from "../../support/files.js";
 import { shellQuote } from "../../support/text.js";
-import { treeAt } from "../calls/project-copy.js";
 import type { CheckResult } from "../review.js";
 import { MAKE, TOOLCHAINS, type PackageFolder, type Toolchain } from "./toolchains.js";
 

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import type { Change } from "../../change/change.js";
 import type { ChangedFile, Hunk } from "../../change/changed-file.js";
 import { isProse, isTest } from "../../diff/file-kinds.js";
+import { searchWords, treeAt } from "../../diff/tree.js";
 import type { Project } from "../../git/project.js";
 import { unique } from "../../support/collections.js";
-import { treeAt } from "../calls/project-copy.js";
 import { publicNameIn } from "./public-names.js";
 
 /** The other files that contain the name of a symbol whose body or value changed. */
@@ -53,7 +53,11 @@ function functionsIn(path: string, { scope, lines }: Hunk): string[] {
  * A Change's impact covers only signatures, but a new return value can break a caller too. This search matches by name
  * alone, so its results only tell a model where to look, and are never shown as connections.
  */
-export function findMentions(project: Project, change: Change, files: readonly ChangedFile[]): NameMention[] {
+export async function findMentions(
+  project: Project,
+  change: Change,
+  files: readonly ChangedFile[],
+): Promise<NameMention[]> {
   const changedNames = files
     .filter(({ status, path }) => status !== "added" && !isTest(path) && !isProse(path) && posix.extname(path))
     .flatMap(({ path, hunks }) =>
@@ -63,7 +67,8 @@ export function findMentions(project: Project, change: Change, files: readonly C
     )
     .slice(0, MAX_NAMES);
   if (changedNames.length === 0) return [];
-  const found = treeAt(project, change.target.head).search(
+  const found = await searchWords(
+    treeAt(project, change.target.head),
     unique(changedNames.map(({ name }) => name)),
     unique(changedNames.flatMap(({ declaredIn }) => relatedExtensions(declaredIn))),
     (path) => !project.rules.isSensitive(path) && !project.rules.isLeftOut(path),

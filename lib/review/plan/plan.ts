@@ -2,10 +2,10 @@ import type { Change } from "../../change/change.js";
 import type { ChangedFile } from "../../change/changed-file.js";
 import type { ReplacedReason } from "../../change/history/replaced-reason.js";
 import { hasText, type ShownEntry } from "../../change/shown-entry.js";
+import { treeAt } from "../../diff/tree.js";
 import type { Project } from "../../git/project.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
 import { CcrError } from "../../support/errors.js";
-import { treeAt } from "../calls/project-copy.js";
 import { planChecks, type PlannedCheck } from "../checks/plan.js";
 import { REVIEW_LIMITS } from "../limits.js";
 import { labelReasons, type LabelledReason } from "../prompts/labels.js";
@@ -48,7 +48,7 @@ export interface ReviewPlan {
 }
 
 /** Planning runs no check and calls no model. */
-export function planReview(project: Project, change: Change, options: ReviewOptions): ReviewPlan {
+export async function planReview(project: Project, change: Change, options: ReviewOptions): Promise<ReviewPlan> {
   const { files, skipped } = selectFiles(change.files, options, project.config.review.maxFileDiffBytes);
   const paths = files.map(({ path }) => path);
   const entryIds = new Set(files.flatMap(({ entries }) => entries));
@@ -84,7 +84,7 @@ export function planReview(project: Project, change: Change, options: ReviewOpti
     labelled: labelReasons(reasons, files),
     replaces: change.replaces.filter(({ file }) => showsReasons && paths.includes(file)),
     goals,
-    mentions: findMentions(project, change, files),
+    mentions: await findMentions(project, change, files),
     instructions,
     rules,
     languageRules,

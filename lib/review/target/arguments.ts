@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Change } from "../../change/change.js";
 import { globMatcher } from "../../config/path-rules.js";
+import { treeAt } from "../../diff/tree.js";
 import { resolveCommit } from "../../git/commits.js";
 import { findObjects } from "../../git/objects.js";
 import type { Project } from "../../git/project.js";
 import { CcrError } from "../../support/errors.js";
 import { realPath, relativePathInside } from "../../support/file-paths.js";
-import { treeAt } from "../calls/project-copy.js";
 
 /** Targets that take several words. */
 const PHRASES = [/^last \S+ commits?$/i, /^last commit$/i, /^vs\.? \S+$/i, /^pr #?\d+$/i, /^pull request #?\d+$/i];
