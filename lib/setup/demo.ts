@@ -42,9 +42,9 @@ export function runDemo(folder?: string): { root: string; tour: string[] } {
       encoding: "utf8",
       stdio: "pipe",
     });
-  const commit = (subject: string): void => {
+  const commit = (subject: string, dates = {}): void => {
     runGit("add", "--all");
-    runGit("commit", "--message", subject);
+    git({ root }, ["commit", "--message", subject], { env: { ...isolated, ...dates } });
   };
 
   for (const [file, content] of Object.entries(DEMO_FILES)) {
@@ -55,7 +55,9 @@ export function runDemo(folder?: string): { root: string; tour: string[] } {
   // With an author of its own, the repository also takes commits from someone who has not set git up.
   runGit("config", "user.name", "ccr demo");
   runGit("config", "user.email", "demo@example.invalid");
-  commit("Take orders");
+  // Commit times have only seconds, and this one must be older than the first recorded edit.
+  const earlier = new Date(Date.now() - 60_000).toISOString();
+  commit("Take orders", { GIT_AUTHOR_DATE: earlier, GIT_COMMITTER_DATE: earlier });
   ccr("init");
   refuseDuplicates(new Replay(root, env));
   commit("Refuse duplicate orders");

@@ -16,6 +16,7 @@ test(
       for (const shown of [stderr, report]) assert.match(shown, text);
     assert.match(stderr, /^ +\+ EmailNotifier /m);
     assert.match(stderr.split("ccr told the agent:")[1], EARLIER_REASON);
+    assert.match(folder.at("my shop").ccr("stats"), /since recording began: \d+ lines added in 2 commits/);
   }),
 );
 
