@@ -63,6 +63,41 @@ const SEQUENCES = {
     b: [5, 6, 7, 8, 9, 10, THROW, 11, 12],
     steps: [agent(13, "b.js", 1, 0, 14, THROW, 15), agent(16, "b.js", 9, 2, 17, 18), ["revertTwice"], ["dropLast"]],
   },
+  "the agent writes a committed line again, a hard reset discards that, and the commit is amended": {
+    a: [1, 2, 3, 4, 5, 6],
+    b: [7, 8, 9, 10, 11],
+    steps: [
+      agent(12, "a.js", 5, 0, 13),
+      ["commit"],
+      agent(14, "a.js", 5, 1),
+      ["commit"],
+      agent(15, "a.js", 5, 0, 13),
+      ["dropLast"],
+      agent(16, "a.js", 1, 0, 17),
+      ["amend"],
+    ],
+  },
+  "the agent deletes a committed line and puts it back, and the commit is picked": {
+    a: [1, 2, 3, 4, 5, 6],
+    b: [7, 8, 9, 10, 11, 12, 13, 14],
+    steps: [
+      agent(15, "b.js", 5, 0, 16),
+      ["commit"],
+      agent(17, "b.js", 5, 3),
+      ["agentUndoes", { reason: "Reason 18" }],
+      ["cherryPick", { file: "a.js", text: "const upstream = true;" }],
+    ],
+  },
+  "a person deletes the agent's line, and moves in a block that has the same text": {
+    a: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+    b: [11, 12, 13, 14, 15, 16, RELEASE, 17, 18],
+    steps: [
+      agent(19, "a.js", 9, 0, 20, 21, 22, RELEASE),
+      ["moveBlock", { file: "b.js", at: 5, count: 3, to: "a.js", toAt: 4 }],
+      human("a.js", 15, 1),
+      ["commit"],
+    ],
+  },
 };
 
 for (const [name, { a, b, steps }] of Object.entries(SEQUENCES)) {

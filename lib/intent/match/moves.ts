@@ -261,6 +261,27 @@ function strayLines(target: MoveTarget, sightings: readonly Sighting[]): Sightin
     .filter(({ positions }) => positions.length > 0);
 }
 
+/** A person may as well have moved or copied a stray line from another file, so no other file may have or have had it. */
+function withoutCommonLines(strays: readonly MovedBlock[], others: OtherFiles): MovedBlock[] {
+  const isAmongImports = ({ target, sightings }: MovedBlock): boolean =>
+    sightings.every(({ positions }) => positions.every((position) => target.imports().has(position)));
+  const lone = strays.filter((block) => !isAmongImports(block));
+  if (lone.length === 0) return [...strays];
+  const [sharing, old] = [filesSharing(lone, others), new Set(others.changedBefore().map(fingerprintOf))];
+  return strays.flatMap((block) => {
+    const { fingerprints, imports, match } = block.target;
+    const isCommon = (fingerprint = ""): boolean =>
+      old.has(fingerprint) || [...(sharing.get(fingerprint) ?? [])].some((path) => path !== match.file.path);
+    const sightings = block.sightings
+      .map((one) => ({
+        ...one,
+        positions: one.positions.filter((at) => imports().has(at) || !isCommon(fingerprints[at])),
+      }))
+      .filter(({ positions }) => positions.length > 0);
+    return sightings.length > 0 ? [{ ...block, sightings }] : [];
+  });
+}
+
 /** Matches the entries of the files that `blocks` came from, and adds what they explain to the target's match. */
 function matchBlocks(
   match: FileMatch,
@@ -330,13 +351,14 @@ export function followMoves(
     );
     return kept.length > 0 ? [{ ...block, sightings: kept }] : [];
   });
-  const strays = [...sightings].flatMap(([target, seen]) =>
+  const seenStrays = [...sightings].flatMap(([target, seen]) =>
     strayLines(target, seen).map((sighting) => ({
       target,
       source: sighting.candidate.entry.file,
       sightings: [sighting],
     })),
   );
+  const strays = withoutCommonLines(seenStrays, others);
   if (confirmed.length + strays.length === 0) return;
 
   const bySource = groupBy(all.entries(), ([, { entry }]) => entry.file);

@@ -16,7 +16,9 @@ export interface OtherFiles {
    * since, and stands for all that the diff changes.
    */
   before(sources: readonly string[]): FileLines[];
-  /** Those files after the diff, and some that are like `targets`. */
+  /** The lines that the diff's files had before it. */
+  changedBefore(): readonly string[];
+  /** `sources` after the diff, and some that are like `targets`. */
   now(sources: readonly string[], targets: readonly string[]): FileLines[];
 }
 
@@ -30,16 +32,19 @@ export function otherFilesOf(
     [...tree.read(paths.filter((path) => !rules.isSensitive(path) && !rules.isLeftOut(path)))].map(
       ([path, { text }]) => [path, splitLines(text)],
     );
+  const changedBefore = (): string[] => {
+    if (!repo || base === null) return [];
+    const changes = head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base);
+    const changed = changes.filter(({ status }) => status !== "added").map(({ path, oldPath }) => oldPath ?? path);
+    return read(commitTree(repo, base), changed.slice(0, MAX_CHANGED_FILES)).flatMap(([, lines]) => lines);
+  };
   return {
+    changedBefore,
     before(sources) {
       if (!repo || base === null) return [];
-      const tree = commitTree(repo, base);
-      const found = new Map(read(tree, sources));
+      const found = new Map(read(commitTree(repo, base), sources));
       const gone = sources.filter((path) => !found.has(path));
-      if (gone.length === 0) return [...found];
-      const changes = head ? changesBetween(repo, base, head) : changesInWorkTree(repo, base);
-      const changed = changes.filter(({ status }) => status !== "added").map(({ path, oldPath }) => oldPath ?? path);
-      const lines = read(tree, changed.slice(0, MAX_CHANGED_FILES)).flatMap(([, some]) => some);
+      const lines = gone.length > 0 ? changedBefore() : [];
       return [...found, ...gone.map((path): FileLines => [path, lines])];
     },
     now(sources, targets) {

@@ -17,6 +17,7 @@ import { addToNotes } from "./edit-notes.js";
 import { matchCommit, scratchEntries } from "./match-commit.js";
 import { NoteReader } from "./note-reader.js";
 import type { Note } from "./note.js";
+import { withoutRepeatedSpans } from "./repeated-spans.js";
 
 const ARCHIVE_AFTER_MS = 30 * DAY_MS;
 
@@ -76,7 +77,7 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
   const written = new Map<Commit, Omit<Note, "dismissals" | "retracted">>();
   const usedUp = new Set<string>();
   const diffs = readCommitDiffs(repo, paths.length > 0 ? commits : [], project.rules, paths);
-  for (const { commit, how, madeAt = Infinity } of created) {
+  for (const { commit, how, sources, madeAt = Infinity } of created) {
     const isEarlier = ({ at }: { at: string }): boolean => Date.parse(at) <= madeAt;
     const pending = own.filter((entry) => !usedUp.has(entry.id) && isEarlier(entry));
     const notes = inherited.get(commit) ?? [];
@@ -85,7 +86,10 @@ export function writeNotes(project: Project, repo: Repo, store: Store, created: 
     const stories = joinStories([...notes.flatMap(([, note]) => note.stories), ...kept]);
     const candidates = notes.flatMap(([id, { entries }]) => asCandidates(entries, id));
     const around = { commit, elsewhere: elsewhere.filter(isEarlier) };
-    const result = matchCommit(project, diffs.next().value ?? [], pending, candidates, stories, around);
+    const [files, source] = [diffs.next().value ?? [], sources.at(-1)];
+    const noted = notes.flatMap(([id, { entries }]) => (sources.includes(id) ? entries : []));
+    const fresh = source ? withoutRepeatedSpans(repo, pending, { source, noted, files }) : pending;
+    const result = matchCommit(project, files, fresh, candidates, stories, around);
     const { entries } = result.note;
     const goals = goalsOf(entries, [...notes.flatMap(([, note]) => note.goals), ...store.goals]);
     const ownRuns = store.runs.filter(isEarlier);
