@@ -1,6 +1,7 @@
 import { otherAgentTitle } from "../agents/current.js";
-import type { Entry } from "../intent/store/entry.js";
+import { hasPublicReason, type Entry } from "../intent/store/entry.js";
 import type { Goal } from "../intent/store/goal.js";
+import { isChatterOrStep } from "../intent/text/passages.js";
 
 export interface ShownEntry extends Pick<
   Entry,
@@ -19,6 +20,11 @@ export interface ShownEntry extends Pick<
   agent: string | null;
   /** Views say "probably" of such a reason. */
   inferred: "carried" | "command" | null;
+}
+
+/** Release 0.2.0, whose entries name no agent, stored nearly all that the agent said as a reason. */
+function isUnmarkedStep(entry: Entry): boolean {
+  return !entry.agent && entry.intent !== null && !hasPublicReason(entry) && isChatterOrStep(entry.intent);
 }
 
 export function showEntry(entry: Entry, via: string | null = null): ShownEntry {
@@ -41,7 +47,7 @@ export function showEntry(entry: Entry, via: string | null = null): ShownEntry {
     model,
     turn,
     goal: entry.goal ?? null,
-    is_step: entry.is_step ?? false,
+    is_step: entry.is_step ?? isUnmarkedStep(entry),
     // Release 0.2.0 recorded only Claude Code, and did not name it.
     agent: entry.agent ?? (session && "claude"),
     inferred: entry.inferred ?? null,

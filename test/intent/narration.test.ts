@@ -1,5 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { showEntry } from "../../lib/change/shown-entry.js";
 import { ClosingMessage, narratedReason, reasonBefore } from "../../lib/intent/record/narration.js";
 import { TurnText } from "../../lib/intent/record/turn-text.js";
 import { changedNames } from "../../lib/intent/text/names.js";
@@ -134,6 +135,20 @@ test("a closing message gives each file its own part, and nothing to a file that
     const message = `The loop never ended, because ${name} compares by identity.`;
     assert.is(reason(message, "c.ts"), `why: ${message}`);
   }
+});
+
+test("release 0.2.0's chatter is shown as a step, and its reasons as reasons", () => {
+  const shownFrom = (intent, more = {}) => shown(showEntry({ intent, source: "narrated", session: "s", ...more }));
+  for (const text of [
+    "Perfect! All 41 tests pass. Let me check the imports.",
+    "Now I'll add the retry helper to the client.",
+    "Added the retry helper.",
+  ]) {
+    assert.is(shownFrom(text), `step: ${text}`);
+    assert.is(shownFrom(text, { source: "declared" }), `why: ${text}`);
+  }
+  for (const text of ["Great. I'll add a timeout, because dead sockets hang.", "Keep slow uploads from timing out"])
+    assert.is(shownFrom(text), `why: ${text}`);
 });
 
 test.run();

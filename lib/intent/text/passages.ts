@@ -128,6 +128,13 @@ function withListsJoined(blocks: readonly ProseBlock[]): ProseBlock[] {
   return groups.map((group) => ({ kind: group[0]?.kind ?? "paragraph", text: joinBlocks(group) }));
 }
 
+/** Whether a text only chats, or only announces or reports an edit. */
+export function isChatterOrStep(text: string): boolean {
+  const isStep = (sentence: string): boolean =>
+    isFiller(sentence) || ANNOUNCES_EDIT.test(sentence) || reportsEdit(sentence);
+  return passagesOf(text).every((passage) => passage.cause === null && sentencesOf(passage.text).every(isStep));
+}
+
 export function passagesOf(message: string): SpokenPassage[] {
   const blocks = blocksOf(linesWithoutCode(message)).map(({ kind, text }) => ({
     kind,
