@@ -30,7 +30,7 @@ const SENSITIVE = [
   "{.aws/credentials,.docker/config.json,.kube/config}",
 ];
 
-const OWN_FILES = [`/${MANIFEST}`, `/${REPORTS}/`];
+const OWN_FILES = [`/${MANIFEST}*`, `/${REPORTS}/`];
 
 /** Compiling one expression takes less time than compiling many. */
 function anyOf(globs: readonly string[]): RegExp | null {

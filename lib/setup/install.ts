@@ -4,6 +4,7 @@ import type { AgentInstaller } from "../agents/agent.js";
 import { clearChosenAgents } from "../agents/chosen.js";
 import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
 import { isTracked } from "../git/file-rules/ignore.js";
+import { removeManifestFile } from "../git/file-rules/manifest-file.js";
 import { hideOwnFiles, stopHidingOwnFiles } from "../git/file-rules/own-files.js";
 import { findWorkTree, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
 import type { Project } from "../git/project.js";
@@ -17,7 +18,7 @@ import { StateFile } from "../state/json-file.js";
 import { userStateFolder, userStatePath } from "../state/layout.js";
 import { messageOf, type Warn } from "../support/errors.js";
 import { relativePathInside } from "../support/file-paths.js";
-import { makePrivateFolder, remove, removeIfEmpty } from "../support/files.js";
+import { makePrivateFolder, removeIfEmpty } from "../support/files.js";
 import { addWantedInstallers, hasAgentHooks, installAgentHooks, uninstallAgentHooks } from "./agent-settings.js";
 import {
   inspectGitHooks,
@@ -103,7 +104,7 @@ export async function uninstall(project: Project): Promise<void> {
   }
   const isOwnManifest = readManifest(project).fault === null && !(repo && isTracked(repo, manifestPath(project)));
   const hadManifest = existsSync(manifestPath(project));
-  if (isOwnManifest) remove(manifestPath(project));
+  if (isOwnManifest) removeManifestFile(project);
   stopHidingOwnFiles(project);
   if (hadManifest || !repo) removeIfEmpty(dirname(manifestPath(project)));
 }

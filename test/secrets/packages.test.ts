@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { NO_JOBS, withRepo } from "../support/sandbox.js";
@@ -35,6 +35,25 @@ test(
     repo.ccr("uninstall");
     assert.not.ok(existsSync(repo.path(".claude/.npmignore")));
     assert.not.match(repo.read(".git/info/exclude"), "ccr");
+  }),
+);
+
+test(
+  "nor does it pack the manifest where the project has its own .claude/.npmignore",
+  withRepo({ ...PACKAGE, ".claude/.gitignore": "notes.txt", ".claude/.npmignore": "settings*.json" }, (repo) => {
+    repo.at(".", NO_JOBS).agentWrites("Why", { "a.js": "1\n" });
+    // Another tool may replace the manifest, and what it adds is taken in.
+    const entries = [...repo.pending(), { file: "b.js", intent: "Theirs" }];
+    repo.sh("rm .claude/.session-manifest.json");
+    repo.write({ "b.js": "2\n", ".claude/.session-manifest.json": JSON.stringify({ entries }) });
+    assert.equal(
+      repo.pending().map(({ intent }) => intent),
+      ["Why", "Theirs"],
+    );
+    assert.equal(packed(repo), ["a.js", "b.js", "package.json"]);
+    assert.is(repo.git("status", "--porcelain"), "?? a.js\n?? b.js");
+    repo.ccr("uninstall");
+    assert.equal(readdirSync(repo.path(".claude")).sort(), [".gitignore", ".npmignore"]);
   }),
 );
 

@@ -63,6 +63,13 @@ function writeIgnoreFiles({ root, repo }: ProjectLocation): void {
   writeAtomic(join(root, NPM_IGNORE), wanted);
 }
 
+/** Whether `npm pack` reads an ignore file of the project's own beside the manifest, and so none of ccr's. */
+export function isManifestPacked({ root }: ProjectLocation): boolean {
+  const path = join(root, NPM_IGNORE);
+  const isPackage = existsSync(path) && existsSync(join(root, "package.json"));
+  return isPackage && !/^\/?\.session-manifest\.json\*\r?$/m.test(readIgnoreFile(path) ?? "");
+}
+
 /** Keeps ccr's files out of `git status` and out of packages, without changing a tracked file. */
 export function hideOwnFiles(location: ProjectLocation): void {
   if (location.repo) addExcludeBlock(location.repo, EXCLUDE_BLOCK);

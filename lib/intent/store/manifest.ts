@@ -1,13 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { hideOwnFiles, pathInProject, prepareOwnFile } from "../../git/file-rules/own-files.js";
+import { manifestFile, writeManifestFile } from "../../git/file-rules/manifest-file.js";
+import { pathInProject } from "../../git/file-rules/own-files.js";
 import type { Project } from "../../git/project.js";
 import { setAside } from "../../state/json-file.js";
 import { MANIFEST } from "../../state/layout.js";
 import { CcrError, describeFileError, messageOf } from "../../support/errors.js";
 import { fromShellPath, realPath, relativePathInside } from "../../support/file-paths.js";
-import { readJson, readText, writeAtomic } from "../../support/files.js";
+import { readJson, readText } from "../../support/files.js";
 import { hashId } from "../../support/hash.js";
 import { formatCount, LIMITS } from "../../support/limits.js";
 import { describeIssue, isRecord, normalizeKey } from "../../support/schema.js";
@@ -163,8 +164,7 @@ export function showsExactly(project: Project, pending: readonly Entry[]): boole
 export function writeManifest(project: Project, pending: readonly Entry[]): void {
   const text = textFor(pending);
   const current = readText(manifestPath(project));
-  if (text !== (current ?? EMPTY)) writeAtomic(prepareOwnFile(project, MANIFEST), text);
-  else if (current !== null) hideOwnFiles(project);
+  if (current !== null || text !== EMPTY) writeManifestFile(project, text, current);
 }
 
 /** The same, but a manifest with a `fault` is only written over with `repair`, which keeps a copy. It never throws. */
@@ -176,7 +176,7 @@ export function updateManifest(
 ): void {
   if (fault && !repair) return project.warn(`${fault}. Mend it, or run ccr doctor --fix to set it aside.`);
   try {
-    if (fault) project.warn(`${fault}. It is kept as ${setAside(manifestPath(project))}.`);
+    if (fault) project.warn(`${fault}. It is kept as ${setAside(manifestFile(project))}.`);
     writeManifest(project, pending);
   } catch (error) {
     project.warn(`Cannot write ${manifestPath(project)}: ${describeFileError(error)}. Reasons are still recorded.`);
