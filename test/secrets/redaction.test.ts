@@ -4,6 +4,7 @@ import { markChangedSecrets } from "../../lib/change/changed-secrets.js";
 import { redactComment } from "../../lib/live/comments.js";
 import { lineRedactor, redact } from "../../lib/support/redact.js";
 import { secretShapes } from "./shapes.js";
+import { unnamedShapes } from "./unnamed-shapes.js";
 import { groupBy, range } from "../../lib/support/collections.js";
 
 function redactByLine(text) {
@@ -34,9 +35,21 @@ test("a secret is hidden wherever a name, a place or its own form marks it", () 
       'auth := smtp.PlainAuth("", "bot@shop.io", "§", host)',
       "const twilioClient = twilio(accountSid, '§');",
       "provider :github, ENV['GITHUB_KEY'], '§'",
-      "mc alias set store https://s3.shop.io shop-admin §",
     ],
   );
+});
+
+test("a long value is hidden with no name beside it, if it has a key's form or stands in a block of secrets", () => {
+  for (const [shape, secret] of [
+    ['api := slack.New("§")', A + B],
+    ["Rotated it to § after the leak.", A + B],
+    ["secrets:\n  mailer: §", "3f7d5d8a9c1b4e60".repeat(2)],
+    ["[credentials]\nreporting = §", "3f7d5d8a9c1b4e60".repeat(2)],
+  ])
+    assert.is(redactByLine(filled(shape, secret)), filled(shape, "[redacted]"));
+  const cases = range(1, 21).flatMap((seed) => unnamedShapes(seed * 7919));
+  const hidden = cases.filter(([shape, secret]) => !redact(filled(shape, secret)).includes(secret.slice(0, 6)));
+  assert.ok(hidden.length >= 0.75 * cases.length, `${hidden.length} of ${cases.length} are hidden`);
 });
 
 test("only the value is hidden, and hiding it again changes nothing", () => {
@@ -85,6 +98,11 @@ test("types, identifiers, paths, placeholders and prose stay as they are", () =>
     '"@inquirer/password": ["@inquirer/password@5.0.7"]',
     `{ token: current, id: "${A}" }`,
     `publicKey = "${A}${B}"`,
+    `{ orderId: "${A}${B}", checksum: "${B}${A}" }`,
+    `https://docs.example.com/view?doc=${A}${B}`,
+    `${A}${B}${A}${B}+\n${B}${A}${B}${A}`,
+    'expect(body).toBe("SGVsbG8gZnJvbSB0aGUgc2hvcA==");',
+    `function getToken() {\n  return lookUp("${"3f7d5d8a".repeat(5)}");`,
     `Refresh the token earlier, as in commit ${"3f7d5d8a".repeat(5)}`,
     `if (line.startsWith("-----BEGIN RSA ${"PRIVATE"} KEY-----")) return parse(line);`,
   ];

@@ -4,8 +4,8 @@ const LOWER = "abcdefghijklmnopqrstuvwxyz";
 const DIGITS = "0123456789";
 const ALPHANUMERIC = LOWER + LOWER.toUpperCase() + DIGITS;
 
-/** Returns `[shape, secret]` pairs. The same seed gives the same secrets. */
-export function secretShapes(seed) {
+/** Makes secrets of each form. The same seed gives the same ones. */
+export function secretMakers(seed) {
   const next = () => (seed = (seed * 48271) % 2147483647);
   const from = (signs) => (length) => Array.from({ length }, () => signs[next() % signs.length]).join("");
   const [mixed, hex, lower, digits] = [ALPHANUMERIC, `${DIGITS}abcdef`, LOWER, DIGITS].map(from);
@@ -14,6 +14,12 @@ export function secretShapes(seed) {
   const strong = (length) => `${mixed(2)}${from(`${ALPHANUMERIC}!@#%^*_-`)(length - 3)}${mixed(1)}`;
   const uuid = () => [8, 4, 4, 4, 12].map(hex).join("-");
   const chosen = () => `${["Harbour", "Velvet", "Falcon", "Maple"][next() % 4]}${digits(4)}!`;
+  return { mixed, hex, lower, digits, base64, base32, strong, uuid, chosen };
+}
+
+/** Returns `[shape, secret]` pairs. */
+export function secretShapes(seed) {
+  const { mixed, hex, lower, digits, base64, base32, strong, uuid, chosen } = secretMakers(seed);
   return [
     // JavaScript and TypeScript
     ['private static readonly WEBHOOK_SECRET: string = "§";', mixed(32)],
