@@ -60,9 +60,10 @@ export async function status(_options: object, context: Context): Promise<void> 
     faults: recentLog(project.stateDir).length,
   };
   const { pending, git_hooks, faults } = document;
+  const isSetUp = git_hooks === "working" || agents.some(({ state }) => state !== "absent");
   const unexplained = pending.without_reason > 0 ? `, ${pending.without_reason} with no reason` : "";
   await context.print(document, () => [
-    `ccr is ${document.on ? "on" : "off"} in ${escapeControls(project.root)}`,
+    `ccr is ${!document.on ? "off" : isSetUp ? "on" : "not set up"} in ${escapeControls(project.root)}`,
     ...agents.map(agentLine),
     `git hooks:         ${git_hooks ? WORDS[git_hooks] : "none, as there is no repository"}`,
     `Sharing:           ${escapeControls(describeSharing(project))}`,
