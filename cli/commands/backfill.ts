@@ -18,10 +18,8 @@ import { LIMITS } from "../../lib/support/limits.js";
 import { redact } from "../../lib/support/redact.js";
 import { escapeControls, pluralize } from "../../lib/support/text.js";
 import type { Context } from "../context.js";
-import { progressLine } from "../progress.js";
 import { describeCommit, runDistilling } from "./distill.js";
 
-const STEPS = { sessions: "Reading transcripts", commits: "Matching commits" };
 const LISTED_COMMITS = 20;
 
 interface BackfillFlags {
@@ -83,13 +81,7 @@ export async function backfill(
   const repo = requireRepo(project, "ccr backfill");
   const selection = selectCommits(project, repo, range);
   const { store, sessions } = await sync(project);
-  const progress = progressLine();
-  const result = await backfillNotes(project, {
-    ...selection,
-    dryRun,
-    onProgress: (step, done, total) => progress.show(STEPS[step], done, total),
-  });
-  progress.clear();
+  const result = await backfillNotes(project, { ...selection, dryRun });
   if (!dryRun)
     refreshReports(
       project,

@@ -12,7 +12,6 @@ import { refreshReports } from "../../lib/report/background.js";
 import { redact } from "../../lib/support/redact.js";
 import { escapeControls, pluralize, truncate } from "../../lib/support/text.js";
 import { printError, type Context } from "../context.js";
-import { progressLine } from "../progress.js";
 import { loadTarget, syncFor } from "./load-target.js";
 
 const NOTHING =
@@ -52,15 +51,12 @@ function leftOutLines({ leftOut }: DistillPlan): string[] {
 export async function runDistilling(project: Project, plan: DistillPlan): Promise<DistillOutcome> {
   if (plan.calls.length > 0) printError(costOfCalls(project.config, plan.calls.length, inputTokensOf(plan)));
   const usage: Usage = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
-  const progress = progressLine();
   const results = await distillAll(project, plan, {
     onSaved: (commits) => refreshReports(project, commits),
-    onProgress: (done, total) => total > 1 && progress.show("Distilling commits", done, total),
     onUsage(one) {
       for (const key of ["input_tokens", "output_tokens", "cost_usd"] as const) usage[key] += one[key];
     },
   });
-  progress.clear();
   const unasked = plan.calls.length - results.length;
   if (unasked > 0) project.warn(`Stopped with ${pluralize(unasked, "commit")} to go. Run it again to go on.`);
   const commits = results.map(({ commit, ...result }) => ({ commit: commit?.id ?? null, ...result }));

@@ -7,6 +7,7 @@ import { ForgottenList } from "../intent/store/forgotten.js";
 import { askModel, type Usage } from "../model/ask.js";
 import { fence } from "../model/fence.js";
 import { chunks } from "../support/collections.js";
+import { clearProgress, showProgress } from "../support/progress.js";
 import { checkAnswer, DistillAnswer, SYSTEM_PROMPT, type CheckedAnswer } from "./answer.js";
 import type { Digest } from "./digest.js";
 import type { DistillPlan } from "./plan.js";
@@ -27,7 +28,6 @@ export interface DistilledCommit extends Pick<CheckedAnswer, "dropped"> {
 export interface DistillListener {
   /** Called once some reasons are saved, with the commits whose notes changed. */
   onSaved: (commits: string[]) => void;
-  onProgress?: (done: number, total: number) => void;
   onUsage?: (usage: Usage) => void;
 }
 
@@ -58,7 +58,7 @@ export async function distillAll(
 ): Promise<DistilledCommit[]> {
   const results: DistilledCommit[] = [];
   for (const calls of chunks(plan.calls, CALLS_AT_ONCE)) {
-    listener.onProgress?.(results.length, plan.calls.length);
+    showProgress("Distilling commits", results.length, plan.calls.length);
     const answers = await Promise.allSettled(calls.map(({ digest }) => ask(project, digest, listener)));
     const reasons = answers.flatMap((answer) => (answer.status === "fulfilled" ? [...answer.value.reasons] : []));
     const revisions = reasons.map(([id, reason]) => ({ id, reason }));
@@ -73,5 +73,6 @@ export async function distillAll(
     }
     if (answers.every(({ status }) => status === "rejected")) break;
   }
+  clearProgress();
   return results;
 }

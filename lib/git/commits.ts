@@ -5,7 +5,7 @@ import { splitLines } from "../support/text.js";
 import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
 
 /** This many ids fit on the command line of every system. */
-const IDS_PER_CALL = 400;
+export const IDS_PER_CALL = 400;
 
 export interface Commit {
   id: string;
@@ -87,13 +87,6 @@ export function mergeBase(repo: Repo, commit: string, ...others: string[]): stri
 /** Returns false if either commit is unknown. A commit is its own ancestor. */
 export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {
   return tryGit(repo, ["merge-base", "--is-ancestor", ancestor, commit]).status === 0;
-}
-
-/** Those of `ids`, which this clone must have, that are in the history of `commit`. It walks that history once. */
-export function ancestorsAmong(repo: Repo, ids: readonly string[], commit: string): Set<string> {
-  if (ids.length === 0) return new Set();
-  const outside = new Set(splitLines(git(repo, ["rev-list", "--stdin"], { input: `${ids.join("\n")}\n^${commit}\n` })));
-  return new Set(ids.filter((id) => !outside.has(id)));
 }
 
 /** The latest time at which a commit can have been made. git rounds down to seconds; the object's mtime does not. */

@@ -10,6 +10,7 @@ import { statePath } from "../state/layout.js";
 import { chunks, groupBy, unique } from "../support/collections.js";
 import { describeFileError } from "../support/errors.js";
 import { readText, writeAtomic } from "../support/files.js";
+import { withProgress } from "../support/progress.js";
 import { pluralize, splitLines } from "../support/text.js";
 import { borrowFor } from "./notes/borrow.js";
 import { addToNotes } from "./notes/edit-notes.js";
@@ -32,7 +33,6 @@ export interface BackfillOptions {
   /** A commit to look at beside the branches, with its history. */
   head?: string | null;
   dryRun: boolean;
-  onProgress: (step: "sessions" | "commits", done: number, total: number) => void;
 }
 
 export interface BackfilledCommit {
@@ -64,13 +64,12 @@ export function commitsWithNote(repo: Repo, commits: readonly Commit[]): Set<str
   return noted;
 }
 
-function replayAll(project: Project, { onProgress }: BackfillOptions): PastWork & { sessions: number } {
+function replayAll(project: Project): PastWork & { sessions: number } {
   const replayer = new Replayer(project);
   const sessions = replayer.sessions.list().reverse();
   const work: PastWork[] = [];
   let unreadable = 0;
-  for (const [index, session] of sessions.entries()) {
-    onProgress("sessions", index, sessions.length);
+  for (const session of withProgress("Reading transcripts", sessions)) {
     try {
       const replayed = replayer.replay(session);
       unreadable += replayed.unreadable;
@@ -110,8 +109,8 @@ function borrowsRecordedReasons(
 
 export async function backfill(project: Project, options: BackfillOptions): Promise<BackfillResult> {
   const repo = requireRepo(project, "ccr backfill");
-  const { only, dryRun, onProgress } = options;
-  const past = replayAll(project, options);
+  const { only, dryRun } = options;
+  const past = replayAll(project);
   const runsBySession = groupBy(past.runs, ({ session }) => session);
   const reader = new NoteReader(repo, project.warn);
   const result: BackfillResult = { sessions: past.sessions, explained: [], alreadyNoted: [] };
@@ -143,9 +142,7 @@ export async function backfill(project: Project, options: BackfillOptions): Prom
 
   // The commits that need no note are matched too: an edit that one of them holds must not explain a later one.
   const history = past.entries.length > 0 ? localHistory(repo, options.head) : [];
-  let done = 0;
-  for (const { commit, entries, total } of matchHistory(project, repo, past.entries, history)) {
-    onProgress("commits", done++, total);
+  for (const { commit, entries } of matchHistory(project, repo, past.entries, history)) {
     if (entries.length === 0 || (only && !only.has(commit.id))) continue;
     const madeAt = latestCreationTime(repo, commit);
     const ownRuns = unique(entries.map(({ session }) => session)).flatMap((id) => runsBySession.get(id ?? "") ?? []);

@@ -43,7 +43,7 @@ test(
     assert.is(repo.git("for-each-ref", "refs/notes"), "");
     const { stdout, stderr } = repo.must("ccr", ["backfill"]);
     assert.match(stdout, "Explained 1 commit from 1 session");
-    assert.match(stderr, /Reading transcripts: 1 of 1[^]*Left out 1 transcript line/);
+    assert.match(stderr, /^[^\n]*Left out 1 transcript line/);
 
     const { files, entries, goals, runs } = repo.json("show");
     const explained = files.flatMap(({ path, hunks }) =>

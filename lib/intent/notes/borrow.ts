@@ -1,8 +1,8 @@
 import { changedLines } from "../../diff/blocks.js";
 import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
-import { ancestorsAmong, commitsById, shortId, type Commit } from "../../git/commits.js";
+import { readCommitGraph, type CommitGraph } from "../../git/ancestry.js";
+import { shortId, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
-import { descendantsAmong } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
 import { isShallowBoundary } from "../../git/shallow.js";
 import { sum } from "../../support/collections.js";
@@ -52,13 +52,17 @@ function reappliedSubject({ subject }: Commit): string | null {
   return twice ?? once ?? null;
 }
 
-/** Picks the notes that a commit was evidently made from. The rules are in docs/internals/matching.md. */
-function chooseSources(
-  repo: Repo,
-  target: Commit,
-  keys: ReadonlySet<string>,
-  sources: readonly SourceNote[],
-): SourceNote[] {
+/** A note that a commit has lines of. */
+interface LikelySource {
+  source: SourceNote;
+  /** Those of its keys that the commit has, and their share of all that count. */
+  found: string[];
+  share: number;
+  ended: string;
+}
+
+/** Those of `sources` that are no newer than the commit and have lines of it. None, unless it has half of one. */
+function likelySources(target: Commit, keys: ReadonlySet<string>, sources: readonly SourceNote[]): LikelySource[] {
   const measured = sources.map((source) => {
     const own = keysOf(source.entries);
     // A squash has what its commits added last, but it removes only what was there before the first.
@@ -66,28 +70,31 @@ function chooseSources(
       ? own.filter((key) => key.startsWith("+") || keys.has(key))
       : own;
     const found = judged.filter((key) => keys.has(key));
-    const began = beganAt(source.entries);
-    return { source, found, share: found.length / (judged.length || 1), began, ended: source.entries.at(-1)?.at ?? "" };
+    return { source, found, share: found.length / (judged.length || 1), ended: source.entries.at(-1)?.at ?? "" };
   });
-  const likely = measured.filter(({ share, began }) => share > 0 && began <= target.committedAt + CLOCK_SLACK_MS);
-  if (!likely.some(({ share }) => share >= 0.5)) return [];
-  // A commit that this clone lacks cannot be in the target's history.
-  const likelyIds = likely.map(({ source }) => source.commit);
-  const present = commitsById(repo, likelyIds);
-  const ancestors = ancestorsAmong(repo, [...present.keys()], target.id);
-  const others = [...present.keys()].filter((id) => !ancestors.has(id));
-  const descendants = descendantsAmong(repo, others, target.id);
-  const isRelated = (id: string): boolean => ancestors.has(id) || descendants.has(id);
+  const likely = measured.filter(
+    ({ source, share }) => share > 0 && beganAt(source.entries) <= target.committedAt + CLOCK_SLACK_MS,
+  );
+  return likely.some(({ share }) => share >= 0.5) ? likely : [];
+}
+
+/** Picks the notes that a commit was evidently made from. The rules are in docs/internals/matching.md. */
+function chooseSources(
+  { commits: present, isAncestor, areRelated }: CommitGraph,
+  target: Commit,
+  keys: ReadonlySet<string>,
+  likely: readonly LikelySource[],
+): SourceNote[] {
   const isReapplied = (id: string): boolean =>
-    ancestors.has(id) && present.get(id)?.subject === reappliedSubject(target);
+    present.get(id)?.subject === reappliedSubject(target) && isAncestor(id, target.id);
   const outside = likely
-    .filter(({ source }) => isReapplied(source.commit) || !isRelated(source.commit))
+    .filter(({ source }) => isReapplied(source.commit) || !areRelated(source.commit, target.id))
     .sort((a, b) => Date.parse(a.ended) - Date.parse(b.ended));
 
-  const withSameSession = (taken: typeof outside): SourceNote[] => {
+  const withSameSession = (taken: readonly LikelySource[]): SourceNote[] => {
     // An earlier commit of the same session, most of which the later ones rewrote, was squashed along with them.
     const sessions = new Set(taken.flatMap(({ source }) => source.entries.flatMap(({ session }) => session ?? [])));
-    const isSameSession = ({ source }: (typeof outside)[number]): boolean =>
+    const isSameSession = ({ source }: LikelySource): boolean =>
       source.entries.some(({ session }) => sessions.has(session ?? ""));
     return outside.flatMap((one) => {
       if (taken.includes(one) || isSameSession(one)) return [one.source];
@@ -98,7 +105,7 @@ function chooseSources(
   const covered = new Set(mostlyFound.flatMap(({ found }) => found));
   if (covered.size >= MIN_KEYS && covered.size >= 0.8 * keys.size) return withSameSession(mostlyFound);
   // A change of a line or two needs more than its lines: a rewrite keeps the author's date, a squash the subject.
-  const isSameChange = ({ source, found }: (typeof outside)[number]): boolean => {
+  const isSameChange = ({ source, found }: LikelySource): boolean => {
     const original = present.get(source.commit);
     if (isReapplied(source.commit)) return true;
     if (
@@ -139,13 +146,21 @@ export function borrowFor(
   const keySets = commits.map(({ files }) => keysOfDiff(files ?? diffs.next().value ?? []));
   const candidates = notes.commitsWithKeys(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
   const loaded = notes.of(candidates.flat().filter((id) => !known.has(id)));
+  const measured = commits.map((target, index) => {
+    const keys = keySets[index] ?? new Set();
+    const sources = (candidates[index] ?? []).map((commit) => {
+      const { entries = [], goals = [], stories, runs } = known.get(commit) ?? loaded.get(commit) ?? {};
+      return { commit, entries, goals, stories, runs };
+    });
+    return { target, keys, sources, likely: likelySources(target, keys, sources) };
+  });
+  const graph = readCommitGraph(
+    repo,
+    measured.flatMap(({ target, likely }) => likely.flatMap(({ source }) => [target.id, source.commit])),
+  );
   return new Map(
-    commits.map((target, index) => {
-      const sources = (candidates[index] ?? []).map((commit) => {
-        const { entries = [], goals = [], stories, runs } = known.get(commit) ?? loaded.get(commit) ?? {};
-        return { commit, entries, goals, stories, runs };
-      });
-      const chosen = chooseSources(repo, target, keySets[index] ?? new Set(), sources);
+    measured.map(({ target, keys, sources, likely }) => {
+      const chosen = chooseSources(graph, target, keys, likely);
       debug(
         "borrow",
         () =>

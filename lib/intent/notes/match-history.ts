@@ -1,9 +1,11 @@
 import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
+import { Ancestry } from "../../git/ancestry.js";
 import { changesOfCommits, type CommitWithChanges } from "../../git/changes.js";
 import { latestCreationTime, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { chunks, groupBy, unique } from "../../support/collections.js";
+import { clearProgress, showProgress } from "../../support/progress.js";
 import { DAY_MS } from "../../support/time.js";
 import type { Candidate } from "../match/line-matcher.js";
 import { asCandidates, entriesById, match } from "../match/match.js";
@@ -28,36 +30,6 @@ const filesOf = ({ changes = [] }: CommitWithChanges): string[] =>
 const isSmall = ({ changes = [] }: CommitWithChanges): boolean => changes.length <= MAX_SEARCHED_FILES;
 const mayHoldMovedFile = (commit: CommitWithChanges): boolean =>
   isSmall(commit) && (commit.changes ?? []).some(({ status }) => status === "added");
-
-/** Answers from memory, since a backfill asks very often. */
-class Ancestry {
-  private readonly commits: Map<string, { position: number; parents: string[] }>;
-  private last: { id: string; ancestors: Set<string>; unvisited: string[] } | undefined;
-
-  /** Parents come before their children. */
-  constructor(commits: readonly Commit[]) {
-    this.commits = new Map(commits.map(({ id, parents }, position) => [id, { position, parents }]));
-  }
-
-  /** It walks back only as far as it must, and goes on from there at the next question about the same commit. */
-  isAncestor(ancestor: string, id: string): boolean {
-    if (this.last?.id !== id) this.last = { id, ancestors: new Set(), unvisited: [id] };
-    const { ancestors, unvisited } = this.last;
-    if (ancestors.has(ancestor)) return true;
-    const oldest = this.commits.get(ancestor)?.position ?? Infinity;
-    const tooOld: string[] = [];
-    for (let next = unvisited.pop(); next !== undefined; next = unvisited.pop()) {
-      const commit = this.commits.get(next);
-      if (commit && commit.position <= oldest) tooOld.push(next);
-      for (const parent of commit && commit.position > oldest ? commit.parents : []) {
-        if (!ancestors.has(parent)) unvisited.push(parent);
-        ancestors.add(parent);
-      }
-    }
-    this.last.unvisited = tooOld;
-    return ancestors.has(ancestor);
-  }
-}
 
 class HistoryMatcher {
   /** The commits that may hold an entry's lines, with their changes. */
@@ -164,7 +136,7 @@ class HistoryMatcher {
 }
 
 /**
- * Yields each commit that may hold lines of `entries`, with those that explain it, and how many such commits there are.
+ * Yields each commit that may hold lines of `entries`, with those that explain it.
  * In `history`, parents come before their children. A merge is left out: most of its lines are other people's.
  */
 export function* matchHistory(
@@ -172,12 +144,13 @@ export function* matchHistory(
   repo: Repo,
   entries: readonly Entry[],
   history: readonly Commit[],
-): Generator<{ commit: Commit; entries: Entry[]; total: number }> {
+): Generator<{ commit: Commit; entries: Entry[] }> {
   const matcher = new HistoryMatcher(project, repo, entries, history);
   const { commits } = matcher;
-  for (const batch of chunks(commits, BATCH_SIZE)) {
+  for (const [index, batch] of chunks(commits, BATCH_SIZE).entries()) {
+    showProgress("Matching commits", index * BATCH_SIZE, commits.length);
     const diffs = readCommitDiffs(repo, batch, project.rules, unique(batch.flatMap((one) => matcher.filesToRead(one))));
-    for (const commit of batch)
-      yield { commit, entries: matcher.match(commit, diffs.next().value ?? []), total: commits.length };
+    for (const commit of batch) yield { commit, entries: matcher.match(commit, diffs.next().value ?? []) };
   }
+  clearProgress();
 }

@@ -8,6 +8,7 @@ import { statePath } from "../../state/layout.js";
 import { unique } from "../../support/collections.js";
 import { CcrError } from "../../support/errors.js";
 import { ifPresent, listFolder, readText, remove } from "../../support/files.js";
+import { withProgress } from "../../support/progress.js";
 import { printableJson } from "../../support/text.js";
 import { addToNotes } from "../notes/edit-notes.js";
 import { NoteReader } from "../notes/note-reader.js";
@@ -53,7 +54,10 @@ function commitsHolding(repo: Repo, tips: readonly string[], terms: readonly str
     const text = withPrivateText(repo, commit, "");
     return terms.some((term) => text.includes(term));
   };
-  return unique([...searchNotes(repo, tips, terms), ...commitsWithPrivateText(repo).filter(holds)]);
+  const found = searchNotes(repo, tips, terms);
+  for (const commit of withProgress("Searching private text", commitsWithPrivateText(repo)))
+    if (holds(commit)) found.push(commit);
+  return unique(found);
 }
 
 function joinRecords(parts: readonly Records[]): Records {
@@ -194,7 +198,7 @@ export function placesStillHolding(project: Project, texts: readonly string[]): 
   const { repo, stateDir } = project;
   const terms = texts.map(searchTermFor);
   const tip = repo && ownNotesTip(repo);
-  const notes = repo && tip ? searchNotes(repo, [tip], terms).map((commit) => `the note of ${shortId(commit)}`) : [];
+  const places = repo && tip ? searchNotes(repo, [tip], terms).map((commit) => `the note of ${shortId(commit)}`) : [];
   // These hold only code, hashes, or events that came after the sync.
   const unsearched = (["index/", "analyses/", "originals.git/", "spool/"] as const).map((name) =>
     statePath(stateDir, name),
@@ -210,5 +214,7 @@ export function placesStillHolding(project: Project, texts: readonly string[]): 
     const text = readText(path) ?? "";
     return terms.some((term) => text.includes(term));
   };
-  return [...notes, ...[...filesIn(stateDir), manifestPath(project)].filter(holds)];
+  for (const path of withProgress("Checking that the text is gone", [...filesIn(stateDir), manifestPath(project)]))
+    if (holds(path)) places.push(path);
+  return places;
 }

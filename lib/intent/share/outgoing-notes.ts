@@ -3,6 +3,7 @@ import { readNotes } from "../../git/notes.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
+import { withProgress } from "../../support/progress.js";
 import { splitLines } from "../../support/text.js";
 import { fitNote } from "../notes/note-lines.js";
 import { parseNote, withRecords, type Note } from "../notes/note.js";
@@ -38,7 +39,7 @@ export class OutgoingNotes {
 
   add(additions: ReadonlyMap<string, Partial<Note>>): void {
     this.load([...additions.keys()]);
-    for (const [commit, records] of additions) {
+    for (const [commit, records] of withProgress("Preparing notes", [...additions])) {
       if (this.tooLarge.has(commit)) continue;
       const { note, rest } = fitNote(withRecords(this.textOf(commit), records));
       if (rest) this.warn(`The note of ${shortId(commit)} is too large, so ${this.remote} gets only part of it.`);

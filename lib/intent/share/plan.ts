@@ -3,6 +3,7 @@ import type { Project } from "../../git/project.js";
 import { commitsOnRemote, type RemoteTips } from "../../git/pushed-commits.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
+import { withProgress } from "../../support/progress.js";
 import { isRecordedWithCommit } from "../notes/borrow.js";
 import { NoteReader } from "../notes/note-reader.js";
 import { parseNote, type Note } from "../notes/note.js";
@@ -40,7 +41,7 @@ function ownNoteReader({ warn }: Project, repo: Repo, tip: string, hidden: Set<s
   return (commits) => {
     const unread = commits.filter((commit) => !read.has(commit));
     const texts = readNotes(repo, [tip], unread, warn);
-    for (const commit of unread) {
+    for (const commit of withProgress("Reading notes", unread)) {
       const text = withPrivateText(repo, commit, texts.get(commit) ?? "");
       read.set(commit, text ? parseNote(text, commit, warn, hidden) : null);
     }

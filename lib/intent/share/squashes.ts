@@ -1,12 +1,13 @@
 import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
+import { readCommitGraph, type CommitGraph } from "../../git/ancestry.js";
 import { changesOfCommits } from "../../git/changes.js";
-import { ancestorsAmong, commitsById, type Commit } from "../../git/commits.js";
+import { commitsById, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import { commitsOfBranches, type RemoteTips } from "../../git/pushed-commits.js";
-import { descendantsAmong } from "../../git/rewrites.js";
 import type { Repo } from "../../git/run.js";
 import { isShallowBoundary } from "../../git/shallow.js";
 import { compareText, groupBy, unique } from "../../support/collections.js";
+import { withProgress } from "../../support/progress.js";
 import { pathsOf } from "../match/match.js";
 import {
   borrowFor,
@@ -22,7 +23,7 @@ import { byTime, newerOf, type Entry } from "../store/entry.js";
 import { goalsOf } from "../store/goal.js";
 import { runsOf } from "../store/run.js";
 import { Store } from "../store/store.js";
-import { joinStories, type StoredStory, storiesWithout } from "../store/story.js";
+import { joinStories, storiesWithout, type StoredStory } from "../store/story.js";
 import type { DueNotes } from "./ledger.js";
 import { findMergedLines } from "./merged-lines.js";
 import type { OutgoingNotes } from "./outgoing-notes.js";
@@ -61,6 +62,13 @@ interface WantedNote {
   keys: string[];
 }
 
+/** A commit of the remote's that has lines of wanted notes, and no record of its own. */
+interface PossibleSquash extends Pick<CommitGraph, "areRelated"> {
+  commit: Commit;
+  files: readonly FileDiff[];
+  borrowed: readonly SourceNote[];
+}
+
 /** The notes to look for, and the remote's commits that no push has searched for them. */
 function whatToSearch(
   { repo, ownNotes, tips, depth }: SquashSearch,
@@ -97,15 +105,13 @@ function commitsWithLinesOf({ project, repo }: SquashSearch, ids: string[], entr
 }
 
 /** Of `notes`, those from which `commit` took some lines, though too few for a reader to borrow them. */
-function partlyMerged(repo: Repo, commit: Commit, files: readonly FileDiff[], notes: readonly WantedNote[]): string[] {
+function partlyMerged({ commit, files, areRelated }: PossibleSquash, notes: readonly WantedNote[]): string[] {
   const found = keysOfDiff(files);
-  const ids = notes
+  return notes
     .filter(({ entries }) => beganAt(entries) <= commit.committedAt + CLOCK_SLACK_MS)
     .filter(({ keys }) => keys.filter((key) => found.has(key)).length >= MIN_KEYS)
-    .map(({ id }) => id);
-  const present = [...commitsById(repo, ids).keys()];
-  const related = [ancestorsAmong(repo, present, commit.id), descendantsAmong(repo, present, commit.id)];
-  return ids.filter((id) => !related.some((commits) => commits.has(id)));
+    .map(({ id }) => id)
+    .filter((id) => !areRelated(id, commit.id));
 }
 
 /** Whether `note` has anything that the `known` ones lack. */
@@ -120,15 +126,16 @@ function addsTo(known: readonly Note[], note: Pick<Note, "entries" | "goals" | "
 }
 
 function noteForSquash(
-  { project, repo, reader, ownNotes, outgoing }: SquashSearch,
-  { commit, files, borrowed }: { commit: Commit; files: readonly FileDiff[]; borrowed: readonly SourceNote[] },
+  { project, reader, ownNotes, outgoing }: SquashSearch,
+  squash: PossibleSquash,
   wanted: readonly WantedNote[],
   branchStories: readonly StoredStory[],
 ): SquashNote {
+  const { commit, files, borrowed } = squash;
   const likely = new Set(borrowed.filter(({ doubtful }) => !doubtful).map((source) => source.commit));
   const lenders = borrowed.map((source) => source.commit);
   const others = wanted.filter(({ id }) => !lenders.includes(id));
-  const ids = [...lenders, ...partlyMerged(repo, commit, files, others)];
+  const ids = [...lenders, ...partlyMerged(squash, others)];
   // A reader also borrows from the notes of other remotes, and those must stay.
   const [own, theirs] = [ownNotes(ids), outgoing.of([...ids, commit.id])];
   const notes = [...theirs.values(), ...own.values()];
@@ -191,8 +198,11 @@ export function notesForSquashes(search: SquashSearch, absent: DueNotes, recorde
   const lenders = [...borrowed.values()].flat().map(({ commit }) => commit);
   search.outgoing.load([...lenders, ...copies.map(({ id }) => id)]);
   const diffs = readCommitDiffs(repo, copies, project.rules);
-  return copies.map((commit) => {
-    const copy = { commit, files: diffs.next().value ?? [], borrowed: borrowed.get(commit.id) ?? [] };
-    return noteForSquash(search, copy, wanted, store.stories);
+  const everyCommit = [...copies, ...wanted].map(({ id }) => id);
+  let graph: CommitGraph | undefined;
+  const areRelated = (a: string, b: string): boolean => (graph ??= readCommitGraph(repo, everyCommit)).areRelated(a, b);
+  return Array.from(withProgress("Looking for squashed work", copies), (commit) => {
+    const squash = { commit, files: diffs.next().value ?? [], borrowed: borrowed.get(commit.id) ?? [], areRelated };
+    return noteForSquash(search, squash, wanted, store.stories);
   });
 }
