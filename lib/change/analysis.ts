@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { ENGINE_VERSION, type Analysis } from "../connections/types.js";
 import type { FileDiff } from "../diff/files.js";
-import { commitTree, folderTree, workTree } from "../diff/tree.js";
+import { treeAt } from "../diff/tree.js";
 import type { Project } from "../git/project.js";
 import { statePath } from "../state/layout.js";
 import { messageOf } from "../support/errors.js";
@@ -18,12 +18,12 @@ interface CachedAnalysis {
 }
 
 async function runAnalysis(
-  { repo, root, rules }: Project,
+  project: Project,
   files: readonly FileDiff[],
   head: string | null,
 ): Promise<CachedAnalysis> {
   const { analyse } = await import("../connections/analyse.js");
-  const tree = !repo ? folderTree(root) : head ? commitTree(repo, head) : workTree(repo);
+  const [tree, rules] = [treeAt(project, head), project.rules];
   const warnings: string[] = [];
   const analysis = await analyse({ files, tree, rules, warn: (message) => warnings.push(message) });
   // A name in code can be a quoted string, such as a test's title.

@@ -2,13 +2,14 @@
 // load/ reads the two sides of the diff. resolve/ finds what a name refers to. symbols/ lists what changed, link/
 // joins the changed files, and impact/ finds the unchanged files that the change may break.
 
+import { setImmediate } from "node:timers/promises";
 import type { PathRules } from "../config/path-rules.js";
 import type { FileDiff } from "../diff/files.js";
 import type { Tree } from "../diff/tree.js";
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { findBreakingChanges } from "./impact/breaking-changes.js";
-import { findImpact, listImpact, type ImpactSearch } from "./impact/impact.js";
+import { findImpact, findMentionsOf, listImpact, type ImpactSearch } from "./impact/impact.js";
 import { LinkFinder } from "./link/code-links.js";
 import { toConnections } from "./link/connections.js";
 import { findMoves } from "./link/moved-code.js";
@@ -17,7 +18,7 @@ import { touches } from "./load/changed-version.js";
 import { FileLoader } from "./load/file-loader.js";
 import { splitIntoParts } from "./load/parts.js";
 import { ProjectSide, type ProjectSides } from "./load/project-side.js";
-import { tuneV8For } from "./parse/parser.js";
+import { tuneV8For } from "./parse/v8-flags.js";
 import { Resolver } from "./resolve/resolver.js";
 import { findSymbols, pairDefinitions } from "./symbols/symbols.js";
 import type { Analysis, Scope } from "./types.js";
@@ -52,6 +53,13 @@ export async function analyse({ files, tree, rules, warn }: AnalysisInput, partC
   };
 }
 
+/** Does `work` while git searches the project. A failure waits for both, since it frees the trees that `work` reads. */
+async function whileSearching<A, B>(search: Promise<A>, work: () => Promise<B>): Promise<[A, B]> {
+  const both = [search, setImmediate().then(work)] as const;
+  await Promise.allSettled(both);
+  return Promise.all(both);
+}
+
 /** A part treats the files of other parts as unchanged. `changed` has the paths of all parts. */
 async function analysePart(
   diffs: readonly FileDiff[],
@@ -66,17 +74,17 @@ async function analysePart(
     for (const path of newSide.versions.keys()) newSide.parsed(path);
     const pairing = pairDefinitions(diffs, sides);
     const breakingChanges = findBreakingChanges(sides, pairing);
-    const links = [
+    const [mentions, links] = await whileSearching(findMentionsOf(breakingChanges, sides.old, changed), async () => [
       ...(await new LinkFinder(resolvers.new, sides.old, breakingChanges).find()),
       ...(await new LinkFinder(resolvers.old, sides.old, breakingChanges).find()),
       ...findMoves(sides),
-    ];
-    return {
-      connections: [...toConnections(links, "code"), ...toConnections(findNamingLinks(sides, links), "naming")],
+    ]);
+    const [namingLinks, found] = await whileSearching(findNamingLinks(sides, links), async () => ({
       symbols: await findSymbols(pairing, resolvers),
-      search: await findImpact(resolvers, breakingChanges, changed),
+      search: await findImpact(resolvers, breakingChanges, mentions),
       scopes: scopesOf(diffs, sides),
-    };
+    }));
+    return { connections: [...toConnections(links, "code"), ...toConnections(namingLinks, "naming")], ...found };
   } finally {
     loader.close();
   }

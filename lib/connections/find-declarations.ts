@@ -1,10 +1,11 @@
 import { languageOf } from "./languages/index.js";
 import { parseFile } from "./parse/parse-file.js";
-import { loadGrammar, tuneV8For, whyNotParsed } from "./parse/parser.js";
+import { loadGrammar, whyNotParsed } from "./parse/parser.js";
 import { codeDefinitions } from "./symbols/code-definitions.js";
 import { dataDefinitions } from "./symbols/data/formats.js";
 import { linesOf, type SymbolSource } from "./symbols/definition.js";
 import type { Scope } from "./types.js";
+import { tuneV8For } from "./parse/v8-flags.js";
 
 function scopesIn({ definitions }: SymbolSource): Scope[] {
   return definitions.map((definition) => ({ name: definition.name, ...linesOf(definition) }));

@@ -2,7 +2,8 @@ import * as fs from "node:fs";
 import { join, posix } from "node:path";
 import { loadObjects } from "../git/objects.js";
 import type { Repo } from "../git/run.js";
-import { listPaths, pathsWithWords } from "../git/tree.js";
+import { listPaths, pathsMatching } from "../git/tree.js";
+import { chunks } from "../support/collections.js";
 import { codeOf } from "../support/errors.js";
 import { realPath } from "../support/file-paths.js";
 import { newReadBudget, sourceText, type ReadBudget } from "./content.js";
@@ -20,10 +21,10 @@ type PathFilter = (path: string) => boolean;
 export interface Tree {
   /** Lists every path. This is slow in a large repository, so use `read` if the paths are known. */
   list(): string[];
-  /** Reads text files. It skips missing, binary and oversized ones, and follows no symlink. */
-  read(paths: readonly string[]): Map<string, TreeFile>;
-  /** Finds whole words in the readable files that end in one of `suffixes`. Returns the words by path. */
-  search(words: readonly string[], suffixes: readonly string[], mayRead: PathFilter): Map<string, Set<string>>;
+  /** Reads text files. It skips missing, binary and oversized ones, and follows no symlink. All reads share one budget by default. */
+  read(paths: readonly string[], budget?: ReadBudget): Map<string, TreeFile>;
+  /** The paths that end in one of `suffixes` and hold one of `words` whole. `read` may skip some of them. */
+  search(words: readonly string[], suffixes: readonly string[], mayRead: PathFilter): Promise<string[]>;
 }
 
 /** A plain folder may be a home folder, so the walk stops after this many paths. */
@@ -34,19 +35,42 @@ export function isSafeRelativePath(path: string): boolean {
   return !/[\0\n\r\\]/.test(path) && path.split("/").every((part) => part !== "" && part !== "." && part !== "..");
 }
 
-/** Builds one regex from the words, which git matches several times faster than a list of fixed strings. */
+/** One regex is several times faster in git than a list of fixed strings. The longest of two words at one place wins. */
 function alternationOf(words: readonly string[]): string {
-  return words.map((word) => word.replace(/[$()*+.?[\\^{|]/g, "\\$&")).join("|");
+  const longestFirst = words.toSorted((a, b) => b.length - a.length);
+  return longestFirst.map((word) => word.replace(/[$()*+.?[\\^{|]/g, "\\$&")).join("|");
+}
+
+/** Gives which of `words` a text holds whole. */
+export function wordFinder(words: readonly string[]): (text: string) => Set<string> {
+  const pattern = new RegExp(`(?<!\\w)(?:${alternationOf(words)})(?!\\w)`, "g");
+  return (text) => new Set(text.match(pattern));
+}
+
+/** How many files a search holds in memory at once. */
+const SEARCH_BATCH = 1000;
+
+function wordsByPath(tree: Tree, paths: readonly string[], words: readonly string[]): Map<string, Set<string>> {
+  const wordsIn = wordFinder(words);
+  const found = chunks(paths, SEARCH_BATCH).flatMap((batch) =>
+    [...tree.read(batch, newReadBudget())].map(([path, { text }]) => [path, wordsIn(text)] as const),
+  );
+  return new Map(found.filter(([, held]) => held.size > 0));
+}
+
+/** Like `Tree.search`, but it reads each file that it finds, and says which of the words that holds. */
+export async function searchWords(
+  tree: Tree,
+  words: readonly string[],
+  suffixes: readonly string[],
+  mayRead: PathFilter,
+): Promise<Map<string, Set<string>>> {
+  return wordsByPath(tree, await tree.search(words, suffixes, mayRead), words);
 }
 
 function searchWithGit(repo: Repo, commit: string | null): Tree["search"] {
-  return (words, suffixes, mayRead) =>
-    new Map([...pathsWithWords(repo, commit, alternationOf(words), suffixes)].filter(([path]) => mayRead(path)));
-}
-
-/** Says which of `words` each file holds. */
-export function searchWords(tree: Tree, ...query: Parameters<Tree["search"]>): Promise<Map<string, Set<string>>> {
-  return Promise.resolve(tree.search(...query));
+  return async (words, suffixes, mayRead) =>
+    (await pathsMatching(repo, commit, alternationOf(words), suffixes)).filter(mayRead);
 }
 
 /** The files of the commit `head`, or of the work tree if that is null. */
@@ -56,12 +80,12 @@ export function treeAt({ repo, root }: { repo: Repo | null; root: string }, head
 
 /** A null commit is the empty tree. */
 export function commitTree(repo: Repo, commit: string | null): Tree {
-  if (commit === null) return { list: () => [], read: () => new Map(), search: () => new Map() };
-  const budget = newReadBudget();
+  if (commit === null) return { list: () => [], read: () => new Map(), search: () => Promise.resolve([]) };
+  const shared = newReadBudget();
   return {
     list: () => listPaths(repo, commit),
     search: searchWithGit(repo, commit),
-    read(paths) {
+    read(paths, budget = shared) {
       const safePaths = paths.filter(isSafeRelativePath);
       const names = safePaths.map((path) => `${commit}:${path}`);
       const objects = loadObjects(repo, names, ({ type, size }) => type === "blob" && budget(size));
@@ -77,10 +101,10 @@ export function commitTree(repo: Repo, commit: string | null): Tree {
 }
 
 export function workTree(repo: Repo): Tree {
-  const budget = newReadBudget();
+  const shared = newReadBudget();
   return {
     list: () => listPaths(repo, null),
-    read(paths) {
+    read(paths, budget = shared) {
       const files = readFromDisk(repo.root, paths, budget);
       for (const [path, content] of convertedContents(repo, [...files.keys()])) {
         if (content.kind === "text") files.set(path, { text: `${content.lines.join("\n")}\n`, blob: null });
@@ -94,21 +118,18 @@ export function workTree(repo: Repo): Tree {
 
 /** The tree of a folder that has no repository. It skips hidden folders and node_modules. */
 export function folderTree(root: string): Tree {
-  const budget = newReadBudget();
+  const shared = newReadBudget();
   let paths: string[] | undefined;
   const list = (): string[] => (paths ??= walk(root));
-  return {
+  const tree: Tree = {
     list,
-    read: (wanted) => readFromDisk(root, wanted, budget),
+    read: (wanted, budget = shared) => readFromDisk(root, wanted, budget),
     search(words, suffixes, mayRead) {
-      const pattern = new RegExp(`(?<!\\w)(${alternationOf(words)})(?!\\w)`, "g");
       const searched = list().filter((path) => suffixes.some((suffix) => path.endsWith(suffix)) && mayRead(path));
-      const found = [...readFromDisk(root, searched, newReadBudget())].map(
-        ([path, { text }]) => [path, new Set(text.match(pattern))] as const,
-      );
-      return new Map(found.filter(([, matches]) => matches.size > 0));
+      return Promise.resolve([...wordsByPath(tree, searched, words).keys()]);
     },
   };
+  return tree;
 }
 
 /** Returns null on any system error, such as a missing file, a denied permission or an overlong name. */

@@ -19,12 +19,9 @@ function treeOf(texts: Map<string, string>, reads: string[]) {
         paths.filter((path) => texts.has(path)).map((path) => [path, { text: texts.get(path), blob: null }]),
       );
     },
-    search(words, endings, mayRead) {
+    async search(words, endings, mayRead) {
       const searched = [...texts].filter(([path]) => mayRead(path) && endings.some((ending) => path.endsWith(ending)));
-      const found = searched.map(
-        ([path, text]) => [path, new Set(words.filter((word) => text.includes(word)))] as const,
-      );
-      return new Map(found.filter(([, held]) => held.size > 0));
+      return searched.filter(([, text]) => words.some((word) => text.includes(word))).map(([path]) => path);
     },
   };
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { commitTree, folderTree, workTree } from "../../lib/diff/tree.js";
+import { commitTree, folderTree, searchWords, workTree } from "../../lib/diff/tree.js";
 
 const outside = fs.mkdtempSync(join(tmpdir(), "ccr-tree-"));
 const root = join(outside, "project");
@@ -57,8 +57,8 @@ for (const [kind, open] of Object.entries(TREES)) {
     );
   });
 
-  test(`${kind}: searches whole words in the files that it may read`, () => {
-    const found = open().search(["retry", "max-delay"], [".ts"], (path) => path !== "hidden.ts");
+  test(`${kind}: searches whole words in the files that it may read`, async () => {
+    const found = await searchWords(open(), ["max", "retry", "max-delay"], [".ts"], (path) => path !== "hidden.ts");
     assert.equal(
       [...found].map(([path, words]) => [path, [...words]]),
       [["src/é a.ts", ["retry", "max-delay"]]],

@@ -7,6 +7,8 @@ import type { Resolver } from "../resolve/resolver.js";
 import { usesAt, type Use } from "../resolve/uses.js";
 import type { Impact, Side } from "../types.js";
 import { isGone, type BreakingChanges } from "./breaking-changes.js";
+import { wordFinder } from "../../diff/tree.js";
+import type { ProjectSide } from "../load/project-side.js";
 
 const MAX_SYMBOLS = 200;
 const MAX_READ = 400;
@@ -63,40 +65,59 @@ function isDeclaredIn(files: readonly ParsedFile[], symbol: CodeDeclaration): bo
   return isGlobal(symbol) && files.some(({ byName }) => byName.get(symbol.name)?.some(isCopy));
 }
 
+/** What may break, and where to look for its users. */
+interface Mentions {
+  /** The symbols at risk, by what a user names. */
+  symbols: Map<CodeDeclaration, CodeDeclaration>;
+  words: string[];
+  /** The unchanged files that hold one of the words, the nearest first. */
+  paths: string[];
+  isTruncated: boolean;
+}
+
+/** Searches the project for the names of the symbols at risk. `changed` has the paths of all parts of the change. */
+export async function findMentionsOf(
+  breakingChanges: BreakingChanges,
+  side: ProjectSide,
+  changed: ReadonlySet<string>,
+): Promise<Mentions> {
+  const { tree, mayRead } = side.loader;
+  const atRisk = symbolsAtRisk(breakingChanges);
+  const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
+  const words = unique([...symbols.keys()].map(({ name }) => wordOf(name)));
+  const endings = unique([...symbols.keys()].flatMap(({ file }) => Object.keys(file.language.grammars)));
+  const declaringPaths = unique([...symbols.keys()].map(({ file }) => file.path));
+  const isSearched = (path: string): boolean => side.isUnchanged(path) && !changed.has(path) && mayRead(path);
+  const paths = (words.length > 0 ? await tree.search(words, endings, isSearched) : [])
+    .map((path) => ({ path, near: Math.max(...declaringPaths.map((declaring) => sharedDepth(declaring, path))) }))
+    .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
+    .map(({ path }) => path);
+  const isTruncated = atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ;
+  return { symbols, words, paths: paths.slice(0, MAX_READ), isTruncated };
+}
+
 /** The unchanged files that use a symbol which was removed or renamed, or whose signature changed. */
 export async function findImpact(
   resolvers: Record<Side, Resolver>,
   breakingChanges: BreakingChanges,
-  changed: ReadonlySet<string>,
+  { symbols, words, paths, isTruncated }: Mentions,
 ): Promise<ImpactSearch> {
+  if (paths.length === 0) return { impact: [], isTruncated };
   const { side } = resolvers.old;
   const { loader } = side;
-  const atRisk = symbolsAtRisk(breakingChanges);
-  const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
-  if (symbols.size === 0) return { impact: [], isTruncated: false };
-
-  const words = new Set([...symbols.keys()].map(({ name }) => wordOf(name)));
-  const endings = unique([...symbols.keys()].flatMap(({ file }) => Object.keys(file.language.grammars)));
-  const declaringPaths = unique([...symbols.keys()].map(({ file }) => file.path));
-  const found = loader.tree.search([...words], endings, loader.mayRead);
-  const paths = [...found.keys()]
-    .filter((path) => side.isUnchanged(path) && !changed.has(path))
-    .map((path) => ({ path, near: Math.max(...declaringPaths.map((declaring) => sharedDepth(declaring, path))) }))
-    .sort((a, b) => b.near - a.near || compareText(a.path, b.path))
-    .map(({ path }) => path);
-
-  const read = paths.slice(0, MAX_READ);
-  const isLikely = await loader.answerAll(read, (path) => {
+  const wordsHeld = wordFinder(words);
+  const isLikely = await loader.answerAll(paths, (path) => {
     const text = loader.text(path) ?? "";
+    const held = wordsHeld(text);
     const mayUse = ({ name, container, file }: CodeDeclaration): boolean =>
-      found.get(path)?.has(wordOf(name)) === true &&
-      (Boolean(container?.scope) || file.language.mayImport?.(text, name) !== false);
+      held.has(wordOf(name)) && (Boolean(container?.scope) || file.language.mayImport?.(text, name) !== false);
     return [...symbols.keys()].some(mayUse);
   });
-  const likely = read.filter((path) => isLikely.get(path));
+  const likely = paths.filter((path) => isLikely.get(path));
   const parsedFiles = await loader.answerAll(likely.slice(0, MAX_PARSED), (path) => loader.parsed(path));
   const files = [...parsedFiles.values()].filter((file) => file !== null);
-  const occurrences = files.flatMap((file) => findOccurrences(file, (word) => words.has(word), new Set()));
+  const wanted = new Set(words);
+  const occurrences = files.flatMap((file) => findOccurrences(file, (word) => wanted.has(word), new Set()));
   const breaksUse = ({ referent, role }: Use): boolean =>
     symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role));
   const answers = await loader.answerAll(occurrences, (occurrence) => {
@@ -118,11 +139,7 @@ export async function findImpact(
     const declaredIn = side.versions.get(path)?.diff.path ?? path;
     return { file: file.path, line, symbol: referent.qualifiedName, declared_in: declaredIn };
   });
-  return {
-    impact,
-    isTruncated:
-      atRisk.length > MAX_SYMBOLS || paths.length > MAX_READ || likely.length > MAX_PARSED || loader.isExhausted,
-  };
+  return { impact, isTruncated: isTruncated || likely.length > MAX_PARSED || loader.isExhausted };
 }
 
 /** Sorts the results by file and line, and warns if the search or the list was cut short. */

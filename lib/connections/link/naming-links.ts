@@ -8,6 +8,7 @@ import { evidenceAt, type ChangedVersion } from "../load/changed-version.js";
 import type { ProjectSide, ProjectSides } from "../load/project-side.js";
 import { partsOfName } from "../parse/words.js";
 import type { SymbolLink } from "./connections.js";
+import { searchWords } from "../../diff/tree.js";
 
 /** A name in more files than these is part of the project's vocabulary, or of a library's. */
 const MAX_CHANGED_FILES = 8;
@@ -128,7 +129,7 @@ function sharedNames(side: ProjectSide, areLinked: (a: NameMention, b: NameMenti
 }
 
 /** Links files that have no link in code, but that both gained or both lost a rare name. */
-export function findNamingLinks(sides: ProjectSides, codeLinks: readonly SymbolLink[]): SymbolLink[] {
+export async function findNamingLinks(sides: ProjectSides, codeLinks: readonly SymbolLink[]): Promise<SymbolLink[]> {
   const pairOf = (...paths: string[]): string => paths.sort().join("\0");
   const linked = new Set(codeLinks.map(({ use, declaration }) => pairOf(use.file, declaration.file)));
   const areLinked = (a: NameMention, b: NameMention): boolean =>
@@ -140,9 +141,10 @@ export function findNamingLinks(sides: ProjectSides, codeLinks: readonly SymbolL
   const names = unique(mentions.map(({ name }) => name));
   const endings = unique(mentions.map(({ version }) => posix.extname(version.path) || posix.basename(version.path)));
   const { tree, mayRead } = sides.new.loader;
-  const unchanged = [...tree.search(names, endings, mayRead)].filter(([path]) => sides.new.isUnchanged(path));
+  const found = await searchWords(tree, names, endings, (path) => sides.new.isUnchanged(path) && mayRead(path));
+  const unchanged = [...found.values()];
   const isRare = (group: Group): boolean =>
-    unchanged.filter(([, held]) => group.some(({ name }) => held.has(name))).length <= MAX_UNCHANGED_FILES;
+    unchanged.filter((held) => group.some(({ name }) => held.has(name))).length <= MAX_UNCHANGED_FILES;
 
   return groups.filter(isRare).flatMap(([origin, ...users]) =>
     users.map((user) => ({

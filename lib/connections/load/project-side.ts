@@ -20,7 +20,7 @@ export class ProjectSide implements SideFiles {
   /** Every path that the diff names. The tree is never asked about these. */
   private readonly inDiff = new Set<string>();
   private readonly parsedFiles = new Map<string, ParsedFile | null>();
-  private readonly cache: RoundCache<string, unknown>;
+  readonly cache: RoundCache;
 
   constructor(
     readonly loader: FileLoader,
@@ -67,7 +67,7 @@ export class ProjectSide implements SideFiles {
   }
 
   cached<T>(key: string, compute: () => T): T {
-    return this.cache.get(key, compute) as T;
+    return this.cache.get(this, key, compute);
   }
 
   parsed(path: string): ParsedFile | null {
@@ -85,7 +85,7 @@ export class ProjectSide implements SideFiles {
   private textIfLoaded(path: string): string | null | undefined {
     if (this.isUnchanged(path)) return this.loader.text(path);
     const version = this.versions.get(path);
-    return version ? this.cached(`text ${path}`, () => version.lines.map((line) => `${line}\n`).join("")) : null;
+    return version ? this.cache.get(version, "text", () => [...version.lines, ""].join("\n")) : null;
   }
 
   private parseChanged(version: ChangedVersion): ParsedFile | null {

@@ -1,19 +1,26 @@
 import type { FileLoader } from "./file-loader.js";
 
+interface CachedResult {
+  value: unknown;
+  /** Infinity for a result that missed nothing. */
+  staleInRound: number;
+}
+
 /** Caches results that depend on files. One that missed a file is kept only until more files are loaded. */
-export class RoundCache<K, V> {
-  /** `staleInRound` is Infinity for a result that missed nothing. */
-  private readonly results = new Map<K, { value: V; staleInRound: number }>();
+export class RoundCache {
+  private readonly bySubject = new Map<object, Map<string | number, CachedResult>>();
 
   constructor(private readonly loader: FileLoader) {}
 
-  /** While `compute` runs, a request for the same key gets `meanwhile`, if that is given. */
-  get(key: K, compute: () => V, meanwhile?: V): V {
-    const { loader, results } = this;
+  /** The result for `key` about `subject`. While `compute` runs, the same request gets `meanwhile`, if that is given. */
+  get<V>(subject: object, key: string | number, compute: () => V, meanwhile?: V): V {
+    const { loader, bySubject } = this;
+    let results = bySubject.get(subject);
+    if (!results) bySubject.set(subject, (results = new Map<string | number, CachedResult>()));
     const known = results.get(key);
     if (known && loader.round < known.staleInRound) {
       if (known.staleInRound !== Infinity) loader.misses++;
-      return known.value;
+      return known.value as V;
     }
     if (meanwhile !== undefined) results.set(key, { value: meanwhile, staleInRound: Infinity });
     const before = loader.misses;

@@ -6,6 +6,12 @@ import type { TextSpan } from "./lines.js";
 import type { ParsedText } from "./parser.js";
 import { descendants, words } from "./syntax.js";
 
+const SCOPES: readonly DeclarationKind[] = ["namespace", "type", "function", "block"];
+
+/** Most declarations are no scope, and so hold nothing. They share these, to save memory. */
+const NO_MEMBERS = new Map<string, CodeDeclaration[]>();
+const NOTHING: CodeDeclaration[] = [];
+
 export class CodeDeclaration {
   readonly kind: DeclarationKind;
   /** Empty for a lambda, an object literal or a file. */
@@ -13,11 +19,12 @@ export class CodeDeclaration {
   readonly start: number;
   readonly end: number;
   readonly owner: Expr;
+  readonly isInFunction: boolean;
   /** What is declared directly inside: the members of a type, the variables of a function. */
-  readonly members = new Map<string, CodeDeclaration[]>();
-  readonly parameters: CodeDeclaration[] = [];
-  readonly wildcards: CodeDeclaration[] = [];
-  readonly innerScopes: CodeDeclaration[] = [];
+  readonly members: Map<string, CodeDeclaration[]>;
+  readonly parameters: CodeDeclaration[];
+  readonly wildcards: CodeDeclaration[];
+  readonly innerScopes: CodeDeclaration[];
   /** The lambda or object literal that is a variable's value. */
   value: CodeDeclaration | null = null;
 
@@ -32,7 +39,14 @@ export class CodeDeclaration {
   ) {
     this.kind = facts.kind;
     this.name = facts.called ?? (facts.name ? file.textOf(facts.name) : "");
-    [this.start, this.end] = scope ? [node.startIndex, node.endIndex] : [0, Infinity];
+    this.start = scope ? node.startIndex : 0;
+    this.end = scope ? node.endIndex : Infinity;
+    this.isInFunction = scope !== null && (scope.kind === "function" || scope.isInFunction);
+    const isScope = SCOPES.includes(this.kind);
+    this.members = isScope ? new Map<string, CodeDeclaration[]>() : NO_MEMBERS;
+    this.parameters = isScope ? [] : NOTHING;
+    this.wildcards = isScope ? [] : NOTHING;
+    this.innerScopes = isScope ? [] : NOTHING;
     this.owner = facts.owner ?? (scope?.kind === "block" && facts.place !== "local" ? scope.owner : undefined);
   }
 
@@ -92,10 +106,6 @@ export class CodeDeclaration {
     return Boolean(this.owner) && this.scope?.kind !== "type";
   }
 
-  get isInFunction(): boolean {
-    return this.scope !== null && (this.scope.kind === "function" || this.scope.isInFunction);
-  }
-
   /** Whether code in another file could name it. */
   get isReachable(): boolean {
     const { scope, name, facts } = this;
@@ -123,8 +133,6 @@ function append<T>(lists: Map<string, T[]>, key: string, value: T): void {
 
 /** Declarations nested deeper than this are data, and could overflow the stack. */
 const MAX_NESTING = 40;
-
-const SCOPES: readonly DeclarationKind[] = ["namespace", "type", "function", "block"];
 
 const ATTACHMENTS = words(
   "comment line_comment block_comment decorator attribute_item attribute_list annotation marker_annotation template_parameter_list",
@@ -216,7 +224,8 @@ export class ParsedFile {
       const { type } = node;
       if (ATTACHMENTS.has(type))
         this.attachments.push({ start: node.startIndex, end: node.endIndex, isComment: type.endsWith("comment") });
-      const found = node.isNamed ? declarations[type]?.(node, this.path) : null;
+      const factsOf = declarations[type];
+      const found = factsOf && node.isNamed ? factsOf(node, this.path) : null;
       if (!found) continue;
       while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
       if (open.length > MAX_NESTING) continue;

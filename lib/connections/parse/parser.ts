@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { setFlagsFromString } from "node:v8";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 import type { Block } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
@@ -22,37 +21,14 @@ const loading = new Map<string, Promise<void>>();
 const parsers = new Map<string, TreeSitter.Parser>();
 let started: Promise<void> | undefined;
 
-/** Below this many characters, optimising the parser's wasm takes longer than it saves, and delays the exit. */
-const SMALL_JOB_CHARS = 600_000;
-/** Above this many, memory matters more than time. */
-const LARGE_JOB_CHARS = 1_200_000;
-
-/** Each pair has the V8 flags to set, and the flags that restore the defaults. */
-const ANY_JOB = ["--semi-space-growth-factor=16", "--semi-space-growth-factor=2"] as const;
-const SMALL_JOB = ["--liftoff-only", "--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering"] as const;
-/** V8 would let the heap grow to four times what is in use. This one stays set, for the large report that follows. */
-const LARGE_JOB = "--heap-growing-percent=25";
-
-/**
- * Sets V8 flags for the size of the job. It does so only on Node 20, where they were measured, since V8 complains of
- * unknown flags. Returns a function that restores the defaults, because V8's code cache does not work with changed
- * flags.
- */
-export function tuneV8For(characters: number): () => void {
-  const isTunable = !started && process.versions.node.startsWith("20.");
-  if (isTunable && characters > LARGE_JOB_CHARS) setFlagsFromString(LARGE_JOB);
-  const settings = !isTunable ? [] : characters < SMALL_JOB_CHARS ? [ANY_JOB, SMALL_JOB] : [ANY_JOB];
-  for (const [flags] of settings) setFlagsFromString(flags);
-  return () => settings.forEach(([, defaults]) => setFlagsFromString(defaults));
-}
-
 async function load(grammar: string): Promise<void> {
-  // Not bundled: the runtime looks for its own wasm file beside itself.
+  // The runtime is not bundled, since it fails without a file name of its own.
   const fromPackage = createRequire(packagePath("package.json"));
   const { Parser, Language } = fromPackage(PACKAGE) as typeof TreeSitter;
-  await (started ??= Parser.init());
-  const wasm = readFileSync(fromPackage.resolve(`${PACKAGE}/wasm/tree-sitter-${grammar}.wasm`));
-  parsers.set(grammar, new Parser().setLanguage(await Language.load(wasm)));
+  const readWasm = (name: string): Buffer => readFileSync(fromPackage.resolve(`${PACKAGE}/wasm/${name}.wasm`));
+  // Given its wasm, it starts sooner. Its types leave out this option of Emscripten's.
+  await (started ??= Parser.init({ wasmBinary: readWasm("tree-sitter") } as never));
+  parsers.set(grammar, new Parser().setLanguage(await Language.load(readWasm(`tree-sitter-${grammar}`))));
 }
 
 export async function loadGrammar(grammar: string): Promise<void> {

@@ -82,7 +82,7 @@ export class NameLookup {
   module(specifier: string, from: ParsedFile): Module | null {
     const { language, path } = from;
     const resolve = (): Module | null => language.resolve?.(specifier, path, this.side) ?? null;
-    return this.side.cached(`module ${path}\0${specifier}`, resolve);
+    return this.side.cache.get(from, `module\0${specifier}`, resolve);
   }
 
   /** What an import of `name` from the module at `path` refers to. */

@@ -22,7 +22,6 @@
 
 import { unique } from "../../support/collections.js";
 import type { ProjectSide } from "../load/project-side.js";
-import { RoundCache } from "../load/round-cache.js";
 import { ANY_KEY, CALL_SIGNATURE, CONSTRUCTOR, FOREIGN, type Expr, type Operation } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
 import { CodeDeclaration, dotted, type ParsedFile } from "../parse/parsed-file.js";
@@ -33,10 +32,14 @@ const MAX_DEPTH = 120;
 const MAX_REFERENTS = 60;
 const MAX_RETURNS = 4;
 
+/** Drops repeats, and all after MAX_REFERENTS. */
+function limited(referents: Referent[]): Referent[] {
+  return referents.length < 2 ? referents : unique(referents).slice(0, MAX_REFERENTS);
+}
+
 /** Resolves expressions on one side of the diff. */
 export class Resolver implements Evaluator {
   readonly names: NameLookup;
-  private readonly memos = new Map<object, RoundCache<string, Referent[]>>();
   private readonly containers = new Map<Referent, Referent[]>();
   private depth = 0;
 
@@ -49,7 +52,7 @@ export class Resolver implements Evaluator {
     this.depth++;
     try {
       if (typeof expr === "function") return this.evaluate(expr(), file);
-      if ("op" in expr) return unique(this.evaluateOperation(expr, file)).slice(0, MAX_REFERENTS);
+      if ("op" in expr) return limited(this.evaluateOperation(expr, file));
       if ("length" in expr) return unique(expr.flatMap((part) => this.evaluate(part, file)));
       const opened = file.openedBy(expr);
       return opened ? [opened] : this.evaluate(expressionOf(file.language, expr), file);
@@ -94,9 +97,7 @@ export class Resolver implements Evaluator {
 
   /** Caches a result. A recursive request for the same result gets an empty list, which ends the cycle. */
   memo(subject: object, key: string, compute: () => Referent[]): Referent[] {
-    const results = this.memos.get(subject) ?? new RoundCache<string, Referent[]>(this.side.loader);
-    this.memos.set(subject, results);
-    return results.get(key, () => unique(compute()).slice(0, MAX_REFERENTS), []);
+    return this.side.cache.get(subject, key, () => limited(compute()), []);
   }
 
   private evaluateOperation(expr: Operation, file: ParsedFile): Referent[] {

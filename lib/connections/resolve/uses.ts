@@ -27,9 +27,7 @@ function isNamed(referent: Referent): boolean {
 
 /** The declarations that a word refers to, and how it uses them. */
 export function usesAt(resolver: Resolver, occurrence: Occurrence): Use[] {
-  return resolver.side.cached(`uses ${occurrence.offset} ${occurrence.file.path}`, () =>
-    findUses(resolver, occurrence),
-  );
+  return resolver.side.cache.get(occurrence.file, occurrence.offset, () => findUses(resolver, occurrence));
 }
 
 function findUses(resolver: Resolver, { file, offset, word }: Occurrence): Use[] {

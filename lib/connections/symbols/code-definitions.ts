@@ -143,7 +143,9 @@ class DefinitionReader {
         TEST_DECORATOR.test(code.slice(extent.start, name ? nameSpan.start : signature.end)));
     this.push(
       {
-        ...extent,
+        start: extent.start,
+        end: extent.end,
+        commentStart: extent.commentStart,
         kind: isTestCase ? "test" : plainKind,
         ownName,
         owner,

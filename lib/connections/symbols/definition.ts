@@ -26,7 +26,7 @@ export interface Definition extends TextSpan {
 }
 
 export type NewDefinition = Pick<Definition, "kind" | "ownName" | "parent" | "nameSpan" | "start" | "end"> &
-  Partial<Definition>;
+  Partial<Omit<Definition, "source" | "name" | "children">>;
 
 export const isTestKind = (kind: SymbolKind | undefined): boolean => kind === "test" || kind === "suite";
 
@@ -63,19 +63,25 @@ export class SymbolSource {
   }
 
   add(given: NewDefinition): Definition {
-    const { parent, ownName, start, owner = parent?.name ?? null } = given;
+    const { kind, ownName, parent, nameSpan, start, end, owner = parent?.name ?? null } = given;
+    const { commentStart = start, signatures = [], declarations = [], isTest = false } = given;
     const name =
-      owner === null ? ownName : `${owner}${isTestKind(given.kind) && !given.declarations ? " > " : "."}${ownName}`;
+      owner === null ? ownName : `${owner}${isTestKind(kind) && !given.declarations ? " > " : "."}${ownName}`;
     const definition: Definition = {
       source: this,
+      kind,
       name,
-      children: [],
-      commentStart: start,
-      signatures: [],
-      declarations: [],
-      isTest: false,
-      ...given,
+      ownName,
       owner,
+      parent,
+      children: [],
+      nameSpan,
+      start,
+      end,
+      commentStart,
+      signatures,
+      declarations,
+      isTest,
     };
     this.definitions.push(definition);
     parent?.children.push(definition);
