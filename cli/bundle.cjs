@@ -5,7 +5,8 @@ const path = require("node:path");
 
 /**
  * All commands share one copy of the code, which is split into small files. Loading a hundred of those takes 15 ms
- * longer than loading one bundle, so the few entry points that a commit, an edit or a look-up waits for get their own.
+ * longer than loading one bundle, and calls between them are slower. So the entry points that people wait for most get
+ * a bundle of their own. A module's state is then not shared with the other files.
  */
 const OWN_BUNDLES = {
   "cli/main.ts": "main",
@@ -16,6 +17,8 @@ const OWN_BUNDLES = {
   "cli/commands/intent.ts": "intent",
   "cli/commands/why.ts": "why",
   "cli/commands/show.ts": "show",
+  "cli/commands/report.ts": "report",
+  "lib/connections/analyse.ts": "analyse",
 };
 
 const COMMONJS = { format: "cjs", supported: { "dynamic-import": false }, minify: true };
