@@ -1,16 +1,20 @@
 # shellcheck shell=sh disable=SC2154 # it shares its variables with git.sh
-# Runs post-commit's first three git commands while Node starts, which takes longer than they do. lib/git/prefetch.ts
-# uses a result only for the very same command, so if these drift from lib/git, that only costs time.
+# Reads what post-commit needs from git while Node starts, which takes longer than git does. lib/git/prefetch.ts uses a
+# result only for the very same command, so if these drift from lib/git, that only costs time.
+
+# The settings and the environment are those that lib/git/run.ts pins.
+pinned_git() {
+  [ "$1" != diff-tree ] || { shift && set -- diff-tree --ignore-submodules=none "$@"; }
+  git -C "$root" -c color.ui=false -c log.showSignature=false -c i18n.logOutputEncoding=UTF-8 \
+    -c color.diff=false -c core.useReplaceRefs=true -c core.bigFileThreshold=512m "$@"
+}
 
 # run_git INPUT ARGUMENTS: prints the arguments, the input, git's output and its exit status, each followed by LF NUL NUL.
 run_git() {
   input=$1
   shift
   printf '%s\n\0\0' "$*" "$input"
-  [ "$1" != diff-tree ] || { shift && set -- diff-tree --ignore-submodules=none "$@"; }
-  # The settings and the environment are those that lib/git/run.ts pins.
-  printf '%s' "$input" | git -C "$root" -c color.ui=false -c log.showSignature=false -c i18n.logOutputEncoding=UTF-8 \
-    -c color.diff=false -c core.useReplaceRefs=true -c core.bigFileThreshold=512m "$@"
+  printf '%s' "$input" | pinned_git "$@"
   printf '\n\0\0%s\n\0\0' "$?"
 }
 
@@ -26,4 +30,9 @@ prefetch() {
   run_git "refs/notes/claude-intent
 $(note_places refs/notes/claude-intent "$value")
 " -c core.bigFileThreshold=8388608 cat-file --batch --buffer
+  # Both sides of the changed files, unless they are many or large: Node reads only those that have an entry.
+  printf 'blobs\n\0\0'
+  pinned_git diff-tree -r --root --no-commit-id HEAD -- |
+    awk '{ ids = ids $3 "\n" $4 "\n" } NR > 100 { exit } END { if (NR <= 100) printf "%s", ids }' |
+    pinned_git -c core.bigFileThreshold=1m cat-file --batch --buffer | head -c 2000000
 } 2>/dev/null

@@ -1,4 +1,5 @@
 import { codeOf } from "../support/errors.js";
+import { prefetchedBlobs } from "./prefetch.js";
 import { git, gitBytes, type GitOptions, type Repo } from "./run.js";
 
 export interface ObjectInfo {
@@ -28,19 +29,23 @@ export function findObjects(repo: Repo, names: readonly string[]): (ObjectInfo |
   return names.map((_, index) => parseInfo(lines[index] ?? ""));
 }
 
-function readBatch(repo: Repo, names: readonly string[], options: GitOptions): (LoadedObject | null)[] {
-  if (names.length === 0) return [];
-  // git streams blobs above this size, so it is stopped at `maxBytes` before it has loaded a large one.
-  const args = ["-c", `core.bigFileThreshold=${UNCHECKED_BYTES}`, "cat-file", "--batch", "--buffer"];
-  const output = gitBytes(repo, args, { input: `${names.join("\n")}\n`, ...options });
-  let offset = 0;
-  // Each object has a header line and then, unless it is missing, its content and LF.
-  return names.map(() => {
-    const start = output.indexOf(0x0a, offset) + 1;
+/** Each object has a header line and then, unless it is missing, its content and LF. One that is cut short is left out. */
+function parseBatch(output: Buffer): (LoadedObject | null)[] {
+  const objects: (LoadedObject | null)[] = [];
+  for (let offset = 0, start; (start = output.indexOf(0x0a, offset) + 1) > 0;) {
     const info = parseInfo(output.toString("latin1", offset, start - 1));
     offset = info ? start + info.size + 1 : start;
-    return info && { ...info, bytes: output.subarray(start, start + info.size) };
-  });
+    if (offset <= output.length) objects.push(info && { ...info, bytes: output.subarray(start, start + info.size) });
+  }
+  return objects;
+}
+
+function readBatch(repo: Repo, names: readonly string[], options: GitOptions): (LoadedObject | null)[] {
+  const prefetched = new Map(parseBatch(prefetchedBlobs(repo.root) ?? Buffer.of()).map((blob) => [blob?.id, blob]));
+  if (names.every((name) => prefetched.has(name))) return names.map((name) => prefetched.get(name) ?? null);
+  // git streams blobs above this size, so it is stopped at `maxBytes` before it has loaded a large one.
+  const args = ["-c", `core.bigFileThreshold=${UNCHECKED_BYTES}`, "cat-file", "--batch", "--buffer"];
+  return parseBatch(gitBytes(repo, args, { input: `${names.join("\n")}\n`, ...options }));
 }
 
 /** The content of each object that exists, by id. Where sizes are not known, use `loadObjects`. */

@@ -98,10 +98,12 @@ test(
     agent.write("b.js", lines(...block("b")));
     repo.git("add", "--all");
     // If a command of hooks/prefetch.sh differed from the one in lib/git, it would be here twice.
-    // The first is pre-commit's, for the commit gate.
+    // One config is pre-commit's, for the commit gate. One diff-tree lists the blobs to read.
     assert.equal(
-      gitCommandsOf(repo, "git commit -qm b").filter((name) => !/commit|maintenance|unpack-objects/.test(name)),
-      ["config", "config", "diff-tree", "cat-file", "cat-file", "fast-import"],
+      gitCommandsOf(repo, "git commit -qm b")
+        .filter((name) => !/commit|maintenance|unpack-objects/.test(name))
+        .sort(),
+      ["cat-file", "cat-file", "config", "config", "diff-tree", "diff-tree", "fast-import"],
     );
     assert.equal(notedIn(repo, "HEAD"), ["b"]);
   }),

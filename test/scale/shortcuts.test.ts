@@ -7,7 +7,7 @@ import { loadObjects } from "../../lib/git/objects.js";
 import { LineIndex } from "../../lib/intent/notes/line-index.js";
 import { withFolder } from "../support/sandbox.js";
 
-const streamOf = (...fields) => Buffer.from(fields.map((field) => `${field}\n\0\0`).join(""));
+const streamOf = (...fields) => Buffer.from([...fields, "blobs"].map((field) => `${field}\n\0\0`).join(""));
 
 test("an answer counts once, for its own repository, arguments and input", () => {
   savePrefetched("/a", streamOf("config -z", "in", "ccr.level\né\0", 0));
@@ -22,6 +22,21 @@ test("an answer that failed or was cut short does not count", () => {
   savePrefetched("/a", streamOf("cut", "", "half"));
   assert.equal([takePrefetched("/a", ["failed"]), takePrefetched("/a", ["cut"])], [undefined, undefined]);
 });
+
+test(
+  "prefetched blobs stand in for git's, unless one is cut short",
+  withFolder((folder) => {
+    folder.git("init");
+    const { repo } = locateProject(folder.root);
+    folder.write({ a: "stored\n\0\0a", b: "stored b" });
+    const [a, b] = folder.git("hash-object", "-w", "a", "b").split("\n");
+    const blobs = `${"0".repeat(40)} missing\n${a} blob 5\nhe\n\0\0\n${b} blob 8\nstor`;
+    savePrefetched(repo.root, Buffer.concat([streamOf("config", "", "", 1), Buffer.from(blobs)]));
+    const read = (...ids) => loadObjects(repo, ids, () => true).map(({ bytes }) => bytes.toString());
+    assert.equal(read(a), ["he\n\0\0"]);
+    assert.equal(read(a, b), ["stored\n\0\0a", "stored b"]);
+  }),
+);
 
 test(
   "objects read the same whether or not they are too large to read unchecked",
