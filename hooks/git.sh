@@ -1,7 +1,9 @@
 #!/bin/sh
 # git's entry point: git.sh HOOK NODE [git's arguments]. It starts Node only if there is work, and exits 0
 # unless the commit gate says no. lib/intent/notes/marks.ts describes the marks that it leaves.
-hooks=${0%[/\\]*} hook=$1 node=$2
+# A hook sources it, with its path in $ccr_script, since starting another shell takes as long as all the rest.
+hooks=${ccr_script:-$0} hook=$1 node=$2
+hooks=${hooks%[/\\]*}
 shift 2
 # shellcheck source=hooks/state.sh
 . "$hooks/state.sh"

@@ -10,6 +10,8 @@ export const COMMIT_BLOCKED_STATUS = 86;
 const BLOCK = /^# ccr begin[^]*?^# ccr end\n/m;
 const SHELL_SCRIPT = /^#![^\n]*\b(sh|bash|dash|ksh|zsh)\b[^\n]*\n/;
 const READS_INPUT = new Set(["post-rewrite", "pre-push"]);
+/** The hook may be a script for another shell, or have options in its first line. */
+const PLAIN_SH = '[ -z "${ZSH_VERSION-}" ] || emulate sh; set +eu';
 const REMOVED =
   "ccr: it is no longer where ccr init found it, so this commit has no note. Install it and run ccr init again.";
 
@@ -21,7 +23,7 @@ export function hookCall(name: string): string {
   const unlessRebasing = /^(prepare-commit-msg|post-commit)$/.test(name)
     ? '[ -d "${GIT_DIR:-.git}/rebase-merge" ] || '
     : "";
-  const run = `sh ${script} ${name} ${shellQuote(process.execPath)} "$@"`;
+  const run = `(ccr_script=${script}; ${PLAIN_SH}; set -- ${name} ${shellQuote(process.execPath)} "$@"; . "$ccr_script")`;
   const call = name === "pre-commit" ? `${run} || [ $? -ne ${COMMIT_BLOCKED_STATUS} ] || exit 1` : `${run} || :`;
   return `${unlessRebasing}if [ -f ${script} ]; then ${call}; ${otherwise}fi`;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { checkout } from "../support/sandbox.js";
+import { checkout, withFolder } from "../support/sandbox.js";
 import { needing, onBothGits, withTool } from "../support/tools.js";
 import { agentAdds, agentCommits, moveMain, notedIn } from "../support/work.js";
 
@@ -9,10 +9,10 @@ const onGit = onBothGits(test, "other hooks");
 const CHECK = 'test ! -e "$HOME/refuse"';
 const RECORD = 'cat >> "$HOME/input"';
 
-function scriptsIn(repo, folder) {
+function scriptsIn(repo, folder, shell = "/bin/sh") {
   repo.write({
-    [`${folder}/pre-commit`]: `#!/bin/sh\n${CHECK}\n`,
-    [`${folder}/post-rewrite`]: `#!/bin/sh\n${RECORD}\n`,
+    [`${folder}/pre-commit`]: `#!${shell}\n${CHECK}\n`,
+    [`${folder}/post-rewrite`]: `#!${shell}\n${RECORD}\n`,
   });
   repo.sh(`chmod +x ${folder}/pre-commit ${folder}/post-rewrite`);
 }
@@ -50,6 +50,22 @@ onGit("existing scripts", null, (repo) => {
   repo.ccr("init");
   assertBothWork(repo);
 });
+
+for (const [name, options] of [
+  ["bash", "-eu"],
+  ["zsh", "-eu"],
+])
+  needing(name, `hooks in ${name}`, (shell) =>
+    test(
+      `existing scripts for ${name} ${options} go on after ccr's lines`,
+      withFolder((repo) => {
+        repo.git("init");
+        scriptsIn(repo, ".git/hooks", `${shell} ${options}`);
+        repo.ccr("init");
+        assertBothWork(repo);
+      }),
+    ),
+  );
 
 onGit("a global core.hooksPath, which stays as it is", null, (repo) => {
   scriptsIn(repo, "../home/hooks");
