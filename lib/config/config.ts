@@ -48,11 +48,12 @@ export function configText(name: string, text: string, trusted: boolean, warn: W
 
 export function configFile(path: string, trusted: boolean, warn: Warn, section?: string): ConfigSource {
   try {
-    return configText(path, readUserText(path) ?? "", trusted, warn, section);
+    const text = readUserText(path);
+    if (text !== null) return configText(path, text, trusted, warn, section);
   } catch (error) {
     warn(`${messageOf(error)}, so the settings in ${path} do not apply.`);
-    return { name: path, values: [], trusted };
   }
+  return { name: path, values: [], trusted };
 }
 
 /** Where a setting's value goes. */

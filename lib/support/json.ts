@@ -1,8 +1,11 @@
-import { getNodeValue, parse, parseTree, type Node, type ParseError } from "jsonc-parser";
+import type * as Jsonc from "jsonc-parser";
 import { isNestedTooDeeply, TOO_DEEP } from "./schema.js";
 
 /** "typed" JSON, as people and models write it, may have comments, trailing commas and a Markdown fence. */
 export type JsonSyntax = "strict" | "typed";
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- most hooks read only strict JSON, and need not load it
+const jsonc = (): typeof Jsonc => require("jsonc-parser") as typeof Jsonc;
 
 /** Keeps the opening fence's line, empty, so that line numbers in errors stay right. */
 function withoutFence(text: string): string {
@@ -22,9 +25,9 @@ export function checkJson(text: string, syntax: JsonSyntax): { value?: unknown; 
   } catch {
     const isTyped = syntax === "typed";
     const source = isTyped ? withoutFence(text) : text;
-    const errors: ParseError[] = [];
+    const errors: Jsonc.ParseError[] = [];
     const options = { allowTrailingComma: isTyped, allowEmptyContent: isTyped, disallowComments: !isTyped };
-    const value: unknown = parse(source, errors, options);
+    const value: unknown = jsonc().parse(source, errors, options);
     if (isTyped && errors.length === 0) return { value };
     return { value, fault: `is not valid JSON (line ${source.slice(0, errors[0]?.offset).split("\n").length})` };
   }
@@ -35,14 +38,14 @@ export function checkJson(text: string, syntax: JsonSyntax): { value?: unknown; 
  * is an object, that object's properties are listed as `key.inner`. Call `checkJson` first, which limits nesting.
  */
 export function jsonProperties(text: string, isSection: (key: string) => boolean): [string, unknown][] {
-  const propertiesOf = ({ children = [] }: Node, prefix: string): [string, unknown][] =>
+  const propertiesOf = ({ children = [] }: Jsonc.Node, prefix: string): [string, unknown][] =>
     children.flatMap(({ children: [key, value] = [] }): [string, unknown][] => {
       if (!key || !value) return [];
       const name = prefix + String(key.value);
       return value.type === "object" && isSection(name)
         ? propertiesOf(value, `${name}.`)
-        : [[name, getNodeValue(value)]];
+        : [[name, jsonc().getNodeValue(value)]];
     });
-  const root = parseTree(withoutFence(text));
+  const root = jsonc().parseTree(withoutFence(text));
   return root?.type === "object" ? propertiesOf(root, "") : [];
 }

@@ -38,6 +38,14 @@ function stashCommits(repo: Repo): Commit[] {
   ];
 }
 
+function addedFingerprints(files: readonly FileDiff[]): Set<string> {
+  return new Set(
+    files.flatMap(({ blocks, newLines }) =>
+      changedLines(blocks, "new").map((line) => fingerprintOf(newLines[line] ?? "")),
+    ),
+  );
+}
+
 /** The ids of those of `entries` with a line that `committed` lacks, and that the work tree or a stash adds. */
 export function waitingElsewhere(
   { repo, rules }: Project,
@@ -45,22 +53,20 @@ export function waitingElsewhere(
   entries: readonly Entry[],
   committed: readonly FileDiff[],
 ): string[] {
-  const present = new Set(committed.flatMap(({ newLines }) => newLines.map(fingerprintOf)));
+  const added = addedFingerprints(committed);
+  let all: Set<string> | undefined;
+  // Most lines are among the added ones, which are far fewer.
+  const isCommitted = (one: string): boolean =>
+    added.has(one) || (all ??= new Set(committed.flatMap(({ newLines }) => newLines.map(fingerprintOf)))).has(one);
   const missing = [...linesWritten(entries)].map(([id, lines]) => ({
     id,
-    lines: lines.filter((one) => !present.has(one)),
+    lines: lines.filter((one) => !isCommitted(one)),
   }));
   if (!repo || missing.every(({ lines }) => lines.length === 0)) return [];
   const diffs = [
     readDiff(repo, { base: commit.id, head: null }, rules),
     ...readCommitDiffs(repo, stashCommits(repo), rules),
   ];
-  const waiting = new Set(
-    diffs
-      .flat()
-      .flatMap(({ blocks, newLines }) =>
-        changedLines(blocks, "new").map((line) => fingerprintOf(newLines[line] ?? "")),
-      ),
-  );
+  const waiting = addedFingerprints(diffs.flat());
   return missing.filter(({ lines }) => lines.some((one) => waiting.has(one))).map(({ id }) => id);
 }
