@@ -19,7 +19,7 @@ function unrecordedCommit(sandbox) {
   };
 }
 
-/** While the agent is still at work, its edits have not been folded, and the commit's hook does that too. */
+/** While the agent is still at work, its edits have not been ingested, and the commit's hook does that too. */
 function recordedCommit(files, { stopped }) {
   return (sandbox) => {
     const [bare, own] = twinsIn(sandbox, files);
@@ -83,7 +83,7 @@ function why({ wholeFile = false, unseen = false }) {
 export const CASES = [
   { name: "added to a commit with nothing recorded", budget: 0.3, prepare: unrecordedCommit },
   { name: "added to a five-file commit", budget: 3, prepare: recordedCommit(5, { stopped: true }) },
-  { name: "added to a five-file commit by the agent", budget: 3, prepare: recordedCommit(5, { stopped: false }) },
+  { name: "added to a five-file commit by the agent", budget: 2.4, prepare: recordedCommit(5, { stopped: false }) },
   { name: "added to a fifty-file commit", budget: 4, rounds: 11, prepare: recordedCommit(50, { stopped: true }) },
   {
     name: "added to a fifty-file commit by the agent",
