@@ -1,5 +1,6 @@
-# Reads the payload of a shell command or an MCP call, for snapshot.sh. It prints the folder; then a line that has
-# "declares" if the command runs ccr intent and "writes" unless it plainly only reads; then each word that may be a path.
+# Reads the payload of a shell command or an MCP call, for snapshot.sh. It prints the folder; then a line with the
+# subagent's id or "main", and the call's traits; then each word that may be a path. The traits are "declares" if it runs
+# ccr intent, "moves" if it may move, copy or delete a folder, and "writes" unless it plainly only reads.
 # A mistake here costs time or leaves a gap. lib/intent/record/shell-effects.ts decides what the call is credited with.
 
 # The start of the first string called `name` in `source`, with \001 for a backslash and \002 for a double quote.
@@ -37,6 +38,7 @@ function onlyReads(command, parts, count, i, part) {
 
 function readCommand(command, words, count, i) {
   declares = command ~ /(ccr|claude-code-reviewer)(\.cmd)? +intent /
+  moves = tolower(command) ~ /(^|[^a-z]|\\n)(cp|mv|rm|rsync|del|ren|copy|move|remove|rename)[ -]/
   writes = !onlyReads(command)
   gsub(/\001/, tool == "PowerShell" ? "/" : " ", command); gsub(/\002/, "'", command); gsub(/\\[nt]/, ";", command)
   count = split(command, words, /[ ;&|<>()=,']+/)
@@ -46,6 +48,7 @@ function readCommand(command, words, count, i) {
 }
 
 function readToolInput(input, key) {
+  moves = tolower(tool) ~ /move|rename|copy|delete/
   writes = tool !~ /__(get|list|read|search|find|fetch|query)[A-Z_-]/ || tool ~ /[Rr]eplace/
   key = "[A-Za-z_]*([Pp]ath|[Ff]ile|[Ff]ile_?[Nn]ame|source|destination)"
   for (; offered < 20 && ++tried < 40 && match(input, "\"" key "\": *\""); input = substr(input, 2)) {
@@ -61,6 +64,7 @@ END {
   if ((folder = field(json, "dir_path")) != "") offer("cd " asPath(folder))
   if (tool ~ /^mcp__/) readToolInput(substr(json, index(json, "\"tool_input\""))); else readCommand(field(json, "command"))
   print asPath(field(json, "cwd"))
-  print (declares ? "declares" : "") (writes ? " writes" : "")
+  subagent = field(json, "agent_id")
+  print (subagent ~ /^[0-9A-Za-z_-]+$/ ? subagent : "main") (declares ? " declares" : "") (moves ? " moves" : "") (writes ? " writes" : "")
   for (i = 1; i in paths; i++) print paths[i]
 }

@@ -14,11 +14,11 @@ run_ccr() {
   if [ "${CCR_DEBUG-}" = 1 ]; then "$node" "$hooks/../bin/ccr" "$@"; else "$node" "$hooks/../bin/ccr" "$@" 2>/dev/null; fi
 }
 
-# Reads the rest of the event and exits. The client reports a hook that leaves a large event unread.
-# Programs start sooner in the C locale.
+# Exits, and leaves the rest of the event to be read in the background. The client reports a large event that is unread.
 skip_event() {
-  export LC_ALL=C
-  exec cat >/dev/null
+  exec 3<&0 >/dev/null 2>&1
+  LC_ALL=C cat <&3 &
+  exit 0
 }
 
 if [ "$event" = guard ] || [ "$event" = listen ]; then
@@ -28,7 +28,7 @@ if [ "$event" = guard ] || [ "$event" = listen ]; then
 fi
 
 find_state "$project" || skip_event
-spool=$state/spool stem='' recall='' turn=''
+spool=$state/spool stem='' recall='' turn='' background=''
 
 # Sets $stem to a name that no event in the spool has.
 new_stem() {
@@ -51,7 +51,6 @@ save_event() {
     [ -z "$turn" ] || [ -d "$state/turns" ] || mkdir "$state/turns"
     # shellcheck source=hooks/snapshot.sh
     . "$hooks/snapshot.sh"
-    case $event in shell-* | powershell-start | tool-start) snapshot_call ;; edit-*) copy_named_files edited-paths.awk 120 ;; esac
   fi
   if [ -e "$state/recall-on" ] && [ -n "$turn" ]; then
     # shellcheck source=hooks/recall.sh
@@ -89,6 +88,15 @@ if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
     session-start | stop) notify 'ccr: its state folder is full or read-only, so edits are not recorded. Run ccr doctor.' ;;
   esac
   skip_event
+fi
+
+# snapshot.sh may leave the name of a function to run. It starts here, since inside a redirection the shell holds a copy of
+# the client's pipe, which the client would wait for.
+if [ -n "$background" ]; then
+  (
+    exec </dev/null >/dev/null 2>&1
+    "$background"
+  ) &
 fi
 
 # A hook has one reply, so a reminder that is due then waits for the next edit.

@@ -8,13 +8,19 @@ import { splitLines } from "../support/text.js";
 import { movedPath, type FolderMove } from "./moved.js";
 import type { SpooledEvent } from "./spool.js";
 
+/** A scan that has not ended this long after its event was probably killed. */
+const SCAN_MS = 10_000;
+const SCAN_POLL_MS = 10;
+
 /** What hooks/snapshot.sh saw at the time of an event. Paths are absolute, and real but for a final link. */
 export interface FileSnapshot {
   /** The work tree that the command began in, and its commit. */
   root: string | null;
   head: string | null;
-  /** The files that differed from `head`. Null unless the hook asked git, which it does around a call that may write. */
+  /** The files that differed from `head`. Null unless the hook scanned, which it does around a call that may write. */
   dirty: string[] | null;
+  /** A scan was due and gave no list, so any file may have changed since the last one. */
+  isScanLost?: boolean;
   /** Those of them that were not copied, since they are as an earlier snapshot saw them. */
   unchanged?: ReadonlySet<string>;
   /** Null for a file that was not there. One that was too large to copy is left out. */
@@ -28,10 +34,25 @@ export function linkPath(path: string): string {
   return join(realPath(dirname(path)), basename(path));
 }
 
+/** Waits while the event's scan runs in the background (hooks/scan.sh). */
+export function awaitScan({ stem, timeMs }: SpooledEvent): void {
+  const deadline = Math.min(timeMs, Date.now()) + SCAN_MS;
+  while (readText(`${stem}.scan`) && Date.now() < deadline)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SCAN_POLL_MS);
+}
+
+/** The files that hooks/approval.sh had seen change by the time of this event. */
+export function readChangedFiles({ stem }: SpooledEvent, move: FolderMove | null): string[] {
+  const paths = splitLines(readText(`${stem}.changed`) ?? "").map((path) => movedPath(fromShellPath(path), move));
+  return paths.flatMap((path) => [linkPath(path), realPath(path)]);
+}
+
 export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = null): FileSnapshot {
   // <work tree> LF <commit> LF, or less outside a repository and before the first commit
   const [top, head] = splitLines(readText(`${stem}.head`) ?? "");
   const root = top ? realPath(movedPath(top, move)) : null;
+  // This is read first, since a scan that has ended writes nothing more.
+  const scan = readText(`${stem}.scan`);
 
   const copies = new Map<string, Buffer | null>();
   const unchanged = new Set<string>();
@@ -45,7 +66,7 @@ export function readSnapshot({ stem }: SpooledEvent, move: FolderMove | null = n
   }
 
   // XY SP <path> NUL
-  const status = readText(`${stem}.status`);
+  const status = scan ? null : readText(`${stem}.status`);
   const dirty = root && status !== null ? splitNul(status).map((item) => join(root, item.slice(3))) : null;
-  return { root, head: head ?? null, dirty, unchanged, copies, move };
+  return { root, head: head ?? null, dirty, isScanLost: scan !== null && !dirty, unchanged, copies, move };
 }

@@ -10,6 +10,8 @@ const WAKES = { asyncRewake: true, timeout: 25 * 3600 };
 const SHELLS = ["Bash", "PowerShell"];
 /** The client takes a matcher for a regular expression unless it is a list of names. */
 const MCP_TOOLS = "^mcp__";
+/** The tools that may change files without saying which. */
+const CALLS = [SHELLS.join("|"), MCP_TOOLS];
 
 interface ClaudeHook {
   event: string;
@@ -28,8 +30,9 @@ export const CLAUDE_HOOKS: readonly ClaudeHook[] = [
   { event: "PreToolUse", matcher: MCP_TOOLS, name: "guard" },
   { event: "PreToolUse", matcher: "PowerShell", name: "powershell-start" },
   { event: "PreToolUse", matcher: MCP_TOOLS, name: "tool-start" },
+  ...CALLS.map((matcher) => ({ event: "PermissionRequest", matcher, name: "approval" })),
   ...["PostToolUse", "PostToolUseFailure"].flatMap((event) =>
-    [SHELLS.join("|"), MCP_TOOLS].map((matcher) => ({ event, matcher, name: "shell-end" })),
+    CALLS.map((matcher) => ({ event, matcher, name: "shell-end" })),
   ),
   { event: "PostToolUse", matcher: "Edit|Write|NotebookEdit", name: "edit" },
   { event: "PostToolUse", matcher: "ExitPlanMode", name: "plan" },

@@ -4,7 +4,7 @@ import { parsePayload } from "../../agents/index.js";
 import { TranscriptFacts } from "../../agents/transcript-facts.js";
 import { findMove, movedEvent } from "../../events/moved.js";
 import { promptItems, writeOutbox, type OutboxItem } from "../../events/outbox.js";
-import { readSnapshot } from "../../events/snapshot.js";
+import { awaitScan, readChangedFiles, readSnapshot } from "../../events/snapshot.js";
 import { listEvents, readEvent, removeEvent, type SpooledEvent } from "../../events/spool.js";
 import type { Project } from "../../git/project.js";
 import { StateFile } from "../../state/json-file.js";
@@ -19,13 +19,14 @@ import { FileOwners } from "./file-owners.js";
 import { KnownFiles, type KnownState } from "./known-files.js";
 import { Recorder } from "./recorder.js";
 import type { Session } from "./session.js";
+import { addChangedFiles } from "./shell-calls.js";
 import { overtakenStarts } from "./tools/call-order.js";
 
 const REMEMBERED_SESSIONS = 30;
 
-/** The events that ccr spools itself: from hooks/snapshot.sh, and from `ccr intent` under an agent. */
+/** The events that ccr spools itself: from hooks/snapshot.sh, hooks/approval.sh and `ccr intent` under an agent. */
 const OwnEvent = z.union([
-  z.object({ ccr: z.literal("baseline") }),
+  z.object({ ccr: z.enum(["baseline", "changed"]) }),
   z.object({ ccr: z.literal("intent"), session: z.string(), statement: IntentArguments }),
 ]);
 
@@ -101,7 +102,9 @@ export function ingestEvents(project: Project, stateDir: string, { tidy = true }
     if (own?.ccr === "intent") return recorder.addDeclaration(own.session, declarationOf(own.statement), timeMs);
     // The project's folder may have been renamed while the event waited.
     const move = findMove(spooled, project);
+    if (own?.ccr === "changed") return addChangedFiles(state.sessions, readChangedFiles(spooled, move), timeMs);
     if (own) return known.addSnapshot(readSnapshot(spooled, move));
+    awaitScan(spooled);
     const events = parsePayload(json, project.warn).map((event) => facts.complete(movedEvent(event, move), timeMs));
     if (project.config.keep_requests) outbox.push(...promptItems(events, timeMs));
     for (const event of events) {

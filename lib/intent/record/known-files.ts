@@ -30,11 +30,20 @@ export class KnownFiles {
     this.heads = { ...state.heads };
   }
 
-  /** The file's last known version, or undefined if that is unknown. `committed` reads it from its commit. */
-  before(root: string, path: string, committed: () => FileVersion | undefined): FileVersion | undefined {
+  /** The file's last known version, or undefined if that is unknown. */
+  versionOf(path: string): FileVersion | undefined {
     const known = this.files.get(path);
-    if (known === undefined) return this.complete.has(root) ? committed() : undefined;
     return known === "changed" ? undefined : known;
+  }
+
+  /** Whether the file was as its commit has it, or missing like there, when the work tree was last scanned. */
+  wasClean(root: string, path: string): boolean {
+    return this.isComplete(root) && !this.files.has(path);
+  }
+
+  /** Whether every file of the work tree that has no known version is as its commit has it. */
+  isComplete(root: string): boolean {
+    return this.complete.has(root);
   }
 
   /** The files in a work tree that were there when last seen. */

@@ -6,7 +6,7 @@ import type { DeclarationScope } from "./carried.js";
 import type { Declaration } from "./declaration.js";
 import type { GoalState } from "./goals.js";
 import type { StartedCheck } from "./runs.js";
-import type { OpenCall } from "./shell-edits.js";
+import type { OpenCall } from "./tools/call-credit.js";
 import type { StartedEdit } from "./tools/started-edits.js";
 
 /** The state of the main agent, or of one subagent. */

@@ -9,7 +9,9 @@ import type { FileOwners } from "./file-owners.js";
 import type { KnownFiles } from "./known-files.js";
 import { narratedReason } from "./narration.js";
 import { addRecent, type AgentState, type Session } from "./session.js";
-import { ShellEdits, targetsNaming, type CallEnd, type OpenCall, type ShellEdit } from "./shell-edits.js";
+import { ShellEdits, type ShellEdit } from "./shell-edits.js";
+import { targetsNaming } from "./shell-effects.js";
+import type { CallEnd, OpenCall } from "./tools/call-credit.js";
 
 // Follows each shell command from its start to its end, and hands on the declarations and edits that it made.
 
@@ -85,6 +87,7 @@ export class ShellCalls {
       tool: event.tool,
       followsDeclaration,
       listed: snapshot.dirty !== null,
+      isScanLost: snapshot.isScanLost,
       startMs: timeMs,
       description: narratedReason(event.description ?? ""),
       root: snapshot.root,
@@ -182,6 +185,12 @@ export class ShellCalls {
       call.absent = call.absent.filter((path) => path !== edit.path);
     }
   }
+}
+
+/** Notes on each call that has not ended when these files were first seen to have changed. */
+export function addChangedFiles(sessions: readonly Session[], paths: readonly string[], timeMs: number): void {
+  for (const { call } of sessions.flatMap(({ agents }) => Object.values(agents)))
+    if (call) call.seenChanged = { ...Object.fromEntries(paths.map((path) => [path, timeMs])), ...call.seenChanged };
 }
 
 /** In `ccr intent A; sed … a; ccr intent B; sed … b`, a file's reason is the one that was active when the command named it. */

@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
-import { fromShellPath, realPath } from "../../support/file-paths.js";
+import micromatch from "micromatch";
+import { fromShellPath, realPath, relativePathInside } from "../../support/file-paths.js";
 import { LIMITS } from "../../support/limits.js";
 import { redact } from "../../support/redact.js";
 import { parseDeclaration, UNREADABLE, type Declaration } from "./declaration.js";
@@ -152,4 +153,13 @@ export function shellEffectsOf(command: string, startFolder: string, dialect?: "
   };
   parseShell(command, dialect).forEach(visit);
   return effects;
+}
+
+export function targetsNaming({ targets }: Pick<ShellEffects, "targets">, path: string): WriteTarget[] {
+  return targets.filter(
+    (target) =>
+      target.path === path ||
+      (target.deep && relativePathInside(target.path, path) !== null) ||
+      (/[*?{]/.test(target.path) && micromatch.isMatch(path, target.path, { dot: true })),
+  );
 }
