@@ -7,13 +7,13 @@
 print_changed_files() {
   {
     printf '%s\n' "$named"
-    [ -z "$top" ] || git_status | status_lines | while IFS= read -r line; do printf '%s\n' "$top/${line#???}"; done
+    [ -z "$top" ] || git_status | tr '\0' '\n' | while next_listed_file; do printf '%s\n' "$path"; done
   } | while IFS= read -r path; do [ ! "$path" -nt "$waiting" ] || printf '%s\n' "$path"; done
 }
 
 # It looks twice a second, and after two minutes less often. It ends when $waiting is emptied, or with the agent.
 watch_files() {
-  looks=0 pause=0.5 reported=''
+  looks=0 count=0 pause=0.5 reported=''
   while sleep "$pause" && read -r watcher <"$waiting" && [ "$watcher" = $$ ] && kill -0 "$PPID"; do
     [ $((looks += 1)) -lt 240 ] || pause=2
     changed=$(print_changed_files)

@@ -15,9 +15,9 @@ git_status() {
   GIT_OPTIONAL_LOCKS=0 git -C "$top" status --porcelain -z --no-renames --untracked-files=all --ignore-submodules
 }
 
-# Prints the lines of git_status's output on stdin. Ingest takes no list of more than 5,000 files.
-status_lines() {
-  tr '\0' '\n' | head -n 5000
+# Sets $path from the next line of git_status's output, with NUL turned into LF. Ingest takes no list of over 5,000.
+next_listed_file() {
+  IFS= read -r line && [ $((count += 1)) -le 5000 ] && path=$top/${line#???}
 }
 
 # Whether the file $1 is as it was when the hook noted the commit. A move or a deletion shows in a folder above it.
@@ -32,9 +32,8 @@ is_settled() {
 # has the time of that list's event. Fails if a copy may be from after the hook returned.
 copy_listed_files() {
   if [ -z "$turn" ] || ! IFS= read -r listed_top <"$listed" || [ "$listed_top" != "$top" ]; then listed_top=; fi
-  status=0
-  while IFS= read -r line; do
-    path=$top/${line#???}
+  status=0 count=0
+  while next_listed_file; do
     # A list that another hook has just made is ingested after this one, so it does not count.
     if [ -n "$listed_top" ] && [ ! -L "$path" ] && [ -f "$path" ] && [ "$listed" -nt "$path" ] && [ "$stem.tmp" -nt "$listed" ]; then
       printf '= %s\n' "${line#???}"
@@ -54,7 +53,7 @@ scan() {
   listed=$turn.listed-${top##*/}
   if ! git_status >"$stem.status" || ! is_list_sound; then
     rm -f "$stem.status"
-  elif { [ ! -s "$stem.status" ] || status_lines <"$stem.status" | copy_listed_files >>"$stem.names"; } && [ -n "$turn" ]; then
+  elif { [ ! -s "$stem.status" ] || tr '\0' '\n' <"$stem.status" | copy_listed_files >>"$stem.names"; } && [ -n "$turn" ]; then
     # The event is gone if ingest gave up on this scan, and then the next list must copy everything.
     { printf '%s\n' "$top" >"$listed" && touch -r "$stem.tmp" "$listed"; } || true >"$listed"
   fi

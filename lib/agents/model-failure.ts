@@ -9,7 +9,7 @@ const TOKEN_WITHHELD =
   'set it under "env" in ~/.claude/settings.json, or run this command in a terminal. Otherwise run claude and log in.';
 
 /** What the user can do about a failed `askModel`. Null if only trying again may help. */
-export function modelFailureAdvice(error: unknown): string | null {
+function modelFailureAdvice(error: unknown): string | null {
   const code = codeOf(error);
   if (code === "NO_CLAUDE") return "Install Claude Code.";
   if (code === "OLD_CLAUDE") return `Run claude update, or install ${MINIMUM_CLIENT} or later.`;

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { findOnPath } from "../../lib/support/find-program.js";
+import { runClaude, toolsFor } from "../support/claude.js";
 import { lines, NO_JOBS, until, withFolder, withRepo } from "../support/sandbox.js";
 
 const BASE = lines("one", "two");
@@ -181,6 +182,26 @@ test(
     agent.send("PostToolUse", { ...call, tool_use_id: "call", duration_ms: 600 });
     assert.equal(credited(repo), ["c"]);
     assert.is(repo.read(`.git/ccr/turns/${agent.session}.waiting-main`), "", "the watch has ended");
+  }),
+);
+
+test(
+  "the real client asks for approval, and leaves the wait out of the call's duration",
+  withRepo(FILES, async (usual) => {
+    const repo = usual.at(".", NO_JOBS);
+    const { intent, bash } = toolsFor(repo);
+    const allow = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+    // This hook plays the person, who saves a file and then approves.
+    const command = `cat >/dev/null
+      until grep -qs . .git/ccr/turns/*.waiting-main; do sleep 0.1; done
+      sleep 0.1; echo mine >> a
+      until grep -qs . .git/ccr/spool/*.changed; do sleep 0.1; done
+      sleep 1; echo '${JSON.stringify(allow)}'`;
+    const hooks = { PermissionRequest: [{ hooks: [{ type: "command", command, timeout: 30 }] }] };
+    repo.write({ ".claude/settings.json": JSON.stringify({ hooks }), "../gen.sh": 'sed -i s/one/uno/ "$@"\n' });
+    await runClaude(repo, { turns: [[intent("Why")], [bash("sh ../gen.sh a b")]] });
+    assert.is(repo.read("a"), lines("uno", "two", "mine"));
+    assert.equal(credited(repo), ["b"]);
   }),
 );
 

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { splitLines } from "../../support/text.js";
 import type { FileEdit, PatchedFile, PatchHunk } from "../events.js";
+import { hunkOfReplacement } from "../shared/planned-edits.js";
 
 /** In a hunk, the client turns each leading tab into two spaces. */
 const Hunks = z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) }));
@@ -36,12 +37,6 @@ function applyReplacements(before: string, edits: readonly z.output<typeof Repla
   );
 }
 
-/** A subagent's transcript may have only the call's input. That tells the lines, but not where they are. */
-function asHunk({ old_string, new_string }: z.output<typeof Replacement>): PatchHunk {
-  const signed = (sign: string, text: string): string[] => splitLines(text).map((line) => sign + line);
-  return { oldStart: 1, newStart: 1, lines: [...signed("-", old_string), ...signed("+", new_string)] };
-}
-
 /**
  * The patch is what the client really did: it corrects quotes in `old_string`, takes a newline along with a deletion, and
  * lets the user amend the edit. Plain replacing keeps tabs, though, so it is used where the two agree.
@@ -65,11 +60,11 @@ export function editOf(tool: string, input: object, response: object): FileEdit 
     // An empty `old_string` creates the file.
     if (edit.edits[0]?.old_string === "")
       return { path: edit.file_path, before: null, after: applyReplacements("", edit.edits) };
-    if (!edit.originalFile)
-      return {
-        path: edit.file_path,
-        hunks: edit.structuredPatch.length > 0 ? edit.structuredPatch : edit.edits.map(asHunk),
-      };
+    if (!edit.originalFile) {
+      // A subagent's transcript may have only the call's input.
+      const spelledOut = edit.edits.map(({ old_string, new_string }) => hunkOfReplacement(old_string, new_string));
+      return { path: edit.file_path, hunks: edit.structuredPatch.length > 0 ? edit.structuredPatch : spelledOut };
+    }
     return { path: edit.file_path, before: edit.originalFile, after: afterEdit(edit, edit.originalFile) };
   }
   if (tool === "Write") {

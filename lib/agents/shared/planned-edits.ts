@@ -18,6 +18,11 @@ const sideOf = (lines: readonly string[], otherSign: string): string[] =>
 const signed = (sign: string, text: string): string[] => splitLines(text).map((line) => sign + line);
 const asHunk = (lines: string[]): PatchHunk => ({ oldStart: 1, newStart: 1, lines });
 
+/** It tells the lines, but not where they are. */
+export function hunkOfReplacement(old: string, replacement: string): PatchHunk {
+  return asHunk([...signed("-", old), ...signed("+", replacement)]);
+}
+
 function findLines(lines: readonly string[], wanted: readonly string[], from: number): number {
   for (const form of LINE_FORMS) {
     for (let at = from; at + wanted.length <= lines.length; at++)
@@ -75,7 +80,7 @@ export function plannedReplacement(path: string, old: string, replacement: strin
     const text = lines.map((line) => `${line}\n`).join("");
     return text.includes(wanted) ? splitLines(text.replace(wanted, () => replacement)) : undefined;
   };
-  return { path, apply, hunks: [asHunk([...signed("-", old), ...signed("+", replacement)])] };
+  return { path, apply, hunks: [hunkOfReplacement(old, replacement)] };
 }
 
 /** Reads the patch format of apply_patch, in which each file has a header such as `*** Update File: a.ts`. */
