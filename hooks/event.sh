@@ -90,8 +90,8 @@ if [ "$event" != subagent-start ] && ! save_event 2>/dev/null; then
   skip_event
 fi
 
-# snapshot.sh may leave the name of a function to run. It starts here, since inside a redirection the shell holds a copy of
-# the client's pipe, which the client would wait for.
+# scan.sh and approval.sh may name a function to run in the background. It starts only here, since inside a redirection
+# the shell holds a copy of the client's pipe, which the client would wait for.
 if [ -n "$background" ]; then
   (
     exec </dev/null >/dev/null 2>&1

@@ -53,7 +53,8 @@ scan() {
   listed=$turn.listed-${top##*/}
   if ! git_status >"$stem.status" || ! is_list_sound; then
     rm -f "$stem.status"
-  elif { [ ! -s "$stem.status" ] || tr '\0' '\n' <"$stem.status" | copy_listed_files >>"$stem.names"; } && [ -n "$turn" ]; then
+  elif { [ ! -s "$stem.status" ] || tr '\0' '\n' <"$stem.status" | copy_listed_files >>"$stem.names"; } &&
+    [ -n "$turn" ]; then
     # The event is gone if ingest gave up on this scan, and then the next list must copy everything.
     { printf '%s\n' "$top" >"$listed" && touch -r "$stem.tmp" "$listed"; } || true >"$listed"
   fi

@@ -58,7 +58,7 @@ snapshot_head() {
   git -C "${cwd:-$root}" rev-parse --show-toplevel --quiet --verify HEAD >"$stem.head"
 }
 
-# Sets $waiting to the file that keeps approval.sh watching for this agent, and ends the watch of its last call.
+# Copies the files that a call names. approval.sh watches while $waiting is not empty, so the agent's last watch ends.
 read_call() {
   cwd='' subagent='' traits=''
   copy_named_files command-words.awk 20

@@ -13,7 +13,8 @@ function modelFailureAdvice(error: unknown): string | null {
   const code = codeOf(error);
   if (code === "NO_CLAUDE") return "Install Claude Code.";
   if (code === "OLD_CLAUDE") return `Run claude update, or install ${MINIMUM_CLIENT} or later.`;
-  if (code === "BAD_SETTINGS") return "Mend that file.";
+  // Its message names the fix.
+  if (code === "BAD_SETTINGS") return "";
   if (code !== "NO_LOGIN" && code !== "MODEL_FAILED") return null;
   if (isInAgentSandbox()) return `It ran in Claude Code's sandbox. ${sandboxAdvice()}`;
   if (code === "MODEL_FAILED") return null;
