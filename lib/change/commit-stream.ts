@@ -1,5 +1,5 @@
-import { readDiffBatches, type FileDiff } from "../diff/files.js";
-import type { CommitWithChanges } from "../git/changes.js";
+import { readDiffBatches, type CommitToDiff, type FileDiff } from "../diff/files.js";
+import type { Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { isAfterFirstNote, mayBorrow, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
@@ -13,45 +13,37 @@ import { chunks } from "../support/collections.js";
 const NOTES_PER_CALL = 1024;
 
 export interface StreamedCommit {
-  commit: CommitWithChanges;
+  commit: Commit;
+  /** At least the files that were wanted. */
   files: FileDiff[];
   note: Note | undefined;
   /** The notes that explain it: its own, and those that it borrows. */
   sources: SourceNote[];
 }
 
-export interface StreamOptions {
-  /** Only these files are wanted. */
-  paths?: readonly string[];
-  /** The commits' own notes, if the caller has read them. */
-  notes?: Map<string, Note>;
-}
-
-/** Yields `commits` in their order, each compared with its first parent. */
+/** Yields `commits` in their order, each compared with its first parent. `notes` has their own, if those were read. */
 export function* streamCommits(
   project: Project,
   repo: Repo,
   reader: NoteReader,
-  commits: readonly CommitWithChanges[],
-  { paths, notes }: StreamOptions = {},
+  commits: readonly CommitToDiff[],
+  notes?: Map<string, Note>,
 ): Generator<StreamedCommit, undefined> {
-  const wanted = paths && new Set(paths);
-  const isWanted = ({ path, oldPath }: FileDiff): boolean => !wanted || wanted.has(path) || wanted.has(oldPath ?? path);
   for (const page of chunks(commits, NOTES_PER_CALL)) {
     const own = notes ?? reader.of(page.map(({ id }) => id));
     // Borrowing judges a commit by all its files.
-    const borrowers = page.filter(
-      (commit) => isAfterFirstNote(reader, commit) && mayBorrow(repo, commit, own.get(commit.id)),
+    const toDiff = page.map((commit) =>
+      isAfterFirstNote(reader, commit) && mayBorrow(repo, commit, own.get(commit.id))
+        ? { ...commit, paths: undefined }
+        : commit,
     );
     let done = 0;
-    for (const diffs of readDiffBatches(repo, page, project.rules, paths, new Set(borrowers.map(({ id }) => id)))) {
+    for (const diffs of readDiffBatches(repo, toDiff, project.rules)) {
       const batch = page.slice(done, (done += diffs.length));
       const withFiles = batch.map((commit, index) => ({ ...commit, files: diffs[index] }));
       const sources = sourcesFor(project, repo, reader, withFiles, own);
-      for (const [index, commit] of batch.entries()) {
-        const files = diffs[index]?.filter(isWanted) ?? [];
-        yield { commit, files, note: own.get(commit.id), sources: sources.get(commit.id) ?? [] };
-      }
+      for (const [index, commit] of batch.entries())
+        yield { commit, files: diffs[index] ?? [], note: own.get(commit.id), sources: sources.get(commit.id) ?? [] };
     }
   }
 }

@@ -1,5 +1,5 @@
 import { applyChangeLimits } from "../diff/change-limits.js";
-import { readDiff, type FileDiff } from "../diff/files.js";
+import { readCommitDiffs, readDiff, type CommitToDiff, type FileDiff } from "../diff/files.js";
 import { changesBetween, changesInWorkTree } from "../git/changes.js";
 import { findCommit, resolveCommit, type Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
@@ -200,17 +200,29 @@ export function matchStreamed(
   return matchDiff(project, store, sides, files, { notes: note ? [note] : [], sources, pending: [], reader });
 }
 
-/** Explains each of `commits` by itself, with git calls that they all share. `notes` has their own notes. */
+/**
+ * Explains each of `commits` by itself, with git calls that they all share. `notes` has their own notes. With `paths`,
+ * only those files are explained; a commit's own `paths` may ask for the diffs of more, which are yielded last.
+ */
 export async function* matchEachCommit(
   project: Project,
   store: Store,
   { repo, reader, notes }: { repo: Repo; reader: NoteReader; notes: Map<string, Note> },
-  commits: readonly Commit[],
+  commits: readonly CommitToDiff[],
   paths?: readonly string[],
-): AsyncGenerator<[Commit, MatchedTarget]> {
-  for (const merge of commits.filter(({ parents }) => parents.length > 1))
-    yield [merge, await matchTarget(project, store, commitTarget(project, repo, merge), paths)];
-  const nonMerges = commits.filter(({ parents }) => parents.length < 2);
-  for (const streamed of streamCommits(project, repo, reader, nonMerges, { paths, notes }))
-    yield [streamed.commit, matchStreamed(project, store, { repo, reader }, streamed)];
+): AsyncGenerator<[Commit, MatchedTarget, FileDiff[]]> {
+  for (const merge of commits.filter(({ parents }) => parents.length > 1)) {
+    const matched = await matchTarget(project, store, commitTarget(project, repo, merge), paths);
+    const [more] = merge.paths ? readCommitDiffs(repo, [merge], project.rules, merge.paths) : [];
+    yield [merge, matched, more ?? matched.matches.map(({ file }) => file)];
+  }
+  const wanted = paths && new Set(paths);
+  const isWanted = ({ path, oldPath }: FileDiff): boolean => !wanted || wanted.has(path) || wanted.has(oldPath ?? path);
+  const nonMerges = commits.flatMap((commit) => (commit.parents.length < 2 ? { paths, ...commit } : []));
+  for (const one of streamCommits(project, repo, reader, nonMerges, notes))
+    yield [
+      one.commit,
+      matchStreamed(project, store, { repo, reader }, { ...one, files: one.files.filter(isWanted) }),
+      one.files,
+    ];
 }

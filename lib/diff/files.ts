@@ -128,22 +128,26 @@ export function* readCommitDiffs(
   rules: PathRules,
   paths?: readonly string[],
 ): Generator<FileDiff[], undefined> {
-  for (const batch of readDiffBatches(repo, commits, rules, paths)) yield* batch;
+  const toDiff = commits.map((commit) => ({ ...commit, paths }));
+  for (const batch of readDiffBatches(repo, toDiff, rules)) yield* batch;
 }
 
-/** The same diffs, as many at a time as are read together. `paths` does not filter the commits whose ids are in `whole`. */
+export interface CommitToDiff extends CommitWithChanges {
+  /** The files that are wanted, by old or new path. Without it, all are. */
+  paths?: readonly string[];
+}
+
+/** The commits' diffs, as many at a time as are read together. */
 export function* readDiffBatches(
   repo: Repo,
-  commits: readonly CommitWithChanges[],
+  commits: readonly CommitToDiff[],
   rules: PathRules,
-  paths?: readonly string[],
-  whole?: ReadonlySet<string>,
 ): Generator<FileDiff[][], undefined> {
   for (const some of chunks(commits, LISTED_COMMITS)) {
-    const isWhole = some.map(({ id }) => whole?.has(id));
-    const all = commitChanges(repo, some, isWhole.includes(true) ? undefined : paths);
+    const [commonPaths, ...otherPaths] = unique(some.map(({ paths }) => paths));
+    const all = commitChanges(repo, some, otherPaths.length === 0 ? commonPaths : undefined);
     rules.preload(all.flat().flatMap(pathsOf));
-    const lists = all.map((changes, index) => changesToRead(changes, rules, isWhole[index] ? undefined : paths));
+    const lists = all.map((changes, index) => changesToRead(changes, rules, some[index]?.paths));
     for (const batch of batchesBySize(repo, lists)) yield readDiffs(repo, batch, rules);
   }
 }

@@ -39,8 +39,8 @@ test(
       assert.equal(streamed[index], await matchTarget(project, store, commitTarget(project, repo, commits[index])));
 
     // Where only one file is wanted, the squash still borrows by all of its files.
-    const [squash] = streamCommits(project, repo, reader, commits.slice(-1), { paths: [historyFile(599)] });
-    assert.equal([squash.files.map(({ path }) => path), squash.sources.length], [[historyFile(599)], 2]);
+    const [squash] = streamCommits(project, repo, reader, [{ ...commits.at(-1), paths: [historyFile(599)] }]);
+    assert.is(squash.sources.length, 2);
   }),
 );
 

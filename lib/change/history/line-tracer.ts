@@ -7,8 +7,8 @@
 //   c2 move       const MAX_TRIES = 3;  (limits.ts) 1   nor does a move,
 //   c1 write      const MAX_TRIES = 3;  (http.ts)   1   so this is its history
 import { alignAddedLine } from "../../diff/blocks.js";
-import { readCommitDiffs, type FileDiff } from "../../diff/files.js";
-import { changesOfCommits, type CommitWithChanges } from "../../git/changes.js";
+import type { CommitToDiff, FileDiff } from "../../diff/files.js";
+import { changesOfCommits } from "../../git/changes.js";
 import type { Commit } from "../../git/commits.js";
 import { ignoredCommits } from "../../git/ignored-commits.js";
 import type { Project } from "../../git/project.js";
@@ -48,8 +48,10 @@ export interface OpenLine extends WrittenLine {
 }
 
 interface MatchedCommit {
-  commit: CommitWithChanges;
+  commit: Commit;
   matched: MatchedTarget;
+  /** The files that its lines may have come from. */
+  searched: readonly FileDiff[];
 }
 
 export class LineTracer {
@@ -123,8 +125,25 @@ export class LineTracer {
     return stepBack(written, before, Boolean(isNewVersion) && !isPassed);
   }
 
+  /**
+   * Returns the older lines to trace next, from what `applyChange` gave for one change. An open line is looked for among
+   * the `own` files of the traced lines, and then among `all`.
+   */
+  followOutcomes(
+    outcomes: readonly (LineToTrace | OpenLine)[],
+    commit: Commit | null,
+    base: string,
+    own: readonly FileDiff[],
+    all: () => readonly FileDiff[],
+  ): LineToTrace[] {
+    const near = this.followOpen(own, commit, base, outcomes.filter(isOpen));
+    const far = this.followOpen(near.unfound.length > 0 ? all() : [], commit, base, near.unfound);
+    far.unfound.forEach(({ record }) => record());
+    return [...outcomes.flatMap((one) => (isOpen(one) ? [] : one)), ...near.next, ...far.next];
+  }
+
   /** Finds the earlier versions of a change's open lines among `files`. Those that have none are returned as they are. */
-  followOpen(
+  private followOpen(
     files: readonly FileDiff[],
     commit: Commit | null,
     base: string,
@@ -178,58 +197,47 @@ export class LineTracer {
       paths.length === 1 ? this.keptMatches.get(`${id} ${paths[0]}`) : undefined;
     const kept = [...byCommit.keys()].flatMap((id) => keptFor(id) ?? []);
     const all = [...byCommit.values()].flatMap(([{ commit }]) => (keptFor(commit.id) ? [] : commit));
-    // Borrowing, matching and the search in other files all need these commits' lists of files.
-    const commits = [...withChanges(repo, all.filter(isNoted)), ...all.filter((commit) => !isNoted(commit))];
     const notes = reader.of(all.map(({ id }) => id));
     const isWhole = this.kind === "line" && notes.size > 0;
+    const commits = isWhole
+      ? all
+      : [...withSearchedFiles(repo, all.filter(isNoted), paths), ...all.filter((commit) => !isNoted(commit))];
     const next: LineToTrace[] = [];
-    const unfound = new Map<CommitWithChanges, OpenLine[]>();
-    const apply = ({ commit, matched }: MatchedCommit): void => {
+    const apply = ({ commit, matched, searched }: MatchedCommit): void => {
       if (isWhole) this.wholeChanges.set(commit.id, matched);
-      const outcomes = byCommit
-        .get(commit.id)
-        ?.flatMap(({ written }) => this.applyChange(matched, commit, written) ?? []);
-      const files = isNoted(commit) ? matched.matches.map(({ file }) => file) : [];
-      const followed = this.followOpen(files, commit, matched.base ?? "", outcomes?.filter(isOpen) ?? []);
-      for (const one of [...(outcomes ?? []), ...followed.next]) if (!isOpen(one)) next.push(one);
-      if (isWhole || !isNoted(commit)) followed.unfound.forEach(({ record }) => record());
-      else if (followed.unfound.length > 0) unfound.set(commit, followed.unfound);
+      const outcomes = (byCommit.get(commit.id) ?? []).flatMap(
+        ({ written }) => this.applyChange(matched, commit, written) ?? [],
+      );
+      const own = isNoted(commit) ? matched.matches.map(({ file }) => file) : [];
+      const older = this.followOutcomes(outcomes, commit, matched.base ?? "", own, () =>
+        isNoted(commit) && searched.length > own.length ? searched : [],
+      );
+      for (const one of older) next.push(one);
     };
     kept.forEach(apply);
     const matches = matchEachCommit(project, store, { repo, reader, notes }, commits, isWhole ? undefined : paths);
-    for await (const [commit, matched] of matches) {
-      apply({ commit, matched });
+    for await (const [commit, matched, searched] of matches) {
+      apply({ commit, matched, searched });
       showProgress(TRACING, ++this.commitsRead);
       if (this.kind === "line" || paths.length > 1 || this.keptLines > MAX_KEPT_LINES) continue;
-      this.keptMatches.set(`${commit.id} ${paths[0]}`, { commit, matched });
-      this.keptLines += sum(matched.matches, ({ file }) => file.newLines.length);
+      this.keptMatches.set(`${commit.id} ${paths[0]}`, { commit, matched, searched });
+      this.keptLines += sum(searched, ({ newLines }) => newLines.length);
     }
-    return next.concat(this.followIntoOtherFiles(repo, unfound));
-  }
-
-  /** Looks for lines in all files of their commits that had lines to lose. */
-  private followIntoOtherFiles(repo: Repo, open: ReadonlyMap<CommitWithChanges, OpenLine[]>): LineToTrace[] {
-    const narrowed = [...open].map(([commit, lines]) => {
-      const paths = new Set(lines.map(({ path }) => path));
-      const changes = (commit.changes ?? []).filter(({ path, oldBlob }) => oldBlob !== null || paths.has(path));
-      const isWorthReading = changes.length <= MAX_SEARCHED_FILES && changes.some(({ oldBlob }) => oldBlob !== null);
-      return { ...commit, changes: isWorthReading && changes.length > 1 ? changes : [] };
-    });
-    const diffs = readCommitDiffs(repo, narrowed, this.project.rules);
-    return [...open].flatMap(([commit, lines]) => {
-      const { next, unfound } = this.followOpen(diffs.next().value ?? [], commit, commit.parents[0] ?? "", lines);
-      unfound.forEach(({ record }) => record());
-      return next;
-    });
+    return next;
   }
 }
 
-function withChanges(repo: Repo, commits: readonly Commit[]): CommitWithChanges[] {
+/** Asks for the diffs of `paths`, and of each commit's other files that had lines to lose. */
+function withSearchedFiles(repo: Repo, commits: readonly Commit[], paths: readonly string[]): CommitToDiff[] {
   const lists = changesOfCommits(repo, commits);
-  return commits.map((commit, index) => ({ ...commit, changes: lists[index] }));
+  return commits.map((commit, index) => {
+    const changes = lists[index] ?? [];
+    const others = changes.flatMap(({ path, oldBlob }) => (oldBlob === null ? [] : path));
+    return { ...commit, changes, paths: others.length > MAX_SEARCHED_FILES ? paths : [...paths, ...others] };
+  });
 }
 
-export function isOpen(line: LineToTrace | OpenLine): line is OpenLine {
+function isOpen(line: LineToTrace | OpenLine): line is OpenLine {
   return "record" in line;
 }
 

@@ -4,7 +4,7 @@ import { oldLineOf } from "../../diff/blocks.js";
 import { readCommittedFiles } from "../../diff/committed-files.js";
 import { readDiskContent } from "../../diff/content.js";
 import { convertedContents, storedLineFinder } from "../../diff/converted-files.js";
-import { readDiff } from "../../diff/files.js";
+import { readDiff, type FileDiff } from "../../diff/files.js";
 import { isInLfs } from "../../git/file-rules/attributes.js";
 import { ignoredPaths } from "../../git/file-rules/ignore.js";
 import type { Project } from "../../git/project.js";
@@ -17,7 +17,7 @@ import { matchTarget, type MatchedTarget } from "../match-target.js";
 import { UNCOMMITTED } from "../target.js";
 import type { LineToTrace, WrittenLine } from "./find-origins.js";
 import { lineReasonOf, type LineReason } from "./line-reason.js";
-import { isOpen, LineTracer, type OpenLine } from "./line-tracer.js";
+import { LineTracer, type OpenLine } from "./line-tracer.js";
 
 /** A file that is binary, or in Git LFS and too large to read, has none. */
 export function linesOnDisk(project: Project, file: string): string[] {
@@ -63,11 +63,8 @@ async function traceWorkTree(
     return [tracer.applyChange(now, null, { ...one, line: position + 1 }) ?? []].flat();
   });
   const base = now.base ?? "";
-  const inFile = tracer.followOpen(diff ? [diff] : [], null, base, outcomes.filter(isOpen));
-  const others = repo && inFile.unfound.length > 0 ? readDiff(repo, { base, head: null }, rules) : [];
-  const elsewhere = tracer.followOpen(others, null, base, inFile.unfound);
-  elsewhere.unfound.forEach(({ record }) => record());
-  return [...outcomes.flatMap((one) => (isOpen(one) ? [] : one)), ...inFile.next, ...elsewhere.next];
+  const all = (): FileDiff[] => (repo ? readDiff(repo, { base, head: null }, rules) : []);
+  return tracer.followOutcomes(outcomes, null, base, diff ? [diff] : [], all);
 }
 
 /** `commit` is one that has just this text. Without it, the text is the work tree's. */
