@@ -7,6 +7,7 @@ import { repoStateFolder, statePath } from "../../state/layout.js";
 import { compareText, unique } from "../../support/collections.js";
 import { messageOf, type Warn } from "../../support/errors.js";
 import { readText, remove, writeAtomic } from "../../support/files.js";
+import { MIB } from "../../support/limits.js";
 import { clearProgress, showProgress } from "../../support/progress.js";
 import { isRecord, parseJson } from "../../support/schema.js";
 import { TELLING_WEIGHT, unpack, weightOf } from "../match/fingerprint.js";
@@ -23,6 +24,7 @@ const FULLY_INDEXED_LINES = 8;
 const INDEXED_EVERY = 4;
 /** Once a reader has been asked for more notes than this, it lists them all. */
 const MAX_LOOKED_UP_BY_PATH = 500;
+const MAX_KEPT_CHARS = 8 * MIB;
 const INDEXING = "Indexing notes";
 
 /** The index's key for an added or a removed line. A short line has none. */
@@ -95,8 +97,9 @@ function readableTips(repo: Repo, indexed: Record<string, string>, warn: Warn): 
 }
 
 /**
- * A repository's notes, its own and its remotes' together. It keeps a local index, with no text in it, for the two
- * questions that no single note answers: which notes have some lines, and which ids are retracted.
+ * A repository's notes, its own and its remotes' together. It does not see later writes: open another after one. It
+ * keeps a local index, with no text in it, for the two questions that no single note answers: which notes have some
+ * lines, and which ids are retracted.
  */
 export class NoteReader {
   readonly tips: string[];
@@ -105,6 +108,9 @@ export class NoteReader {
   earliest: number;
   private readonly folder: string;
   private readonly lineIndex: LineIndex;
+  /** The notes that were read. Many commits borrow from, or bring back lines of, the same few. */
+  private kept = new Map<string, Note | null>();
+  private keptChars = 0;
   private lookedUp = 0;
   private listing?: NoteListing;
 
@@ -129,15 +135,22 @@ export class NoteReader {
     }
   }
 
-  /** The notes of those of `commits` that have one. */
+  /** The notes of those of `commits` that have one. They must not be changed, since later calls may return them too. */
   of(commits: readonly string[]): Map<string, Note> {
-    this.lookedUp += commits.length;
+    if (this.keptChars > MAX_KEPT_CHARS) [this.kept, this.keptChars] = [new Map(), 0];
+    const unread = unique(commits).filter((commit) => !this.kept.has(commit));
+    this.lookedUp += unread.length;
     if (this.lookedUp > MAX_LOOKED_UP_BY_PATH) this.listing ??= listNotes(this.repo, this.tips);
-    const texts = readNotes(this.repo, this.tips, unique(commits), this.warn, this.listing);
-    const notes = new Map<string, Note>();
-    for (const commit of unique(commits)) {
+    const texts = readNotes(this.repo, this.tips, unread, this.warn, this.listing);
+    for (const commit of unread) {
       const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "", this.warn);
-      if (text) notes.set(commit, parseNote(text, commit, this.warn, this.retracted));
+      this.kept.set(commit, text ? parseNote(text, commit, this.warn, this.retracted) : null);
+      this.keptChars += commit.length + text.length;
+    }
+    const notes = new Map<string, Note>();
+    for (const commit of commits) {
+      const note = this.kept.get(commit);
+      if (note) notes.set(commit, note);
     }
     return notes;
   }
