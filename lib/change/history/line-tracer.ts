@@ -34,7 +34,7 @@ const MAX_HOPS = 30;
 /** Code that was moved by a commit of more files than this is followed only within its file. */
 const MAX_SEARCHED_FILES = 500;
 /** Versions of a file are kept for later hops until they have this many lines together. */
-const MAX_KEPT_LINES = 100_000;
+const MAX_KEPT_LINES = 300_000;
 /** How similar a line must be to the one in its place before a commit that blame ignores. */
 const SAME_LINE_IF_IGNORED = 0.3;
 const TRACING = "Reading the commits that wrote the lines";
@@ -60,8 +60,8 @@ export class LineTracer {
   /** The names that the traced files had before, and when each was given up. */
   readonly formerPaths = new Map<string, number>();
   private readonly versions = new Map<number, LineVersion[]>();
-  /** For one file, by commit and path. A commit that wrote one line often wrote the older version of another. */
-  private readonly keptMatches = new Map<string, MatchedCommit>();
+  /** By commit, with the paths that were matched. A commit that wrote one line often wrote the older version of another. */
+  private readonly keptMatches = new Map<string, MatchedCommit & { paths: readonly string[] }>();
   private keptLines = 0;
   private commitsRead = 0;
   private ignored?: Set<string>;
@@ -193,8 +193,10 @@ export class LineTracer {
     );
     const byCommit = groupBy(origins, ({ commit }) => commit.id);
     const paths = unique(origins.map(({ written }) => written.path));
-    const keptFor = (id: string): MatchedCommit | undefined =>
-      paths.length === 1 ? this.keptMatches.get(`${id} ${paths[0]}`) : undefined;
+    const keptFor = (id: string): MatchedCommit | undefined => {
+      const found = this.keptMatches.get(id);
+      return byCommit.get(id)?.every(({ written }) => found?.paths.includes(written.path)) ? found : undefined;
+    };
     const kept = [...byCommit.keys()].flatMap((id) => keptFor(id) ?? []);
     const all = [...byCommit.values()].flatMap(([{ commit }]) => (keptFor(commit.id) ? [] : commit));
     const notes = reader.of(all.map(({ id }) => id));
@@ -219,8 +221,8 @@ export class LineTracer {
     for await (const [commit, matched, searched] of matches) {
       apply({ commit, matched, searched });
       showProgress(TRACING, ++this.commitsRead);
-      if (this.kind === "line" || paths.length > 1 || this.keptLines > MAX_KEPT_LINES) continue;
-      this.keptMatches.set(`${commit.id} ${paths[0]}`, { commit, matched, searched });
+      if (this.kind === "line" || this.keptLines > MAX_KEPT_LINES) continue;
+      this.keptMatches.set(commit.id, { commit, matched, searched, paths });
       this.keptLines += sum(searched, ({ newLines }) => newLines.length);
     }
     return next;
