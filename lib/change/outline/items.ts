@@ -3,8 +3,8 @@ import type { ChangedSymbol, Side } from "../../connections/types.js";
 import { isProse, isTest } from "../../diff/file-kinds.js";
 import { groupBy } from "../../support/collections.js";
 import type { CodePlace, Piece } from "../change.js";
-import type { ChangedFile, DiffLine } from "../changed-file.js";
-import { isChanged, type PieceIndex, placeOfLine, sideOf } from "../piece-index.js";
+import type { ChangedFile, DiffLine, Hunk } from "../changed-file.js";
+import { placeOfLine, sideOf, type PieceIndex } from "../piece-index.js";
 
 // Titles, the main facts and the outline all name the same things, and rank them by the same weight.
 
@@ -101,24 +101,36 @@ export function fileItemsOf(pieces: readonly Piece[], index: PieceIndex): Change
   });
 }
 
+const shows = (hunks: readonly Hunk[], side: Side, line: number): boolean =>
+  hunks.some((hunk) => hunk[`${side}_start`] <= line && line < hunk[`${side}_start`] + hunk[`${side}_lines`]);
+
+/** The changed lines of some pieces, by each symbol that holds them. */
+function linesBySymbol(
+  path: string,
+  pieces: readonly Piece[],
+  index: PieceIndex,
+): Map<ChangedSymbol, [DiffLine, ...DiffLine[]]> {
+  const found = new Map<ChangedSymbol, [DiffLine, ...DiffLine[]]>();
+  const add = (line: DiffLine): void =>
+    index
+      .symbolsAt(placeOfLine(path, line))
+      .forEach((symbol) => found.get(symbol)?.push(line) ?? found.set(symbol, [line]));
+  for (const piece of pieces) index.changedLines(piece).forEach(add);
+  return found;
+}
+
 function symbolItems(file: ChangedFile, pieces: readonly Piece[], index: PieceIndex): ChangedItem[] {
-  const shown = pieces.flatMap((piece) => index.lines(piece));
-  const held = shown
-    .filter(isChanged)
-    .flatMap((line) => index.symbolsAt(placeOfLine(file.path, line)).map((symbol) => ({ symbol, line })))
-    // A symbol that moved to another file is told there, and a suite by its tests.
-    .filter(({ symbol }) => symbol.file === file.path && symbol.kind !== "suite");
-  const numbersIn = (lines: readonly DiffLine[]): Record<Side, Set<number | null>> => ({
-    old: new Set(lines.map((line) => line.old)),
-    new: new Set(lines.map((line) => line.new)),
-  });
-  const [here, anywhere] = [numbersIn(shown), numbersIn(file.hunks.flatMap(({ lines }) => lines))];
-  return [...groupBy(held, ({ symbol }) => symbol)].map(([symbol, lines]) => {
+  const hunks = pieces.flatMap(({ hunk }) => file.hunks[hunk ?? -1] ?? []);
+  // A symbol that moved to another file is told there, and a suite by its tests.
+  const held = [...linesBySymbol(file.path, pieces, index)].filter(
+    ([symbol]) => symbol.file === file.path && symbol.kind !== "suite",
+  );
+  return held.map(([symbol, lines]) => {
     const side = symbol.change === "removed" ? "old" : "new";
-    const isDeclaredHere = here[side].has(symbol.line);
+    const isDeclaredHere = shows(hunks, side, symbol.line);
     // Where another chapter has its declaration, this one only changes its body.
-    const change = side === "new" && !isDeclaredHere && anywhere.new.has(symbol.line) ? "body" : symbol.change;
-    const { line: first } = lines.find(({ line }) => sideOf(line) === side) ?? lines[0];
+    const change = side === "new" && !isDeclaredHere && shows(file.hunks, "new", symbol.line) ? "body" : symbol.change;
+    const first = lines.find((line) => sideOf(line) === side) ?? lines[0];
     // A symbol that comes, goes or changes its signature makes its users change, and so explains them.
     const users = change === "body" ? 0 : Math.min(index.userCount(symbol), MAX_USERS);
     const factor = (KIND_FACTORS.get(symbol.kind) ?? 1) * (symbol.test ? FACTORS.test : factorOf(file));

@@ -129,12 +129,12 @@ class BlockBuilder {
     const { file } = this.card;
     const lines = range(from, to).flatMap((position) => this.spans.listing.lineAt(position) ?? []);
     const rows = this.context.painter.cardRows(lines, !isPlain(file));
-    for (const [index, { kind, html, isSpaceOnly }] of rows.entries()) {
-      const line = lines[index];
-      const classes = isSpaceOnly ? `${kind} space` : kind;
-      if (line) this.addRow({ kind, old: line.old, new: line.new, html, classes }, line, from + index);
+    lines.forEach((line, index) => {
+      const { html = "", isSpaceOnly } = rows[index] ?? {};
+      const classes = isSpaceOnly ? `${line.kind} space` : line.kind;
+      this.addRow({ kind: line.kind, old: line.old, new: line.new, html, classes }, line, from + index);
       if ((lines[index + 1]?.kind ?? "context") === "context") this.endRun();
-    }
+    });
   }
 
   private addRow(row: CardRow, line: DiffLine, position: number): void {
@@ -156,7 +156,7 @@ class BlockBuilder {
     for (const note of notes) if (this.isNew(note)) this.blocks.push({ note: this.noteView(note) });
     if (notes[0]) row.classes += ` note-${colourOf(notes[0])}`;
     const { layout, lookup, change } = this.context;
-    const [piece] = layout.piecesOf([hunk]);
+    const piece = layout.pieceOf(hunk);
     const move = piece?.moves?.find(({ side, start, end }) => start <= (line[side] ?? 0) && (line[side] ?? 0) <= end);
     if (move) row.classes += " moved";
     if (piece && move && this.isNew(move)) [row.move] = movesIn(marksOf([{ ...piece, moves: [move] }], change), lookup);

@@ -14,17 +14,17 @@ export function moveHtml({ text, id, where }: MoveView): string {
   return `${textHtml(text)} <a class="path" href="#${id ?? ""}">${textHtml(where)}</a>`;
 }
 
+function replacedRow({ words, intent, origin }: Required<CardRow>["replaced"][number]): string {
+  const source = `<span class="source">${textHtml(origin)}</span>`;
+  return wideRow("aside replaced", `<strong>${textHtml(words)}</strong> ${inlineHtml(intent)} ${source}`);
+}
+
 /** Rows of a card's table, each with what stands above and below it. */
 export function cardRowsHtml(rows: readonly CardRow[]): string {
-  let html = "";
-  for (const row of rows) {
-    if (row.move) html += wideRow("aside move", moveHtml(row.move));
-    html += rowHtml(row);
-    for (const { words, intent, origin } of row.replaced ?? []) {
-      const source = `<span class="source">${textHtml(origin)}</span>`;
-      html += wideRow("aside replaced", `<strong>${textHtml(words)}</strong> ${inlineHtml(intent)} ${source}`);
-    }
-    if (row.inserted) html += wideRow("between", row.inserted);
-  }
-  return html;
+  const withAsides = (row: CardRow): string =>
+    (row.move ? wideRow("aside move", moveHtml(row.move)) : "") +
+    rowHtml(row) +
+    (row.replaced?.map(replacedRow).join("") ?? "") +
+    (row.inserted ? wideRow("between", row.inserted) : "");
+  return rows.map(withAsides).join("");
 }

@@ -89,9 +89,13 @@ export class CardLayout {
     return this.owners.get(hunk);
   }
 
-  /** The pieces say which hunks are tests, moved code or changes of layout. */
+  /** It says whether the hunk is tests, moved code or a change of layout. */
+  pieceOf(hunk: Hunk): Piece | undefined {
+    return this.pieces.get(hunk);
+  }
+
   piecesOf(hunks: readonly Hunk[]): Piece[] {
-    return hunks.flatMap((hunk) => this.pieces.get(hunk) ?? []);
+    return hunks.flatMap((hunk) => this.pieceOf(hunk) ?? []);
   }
 
   /** Empty for a card with one reason, which is told above it. */

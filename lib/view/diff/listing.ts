@@ -58,9 +58,10 @@ export class Listing {
     const segment = this.lastSegment("from", position);
     const offset = position - segment.from;
     if (segment.hunk) return linesOf(segment.hunk)[offset];
-    if (!this.isComplete || position < 0 || position >= this.length) return undefined;
+    const { source } = this.file;
     const number = segment.new + offset;
-    return { kind: "context", old: segment.old + offset, new: number, text: this.file.source?.line(number) ?? "" };
+    if (!source || position < 0 || number > source.length) return undefined;
+    return { kind: "context", old: segment.old + offset, new: number, text: source.line(number) };
   }
 
   /** Undefined for a line that is not known. */
@@ -72,7 +73,8 @@ export class Listing {
 
   /** The last segment that starts at or before `value`. */
   private lastSegment(field: Side | "from", value: number): Segment {
-    let [low, high] = [0, this.segments.length - 1];
+    let low = 0;
+    let high = this.segments.length - 1;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if ((this.segments[middle]?.[field] ?? 0) <= value) low = middle;

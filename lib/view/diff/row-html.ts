@@ -20,6 +20,7 @@ const SIGNS = { context: "", added: "+", removed: "−" };
 
 /** A line's text as HTML, with its changed words marked, and in colour if it has tokens. */
 export function lineHtml(text: string, marks: readonly ColumnRange[] = [], tokens?: readonly Token[]): string {
+  if (marks.length === 0 && !tokens) return escapeHtml(text);
   const between = (from: number, to: number): string => {
     if (!tokens) return escapeHtml(text.slice(from, to));
     let [html, at] = ["", 0];

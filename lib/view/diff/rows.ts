@@ -1,5 +1,5 @@
 import type { DiffLine } from "../../change/changed-file.js";
-import { changedLines, diffLines } from "../../diff/blocks.js";
+import { diffLines } from "../../diff/blocks.js";
 import { sum } from "../../support/collections.js";
 import { escapeControls } from "../../support/text.js";
 import { changedWords } from "./changed-words.js";
@@ -15,7 +15,8 @@ export interface DiffRow extends Omit<DiffLine, "text"> {
   isSpaceOnly: boolean;
 }
 
-interface StyledLine extends DiffLine {
+/** What comparing a line with the other side of its replacement has found. */
+interface Comparison {
   marks: ColumnRange[] | undefined;
   isSpaceOnly: boolean;
 }
@@ -25,74 +26,69 @@ const COMPARED_CHARS = 600_000;
 /** How long the snippets of one page may take to colour. */
 const COLOURING_MS = 3000;
 
-/** Each run of removed lines that added lines follow, with those. */
-function replacements(lines: readonly StyledLine[]): { removed: StyledLine[]; added: StyledLine[] }[] {
-  const kinds = lines.map(({ kind }) => kind[0]).join("");
-  return Array.from(kinds.matchAll(/(r+)a*/g), ({ 0: all, 1: removed = "", index }) => ({
-    removed: lines.slice(index, index + removed.length),
-    added: lines.slice(index + removed.length, index + all.length),
-  })).filter(({ added }) => added.length > 0);
-}
+const shownText = ({ text }: DiffLine): string => escapeControls(text);
 
-function textsOf(styledLines: readonly StyledLine[]): string[] {
-  return styledLines.map(({ text }) => text);
-}
-
-/** Marks the lines that `git diff -w` would call unchanged. Both sides have equally many, which pair up in order. */
-function markSpaceOnly(removed: readonly StyledLine[], added: readonly StyledLine[]): void {
-  const withoutSpace = (side: readonly StyledLine[]): string[] =>
-    side.map((line, index) =>
-      // Two lines that were cut short may differ in what is not shown.
-      line.text.endsWith("…") ? `${line.kind} ${index}` : line.text.replace(/\s+/g, ""),
-    );
-  const blocks = diffLines(withoutSpace(removed), withoutSpace(added));
-  for (const [side, styledLines] of [["old", removed] as const, ["new", added] as const]) {
-    const changed = new Set(changedLines(blocks, side));
-    for (const [index, styled] of styledLines.entries()) styled.isSpaceOnly = !changed.has(index);
+/** For each removed line and then each added one, whether `git diff -w` would call it unchanged. */
+function spaceOnly(removed: readonly DiffLine[], added: readonly DiffLine[]): boolean[] {
+  // Two lines that were cut short may differ in what is not shown.
+  const withoutSpace = ({ kind, text }: DiffLine, index: number): string =>
+    text.endsWith("…") ? `${kind} ${index}` : text.replace(/\s+/g, "");
+  const found = Array<boolean>(removed.length + added.length).fill(true);
+  for (const block of diffLines(removed.map(withoutSpace), added.map(withoutSpace))) {
+    found.fill(false, block.oldStart, block.oldEnd);
+    found.fill(false, removed.length + block.newStart, removed.length + block.newEnd);
   }
-}
-
-function rowOf(line: StyledLine, tokens?: Token[]): DiffRow {
-  const html = lineHtml(line.text, line.marks, tokens);
-  return { kind: line.kind, old: line.old, new: line.new, html, isSpaceOnly: line.isSpaceOnly };
+  return found;
 }
 
 /** Turns the lines of one page into rows. Once its budgets are spent, the rest are plain text. */
 export class RowRenderer {
   private charsLeft = COMPARED_CHARS;
   private deadline: number | undefined;
+  /** By the first line of a replacement. A file with several cards shows its lines again in the card for the whole. */
+  private readonly compared = new Map<DiffLine | undefined, Comparison[]>();
 
   /** The rows of a snippet, in colour. */
   rows(path: string, lines: readonly DiffLine[]): DiffRow[] {
-    const [styled, grammar] = [this.styled(lines, true), grammarOf(path)];
+    const grammar = grammarOf(path);
+    const shown = lines.map((line) => ({ kind: line.kind, text: shownText(line) }));
     this.deadline ??= performance.now() + COLOURING_MS;
-    const tokens = grammar ? tokensByLine(prismWith(grammar), styled, grammar, this.deadline) : undefined;
-    return styled.map((line) => rowOf(line, tokens?.get(line)));
+    const tokens = grammar ? tokensByLine(prismWith(grammar), shown, grammar, this.deadline) : undefined;
+    return this.cardRows(
+      lines,
+      true,
+      shown.map((line) => tokens?.get(line)),
+    );
   }
 
-  /** The rows of a card. The page's script colours them, as they near the viewport. */
-  cardRows(lines: readonly DiffLine[], marksWords: boolean): DiffRow[] {
-    return this.styled(lines, marksWords).map((line) => rowOf(line));
-  }
-
-  private styled(lines: readonly DiffLine[], marksWords: boolean): StyledLine[] {
-    const styled = lines.map((line): StyledLine => {
-      const text = escapeControls(line.text);
-      return { kind: line.kind, old: line.old, new: line.new, text, marks: undefined, isSpaceOnly: false };
-    });
-    for (const { removed, added } of replacements(styled)) {
-      markSpaceOnly(removed, added);
-      if (marksWords) this.markWords(removed, added);
+  /** The rows of a card. Without `tokens` they have no colours, which the page's script then adds. */
+  cardRows(lines: readonly DiffLine[], marksWords: boolean, tokens: (Token[] | undefined)[] = []): DiffRow[] {
+    const comparisons = Array<Comparison | undefined>(lines.length);
+    const kinds = lines.map(({ kind }) => kind[0]).join("");
+    for (const { 0: both, 1: removed = "", index } of kinds.matchAll(/(r+)a*/g)) {
+      const middle = index + removed.length;
+      const own = this.compare(lines.slice(index, middle), lines.slice(middle, index + both.length), marksWords);
+      own.forEach((comparison, at) => (comparisons[index + at] = comparison));
     }
-    return styled;
+    return lines.map((line, at) => ({
+      kind: line.kind,
+      old: line.old,
+      new: line.new,
+      html: lineHtml(shownText(line), comparisons[at]?.marks, tokens[at]),
+      isSpaceOnly: comparisons[at]?.isSpaceOnly ?? false,
+    }));
   }
 
-  private markWords(removed: readonly StyledLine[], added: readonly StyledLine[]): void {
-    const both = [...removed, ...added];
-    const cost = sum(both, ({ text }) => text.length);
-    if (cost > this.charsLeft) return;
-    this.charsLeft -= cost;
-    const marks = changedWords(textsOf(removed), textsOf(added));
-    for (const [index, line] of both.entries()) line.marks = marks[index];
+  private compare(removed: readonly DiffLine[], added: readonly DiffLine[], marksWords: boolean): Comparison[] {
+    if (added.length === 0) return [];
+    const known = this.compared.get(removed[0]);
+    if (known?.length === removed.length + added.length) return known;
+    const cost = sum([...removed, ...added], ({ text }) => text.length);
+    const hasRoom = marksWords && cost <= this.charsLeft;
+    if (hasRoom) this.charsLeft -= cost;
+    const marks = hasRoom ? changedWords(removed.map(shownText), added.map(shownText)) : [];
+    const found = spaceOnly(removed, added).map((isSpaceOnly, at) => ({ marks: marks[at], isSpaceOnly }));
+    this.compared.set(removed[0], found);
+    return found;
   }
 }

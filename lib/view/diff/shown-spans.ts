@@ -1,6 +1,7 @@
 // Which lines of a file are shown with some of its hunks. A hunk is shown inside its function, so that no line stands
 // without its `if`. Of a long function, the first line and the line that opens the hunk's block are shown.
-import type { Hunk } from "../../change/changed-file.js";
+import type { DiffLine, Hunk } from "../../change/changed-file.js";
+import { isChanged } from "../../change/piece-index.js";
 import { linesOf, type Listing } from "./listing.js";
 import type { Positions } from "./protocol.js";
 
@@ -36,16 +37,22 @@ function blockAbove(listing: Listing, position: number): Positions[] {
 function spansAround(listing: Listing, hunk: Hunk): Positions[] {
   const span = listing.spanOf(hunk);
   if (!listing.isComplete) return [span];
-  const changed = linesOf(hunk).flatMap(({ kind, text }, index) =>
-    kind === "context" ? [] : { position: span[0] + index, isBlank: text.trim() === "" },
-  );
-  const edges = [changed.find(({ isBlank }) => !isBlank), changed.findLast(({ isBlank }) => !isBlank)];
+  const lines = linesOf(hunk);
+  const isWritten = (line: DiffLine): boolean => isChanged(line) && line.text.trim() !== "";
+  const [first, last] = [lines.findIndex(isWritten), lines.findLastIndex(isWritten)];
+  const at = (index: number): number => span[0] + Math.max(index, 0);
+  // Two hunks that are close share the lines between them, so a hunk's own context may be short.
+  const context: Positions = [
+    at(lines.findIndex(isChanged)) - CONTEXT,
+    at(lines.findLastIndex(isChanged)) + 1 + CONTEXT,
+  ];
+  if (first < 0) return [span, context];
   return [
     span,
-    // Two hunks that are close share the lines between them, so a hunk's own context may be short.
-    [(changed[0]?.position ?? span[0]) - CONTEXT, (changed.at(-1)?.position ?? span[0]) + 1 + CONTEXT],
-    ...edges.flatMap((edge) => (edge ? scopeAround(listing, edge.position) : [])),
-    ...(edges[0] ? blockAbove(listing, edges[0].position) : []),
+    context,
+    ...scopeAround(listing, at(first)),
+    ...scopeAround(listing, at(last)),
+    ...blockAbove(listing, at(first)),
   ];
 }
 

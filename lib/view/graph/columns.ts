@@ -60,7 +60,8 @@ function depthsOf<T>(items: readonly T[], arrows: readonly (readonly [T, T])[]):
   const depths = new Map<T, number>();
   // Each of the later starts is a cycle that no entry point leads to.
   for (const starts of [entries, ...items.map((item) => [item])]) {
-    for (const start of starts) if (!depths.has(start)) depths.set(start, 0);
+    if (starts.some((start) => depths.has(start))) continue;
+    for (const start of starts) depths.set(start, 0);
     for (const [item, depth] of depths)
       for (const [from, to] of crossing) if (from === item && !depths.has(to)) depths.set(to, depth + 1);
   }

@@ -1,7 +1,8 @@
 // A page with no server behind it holds all that its script needs: each card's body, and the lines that gaps hide.
 import type { ChangedFile } from "../../change/changed-file.js";
-import { range, sum, unique } from "../../support/collections.js";
+import { sum, unique } from "../../support/collections.js";
 import { MIB } from "../../support/limits.js";
+import { escapeControls } from "../../support/text.js";
 import { browserScript } from "../browser-scripts.js";
 import { grammarOfFile, type CardBody } from "../diff/card-body.js";
 import type { CardView } from "../diff/card-view.js";
@@ -20,14 +21,16 @@ const LARGE = { rows: 2000, files: 30 };
 /** Null if the lines have more than `maxChars`. */
 function runsOf(view: DiffView, file: FileView, maxChars: number): { runs: HiddenRun[]; chars: number } | null {
   const runs: HiddenRun[] = [];
+  const listing = view.lookup.listing(file.file);
   let [chars, next] = [0, 0];
   for (const [from, to] of view.gapsOf(file).sort(([a], [b]) => a - b)) {
-    for (const position of range(Math.max(from, next), to)) {
-      const [line] = view.lines(file.whole, position, position + 1);
-      if (!line || (chars += line.text.length + 3) > maxChars) return null;
+    for (let position = Math.max(from, next); position < to; position++) {
+      const line = listing.lineAt(position);
+      const text = escapeControls(line?.text ?? "");
+      if (!line || (chars += text.length + 3) > maxChars) return null;
       const last = runs.at(-1);
-      if (last?.kind === line.kind && last.from + last.texts.length === position) last.texts.push(line.text);
-      else runs.push({ from: position, kind: line.kind, old: line.old, new: line.new, texts: [line.text] });
+      if (last?.kind === line.kind && last.from + last.texts.length === position) last.texts.push(text);
+      else runs.push({ from: position, kind: line.kind, old: line.old, new: line.new, texts: [text] });
     }
     next = Math.max(next, to);
   }
