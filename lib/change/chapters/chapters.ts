@@ -1,14 +1,14 @@
 import { hasPublicReason } from "../../intent/store/entry.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { oneLine } from "../../support/text.js";
-import type { Chapter, Passage, Piece } from "../change.js";
+import type { Change, Chapter, Passage, Piece } from "../change.js";
 import type { ChangedFile } from "../changed-file.js";
 import type { LineKinds } from "../kinds/line-kinds.js";
 import type { PieceIndex } from "../piece-index.js";
 import { hasReason, hasText, reasonKey, statedBeat, type ShownEntry } from "../shown-entry.js";
 import { codeTitles } from "./code-titles.js";
 import { concernsOf } from "./concerns.js";
-import { ChapterTitles, type TitleSources } from "./titles.js";
+import { ChapterTitles, subjectOf, type TitleSources } from "./titles.js";
 
 const UNEXPLAINED_TITLE = "No recorded reason";
 
@@ -50,8 +50,12 @@ function chapterKeys({ entries, goals }: TitleSources): (entry: ShownEntry) => s
 }
 
 /** A chapter for each beat, else for each goal or turn, in the order of the entries; then what nothing explains. */
-export function chaptersOf(change: TitleSources, index: PieceIndex, kinds: LineKinds): Chapter[] {
-  const { files, entries } = change;
+export function chaptersOf(
+  change: TitleSources & Pick<Change, "connections">,
+  index: PieceIndex,
+  kinds: LineKinds,
+): Chapter[] {
+  const { files, entries, connections } = change;
   const all = files.flatMap((file) => piecesOf(file, kinds));
   const pairs = all.flatMap(({ piece, ids }) => ids.map((id) => ({ id, piece })));
   const byEntry = groupBy(pairs, ({ id }) => id);
@@ -86,7 +90,7 @@ export function chaptersOf(change: TitleSources, index: PieceIndex, kinds: LineK
     return [...titled(chapters), ...(pieces.length > 0 ? [unexplained(UNEXPLAINED_TITLE, pieces)] : [])];
 
   // Where nothing has a reason, the code makes the chapters.
-  const concerns = concernsOf(pieces, index, "chapters");
+  const concerns = concernsOf(pieces, index, { connections, subject: subjectOf(change.target) }, "chapters");
   const titles = codeTitles(concerns, index);
   const found = concerns.map((own, at) => unexplained(titles[at] ?? "", own));
   // Where the agent made the whole commit and said nothing, its message still names it.

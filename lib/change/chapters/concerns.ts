@@ -6,21 +6,16 @@ import { isProse, isTest } from "../../diff/file-kinds.js";
 import { groupBy, sum } from "../../support/collections.js";
 import type { Piece } from "../change.js";
 import { fileItemsOf, mergeByFolder } from "../outline/items.js";
-import { type PieceIndex, pieceKey } from "../piece-index.js";
-import { likenessMatrix } from "./likeness.js";
+import { pieceKey, type PieceIndex } from "../piece-index.js";
+import { likenessMatrix, type ConcernClues, type Unit } from "./likeness.js";
 
-/**
- * Groups merge if they are more alike than this base plus a share of the mean likeness in the change. The mean is high
- * where a project's code all looks the same, and low where one concern has many parts.
- */
-const BASES = { chapters: 0.08, sections: 0.25 };
-const SHARE_OF_MEAN = 0.8;
-const MAX_THRESHOLD = 0.8;
-/** Tests and docs go with their code on this much evidence. */
-const TESTS_THRESHOLD = 0.12;
+/** Groups merge if two of their lines are on average this likely to have one concern. */
+const THRESHOLDS = { chapters: 0.52, sections: 0.65 };
+/** Tests and docs go with their code on less evidence. */
+const TESTS_THRESHOLD = 0.28;
 /** A group of fewer lines stands alone only if it has next to nothing in common with any other. */
 const MIN_LINES = 8;
-const UNRELATED = 0.03;
+const UNRELATED = 0.2;
 const MIN_SHARE = 0.05;
 const MAX_GROUPS = 5;
 /** The time to compare grows with the square of this. A larger change is compared by file, or by folder. */
@@ -30,9 +25,9 @@ const UNREAD_LINES = 100;
 /** A deleted or moved folder of this many files has words in common with everything, so it stays apart. */
 const MASS_FILES = 30;
 
-interface Group {
-  pieces: Piece[];
-  lines: number;
+interface Group extends Unit {
+  /** Its row and column in the matrix of likeness. */
+  at: number;
   /** Its lines outside tests and docs. */
   codeLines: number;
   /** It is a deleted or moved folder of many files. */
@@ -61,39 +56,28 @@ function unitsOf(pieces: readonly Piece[], index: PieceIndex, byFile: boolean): 
     const lines = unread.has(file) ? Math.min(written, UNREAD_LINES) : written;
     const isMass = unread.has(file) && new Set(own.map((piece) => piece.file)).size >= MASS_FILES;
     const isCode = !isTest(file) && !isProse(file) && !index.file(file)?.generated;
-    return { pieces: own, lines, codeLines: isCode ? Math.max(lines, 1) : 0, isMass };
+    return { at: 0, pieces: own, lines, codeLines: isCode ? Math.max(lines, 1) : 0, isMass };
   });
 }
 
 /** Groups, with the average likeness between the lines of each two. */
 class Groups {
   readonly all: Group[];
-  private readonly likeness: Map<Group, { row: number[]; column: number }>;
+  private readonly size: number;
+  private readonly likeness: Float64Array;
 
-  constructor(units: readonly Group[], index: PieceIndex) {
-    const matrix = likenessMatrix(
-      units.map(({ pieces }) => pieces),
-      index,
-    );
-    this.all = [...units];
-    this.likeness = new Map(units.map((unit, at) => [unit, { row: matrix[at] ?? [], column: at }]));
+  constructor(units: readonly Group[], index: PieceIndex, clues: ConcernClues) {
+    this.all = units.map((unit, at) => ({ ...unit, at }));
+    this.size = units.length;
+    this.likeness = likenessMatrix(units, index, clues);
   }
 
   private between(a: Group, b: Group): number {
-    return this.likeness.get(a)?.row[this.likeness.get(b)?.column ?? -1] ?? 0;
+    return this.likeness[a.at * this.size + b.at] ?? 0;
   }
 
   private set(a: Group, b: Group, likeness: number): void {
-    const [from, to] = [this.likeness.get(a), this.likeness.get(b)];
-    if (from && to) from.row[to.column] = to.row[from.column] = likeness;
-  }
-
-  /** The mean likeness of two lines of different groups. */
-  mean(): number {
-    const pairs = this.all.flatMap((a, at) =>
-      this.all.slice(0, at).map((b) => ({ a, b, lines: (a.lines + 1) * (b.lines + 1) })),
-    );
-    return sum(pairs, ({ a, b, lines }) => lines * this.between(a, b)) / sum(pairs, ({ lines }) => lines);
+    this.likeness[a.at * this.size + b.at] = this.likeness[b.at * this.size + a.at] = likeness;
   }
 
   /** The group that is most like `group`, or else the largest. */
@@ -137,26 +121,23 @@ function findContinuation(groups: readonly Group[], index: PieceIndex): [user: G
 
 function mergeAlike(groups: Groups, threshold: number): void {
   // An average is never above both of its parts, so a merge changes only the nearest of those that were nearest to it.
-  const nearest = new Map(groups.all.map((group) => [group, groups.nearest(group)]));
+  let pairs = groups.all.map((group) => ({ group, ...groups.nearest(group) }));
   while (groups.all.length > 1) {
-    const [kept, { other: gone, likeness }] = [...nearest].reduce((a, b) => (b[1].likeness > a[1].likeness ? b : a));
+    const { group: kept, other: gone, likeness } = pairs.reduce((a, b) => (b.likeness > a.likeness ? b : a));
     if (likeness < threshold) return;
     groups.merge(kept, gone);
-    nearest.delete(gone);
-    for (const [group, { other }] of nearest)
-      if (other === kept || other === gone) nearest.set(group, groups.nearest(group));
+    pairs = pairs.filter(({ group }) => group !== gone);
+    for (const pair of pairs)
+      if (pair.other === kept || pair.other === gone) Object.assign(pair, groups.nearest(pair.group));
   }
 }
 
-function mergeSlight(groups: Groups, threshold: number): void {
+function mergeSlight(groups: Groups): void {
   const total = sum(groups.all, ({ lines }) => lines);
   const isSlight = (group: Group): boolean => {
     if (groups.all.length > MAX_GROUPS || group.lines < MIN_SHARE * total) return true;
     const { likeness } = groups.nearest(group);
-    return (
-      (group.lines < MIN_LINES && likeness > UNRELATED) ||
-      (group.codeLines === 0 && likeness > Math.min(TESTS_THRESHOLD, threshold / 3))
-    );
+    return (group.lines < MIN_LINES && likeness > UNRELATED) || (group.codeLines === 0 && likeness > TESTS_THRESHOLD);
   };
   while (groups.all.length > 1) {
     const slight = groups.all.toSorted((a, b) => a.lines - b.lines).find(isSlight);
@@ -165,25 +146,30 @@ function mergeSlight(groups: Groups, threshold: number): void {
   }
 }
 
-function grouped(units: Group[], index: PieceIndex, level: keyof typeof BASES): Group[] {
+function grouped(units: Group[], index: PieceIndex, clues: ConcernClues, level: keyof typeof THRESHOLDS): Group[] {
   if (units.length < 2) return units;
-  const groups = new Groups(units, index);
-  const threshold = Math.min(BASES[level] + SHARE_OF_MEAN * groups.mean(), MAX_THRESHOLD);
-  mergeAlike(groups, threshold);
-  mergeSlight(groups, threshold);
+  const groups = new Groups(units, index, clues);
+  mergeAlike(groups, THRESHOLDS[level]);
+  mergeSlight(groups);
   // A long chain of new calls has ends that are not alike. Sections may cut it, but it is one chapter.
   for (let pair; level === "chapters" && (pair = findContinuation(groups.all, index));) groups.merge(...pair);
   return groups.all;
 }
 
 /** The pieces of each concern, the one with the most code first. Sections keep the pieces of a file together. */
-export function concernsOf(pieces: readonly Piece[], index: PieceIndex, level: keyof typeof BASES): Piece[][] {
+export function concernsOf(
+  pieces: readonly Piece[],
+  index: PieceIndex,
+  clues: ConcernClues,
+  level: keyof typeof THRESHOLDS,
+): Piece[][] {
   const units = unitsOf(pieces, index, level === "sections");
   const positions = new Map(pieces.map((piece, at) => [piece, at]));
   return [
     ...grouped(
       units.filter(({ isMass }) => !isMass),
       index,
+      clues,
       level,
     ),
     ...units.filter(({ isMass }) => isMass),

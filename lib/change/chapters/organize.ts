@@ -19,7 +19,7 @@ export function organize(change: Change): Pick<Change, "chapters" | "line_counts
   // Where nothing has a reason, each chapter is one concern already.
   if (change.entries.some(hasText)) {
     for (const chapter of chapters) {
-      const sections = sectionsOf(chapter, index);
+      const sections = sectionsOf(chapter, index, change.connections);
       if (sections) chapter.sections = sections;
     }
   }

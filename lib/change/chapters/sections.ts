@@ -1,5 +1,6 @@
+import type { Connection } from "../../connections/types.js";
 import type { Chapter, ChapterSection } from "../change.js";
-import { type PieceIndex, piecesIn } from "../piece-index.js";
+import { piecesIn, type PieceIndex } from "../piece-index.js";
 import { codeTitles } from "./code-titles.js";
 import { concernsOf } from "./concerns.js";
 
@@ -10,11 +11,15 @@ const LARGE = [
 ];
 
 /** The sections of a large chapter that has several concerns. Their pieces keep the chapter's reading order. */
-export function sectionsOf(chapter: Chapter, index: PieceIndex): ChapterSection[] | undefined {
+export function sectionsOf(
+  chapter: Chapter,
+  index: PieceIndex,
+  connections: readonly Connection[],
+): ChapterSection[] | undefined {
   const pieces = piecesIn(chapter);
   const size = index.size(pieces);
   if (!LARGE.some(({ files, lines }) => chapter.files.length >= files && size >= lines)) return undefined;
-  const concerns = concernsOf(pieces, index, "sections");
+  const concerns = concernsOf(pieces, index, { connections }, "sections");
   if (concerns.length < 2) return undefined;
   const titles = codeTitles(concerns, index);
   return concerns.map((own, at) => ({

@@ -4,7 +4,7 @@ import { meaningfulWords, sentencesOf } from "../../intent/text/prose.js";
 import { sum } from "../../support/collections.js";
 import { oneLine, truncate } from "../../support/text.js";
 import type { Change, Chapter, TargetInfo } from "../change.js";
-import { type PieceIndex, piecesIn } from "../piece-index.js";
+import { piecesIn, type PieceIndex } from "../piece-index.js";
 import { hasReason, statedBeat, type ShownEntry } from "../shown-entry.js";
 import { codeTitleOf, numberRepeats, PART_CHARS, TITLE_CHARS, wordsOfTitle } from "./code-titles.js";
 
@@ -57,7 +57,7 @@ function firstTitle(candidates: Iterable<Candidate>, taken: readonly string[] = 
 }
 
 /** The subject of the one commit, if it says something. */
-function subjectOf({ commits, head }: TargetInfo): string | undefined {
+export function subjectOf({ commits, head }: TargetInfo): string | undefined {
   const [commit, another] = commits;
   if (!commit || another || head !== commit.sha) return undefined;
   return CHATTY_SUBJECT.test(commit.subject) || meaningfulWords(commit.subject).length === 0
