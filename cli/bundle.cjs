@@ -99,7 +99,7 @@ async function buildInto(root, outdir) {
     // Unused code can be dropped only from a library's ES modules.
     mainFields: ["module", "main"],
     logLevel: "silent",
-    plugins: [require("../templates/precompile.cjs").precompilePages(esbuild), stubChildProcess],
+    plugins: [require("../templates/compile.cjs").precompilePages(esbuild), stubChildProcess],
   };
   const shared = await buildSharedFiles(esbuild, options);
   const fileOf = (source) => (source in OWN_BUNDLES ? `${OWN_BUNDLES[source]}.js` : shared.get(source));

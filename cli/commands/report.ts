@@ -17,7 +17,7 @@ import { LIMITS } from "../../lib/support/limits.js";
 import { readStdin } from "../../lib/support/stdin.js";
 import { escapeControls, pluralize } from "../../lib/support/text.js";
 import { renderMarkdown } from "../../lib/view/markdown.js";
-import type { Context } from "../context.js";
+import { printError, type Context } from "../context.js";
 import { depthOf, nothingToReview, type ReportOptions } from "./depth.js";
 import { loadTarget } from "./load-target.js";
 
@@ -63,7 +63,10 @@ export async function report(options: ReportOptions, context: Context): Promise<
   const text = options.story === undefined ? null : await storyText(options.story, context.cwd);
   const loaded = await loadTarget(project, options.endSession ? SESSION : options.target);
   if (loaded.change.files.length === 0 && loaded.change.target.head === null) {
-    return context.print({ ...loaded.change, report: null }, () => [nothingToReview(loaded.elsewhere)]);
+    await context.print({ ...loaded.change, report: null }, () => [nothingToReview(loaded.elsewhere)]);
+    const isBare = options.target === undefined && !options.endSession && !loaded.elsewhere?.length;
+    if (isBare && loaded.change.target.base) printError("For the last commit, run ccr report HEAD.");
+    return;
   }
   if (options.more && text !== null) {
     addToDraft(project, parseStory(text, loaded.change));

@@ -79,11 +79,11 @@ export interface Chapter {
   files: string[];
   passages: Passage[];
   /** Only a large chapter has them. Each of its pieces is in one. */
-  sections?: ChapterSection[];
+  subchapters?: Subchapter[];
 }
 
 /** The part of a large chapter that has one concern. */
-export interface ChapterSection {
+export interface Subchapter {
   title: string;
   pieces: Piece[];
 }

@@ -1,8 +1,8 @@
 import { pluralize, truncate } from "../support/text.js";
 import {
   CHANGE_SIGNS,
-  type ChangeOutline,
   flattenRows,
+  type ChangeOutline,
   type OutlinePart,
   type OutlineRow,
 } from "../view/outline/outline.js";
@@ -20,13 +20,13 @@ function rowText({ label, parameters, change, signatures, notes, tests, fileName
   return truncate(`${CHANGE_SIGNS[change]} ${what}${facts.length > 0 ? ` [${facts.join("; ")}]` : ""}`, ROW_CHARS);
 }
 
-function partLines({ section, rows, omitted }: OutlinePart): string[] {
+function partLines({ subchapter, rows, omitted }: OutlinePart): string[] {
   // The brief lists the files already.
   const telling = rows.filter(({ declaration, children, tests }) => declaration || children.length + tests.length > 0);
   const lines = flattenRows(telling).map(({ row, depth }) => `  ${" ".repeat(depth)}${rowText(row)}`);
   return lines.length > 0
     ? [
-        ` Outline${section ? ` of "${section.title}"` : ""}:`,
+        ` Outline${subchapter ? ` of "${subchapter.title}"` : ""}:`,
         ...lines,
         ...(omitted > 0 ? [`  and ${omitted} more`] : []),
       ]

@@ -1,12 +1,11 @@
+// This file compiles the scripts when one is asked for, as in tests. In a bundle, a plugin of templates/compile.cjs
+// replaces it with their code.
 import { createRequire } from "node:module";
 import { packagePath } from "../support/package-path.js";
 
 type Scripts = Record<"report" | "index" | "live", string>;
 
-/** cli/bundle.cjs compiles the scripts and defines this. It is undefined when sources run unbundled, as in tests. */
-declare const BUNDLED_SCRIPTS: Scripts | undefined;
-
-let scripts = typeof BUNDLED_SCRIPTS === "undefined" ? undefined : BUNDLED_SCRIPTS;
+let scripts: Scripts | undefined;
 
 function compile(): Scripts {
   const load = createRequire(packagePath("package.json"));

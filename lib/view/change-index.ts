@@ -1,4 +1,4 @@
-import type { Change, Passage } from "../change/change.js";
+import type { Change, CodePlace, Passage } from "../change/change.js";
 import type { ChangedFile, DiffLine } from "../change/changed-file.js";
 import { hasText, type ShownEntry } from "../change/shown-entry.js";
 import type { Evidence, Side } from "../connections/types.js";
@@ -85,6 +85,11 @@ export class ChangeIndex {
     const id = this.rowId(file, row);
     this.linkedIds.add(id);
     return { ...link, id, isShown: true };
+  }
+
+  /** The id of a line's row, or of a file's first card. */
+  idOf({ file, line, side }: CodePlace): string | null {
+    return (line === null ? this.fileLink(file) : this.lineLink({ file, line, side })).id;
   }
 
   /** The positions in a file's listing that links lead to. */

@@ -88,7 +88,7 @@ class TerminalView {
       this.prose(this.change.story?.arc, ""),
       outline.facts(),
       this.runs(),
-      this.section("Outline", outline.lines()),
+      this.titled("Outline", outline.lines()),
       ...chapters.map((chapter, index) => this.chapter(chapter, index)),
       excluded,
       this.annotations(),
@@ -97,7 +97,7 @@ class TerminalView {
     ]);
   }
 
-  private section(title: string, lines: readonly string[]): string[] {
+  private titled(title: string, lines: readonly string[]): string[] {
     return lines.length > 0 ? [this.colors.bold(this.colors.cyan(title)), ...lines] : [];
   }
 
@@ -133,7 +133,7 @@ class TerminalView {
       this.colors.bold(this.colors.cyan(`${index + 1}. ${escapeControls(heading)}`)),
       ...goals,
       ...story,
-      ...(explained ? [] : [`  ${first ? words.UNEXPLAINED_AGAIN : words.UNEXPLAINED}`]),
+      ...(explained ? [] : [`  ${first ? words.UNEXPLAINED_AGAIN : words.unexplainedSentence(this.change.target)}`]),
       ...paragraphs(placed.map((one, at) => this.passage(one, index, at === 0 ? rest : undefined))),
     ];
   }
@@ -148,26 +148,28 @@ class TerminalView {
       const heading = this.colors.bold(escapeControls(name ? `${file} ${name}` : file));
       return [`  ${heading}`, ...this.prose(prose, "    ")];
     });
-    return this.section("Notes", annotations);
+    return this.titled("Notes", annotations);
   }
 
   private impact(): string[] {
     const uses = this.change.impact.map(
       (use) => `  ${use.file}:${use.line} uses ${use.symbol} from ${use.declared_in}`,
     );
-    return this.section("Unchanged users of changed symbols", uses.map(escapeControls));
+    return this.titled("Unchanged users of changed symbols", uses.map(escapeControls));
   }
 
   /** `restOfReason` is the part of the reason that the chapter's heading has not shown. */
   private passage(placed: PlacedPassage, chapter: number, restOfReason?: string): string[] {
     const { passage, cards, elsewhere } = placed;
-    const { section, continues } = passage;
+    const { subchapter, continues } = passage;
     const isInMargins = this.layout.isToldInMargins(placed, chapter, showsLines);
     const reason =
       this.lookup.reason(passage) && !continues && !isInMargins ? this.lookup.entries(passage.entries) : [];
     const pointers = elsewhere.filter(({ card }) => !isInMargins || card.place !== placed.place);
     return paragraphs([
-      section ? [`  ${this.colors.cyan(`${chapter + 1}.${section.number} ${escapeControls(section.title)}`)}`] : [],
+      subchapter
+        ? [`  ${this.colors.cyan(`${chapter + 1}.${subchapter.number} ${escapeControls(subchapter.title)}`)}`]
+        : [],
       this.reason(reason, "  ", restOfReason),
       pointers.map(({ card, hunks }) => this.cards.pointer(card, hunks, placed.place)),
       ...cards.map((card) => this.cards.lines(card, (entries, indent) => this.reason(entries, indent))),
@@ -183,7 +185,7 @@ class TerminalView {
 
   private connections(): string[] {
     const rows = this.change.connections.map((connection) => connectionLine(connection, this.colors));
-    return this.section("Connections", rows.length > 0 ? rows : [`  ${words.NO_CONNECTIONS}`]);
+    return this.titled("Connections", rows.length > 0 ? rows : [`  ${words.NO_CONNECTIONS}`]);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Change, Prose, ShownRun } from "../change/change.js";
+import type { Change, Prose, ShownRun, TargetInfo } from "../change/change.js";
 import type { ChangedFile, DiffLine, Hunk } from "../change/changed-file.js";
 import { authorOf, hasReason, hasText, type ShownEntry } from "../change/shown-entry.js";
 import type { Connection, Evidence, Impact } from "../connections/types.js";
@@ -11,8 +11,6 @@ import { oneLine, pluralize } from "../support/text.js";
 // The sentences that all views share.
 
 export const NO_CONNECTIONS = "No cross-file dependencies detected";
-export const UNEXPLAINED =
-  "No reason was recorded for these changes, or its author has not shared it. A person or a tool may have made them, or the agent gave none.";
 export const ONLY_GOAL = "made for the goal, with no reason of its own";
 export const LARGE_CHANGE = "Large session — some details may be summarized";
 export const UNEXPLAINED_AGAIN = "No reason was recorded for these changes.";
@@ -60,6 +58,12 @@ const OUTCOMES: Record<ShownRun["outcome"], string> = {
 
 export function isLarge({ files }: Change): boolean {
   return files.length > LARGE_FILES;
+}
+
+/** For the first chapter with no reason. Only a commit can have an author who has not shared one. */
+export function unexplainedSentence({ commits }: TargetInfo): string {
+  const unshared = commits.length > 0 ? ", or its author has not shared it" : "";
+  return `No reason was recorded for these changes${unshared}. A person or a tool may have made them, or the agent gave none.`;
 }
 
 /** Where a reason came from, and how sure it is. */
@@ -149,6 +153,7 @@ export function sizeSentence({ target, files, chapters, entries }: Change): stri
   if (files.length === 0) return "No files changed.";
   const inChapters = chapters.length > 1 ? `, in ${pluralize(chapters.length, "chapter")}` : "";
   const unexplained = chapters.length > 1 && !entries.some(hasText);
-  const origin = unexplained ? " No reasons were recorded or shared, so the chapters follow the code." : "";
+  const missing = target.commits.length > 0 ? "recorded or shared" : "recorded";
+  const origin = unexplained ? ` No reasons were ${missing}, so the chapters follow the code.` : "";
   return `${SUBJECTS[target.kind]} changes ${pluralize(files.length, "file")}${inChapters}.${origin}`;
 }

@@ -15,7 +15,7 @@ const BY_CHAPTER_ID = /^(s\d+-)?(chapter-[\d-]+|file-\d+-part-\d+)$/;
 const LINE_OFFSET = 0.3;
 
 function reveal(target: HTMLElement): void {
-  if (target.closest("[hidden], .filtered :is(.opening, .section)")) setFilter("");
+  if (target.closest("[hidden], .filtered :is(.opening, .subchapter)")) setFilter("");
   if (target.matches(".no-space .removed.space")) setOption("no-space", false);
   for (let part: Element | null = target; part; part = part.parentElement)
     if (part instanceof HTMLDetailsElement) part.open = true;

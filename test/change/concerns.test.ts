@@ -1,9 +1,10 @@
-// Chapters and sections that are made from the code.
+// Chapters and subchapters that are made from the code.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { toStoredStory } from "../../lib/report/story-input.js";
+import { organize } from "../../lib/change/chapters/organize.js";
 import { storyFor } from "../../lib/change/story.js";
-import { passagesBySection } from "../../lib/view/outline/sections.js";
+import { passagesBySubchapter } from "../../lib/view/outline/subchapters.js";
 import { entry } from "../view/changes.js";
 import { body, GAP, patched, RETRY } from "./patched.js";
 import { chaptersOf } from "./shown.js";
@@ -55,6 +56,15 @@ test("chapters with the same files each keep their part of a story", async () =>
   );
 });
 
+test("a commit's subject joins the hunks that it speaks of", async () => {
+  const shown = await patched({ "cart.ts": added("redeemCoupon", "basket"), "mail.ts": added("sendCoupon", "letter") });
+  const countWith = (subject) => {
+    const target = { ...shown.target, head: "abc", commits: [{ sha: "abc", subject }] };
+    return organize({ ...shown, target }).chapters.length;
+  };
+  assert.equal([countWith("Tidy the garden"), countWith("Support coupons")], [2, 1]);
+});
+
 test("a title says what is added, removed, renamed, changed or reformatted", async () => {
   const kept = body(" ", "tax", 4);
   const cases = {
@@ -88,7 +98,7 @@ test("a mass deletion is one chapter, and does not swallow a small one", async (
   assert.is(titles, "Adds publish | Deletes 40 files in old/build/");
 });
 
-test("a large chapter with a reason gets a section for each concern, below that reason", async () => {
+test("a large chapter with a reason gets a subchapter for each concern, below that reason", async () => {
   const filesOf = (topic) => [
     [`${topic}.ts`, added(`${topic}Core`, topic)],
     ...[1, 2, 3].map((n) => [`${topic}${n}.ts`, user(`${topic}Step${n}`, `${topic}Core`, topic, topic)]),
@@ -98,8 +108,8 @@ test("a large chapter with a reason gets a section for each concern, below that 
     .chapters;
   assert.equal([chapter.title, another], ["Billing", undefined]);
   assert.equal(
-    passagesBySection(chapter).map(({ section, continues, pieces }) => [
-      section?.title.slice(0, 16),
+    passagesBySubchapter(chapter).map(({ subchapter, continues, pieces }) => [
+      subchapter?.title.slice(0, 16),
       continues,
       pieces.length,
     ]),
@@ -109,7 +119,7 @@ test("a large chapter with a reason gets a section for each concern, below that 
       ["Adds invoiceCore", true, 4],
     ],
   );
-  assert.is((await patched(TANGLED, reason)).chapters[0].sections, undefined);
+  assert.is((await patched(TANGLED, reason)).chapters[0].subchapters, undefined);
 });
 
 test.run();

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { piecesIn } from "../../lib/change/piece-index.js";
-import { marksOf } from "../../lib/view/outline/marks.js";
+import { summarizePieces } from "../../lib/view/diff/piece-summary.js";
 import { body, patched, RETRY } from "./patched.js";
 
 const countsOf = ({ line_counts }) => Object.fromEntries(Object.entries(line_counts).filter(([, count]) => count > 0));
@@ -12,9 +12,9 @@ test("each changed line has one kind, and tests collapse to their names beside c
   assert.equal(countsOf(shown), { code: 12, tests: 4, docs: 2, deleted: 3, generated: 1 });
   const path = "test/retry.test.ts";
   const marks = { label: "1 test", isCollapsed: true, tests: ["gives up after three tries"], moves: [] };
-  assert.equal(marksOf(piecesOf(shown, path), shown), marks);
+  assert.equal(summarizePieces(piecesOf(shown, path), shown), marks);
   const alone = await patched({ [path]: RETRY[path] });
-  assert.equal(marksOf(piecesOf(alone, path), alone), { ...marks, isCollapsed: false });
+  assert.equal(summarizePieces(piecesOf(alone, path), alone), { ...marks, isCollapsed: false });
 });
 
 test("tests inside a source file count as tests", async () => {
@@ -26,7 +26,7 @@ test("moved code is marked at both ends, and an edit in it keeps it open", async
   const block = (sign, last = "}") => `${sign}function total() {\n${body(sign, "tax", 5)}\n${sign}${last}`;
   const shown = await patched({ "a.ts": ` let a;\n${block("-")}`, "b.ts": ` let b;\n let c;\n${block("+")}` });
   assert.equal(countsOf(shown), { moved: 14 });
-  assert.equal(marksOf(piecesOf(shown, "b.ts"), shown).moves, [
+  assert.equal(summarizePieces(piecesOf(shown, "b.ts"), shown).moves, [
     { text: "Lines 3–9 moved from", place: { file: "a.ts", line: 2, side: "old" } },
   ]);
   assert.is(piecesOf(shown, "a.ts")[0].kind, "moved");

@@ -37,6 +37,7 @@ test(
     repo.sh(`git clone -q . ../lib; git -c protocol.file.allow=always submodule add -q ../lib engine
       git commit -qm Engine; git worktree add -q .claude/worktrees/one; rm guarded; mkfifo guarded`);
     assert.match(repo.ccr("brief"), "nothing to review");
+    assert.match(repo.sh("ccr report 2>&1"), /nothing to review\.\nccr: For the last commit, run ccr report HEAD\./);
     repo.write({ "engine/a.js": "1\n", ".claude/worktrees/one/b.js": "2\n" });
     assert.match(
       repo.ccr("brief"),

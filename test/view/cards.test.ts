@@ -74,7 +74,7 @@ test("of a long function, its first line and the line that opens the hunk's bloc
 test("a test file stands under the code that it tests, collapsed to its tests' names", () => {
   const paths = ["src/cart.ts", "src/tax.ts", "src/user.ts", "src/cart.test.ts", "test/prices.test.ts"];
   const files = paths.map((path, index) => edited(path, [`a+run${index}("first");`], REASONS));
-  const name = { file: paths[3], name: "sums the items", line: 1, lines: { start: 1, end: 1 }, old: null };
+  const name = { file: paths[3], name: "sums the items", owner: null, line: 1, lines: { start: 1, end: 1 }, old: null };
   const symbols = [
     { ...name, kind: "test", change: "added", test: true, uses: [], signature: "", old_signature: null },
   ];

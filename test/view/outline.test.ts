@@ -60,6 +60,16 @@ test("members stand inside their new type, its fields in its row, and a cycle lo
   );
 });
 
+test("a used member is named with its type where two types have its name", async () => {
+  const shown = await patched({
+    "mail.ts": `
++export class Mail { send() {} close() {} }
++export class Sms { send() {} }
++export function notify(mail: Mail) { mail.send(); mail.close(); }`,
+  });
+  assert.match(inTerminal(shown).lines(true).join("\n"), /notify.* uses Mail\.send, close$/m);
+});
+
 test("each link of the page's opening lands on the row of the line that it names", async () => {
   const html = render(await patched(RETRY));
   const opening = /<section class="opening">.*?<\/section>/s.exec(html)[0];

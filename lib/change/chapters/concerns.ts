@@ -10,7 +10,7 @@ import { pieceKey, type PieceIndex } from "../piece-index.js";
 import { likenessMatrix, type ConcernClues, type Unit } from "./likeness.js";
 
 /** Groups merge if two of their lines are on average this likely to have one concern. */
-const THRESHOLDS = { chapters: 0.52, sections: 0.65 };
+const THRESHOLDS = { chapters: 0.52, subchapters: 0.65 };
 /** Tests and docs go with their code on less evidence. */
 const TESTS_THRESHOLD = 0.28;
 /** A group of fewer lines stands alone only if it has next to nothing in common with any other. */
@@ -151,19 +151,19 @@ function grouped(units: Group[], index: PieceIndex, clues: ConcernClues, level: 
   const groups = new Groups(units, index, clues);
   mergeAlike(groups, THRESHOLDS[level]);
   mergeSlight(groups);
-  // A long chain of new calls has ends that are not alike. Sections may cut it, but it is one chapter.
+  // A long chain of new calls has ends that are not alike. Subchapters may cut it, but it is one chapter.
   for (let pair; level === "chapters" && (pair = findContinuation(groups.all, index));) groups.merge(...pair);
   return groups.all;
 }
 
-/** The pieces of each concern, the one with the most code first. Sections keep the pieces of a file together. */
+/** The pieces of each concern, the one with the most code first. Subchapters keep the pieces of a file together. */
 export function concernsOf(
   pieces: readonly Piece[],
   index: PieceIndex,
   clues: ConcernClues,
   level: keyof typeof THRESHOLDS,
 ): Piece[][] {
-  const units = unitsOf(pieces, index, level === "sections");
+  const units = unitsOf(pieces, index, level === "subchapters");
   const positions = new Map(pieces.map((piece, at) => [piece, at]));
   return [
     ...grouped(

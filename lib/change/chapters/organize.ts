@@ -6,7 +6,7 @@ import { PieceIndex } from "../piece-index.js";
 import { hasText } from "../shown-entry.js";
 import { chaptersOf } from "./chapters.js";
 import { inReadingOrder } from "./reading-order.js";
-import { sectionsOf } from "./sections.js";
+import { subchaptersOf } from "./subchapters.js";
 
 /** What follows from a Change's diff, reasons, symbols and connections: its chapters in reading order, and its counts. */
 export function organize(change: Change): Pick<Change, "chapters" | "line_counts"> {
@@ -19,8 +19,8 @@ export function organize(change: Change): Pick<Change, "chapters" | "line_counts
   // Where nothing has a reason, each chapter is one concern already.
   if (change.entries.some(hasText)) {
     for (const chapter of chapters) {
-      const sections = sectionsOf(chapter, index, change.connections);
-      if (sections) chapter.sections = sections;
+      const subchapters = subchaptersOf(chapter, index, change.connections);
+      if (subchapters) chapter.subchapters = subchapters;
     }
   }
   return { chapters, line_counts: kinds.counts() };

@@ -5,7 +5,6 @@ import type { Scope } from "../../connections/types.js";
 import { range } from "../../support/collections.js";
 import type { ChangeIndex } from "../change-index.js";
 import { shortGoal } from "../goals.js";
-import { marksOf } from "../outline/marks.js";
 import type { ConnectionIndex, FileRelation } from "../page/connection-index.js";
 import { commitAndDay, replacedAmong, REPLACES } from "../replaced.js";
 import { earlierReasons } from "../wording.js";
@@ -14,6 +13,7 @@ import type { Card, CardLayout, MarginNote } from "./cards.js";
 import type { FileSpans } from "./file-spans.js";
 import { grammarOf } from "./languages.js";
 import { describeLines } from "./line-ranges.js";
+import { summarizePieces } from "./piece-summary.js";
 import type { Positions } from "./protocol.js";
 import type { TableRow } from "./row-html.js";
 import type { RowRenderer } from "./rows.js";
@@ -70,7 +70,7 @@ export interface BodyContext {
   lookup: ChangeIndex;
   layout: CardLayout;
   connections: ConnectionIndex;
-  painter: RowRenderer;
+  rowRenderer: RowRenderer;
 }
 
 /** As many as diff.css has. */
@@ -128,7 +128,7 @@ class BlockBuilder {
   private addRows([from, to]: Positions): void {
     const { file } = this.card;
     const lines = range(from, to).flatMap((position) => this.spans.listing.lineAt(position) ?? []);
-    const rows = this.context.painter.cardRows(lines, !isPlain(file));
+    const rows = this.context.rowRenderer.cardRows(lines, !isPlain(file));
     lines.forEach((line, index) => {
       const { html = "", isSpaceOnly } = rows[index] ?? {};
       const classes = isSpaceOnly ? `${line.kind} space` : line.kind;
@@ -159,7 +159,8 @@ class BlockBuilder {
     const piece = layout.pieceOf(hunk);
     const move = piece?.moves?.find(({ side, start, end }) => start <= (line[side] ?? 0) && (line[side] ?? 0) <= end);
     if (move) row.classes += " moved";
-    if (piece && move && this.isNew(move)) [row.move] = movesIn(marksOf([{ ...piece, moves: [move] }], change), lookup);
+    if (piece && move && this.isNew(move))
+      [row.move] = movesIn(summarizePieces([{ ...piece, moves: [move] }], change), lookup);
     return notes.map(({ number }) => number).join(" ") || (piece?.kind === "layout" ? "layout only" : "");
   }
 

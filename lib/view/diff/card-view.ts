@@ -4,11 +4,11 @@ import { unique } from "../../support/collections.js";
 import { hashId } from "../../support/hash.js";
 import { escapeControls, pluralize, printableJson } from "../../support/text.js";
 import type { ChangeIndex, FileLink } from "../change-index.js";
-import { marksOf, type PieceMarks } from "../outline/marks.js";
 import { placeText } from "../outline/outline.js";
 import { sizeOfHunks, UNTOUCHED, type StoryAnnotation } from "../wording.js";
 import type { Card, CardLayout } from "./cards.js";
 import { linesOf } from "./listing.js";
+import { summarizePieces, type PieceSummary } from "./piece-summary.js";
 
 /** What a page shows of a card before its lines are there. */
 export interface CardView {
@@ -97,21 +97,17 @@ function testsIn({ file }: Card, names: readonly string[], { change, lookup }: C
   });
 }
 
-export function movesIn({ moves }: PieceMarks, lookup: ChangeIndex): MoveView[] {
-  return moves.map(({ text, place }) => {
-    const { file, line, side } = place;
-    const { id } = line === null ? lookup.fileLink(file) : lookup.lineLink({ file, line, side });
-    return { text, id, where: placeText(place) };
-  });
+export function movesIn({ moves }: PieceSummary, lookup: ChangeIndex): MoveView[] {
+  return moves.map(({ text, place }) => ({ text, id: lookup.idOf(place), where: placeText(place) }));
 }
 
-function collapsedLabelOf({ file }: Card, changedLines: number, marks: PieceMarks): string | null {
+function collapsedLabelOf({ file }: Card, changedLines: number, summary: PieceSummary): string | null {
   if (changedLines === 0) return null;
   const size = pluralize(changedLines, "line");
   if (file.status === "deleted") return file.notice ?? size;
   if (file.generated) return `Generated file · ${size}`;
   if (file.untouched) return `${UNTOUCHED} · ${size}`;
-  if (marks.isCollapsed) return `${marks.label} · ${size}`;
+  if (summary.isCollapsed) return `${summary.label} · ${size}`;
   return changedLines > MAX_OPEN_LINES ? `Long change · ${size}` : null;
 }
 
@@ -123,19 +119,19 @@ export function cardViewOf(card: Card, context: CardContext): CardView {
     part && { id: cardId(part, lookup), place: part.place };
   const neighbours = { previous: partLink(parts[index - 1]), next: partLink(parts[index + 1]) };
   const { additions, deletions } = sizeOfHunks(hunks);
-  const marks = marksOf(context.layout.piecesOf(hunks), context.change);
-  const isListed = marks.isCollapsed && file.status !== "deleted";
+  const summary = summarizePieces(context.layout.piecesOf(hunks), context.change);
+  const isListed = summary.isCollapsed && file.status !== "deleted";
   return {
     ...{ card, section, additions, deletions },
-    tests: isListed ? testsIn(card, marks.tests, context) : [],
-    moves: movesIn(marks, lookup),
+    tests: isListed ? testsIn(card, summary.tests, context) : [],
+    moves: movesIn(summary, lookup),
     id: cardId(card, lookup),
     link: lookup.fileLink(file.path),
     exactPath: escapeControls(file.path) === file.path ? null : printableJson(file.path),
     rows: hunks.reduce((total, hunk) => total + linesOf(hunk).length + 1, 0),
     scopes: file.status === "deleted" ? [] : unique(hunks.flatMap(({ scope }) => scope ?? [])),
     part: index >= 0 && parts.length > 1 ? { number: index + 1, total: parts.length, ...neighbours } : null,
-    collapsedLabel: collapsedLabelOf(card, additions + deletions, marks),
+    collapsedLabel: collapsedLabelOf(card, additions + deletions, summary),
     annotations: annotationsIn(card, context.annotations),
     marks: context.marksOf(card),
   };

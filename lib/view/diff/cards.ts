@@ -1,11 +1,11 @@
 // Deals a change's hunks out to cards, for the page and the terminal alike. A file has at most one card in a chapter,
-// or in a section of one. An added, deleted or generated file has one in all. Where a card has several reasons, they stand in its margin.
+// or in a subchapter of one. An added, deleted or generated file has one in all. Where a card has several reasons, they stand in its margin.
 import type { Change, Passage, Piece } from "../../change/change.js";
 import type { ChangedFile, Hunk } from "../../change/changed-file.js";
 import { hasText, reasonKey, type ShownEntry } from "../../change/shown-entry.js";
 import { groupBy, unique } from "../../support/collections.js";
 import type { ChangeIndex } from "../change-index.js";
-import { passagesBySection, type SectionPassage } from "../outline/sections.js";
+import { passagesBySubchapter, type SubchapterPassage } from "../outline/subchapters.js";
 import { TestOrder } from "./test-order.js";
 
 /** Hunks of one file under one caption. */
@@ -15,7 +15,7 @@ export interface Card {
   hunks: Hunk[];
   /** A position in the Change's `chapters`. Null for a card that is in none. */
   chapter: number | null;
-  /** Its chapter as a reader knows it: "chapter 2", or in a section "chapter 2.1". */
+  /** Its chapter as a reader knows it: "chapter 2", or in a subchapter "chapter 2.1". */
   place: string;
   /** All cards of its file, in reading order. */
   parts: Card[];
@@ -31,7 +31,7 @@ export interface MarginNote {
 }
 
 export interface PlacedPassage {
-  passage: SectionPassage;
+  passage: SubchapterPassage;
   /** As in `Card`. */
   place: string;
   /** The cards that stand under it. */
@@ -59,8 +59,8 @@ export class CardLayout {
     this.chapterOfEntry = new Map(chapters.flatMap(({ entries }, index) => entries.map((id) => [id, index])));
     const placed = chapters.map((chapter, index) => {
       let place = `chapter ${index + 1}`;
-      return passagesBySection(chapter).map((passage) => {
-        if (passage.section) place = `chapter ${index + 1}.${passage.section.number}`;
+      return passagesBySubchapter(chapter).map((passage) => {
+        if (passage.subchapter) place = `chapter ${index + 1}.${passage.subchapter.number}`;
         return { passage, place, cards: this.deal(passage, { chapter: index, place }) };
       });
     });

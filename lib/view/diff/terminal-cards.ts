@@ -5,12 +5,12 @@ import type { ShownEntry } from "../../change/shown-entry.js";
 import { range, unique } from "../../support/collections.js";
 import { escapeControls, oneLine, splitLines } from "../../support/text.js";
 import type { ChangeIndex } from "../change-index.js";
-import { marksOf } from "../outline/marks.js";
 import { placeText } from "../outline/outline.js";
 import { commitAndDay, replacedAmong, REPLACES } from "../replaced.js";
 import { earlierReasons, statusOf } from "../wording.js";
 import type { Card, CardLayout, MarginNote } from "./cards.js";
 import { describeLines } from "./line-ranges.js";
+import { summarizePieces } from "./piece-summary.js";
 import { shownSpans } from "./shown-spans.js";
 
 /** Prints the reason that some entries share. */
@@ -42,7 +42,7 @@ export class TerminalCards {
     const { dim } = this.colors;
     const notes = showsLines(card) ? this.layout.notesOf(card) : [];
     const rows = showsLines(card) ? this.rows(card, notes) : [];
-    const marks = marksOf(this.layout.piecesOf(hunks), this.change);
+    const summary = summarizePieces(this.layout.piecesOf(hunks), this.change);
     const next = parts[parts.indexOf(card) + 1];
     const scopes = unique(hunks.flatMap(({ scope }) => scope ?? []));
     const ids = hunks.length > 0 ? unique(hunks.flatMap(({ entries }) => entries)) : file.entries;
@@ -50,14 +50,14 @@ export class TerminalCards {
       file.status !== "modified" && statusOf(file),
       parts.length > 1 && `part ${parts.indexOf(card) + 1} of ${parts.length}${next ? `, next in ${next.place}` : ""}`,
       scopes.length > 0 && `in ${scopes.join(", ")}`,
-      marks.label,
+      summary.label,
       notes.length === 0 && ids.length > 0 && `entry ${ids.join(", ")}`,
     ]);
     const notice = file.notice ?? (file.generated ? `Generated file: +${file.additions} −${file.deletions}` : null);
     const told = new Set(this.lookup.entries(ids).map(({ intent }) => intent));
     const earlier = earlierReasons(this.lookup.entries(hunks.flatMap((hunk) => hunk.earlier)));
     const facts = [
-      ...marks.moves.map(({ text, place }) => `${text} ${placeText(place, place.file)}`),
+      ...summary.moves.map(({ text, place }) => `${text} ${placeText(place, place.file)}`),
       ...earlier.flatMap(({ intent }) => (told.has(intent) ? [] : splitLines(`Earlier: ${intent}`))),
     ];
     return [

@@ -9,7 +9,7 @@ import { escapeControls } from "../../support/text.js";
 import { ChangeIndex, type FileLink } from "../change-index.js";
 import { layOutGoals, type GoalLayout } from "../goals.js";
 import { ConnectionIndex } from "../page/connection-index.js";
-import { annotationsOf, readsTheSame, UNEXPLAINED, UNEXPLAINED_AGAIN, UNTOUCHED } from "../wording.js";
+import { annotationsOf, readsTheSame, UNEXPLAINED_AGAIN, unexplainedSentence, UNTOUCHED } from "../wording.js";
 import { bodyOf, type BodyContext, type CardBody } from "./card-body.js";
 import { cardId, cardViewOf, partMarks, type CardContext, type CardView } from "./card-view.js";
 import { CardLayout, type Card, type PlacedPassage } from "./cards.js";
@@ -37,12 +37,12 @@ interface Pointer {
 }
 
 interface PassageView {
-  /** The heading of the section that it opens. */
-  section: { id: string; number: string; title: string } | null;
+  /** The heading of the subchapter that it opens. */
+  subchapter: { id: string; number: string; title: string } | null;
   reason: ShownEntry | undefined;
   /** The chapter's title says the same and no goal stands between them, so the reason is not shown again. */
   isTitle: boolean;
-  /** The reason stands above the chapter's sections, or in the margins of the cards, so it is not shown here. */
+  /** The reason stands above the chapter's subchapters, or in the margins of the cards, so it is not shown here. */
   isToldElsewhere: boolean;
   cards: CardView[];
   pointers: Pointer[];
@@ -126,10 +126,10 @@ export class DiffView {
     return cards.find((view) => view.id === id && (arrangement === "files" || view.card.parts.includes(view.card)));
   }
 
-  /** The bodies of one page share a `painter`, and so its budget. */
-  body({ card }: CardView, painter = new RowRenderer()): CardBody {
+  /** The bodies of one page share a `rowRenderer`, and so its budget. */
+  body({ card }: CardView, rowRenderer = new RowRenderer()): CardBody {
     const { change, lookup, layout, connections } = this;
-    const context: BodyContext = { change, lookup, layout, connections, painter };
+    const context: BodyContext = { change, lookup, layout, connections, rowRenderer };
     return bodyOf(card, this.spansOf(card), context);
   }
 
@@ -164,7 +164,7 @@ export class DiffView {
   }
 
   private chapterView({ title, explained, files }: Chapter, index: number): ChapterView {
-    const { chapters, story } = this.change;
+    const { chapters, story, target } = this.change;
     const isFirstUnexplained = (): boolean =>
       chapters.findIndex(({ passages }) => !passages[0] || !this.lookup.reason(passages[0])) === index;
     const isUntouched = files.every((path) => this.lookup.file(path)?.untouched);
@@ -174,7 +174,7 @@ export class DiffView {
       number: index + 1,
       goals: this.goals.byChapter[index] ?? [],
       story: story?.chapters.find(({ chapter }) => chapter === index),
-      unexplained: explained ? null : isFirstUnexplained() ? UNEXPLAINED : UNEXPLAINED_AGAIN,
+      unexplained: explained ? null : isFirstUnexplained() ? unexplainedSentence(target) : UNEXPLAINED_AGAIN,
       collapsedLabel: isUntouched ? UNTOUCHED : null,
       files: files.map((path) => this.lookup.fileLink(path)),
       passages: [],
@@ -200,12 +200,12 @@ export class DiffView {
         this.appearances.set(file, [...known, { chapter, reason, isTitle, id }]);
     }
     const isInMargins = this.layout.isToldInMargins(placed, index, (card) => !this.cardView(card).collapsedLabel);
-    const { section, continues } = placed.passage;
+    const { subchapter, continues } = placed.passage;
     return {
-      section: section && {
-        ...section,
-        id: `${chapter.id}-${section.number}`,
-        number: `${index + 1}.${section.number}`,
+      subchapter: subchapter && {
+        ...subchapter,
+        id: `${chapter.id}-${subchapter.number}`,
+        number: `${index + 1}.${subchapter.number}`,
       },
       ...{ reason, isTitle, cards },
       isToldElsewhere: continues || isInMargins,

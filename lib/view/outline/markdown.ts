@@ -32,12 +32,12 @@ export class MarkdownOutline {
 
   /** The outline of the chapter at `position`, as a nested list. */
   chapter(position: number): string {
-    const lines = (this.chapters[position] ?? []).flatMap(({ section, rows, omitted }) => {
+    const lines = (this.chapters[position] ?? []).flatMap(({ subchapter, rows, omitted }) => {
       const items = [
         ...flattenRows(rows).map(({ row, depth }) => `${"  ".repeat(depth)}- ${this.row(row)}`),
         ...(omitted > 0 ? [`- _and ${omitted} more_`] : []),
       ];
-      return section ? [`- **${text(section.title)}**`, ...items.map((item) => `  ${item}`)] : items;
+      return subchapter ? [`- **${text(subchapter.title)}**`, ...items.map((item) => `  ${item}`)] : items;
     });
     return lines.join("\n");
   }

@@ -4,12 +4,12 @@ import { heaviestFirst, isPlainMember, itemsOf, shortName, type ChangedItem } fr
 import { testedItems } from "../../change/outline/tested.js";
 import { isDropped, PieceIndex } from "../../change/piece-index.js";
 import type { ChangedSymbol, Side } from "../../connections/types.js";
-import { unique } from "../../support/collections.js";
+import { groupBy, unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
-import { partsOfChapter, type SectionHeading } from "./sections.js";
+import { partsOfChapter, type SubchapterHeading } from "./subchapters.js";
 import { treesOf, type OutlineNode } from "./tree.js";
 
-/** A chapter or a section shows at least this many rows. */
+/** A chapter or a subchapter shows at least this many rows. */
 const MIN_ROWS = 2;
 const MAX_NAMED_USES = 3;
 
@@ -49,9 +49,9 @@ export interface OutlineRow {
   children: OutlineRow[];
 }
 
-/** The outline of a section, or of a chapter that has none. */
+/** The outline of a subchapter, or of a chapter that has none. */
 export interface OutlinePart {
-  section: SectionHeading | null;
+  subchapter: SubchapterHeading | null;
   /** The rows that tell the most. */
   rows: OutlineRow[];
   /** How many rows there was no room for. */
@@ -67,15 +67,16 @@ function parametersOf(symbol: ChangedSymbol): string {
   return at ? signature.slice(at.index + name.length) : "";
 }
 
-function usesNote(verb: string, symbols: readonly ChangedSymbol[]): string[] {
-  const names = unique(symbols.map(shortName));
+function usesNote(verb: string, all: readonly string[]): string[] {
+  const names = unique(all);
   const more = names.length > MAX_NAMED_USES ? ` and ${names.length - MAX_NAMED_USES} more` : "";
   return names.length > 0 ? [`${verb} ${names.slice(0, MAX_NAMED_USES).join(", ")}${more}`] : [];
 }
 
 function notesOf(
   { item: { symbol, files, change }, alsoUses }: OutlineNode,
-  isFolded: (used: ChangedSymbol) => boolean,
+  isMerged: (used: ChangedSymbol) => boolean,
+  nameOf: (used: ChangedSymbol) => string,
 ): string[] {
   const [file] = files;
   if (files.length > 1) return [`${pluralize(files.length, "file")} ${change === "removed" ? "deleted" : change}`];
@@ -85,13 +86,10 @@ function notesOf(
   return [
     ...(old && old.name !== symbol.name ? [`was ${old.name}`] : []),
     ...(old && change === "moved" && old.file !== symbol.file ? [`from ${old.file}`] : []),
-    ...usesNote(
-      "no longer uses",
-      alsoUses.filter((used) => isDropped(symbol, used)),
-    ),
+    ...usesNote("no longer uses", alsoUses.filter((used) => isDropped(symbol, used)).map(nameOf)),
     ...usesNote(
       "uses",
-      alsoUses.filter((used) => change !== "removed" && !isDropped(symbol, used) && !isFolded(used)),
+      alsoUses.filter((used) => change !== "removed" && !isDropped(symbol, used) && !isMerged(used)).map(nameOf),
     ),
   ];
 }
@@ -111,18 +109,20 @@ function shareRows(sizes: readonly number[], total: number): number[] {
 /** The changed symbols of each chapter, as trees from the entry points down, with their tests. */
 export class ChangeOutline {
   readonly index: PieceIndex;
-  private readonly parts: { chapter: number; section: SectionHeading | null; items: ChangedItem[] }[];
+  private readonly parts: { chapter: number; subchapter: SubchapterHeading | null; items: ChangedItem[] }[];
   private readonly tests = new Map<ChangedItem, OutlineTest[]>();
   /** The names of the fields, keys and headings that came or went with an item, and the symbols that they are. */
   private readonly members = new Map<ChangedItem, string[]>();
-  private readonly folded = new Set<ChangedSymbol | null>();
+  private readonly merged = new Set<ChangedSymbol | null>();
+  private readonly byShortName: Map<string, ChangedSymbol[]>;
 
   constructor(private readonly change: Change) {
     this.index = new PieceIndex(change);
+    this.byShortName = groupBy(change.symbols, shortName);
     const parts = change.chapters.flatMap((chapter, at) =>
-      partsOfChapter(chapter).map(({ section, pieces }) => ({
+      partsOfChapter(chapter).map(({ subchapter, pieces }) => ({
         chapter: at,
-        section,
+        subchapter,
         items: itemsOf(pieces, this.index),
       })),
     );
@@ -130,7 +130,7 @@ export class ChangeOutline {
       parts.flatMap(({ items }) => items),
       this.index,
     );
-    this.parts = parts.map((part) => ({ ...part, items: this.foldMembers(this.placeTests(part.items, tested)) }));
+    this.parts = parts.map((part) => ({ ...part, items: this.mergeMembers(this.placeTests(part.items, tested)) }));
   }
 
   /** Puts each test under what it tests, or else under its file. Returns the items that need a row. */
@@ -156,16 +156,23 @@ export class ChangeOutline {
   }
 
   /** Returns the items without the members that only need to be named in the row of their container. */
-  private foldMembers(items: readonly ChangedItem[]): ChangedItem[] {
+  private mergeMembers(items: readonly ChangedItem[]): ChangedItem[] {
     const containers = new Set(items.map(({ container }) => container));
     return items.filter((item) => {
       const { symbol, container } = item;
       if (!symbol || !container || !isPlainMember(item) || containers.has(item)) return true;
       this.members.set(container, [...(this.members.get(container) ?? []), shortName(symbol)]);
-      this.folded.add(symbol);
+      this.merged.add(symbol);
       return false;
     });
   }
+
+  /** A member is named with its type where the change has another symbol of its name. */
+  private readonly nameOf = (symbol: ChangedSymbol): string => {
+    const name = shortName(symbol);
+    const isShared = this.byShortName.get(name)?.some(({ owner }) => owner !== symbol.owner);
+    return isShared && symbol.owner !== null ? `${symbol.owner}.${name}` : name;
+  };
 
   private rowOf(node: OutlineNode, parent?: OutlineNode): OutlineRow {
     const { symbol, change, place } = node.item;
@@ -179,7 +186,10 @@ export class ChangeOutline {
       change,
       parameters: symbol && change === "added" ? parametersOf(symbol) : "",
       signatures: hasNewSignature ? { old: old_signature, new: signature } : null,
-      notes: [...notesOf(node, (used) => this.folded.has(used)), ...(members ? [`with ${members.join(", ")}`] : [])],
+      notes: [
+        ...notesOf(node, (used) => this.merged.has(used), this.nameOf),
+        ...(members ? [`with ${members.join(", ")}`] : []),
+      ],
       place,
       tests: this.tests.get(node.item) ?? [],
       children: node.children.map((child) => this.rowOf(child, node)),
@@ -195,11 +205,11 @@ export class ChangeOutline {
     const rowsOf = (items: readonly ChangedItem[]): OutlineRow[] =>
       treesOf(items, this.index).map((tree) => this.rowOf(tree));
     const chapters = this.change.chapters.map((): OutlinePart[] => []);
-    for (const [at, { chapter, section, items }] of this.parts.entries()) {
+    for (const [at, { chapter, subchapter, items }] of this.parts.entries()) {
       const kept = new Set(heaviestFirst(items).slice(0, shares[at]));
       const omitted = items.filter((item) => !kept.has(item));
       const rows = rowsOf(items.filter((item) => kept.has(item)));
-      chapters[chapter]?.push({ section, rows, omitted: omitted.length, omittedRows: () => rowsOf(omitted) });
+      chapters[chapter]?.push({ subchapter, rows, omitted: omitted.length, omittedRows: () => rowsOf(omitted) });
     }
     return chapters;
   }

@@ -8,7 +8,7 @@ import { pageGraphs, type PageGraph, type PageLink } from "../graph/page.js";
 import { sizeSentence } from "../wording.js";
 import { lineCountsOf, mainFacts, type MainFact } from "./facts.js";
 import { CHANGE_SIGNS, CHANGE_WORDS, ChangeOutline, placeText, type OutlineRow } from "./outline.js";
-import type { SectionHeading } from "./sections.js";
+import type { SubchapterHeading } from "./subchapters.js";
 
 /** About as many rows as the first screen has room for. */
 const MAX_ROWS = 15;
@@ -38,7 +38,7 @@ export interface PageOutline {
     id: string;
     number: number;
     title: string;
-    parts: { section: SectionHeading | null; rows: PageRow[]; omitted: number; further: PageRow[] }[];
+    parts: { subchapter: SubchapterHeading | null; rows: PageRow[]; omitted: number; further: PageRow[] }[];
   }[];
   graphs: PageGraph[];
 }
@@ -56,11 +56,10 @@ function compareSignatures(signatures: Record<Side, string>): Record<Side, Signa
 /** Call this before the diffs are rendered, since it asks `lookup` for links to their lines. */
 export function pageOutline(change: Change, lookup: ChangeIndex): PageOutline {
   const outline = new ChangeOutline(change);
-  const linkTo = (place: CodePlace): PageLink => {
-    const { file, line, side } = place;
-    const { id } = line === null ? lookup.fileLink(file) : lookup.lineLink({ file, line, side });
-    return { href: `#${id ?? "top"}`, where: placeText(place, file) };
-  };
+  const linkTo = (place: CodePlace): PageLink => ({
+    href: `#${lookup.idOf(place) ?? "top"}`,
+    where: placeText(place, place.file),
+  });
   const pageRow = (row: OutlineRow): PageRow => ({
     ...row,
     ...linkTo(row.place),
@@ -93,8 +92,8 @@ export function pageOutline(change: Change, lookup: ChangeIndex): PageOutline {
       id: lookup.chapterId(at),
       number: at + 1,
       title: change.chapters[at]?.title ?? "",
-      parts: parts.map(({ section, rows, omitted, omittedRows }) => ({
-        section,
+      parts: parts.map(({ subchapter, rows, omitted, omittedRows }) => ({
+        subchapter,
         rows: rows.map(pageRow),
         omitted,
         further: omitted > MAX_FURTHER_ROWS ? [] : omittedRows().map(pageRow),

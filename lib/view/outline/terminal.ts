@@ -32,10 +32,10 @@ export class TerminalOutline {
     const { bold, cyan, dim } = this.colors;
     return this.outline.chapters(isWhole ? Infinity : MAX_ROWS).flatMap((parts, at) => [
       bold(cyan(`${at + 1}. ${escapeControls(this.change.chapters[at]?.title ?? "")}`)),
-      ...parts.flatMap(({ section, rows, omitted }) => {
-        const indent = section ? "    " : "  ";
+      ...parts.flatMap(({ subchapter, rows, omitted }) => {
+        const indent = subchapter ? "    " : "  ";
         return [
-          ...(section ? [`  ${cyan(`${at + 1}.${section.number} ${escapeControls(section.title)}`)}`] : []),
+          ...(subchapter ? [`  ${cyan(`${at + 1}.${subchapter.number} ${escapeControls(subchapter.title)}`)}`] : []),
           ...flattenRows(rows).flatMap(({ row, depth }) =>
             this.rowLines(row, isWhole).map((line) => indent + "  ".repeat(depth) + line),
           ),

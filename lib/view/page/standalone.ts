@@ -61,7 +61,7 @@ export class StandalonePage {
   readonly script: string;
   readonly isLarge: boolean;
   private readonly expandable: Set<ChangedFile>;
-  private readonly painter = new RowRenderer();
+  private readonly rowRenderer = new RowRenderer();
   private imageChars = 0;
 
   constructor(private readonly view: DiffView) {
@@ -76,7 +76,7 @@ export class StandalonePage {
 
   /** Templates call this for each card. */
   readonly bodyOf = (card: CardView): CardBody => {
-    const whole = this.view.body(card, this.painter);
+    const whole = this.view.body(card, this.rowRenderer);
     const body = this.isLarge ? withPackedRows(whole, this.view.lookup.linkedIds) : whole;
     const chars = sum(body.images, ({ url }) => url.length);
     const hasRoom = this.imageChars + chars <= IMAGE_CHARS;

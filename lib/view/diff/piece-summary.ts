@@ -3,7 +3,7 @@ import { unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
 
 /** What a view says of some pieces of one file. */
-export interface PieceMarks {
+export interface PieceSummary {
   /** Set when all are tests, moved code or changes of layout. */
   label: string | null;
   /** A page shows the label and the tests' names, and the lines on request. */
@@ -21,7 +21,7 @@ function labelOf(pieces: readonly Piece[], tests: readonly string[]): string | n
   return kinds.has("moved") ? "Moved code" : "Layout only";
 }
 
-export function marksOf(pieces: readonly Piece[], change: Pick<Change, "line_counts">): PieceMarks {
+export function summarizePieces(pieces: readonly Piece[], change: Pick<Change, "line_counts">): PieceSummary {
   const tests = unique(pieces.flatMap((piece) => piece.tests ?? []));
   const label = labelOf(pieces, tests);
   const moves = pieces
