@@ -37,14 +37,17 @@ function linkImports(root, fileOf) {
   };
 }
 
-/** commander loads child_process for a feature that ccr does not use. That would be most of `ccr intent`'s time. */
-const stubChildProcess = {
-  name: "stub-child-process",
+/** Loading child_process takes a sixth as long as Node's own start, and many runs start no process. */
+const lazyChildProcess = {
+  name: "lazy-child-process",
   setup(build) {
-    build.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
-      /node_modules[\\/]commander[\\/]/.test(importer) ? { path: name, namespace: "empty" } : undefined,
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path: name, namespace }) =>
+      namespace === "lazy" ? { path: name, external: true } : { path: name, namespace: "lazy" },
     );
-    build.onLoad({ filter: /^/, namespace: "empty" }, () => ({ contents: "" }));
+    const contents = ["spawn", "spawnSync", "execFile", "execFileSync"]
+      .map((name) => `export const ${name} = (...args) => require("node:child_process").${name}(...args);`)
+      .join("\n");
+    build.onLoad({ filter: /^/, namespace: "lazy" }, () => ({ contents }));
   },
 };
 
@@ -99,7 +102,7 @@ async function buildInto(root, outdir) {
     // Unused code can be dropped only from a library's ES modules.
     mainFields: ["module", "main"],
     logLevel: "silent",
-    plugins: [require("../templates/compile.cjs").precompilePages(esbuild), stubChildProcess],
+    plugins: [require("../templates/compile.cjs").precompilePages(esbuild), lazyChildProcess],
   };
   const shared = await buildSharedFiles(esbuild, options);
   const fileOf = (source) => (source in OWN_BUNDLES ? `${OWN_BUNDLES[source]}.js` : shared.get(source));
