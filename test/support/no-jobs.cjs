@@ -4,7 +4,10 @@ const fs = require("node:fs");
 
 if (process.argv.includes("refresh-recall")) process.exit(0);
 
-require("node:child_process").spawn = () => ({ on: () => ({ unref() {} }) });
+const childProcess = require("node:child_process");
+const { spawn } = childProcess;
+childProcess.spawn = (program, args, options) =>
+  options?.detached ? { on: () => ({ unref() {} }) } : spawn(program, args, options);
 
 const owed = [];
 const { renameSync } = fs;
