@@ -23,7 +23,7 @@ export const PROJECT_STATE = {
   "spool/": "hook events that are not ingested yet, with copies of the files that they name",
   "spool-full": "exists while the spool is past its limit",
   "turns/":
-    "for each session: whether the plugin saw it start, whether its turn is due a reminder, which reasons it was told, and when its hooks last copied the changed files",
+    "for each session, the hooks' marks: the reminders and reasons that it was given, its last scan of changed files, and a call that waits for approval",
   "intent-reminder":
     "the line that an edit's hook prints when the turn has no declaration; absent with `intent: passive`",
   "intent-reminder-*": "the same for another agent than Claude Code",
@@ -127,6 +127,7 @@ export const TEAM_FILE = ".claude/ccr-team.json";
 /** In a work tree, from its root. */
 export const WORK_TREE_FILES = {
   [MANIFEST]: "the pending entries, for other tools to read and add to",
+  [`${MANIFEST}.d/`]: "the manifest's text, where the manifest is a link so that npm does not pack it",
   [`${REPORTS}/`]: "the reports and their index",
   [PROJECT_CONFIG]: "the project's config",
   [REVIEW_CONFIG]: "the project's config for `ccr review`",
