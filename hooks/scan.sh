@@ -5,14 +5,14 @@
 #
 # STEM.scan exists if a scan was due, and is not empty while it runs in the background. STEM.status is its list.
 
-# Prints the path of the index of $top if that is over 2 MiB, which is about 20,000 files.
+# Prints the path of the index of $top if that is over 2 MiB, which is about 20,000 files. Call it in a subshell.
 print_large_index() {
   find_state "$top"
-  find "$git_dir/index" -size +4096
+  LC_ALL=C exec find "$git_dir/index" -size +4096
 }
 
 git_status() {
-  GIT_OPTIONAL_LOCKS=0 git -C "$top" status --porcelain -z --no-renames --untracked-files=all --ignore-submodules
+  LC_ALL=C GIT_OPTIONAL_LOCKS=0 git -C "$top" status --porcelain -z --no-renames --untracked-files=all --ignore-submodules
 }
 
 # Sets $path from the next line of git_status's output, with NUL turned into LF. Ingest takes no list of over 5,000.
@@ -44,6 +44,10 @@ copy_listed_files() {
   return "$status"
 }
 
+copy_all() {
+  [ ! -s "$stem.status" ] || LC_ALL=C tr '\0' '\n' <"$stem.status" | copy_listed_files >>"$stem.names"
+}
+
 # A call that has committed or stashed by now has hidden from git what was uncommitted before it.
 is_list_sound() {
   [ -z "$background" ] || [ "$event" = shell-end ] || [ "$stem.head" -nt "$large_index" ]
@@ -53,10 +57,9 @@ scan() {
   listed=$turn.listed-${top##*/}
   if ! git_status >"$stem.status" || ! is_list_sound; then
     rm -f "$stem.status"
-  elif { [ ! -s "$stem.status" ] || tr '\0' '\n' <"$stem.status" | copy_listed_files >>"$stem.names"; } &&
-    [ -n "$turn" ]; then
+  elif copy_all && [ -n "$turn" ]; then
     # The event is gone if ingest gave up on this scan, and then the next list must copy everything.
-    { printf '%s\n' "$top" >"$listed" && touch -r "$stem.tmp" "$listed"; } || true >"$listed"
+    { printf '%s\n' "$top" >"$listed" && LC_ALL=C touch -r "$stem.tmp" "$listed"; } || true >"$listed"
   fi
   true >"$stem.scan"
 }

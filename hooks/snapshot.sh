@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154,SC2034 # it shares its variables with event.sh
 # A shell command's payload does not say what it changed. These functions keep, beside an event, what ingest needs to
 # find out; lib/events/snapshot.ts reads it. The copies go when the event is ingested.
+# Programs start sooner in the C locale.
 
 copies=0 names_folder=''
 
@@ -21,7 +22,7 @@ copy_file() {
     # As in git, a link's content is the path that it points to.
     readlink "$1" >"$stem.$copy" && copies=$copy
   elif [ -f "$1" ]; then
-    ! is_encrypted "$1" && head -c 524288 "$1" >"$stem.$copy" && copies=$copy
+    ! is_encrypted "$1" && LC_ALL=C head -c 524288 "$1" >"$stem.$copy" && copies=$copy
   else
     copy=-
     [ ! -e "$1" ]
@@ -36,7 +37,7 @@ copy_named_file() {
 
 # Copies up to $2 of the files that the call names, as the awk program $1 reads it. Sets $cwd, $subagent and $traits.
 copy_named_files() {
-  awk -f "$hooks/$1" "$stem.tmp" >"$stem.words" || return 0
+  LC_ALL=C awk -f "$hooks/$1" "$stem.tmp" >"$stem.words" || return 0
   {
     IFS= read -r cwd
     read -r subagent traits
@@ -55,7 +56,7 @@ copy_named_files() {
 }
 
 snapshot_head() {
-  git -C "${cwd:-$root}" rev-parse --show-toplevel --quiet --verify HEAD >"$stem.head"
+  LC_ALL=C git -C "${cwd:-$root}" rev-parse --show-toplevel --quiet --verify HEAD >"$stem.head"
 }
 
 # Copies the files that a call names. approval.sh watches while $waiting is not empty, so the agent's last watch ends.
