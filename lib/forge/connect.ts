@@ -15,8 +15,8 @@ import type { Forge } from "./forge.js";
 import { Gitea } from "./gitea.js";
 import { GitHub, GITHUB_HEADERS } from "./github.js";
 import { ForgeApi } from "./http.js";
-import type { TlsOptions } from "./tls.js";
 import { giteaToken, githubToken } from "./token.js";
+import type { TransportOptions } from "./transport.js";
 
 const SSH_DEADLINE_MS = 5000;
 const VersionReply = z.object({ version: z.string() });
@@ -60,12 +60,12 @@ export async function forgeKindOf(
   address: RemoteAddress,
   settings: ForgeSettings,
   warn: Warn,
-  tlsFor: (url: string) => TlsOptions,
+  transportFor: (url: string) => TransportOptions,
 ): Promise<ForgeKind> {
   if (address.host === GITHUB_HOST || address.host.endsWith(".ghe.com")) return "github";
   if (settings.type !== "auto") return settings.type;
   const { api } = forgeAddress(address, settings);
-  return detectFlavour({ api, tls: tlsFor(api), token: null, tokenAdvice: GITEA_TOKEN_ADVICE }, warn);
+  return detectFlavour({ api, transport: transportFor(api), token: null, tokenAdvice: GITEA_TOKEN_ADVICE }, warn);
 }
 
 /** Returns a client for the remote's forge, with the user's token for it if there is one. */
@@ -73,17 +73,22 @@ export async function connectForge(
   address: RemoteAddress,
   settings: ForgeSettings,
   warn: Warn,
-  tlsFor: (url: string) => TlsOptions = () => ({}),
+  transportFor: (url: string) => TransportOptions = () => ({}),
 ): Promise<Forge> {
   const { type, api } = forgeAddress(address, settings);
-  const tls = tlsFor(api);
+  const transport = transportFor(api);
   if (type === "github") {
     const variable =
       address.host === GITHUB_HOST || address.host.endsWith(".ghe.com") ? "GITHUB_TOKEN" : "GH_ENTERPRISE_TOKEN";
-    const access = { api, tls, token: githubToken(address.host), tokenAdvice: `set ${variable}, or run gh auth login` };
+    const access = {
+      api,
+      transport,
+      token: githubToken(address.host),
+      tokenAdvice: `set ${variable}, or run gh auth login`,
+    };
     return new GitHub(new ForgeApi(access, GITHUB_HEADERS, warn), address);
   }
-  const anonymous = { api, tls, token: null, tokenAdvice: GITEA_TOKEN_ADVICE };
+  const anonymous = { api, transport, token: null, tokenAdvice: GITEA_TOKEN_ADVICE };
   const isNamed = settings.api !== "";
   const flavour = type !== "auto" ? type : await detectFlavour(anonymous, warn);
   const token = giteaToken(api, flavour === "forgejo", isNamed, warn);

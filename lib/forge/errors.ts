@@ -2,8 +2,8 @@ import { CcrError, codeOf, messageOf, type ErrorCode } from "../support/errors.j
 import { isRecord, parseJson } from "../support/schema.js";
 import { oneLine, truncate } from "../support/text.js";
 import { FORGE_LIMITS } from "./limits.js";
-import type { TlsOptions } from "./tls.js";
 import type { ForgeToken } from "./token.js";
+import type { TransportOptions } from "./transport.js";
 
 export interface HttpReply {
   status: number;
@@ -17,7 +17,7 @@ export interface ApiAccess {
   token: ForgeToken | null;
   /** How to get a token, as the end of a sentence. */
   tokenAdvice: string;
-  tls?: TlsOptions;
+  transport?: TransportOptions;
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {
@@ -101,7 +101,9 @@ export function networkError(error: unknown, access: ApiAccess): CcrError {
   const code = codeOf(error) ?? "";
   const advice = /CERT|SIGNATURE|ISSUER/.test(code)
     ? "If your company has its own certificate authority, name its file with git config http.sslCAInfo."
-    : "Check that the forge is up, and that the remote's URL is right.";
+    : access.transport?.agent
+      ? "Check the proxy in HTTPS_PROXY, or add this host to NO_PROXY."
+      : "Check that the forge is up, and that the remote's URL is right.";
   const message = `Cannot reach ${hostOf(access)}: ${NETWORK_CAUSES[code] ?? oneLine(messageOf(error))}. ${advice}`;
   return Object.assign(new CcrError("FORGE_FAILED", message), {
     isBrokenConnection: ["ECONNRESET", "EPIPE"].includes(code),

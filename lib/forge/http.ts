@@ -125,7 +125,7 @@ export class ForgeApi {
 
   /** It does not use fetch, which cannot be told which authorities to trust. */
   private async request(url: URL, { method, body }: ForgeRequest): Promise<HttpReply> {
-    const { token, tls } = this.access;
+    const { token, transport } = this.access;
     const headers = {
       "user-agent": "claude-code-reviewer",
       ...this.headers,
@@ -140,7 +140,7 @@ export class ForgeApi {
         headers,
         signal,
         agent: false,
-        ...tls,
+        ...transport,
       });
       // Gitea's tokens have no recognisable format, so the usual redaction would miss one.
       sent.on("error", () => {}).end(body && withoutToken(JSON.stringify(body), token));

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:https";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseRemoteUrl } from "../../lib/forge/address.js";
 import { connectForge, remoteAddress } from "../../lib/forge/connect.js";
-import { tlsOptionsLikeGit } from "../../lib/forge/tls.js";
+import { transportLikeGit } from "../../lib/forge/transport.js";
 import { giteaToken, githubToken } from "../../lib/forge/token.js";
 import { freePort } from "../support/gitea.js";
 import { Sandbox } from "../support/sandbox.js";
@@ -109,7 +110,7 @@ test("a Gitea token stays with the host that accepted it, and off plain HTTP, un
   assert.is(githubToken("github.com"), null);
 });
 
-test("a company's authority is trusted where git trusts it, and a broken read is tried again", async () => {
+test("a company's authority is trusted where git trusts it, a broken read is tried again, and its proxy is used", async () => {
   const repo = tools.at("../company");
   repo.sh(
     "git init -q; openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=forge -addext subjectAltName=IP:127.0.0.1 -keyout key -out ca.pem",
@@ -118,19 +119,36 @@ test("a company's authority is trusted where git trusts it, and a broken read is
   const server = createServer({ key: repo.read("key"), cert: repo.read("ca.pem") }, (request, reply) =>
     ++reads === 1 ? request.socket.destroy() : reply.end("[]"),
   );
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const tunnels = [];
+  const proxy = createHttpServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    server.emit("connection", socket);
+  });
+  for (const one of [server, proxy]) await once(one.listen(0, "127.0.0.1"), "listening");
   try {
     setEnvironment({ PATH: repo.env.PATH, GIT_CONFIG_NOSYSTEM: "1" });
     const site = `https://127.0.0.1:${server.address().port}`;
-    const tlsFor = (url) => tlsOptionsLikeGit({ root: repo.root }, url);
+    const transportFor = (url) => transportLikeGit({ root: repo.root }, url);
     const read = async () =>
-      (await connectForge(parseRemoteUrl(`${site}/acme/shop`), { type: "gitea", api: "" }, () => {}, tlsFor)).comments(
-        1,
-      );
+      (
+        await connectForge(parseRemoteUrl(`${site}/acme/shop`), { type: "gitea", api: "" }, () => {}, transportFor)
+      ).comments(1);
     assert.match(await faultOf(read()), "git config http.sslCAInfo");
     repo.git("config", `http.${site}.sslCAInfo`, repo.path("ca.pem"));
     assert.equal([await read(), reads], [[], 2]);
+
+    process.env.HTTPS_PROXY = `http://127.0.0.1:${proxy.address().port}`;
+    assert.equal([await read(), tunnels], [[], [new URL(site).host]]);
+    process.env.NO_PROXY = "127.0.0.1";
+    assert.equal([await read(), tunnels.length], [[], 1]);
+    delete process.env.NO_PROXY;
+    proxy.close();
+    assert.match(await faultOf(read()), "Check the proxy in HTTPS_PROXY");
+    repo.git("config", `http.${site}.proxy`, "");
+    assert.equal(await read(), []);
   } finally {
+    proxy.close();
     server.close();
   }
 });

@@ -11,7 +11,7 @@ import { oneLine, truncate } from "../../support/text.js";
 import { sameName, type ForgeKind, type RemoteAddress } from "../address.js";
 import { connectForge, forgeKindOf, remoteAddress } from "../connect.js";
 import type { Forge } from "../forge.js";
-import { tlsOptionsLikeGit } from "../tls.js";
+import { transportLikeGit } from "../transport.js";
 import type { PullRequest } from "../types.js";
 import type { PullName } from "./name.js";
 
@@ -45,14 +45,14 @@ function chooseForgeRemote(
 export async function findForgeRemote(project: Project): Promise<ForgeRemote> {
   const repo = requireRepo(project, "a pull request");
   const { remote, address } = chooseForgeRemote(repo, project.config.forge);
-  const forge = await connectForge(address, project.config.forge, project.warn, (url) => tlsOptionsLikeGit(repo, url));
+  const forge = await connectForge(address, project.config.forge, project.warn, (url) => transportLikeGit(repo, url));
   return { repo, remote, forge };
 }
 
 /** Throws if the clone has no remote on a forge that ccr knows. */
 export async function findForgeKind({ config, warn }: Project, repo: Repo): Promise<ForgeKind> {
   const { address } = chooseForgeRemote(repo, config.forge);
-  return forgeKindOf(address, config.forge, warn, (url) => tlsOptionsLikeGit(repo, url));
+  return forgeKindOf(address, config.forge, warn, (url) => transportLikeGit(repo, url));
 }
 
 /** The open pull requests of the current branch, under its own name or the one that it is pushed to; else of HEAD. */

@@ -1,6 +1,10 @@
 import { existsSync } from "node:fs";
+import type { RequestOptions } from "node:https";
 import { join, resolve } from "node:path";
 import * as tls from "node:tls";
+import { urlToHttpOptions } from "node:url";
+import { HttpsProxyAgent } from "https-proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
 import { gitQuery, type Repo } from "../git/run.js";
 import { listFolder, readText } from "../support/files.js";
 
@@ -12,10 +16,10 @@ const SYSTEM_BUNDLES = [
   "/etc/ssl/cert.pem",
 ];
 
-export type TlsOptions = Pick<tls.ConnectionOptions, "ca" | "rejectUnauthorized">;
+export type TransportOptions = Pick<RequestOptions, "ca" | "rejectUnauthorized" | "agent" | "checkServerIdentity">;
 
-/** Has a connection to `url` trust what git would trust for it. */
-export function tlsOptionsLikeGit(repo: Repo, url: string): TlsOptions {
+/** Has a connection to `url` trust what git would trust for it, and use the proxy in HTTPS_PROXY as git would. */
+export function transportLikeGit(repo: Repo, url: string): TransportOptions {
   if (!url.startsWith("https:")) return {};
   const { env } = process;
   const setting = (key: string, type: string): string | undefined =>
@@ -31,8 +35,18 @@ export function tlsOptionsLikeGit(repo: Repo, url: string): TlsOptions {
       : []),
     ...(env.NODE_EXTRA_CA_CERTS ? [env.NODE_EXTRA_CA_CERTS] : []),
   ];
+  const ca = [
+    ...(file ? [] : tls.rootCertificates),
+    ...paths.flatMap((path) => readText(resolve(repo.root, path)) ?? []),
+  ];
+  // An empty http.proxy turns the proxy off for this host.
+  const proxy = setting("http.proxy", "path") === "" ? "" : getProxyForUrl(new URL(url));
   return {
-    ca: [...(file ? [] : tls.rootCertificates), ...paths.flatMap((path) => readText(resolve(repo.root, path)) ?? [])],
+    ca,
+    agent: /^https?:/.test(proxy) && URL.canParse(proxy) && new HttpsProxyAgent(proxy, { ca }),
+    // For a host that is an IP address, the proxy's agent would have the certificate checked against "localhost".
+    checkServerIdentity: (_, certificate) =>
+      tls.checkServerIdentity(urlToHttpOptions(new URL(url)).hostname ?? "", certificate),
     rejectUnauthorized: env.GIT_SSL_NO_VERIFY === undefined && setting("http.sslVerify", "bool") !== "false",
   };
 }
