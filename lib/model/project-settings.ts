@@ -1,9 +1,9 @@
 // A project's Claude Code settings can name a gateway, a provider and a login. A model call runs in another folder and
 // loads no project file, so this reads those keys for it. They can also send code anywhere and run any command, so a
 // stranger's version is never used.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { findWorkTree, locateProject, mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
 import { unique } from "../support/collections.js";
@@ -90,6 +90,24 @@ function settingsFiles(place: ProjectLocation, cwd: string): { folder: string; p
   ];
 }
 
+/** A credential helper may be a script of the project, which someone else's branch can change. */
+function refuseForeignHelpers(settings: readonly ConnectionSettings[], { repo, root }: ProjectLocation): void {
+  const commands = settings
+    .flatMap((one) => COMMAND_KEYS.map((key) => one[key]))
+    .filter((one) => typeof one === "string");
+  // A word may start with a variable that holds the project's folder, so it is also read as a relative path.
+  const words = commands.flatMap((command) => command.split(/[\s"'`;|&()<>=}]+|\$\w+/));
+  const paths = unique(words.flatMap((word) => [resolve(root, word), join(root, word)]));
+  for (const path of paths.filter((one) => existsSync(one) && statSync(one).isFile())) {
+    const names = [path, realPath(path)].flatMap((one) => relativePathInside(root, one) || []);
+    if (repo && versionWithoutForeignCommits(repo, unique(names)) !== null)
+      throw new CcrError(
+        "BAD_SETTINGS",
+        `a credential helper uses ${names[0]}, which commits from outside this clone have changed. Check out the default branch, and name this branch as the target`,
+      );
+  }
+}
+
 function merge(settings: readonly ConnectionSettings[], folder: string): ConnectionSettings {
   const merged: ConnectionSettings = {};
   for (const [key, value] of settings.flatMap((one) => Object.entries(one))) {
@@ -100,22 +118,28 @@ function merge(settings: readonly ConnectionSettings[], folder: string): Connect
   return merged;
 }
 
+/** The keys of each of the project's settings files. There are none until the user trusts the project. */
+function trustedSettings(place: ProjectLocation, cwd: string, warn: Warn): ConnectionSettings[] {
+  const files = settingsFiles(place, cwd);
+  try {
+    if (isTrusted(place, cwd)) return files.map((file) => ownKeysOf(file.path, file.folder, warn));
+  } catch (error) {
+    // Going on without the file could send the code past the project's gateway.
+    throw new CcrError(
+      "BAD_SETTINGS",
+      `ccr cannot tell where this project's model calls go. Mend this file: ${messageOf(error)}`,
+    );
+  }
+  for (const { path } of files.filter(({ path }) => namesConnection(readLeniently(path))))
+    warn(`Model calls ignore ${path} until you start claude in ${place.root} and trust that folder.`);
+  return [];
+}
+
 /** The settings by which `claude`, started in `folder`, would reach its model, beyond the user's own. */
 export function projectConnectionSettings(folder: string, warn: Warn): ConnectionSettings {
   const cwd = realPath(folder);
   const place = locateProject(cwd);
-  const files = settingsFiles(place, cwd);
-  try {
-    if (isTrusted(place, cwd))
-      return merge(
-        files.map((file) => ownKeysOf(file.path, file.folder, warn)),
-        place.root,
-      );
-  } catch (error) {
-    // Going on without the file could send the code past the project's gateway.
-    throw new CcrError("BAD_SETTINGS", `ccr cannot tell where this project's model calls go: ${messageOf(error)}`);
-  }
-  for (const { path } of files.filter(({ path }) => namesConnection(readLeniently(path))))
-    warn(`Model calls ignore ${path} until you start claude in ${place.root} and trust that folder.`);
-  return {};
+  const settings = trustedSettings(place, cwd, warn);
+  refuseForeignHelpers(settings, place);
+  return merge(settings, place.root);
 }

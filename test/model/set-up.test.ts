@@ -110,6 +110,34 @@ test(
 );
 
 test(
+  "a credential helper whose script a pull request has changed is not run",
+  withChange((repo) => {
+    repo.write({ "scripts/key.sh": "echo key\n" });
+    repo.commit();
+    trust(repo);
+    const fork = repo.at("../fork");
+    fork.git("clone", "--quiet", repo.root, ".");
+    const routeAfter = (file, apiKeyHelper) => {
+      fork.write({ [file]: `echo ${apiKeyHelper}\n` });
+      fork.commit();
+      repo.sh(`git fetch -q ${fork.root}; git checkout -q -B pull FETCH_HEAD`);
+      repo.write({ [LOCAL]: gateway("team", { apiKeyHelper }) });
+      return routeOf(repo);
+    };
+    assert.equal(routeAfter("a.js", "cd . && sh scripts/key.sh"), ["team", false]);
+    for (const helper of [
+      "sh ./scripts/key.sh",
+      repo.path("scripts/key.sh"),
+      '"$(git rev-parse --show-toplevel)"/scripts/key.sh',
+    ])
+      assert.throws(
+        () => routeAfter("scripts/key.sh", helper),
+        /helper uses scripts\/key\.sh, which commits from outside/,
+      );
+  }),
+);
+
+test(
   "a client that cannot confine reviewers is refused, and a newer one is found off PATH",
   withChange((repo) =>
     withReviewers(repo, {}, async ({ user, calls }) => {
