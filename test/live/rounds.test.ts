@@ -118,6 +118,23 @@ test(
 );
 
 test(
+  "a comparison with any earlier version has an outline",
+  withReview(async (repo, { url }) => {
+    for (const name of ["second", "third"]) {
+      repo.write({ [`${name}.js`]: `export function ${name}Step() {}\n` });
+      repo.ccr("live", "start");
+    }
+    await stateOf(url, ({ latest, connected }) => latest === 3 && connected);
+    const namesSince = async (number) =>
+      new Set((await send(`${url}outlines?since=${number}`)).text.match(/\b(second|third)Step\b/g));
+    assert.equal(
+      [await namesSince(1), await namesSince(2)],
+      [new Set(["secondStep", "thirdStep"]), new Set(["thirdStep"])],
+    );
+  }),
+);
+
+test(
   "a file that was not touched keeps the fingerprint that an earlier release gave it",
   withReview(async (repo, started) => {
     await stateOf(started.url, ({ connected }) => connected);

@@ -1,7 +1,17 @@
 // What a review is about, and what its next version shows after commits.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { commentOn, denialOf, inWindow, mustPost, runHook, startHook, stateOf, versionOf } from "../support/live.js";
+import {
+  commentOn,
+  denialOf,
+  inWindow,
+  mustPost,
+  numbered,
+  runHook,
+  startHook,
+  stateOf,
+  versionOf,
+} from "../support/live.js";
 import { NO_JOBS, withRepo } from "../support/sandbox.js";
 import { runAsync } from "../support/claude.js";
 import { hasDescription } from "../support/github-description.js";
@@ -41,6 +51,31 @@ test(
     repo.git("checkout", "main");
     repo.write({ "other.js": "let other;\n" });
     assert.is(start(repo).shows, "3: other.js", "another branch is another subject");
+  }),
+);
+
+test(
+  "on the default branch, a colleague's commit that a pull brings stays out, also if it touches a reviewed file",
+  withRepo({ "a.js": numbered(20) }, (repo) => {
+    const colleague = repo.at("../colleague", { GIT_AUTHOR_NAME: "Someone Else" });
+    colleague.git("clone", "--quiet", repo.root, ".");
+    repo.git("remote", "add", "origin", colleague.root);
+    const changedLines = () =>
+      versionOf(repo, start(repo)).sections[0].change.files.map(({ path, additions }) => `${path} +${additions}`);
+    commit(repo, { "a.js": numbered(20).replace("= 1;", "= 100;") });
+    start(repo, "HEAD");
+    for (const [how, line] of [
+      ["--rebase", 10],
+      ["--no-rebase", 20],
+    ]) {
+      colleague.write({
+        "a.js": colleague.read("a.js").replace(`= ${line};`, "= 0;"),
+        [`${line}.js`]: "let theirs;\n",
+      });
+      colleague.commit(`Change line ${line}`);
+      repo.git("pull", "--quiet", "--no-edit", how, "origin", "main");
+      assert.equal(changedLines(), ["a.js +1"], how);
+    }
   }),
 );
 

@@ -56,10 +56,9 @@ export class PageRenderer {
     });
   }
 
-  /** The HTML of each section's outline. There is none before the analysis, or for a comparison that gets none. */
+  /** The HTML of each section's outline. There is none before the analysis. */
   outlines(page: ShownPage): string[] {
-    const { version, since = version - 1 } = page.address;
-    if (!page.version.connected || since !== version - 1) return [];
+    if (!page.version.connected) return [];
     return this.sectionsOf(page).map(({ shown, view }) =>
       this.render("live/outline.njk", { outline: pageOutline(shown.change, view.lookup) }),
     );

@@ -79,12 +79,17 @@ export class VersionReader {
     if (since === number - 1) return version;
     if (since < 1 || since >= number) throw new CcrError("NOT_FOUND", `No version ${since} comes before ${number}.`);
     const known = this.comparisons.get(version) ?? new Map<number, LiveVersion>();
-    const project = { ...this.workspace.project, repo: this.repo };
-    const found =
-      known.get(since) ??
-      (await new TreeComparer(project, openRecord(project).store).withChangesSince(version, this.get(since)));
+    const found = known.get(since) ?? (await this.compare(version, this.get(since)));
     this.comparisons.set(version, known.set(since, found));
     return found;
+  }
+
+  /** The result has an analysis if `version` has one, so that its page learns of both in the same way. */
+  private async compare(version: LiveVersion, earlier: LiveVersion): Promise<LiveVersion> {
+    const project = { ...this.workspace.project, repo: this.repo };
+    const compared = await new TreeComparer(project, openRecord(project).store).withChangesSince(version, earlier);
+    if (version.connected) await (await import("./connections.js")).addConnectionsSince(compared, this.workspace);
+    return compared;
   }
 
   /** Gives a comparison's files their whole texts and images, once. */
