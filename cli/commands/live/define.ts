@@ -9,16 +9,16 @@ function defineUserCommands(live: Command): void {
   const add = commandsOf(live);
   add(
     "start [target]",
-    "open a review, or its next version, and print its URL (default: the uncommitted work, else the branch)",
-    "ccr live start --open",
+    "open a review or its next version, and print its URL\nWith no target, it shows the uncommitted work, or else the branch.",
+    ["ccr live start --open", "ccr live start main..HEAD"],
     () => import("./start.js"),
   )
     .option("--new", "close the current review and start over")
     .option("--open", "open it in the browser");
-  add("list", "list the reviews of all repositories", "ccr live list", () => import("./list.js"));
+  add("list", "list your reviews, in all repositories", "ccr live list", () => import("./list.js"));
   add(
     "close [review]",
-    "close a review without submitting it (default: this window's)",
+    "close a review without submitting it\nWith no id, it is the review of this Claude Code session or this folder.",
     "ccr live close --stale",
     () => import("./list.js"),
   ).option("--stale", "close every expired review");
@@ -28,17 +28,17 @@ function defineAgentCommands(live: Command): void {
   const add = commandsOf(live);
   const kind = new Option(
     "--kind <kind>",
-    "a question stays open until the user answers; declined says why a change is not made",
+    "question waits for the user's answer; declined says why you made no change",
   );
   add(
     "wait [review]",
-    "wait for the next comments or for Submit, as Claude Code's hook does",
+    "wait for new comments or Submit, and print them",
     "ccr live wait --timeout 60",
     () => import("./wait.js"),
   ).option("--timeout <seconds>", "give up after this long");
   add(
     "reply <thread> <text>",
-    "answer in a thread, in Markdown; - reads it from stdin",
+    "answer a comment\nThe text is Markdown. With - it is read from stdin.",
     "ccr live reply 3fa9c1-1 'Should a 503 be retried too?' --kind question",
     () => import("./reply.js"),
   )
@@ -47,19 +47,19 @@ function defineAgentCommands(live: Command): void {
     .addOption(kind.choices(["clarification", "question", "declined"]).default("clarification"));
   add(
     "ask <thread> <card>",
-    "offer a choice in a thread, as JSON; - reads it from stdin",
+    "offer the user a choice in a thread\nThe card is JSON. With - it is read from stdin.",
     `ccr live ask 3fa9c1-1 '{"header":"Backoff","question":"Which one?","options":[{"label":"Fixed","description":"Simple","code":"sleep(1)"},{"label":"None","description":"Fails at once","markdown":"No *retry*"}]}'`,
-    () => import("./reply.js"),
+    () => import("./ask.js"),
   );
   add(
     "feedback [review]",
-    "print the threads and open questions as they were submitted",
+    "print the comments that the user submitted",
     "ccr live feedback --json",
     () => import("./feedback.js"),
   );
   add(
     "answer <question> <text>",
-    "record what the user said to an open question",
+    "record the user's answer to an open question",
     "ccr live answer 3fa9c1-1.2 'Yes, retry a 503 too'",
     () => import("./feedback.js"),
   ).allowUnknownOption();
@@ -68,16 +68,18 @@ function defineAgentCommands(live: Command): void {
 export function defineLive(program: Command): void {
   const live = program
     .command("live")
-    .description("review a change in the browser, with Claude answering your comments")
+    .summary("comment on a change in the browser, and Claude answers")
+    .description("Comment on a change in the browser, and Claude answers.")
     .addHelpText("after", "\nExample:\n  ccr live start");
+  defineUserCommands(live.commandsGroup("For you:"));
+  live.helpCommand("help [command]", "print a command's help");
   live.hook("preAction", (_live, command) => {
     if (!WORK_IN_SANDBOX.includes(command.name())) refuseInAgentSandbox("run or reach the review's server");
   });
-  defineUserCommands(live);
-  defineAgentCommands(live);
-  commandsOf(live)(
+  defineAgentCommands(live.commandsGroup("For Claude:"));
+  commandsOf(live.commandsGroup("Troubleshooting:"))(
     "serve [review]",
-    "run a review's server in the foreground; start runs it for you",
+    "run the server here, to see why it does not start",
     "ccr live serve 3fa9c1",
     () => import("./serve.js"),
   );

@@ -1,8 +1,6 @@
 import { isInAgentSandbox } from "../../../lib/agents/sandbox.js";
-import { parseAsk } from "../../../lib/live/agent/ask.js";
 import { addReply, validateText } from "../../../lib/live/agent/reply.js";
 import { LIVE_LIMITS } from "../../../lib/live/limits.js";
-import { ensureServer } from "../../../lib/live/server/address.js";
 import type { MessageBody } from "../../../lib/live/store/events.js";
 import { findByThread, normalizeId } from "../../../lib/live/store/find.js";
 import { CcrError } from "../../../lib/support/errors.js";
@@ -23,20 +21,22 @@ export async function textOrStdin(argument: string): Promise<string> {
   return argument === "-" ? readStdin(LIVE_LIMITS.bodyBytes, "Shorten it.") : argument;
 }
 
-/** Logs the message before it starts the server, so that a server failure cannot lose the message. */
-async function sendMessage(thread: string, body: MessageBody & { by: "agent" }, context: Context): Promise<void> {
+/** Logs the message first, so that the page has it sooner and a server failure cannot lose it. */
+export async function sendMessage(
+  thread: string,
+  body: MessageBody & { by: "agent" },
+  context: Context,
+): Promise<void> {
   const { listing, log } = findByThread(thread);
   const message = await addReply(log, thread, body);
   // A server would end with the sandbox. The listener, which runs outside it, starts one if need be.
-  if (!isInAgentSandbox())
+  if (!isInAgentSandbox()) {
+    const { ensureServer } = await import("../../../lib/live/server/address.js");
     await ensureServer(listing, context.warn).catch((error: Error) => context.warn(error.message));
+  }
   await context.print({ thread: normalizeId(thread), message }, () => ["ok"]);
 }
 
 export async function reply({ thread, text, kind }: ReplyOptions, context: Context): Promise<void> {
   await sendMessage(thread, { by: "agent", kind, text: validateText(await textOrStdin(text), "reply") }, context);
-}
-
-export async function ask({ thread, card }: { thread: string; card: string }, context: Context): Promise<void> {
-  await sendMessage(thread, parseAsk(await textOrStdin(card)), context);
 }
