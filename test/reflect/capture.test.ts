@@ -17,6 +17,7 @@ import {
   rowsFor,
   transcriptPath,
 } from "./support.js";
+import { onTerminal } from "../support/terminal.js";
 
 const texts = (repo) =>
   queued(repo)
@@ -326,11 +327,13 @@ test(
 );
 
 test(
-  "a long scan shows its progress",
+  "a long scan shows its progress on a terminal",
   withRepo({}, (repo) => {
-    repo.write({ [transcriptPath(repo, "long")]: jsonLines([{ padding: "x".repeat(1 << 20) }]).repeat(33) });
-    const { stderr } = repo.must("ccr", ["reflect", "--scan-history", "--no-model", "--json"]);
-    assert.equal(stderr.match(/\d+%/g).join(" "), "0% 10% 20% 30% 40% 50% 60% 70% 80% 90% 100%");
+    repo.write({ [transcriptPath(repo, "long")]: jsonLines([{ padding: "x".repeat(1 << 20) }]).repeat(3) });
+    // With a clock that runs fast, a short scan counts as a long one.
+    repo.write({ "../fast-clock.cjs": "let now = Date.now(); Date.now = () => (now += 500);" });
+    const scan = `NODE_OPTIONS="--require ${repo.path("../fast-clock.cjs")}" ccr reflect --scan-history --no-model`;
+    assert.match(onTerminal(repo, scan), "Reading transcripts (MiB): 3 of 4");
   }),
 );
 

@@ -13,63 +13,58 @@ function parseDays(text: string): number {
 function addModelOptions(command: Command, daysHelp: string): void {
   command
     .option("--days <number>", daysHelp, parseDays)
-    .option("--dry-run", "show it all, and write nothing")
-    .option("--no-model", "let the patterns alone decide");
+    .option("--dry-run", "show the result, and change nothing")
+    .option("--no-model", "call no model; go by phrases such as 'always' and 'never'");
 }
 
 function defineDecisions(reflect: Command): void {
   const add = commandsOf(reflect);
   const preview = add(
     "preview <id>",
-    "show the diff of a lesson or a skill, with your changes",
+    "show the diff that accept would write",
     "ccr reflect preview 3f9a2c --to rules",
     () => import("./decide.js"),
   );
   const accept = add(
     "accept <ids...>",
-    "write lessons or skills",
+    "write these rules or skills to their files",
     "ccr reflect accept 3f9a2c --rule 'Use pnpm.' --to local",
     () => import("./decide.js"),
   );
   for (const command of [preview, accept]) {
     command
-      .option("--rule <text>", "word the rule like this")
-      .option("--to <target>", "write it there instead (repeatable)", collect)
+      .option("--rule <text>", "use this wording")
+      .option("--to <target>", "write it to this target instead (repeatable)", collect)
       .option("--replace", "replace the rule that it repeats or contradicts")
       .option("--name <name>", "give the skill this name")
       .addHelpText("after", TARGETS_HELP);
   }
   add(
     "skip [ids...]",
-    "discard lessons; with no id, all of this project's",
+    "discard lessons\nWith no id, it discards all of this project's.",
     "ccr reflect skip 3f9a2c",
     () => import("./decide.js"),
   ).option("--all", "discard those of your other projects too");
-  add(
-    "undo [id]",
-    "undo the latest accepted change, or the one with this id",
-    "ccr reflect undo",
-    () => import("./decide.js"),
-  );
+  add("undo [id]", "take back the last accepted change, or this one", "ccr reflect undo", () => import("./decide.js"));
 }
 
 function defineQueue(reflect: Command): void {
   const add = commandsOf(reflect);
   add(
     "queue",
-    "list the queued corrections, without calling a model",
+    "list the corrections that wait, with no model call",
     "ccr reflect queue",
     () => import("./queue.js"),
   ).option("--all", "in all your projects");
   add(
     "import [file]",
-    "add a learnings-queue.json to the queue (default: the one in ~/.claude)",
+    "add a learnings-queue.json to the queue\nWith no file, it reads the one in ~/.claude.",
     "ccr reflect import",
     () => import("./import.js"),
   );
   add(
     "detect",
-    "judge JSON Lines with a prompt on stdin, by the patterns alone",
+    "test which prompts count as corrections\nIt reads JSON Lines from stdin, and calls no model.",
     `echo '{"prompt":"never push to main"}' | ccr reflect detect --json`,
     () => import("./detect.js"),
   );
@@ -86,11 +81,11 @@ function defineQueue(reflect: Command): void {
 export function defineReflect(program: Command): void {
   const reflect = commandsOf(program)(
     "reflect",
-    "turn your corrections into rules, one by one",
-    "ccr reflect --scan-history --days 60",
+    "turn your corrections into rules for CLAUDE.md\nIt asks about each one, and writes only what you accept.",
+    ["ccr reflect", "ccr reflect --scan-history --days 60"],
     () => import("./lessons.js"),
   );
-  const propose = commandsOf(reflect)(
+  const propose = commandsOf(reflect.commandsGroup("Find rules and skills:"))(
     "propose",
     "list the lessons without asking about each",
     "ccr reflect propose --json",
@@ -107,8 +102,8 @@ export function defineReflect(program: Command): void {
     () => import("./skills.js"),
   );
   addModelOptions(skills, "how far back to read (default: 14)");
-  defineDecisions(reflect);
-  defineQueue(reflect);
+  defineDecisions(reflect.commandsGroup("Decide on them:"));
+  defineQueue(reflect.commandsGroup("The queue of corrections:"));
   // Commander gives the parent its options wherever they appear, so `accept --dry-run` would otherwise write.
   reflect.hook("preSubcommand", (_reflect, command) => {
     const given = reflect.options.filter((option) => reflect.getOptionValueSource(option.attributeName()) === "cli");

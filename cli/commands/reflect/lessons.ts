@@ -4,10 +4,10 @@ import { proposeLessons, type LessonProposal } from "../../../lib/reflect/lesson
 import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { changeQueue } from "../../../lib/reflect/queue/change.js";
 import { hasDetectedRule } from "../../../lib/reflect/queue/topics.js";
+import { showProgress } from "../../../lib/support/progress.js";
 import { escapeControls, oneLine, pluralize, truncate } from "../../../lib/support/text.js";
-import { printProgress, type Context } from "../../context.js";
+import type { Context } from "../../context.js";
 import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";
-import { scanProgress } from "./progress.js";
 import { emptyQueueLines, refreshQueue } from "./refresh-queue.js";
 
 type ReflectOptions = JudgingOptions & { scanHistory?: boolean };
@@ -32,9 +32,9 @@ async function run(options: ReflectOptions, context: Context, mayAsk: boolean): 
   const { days, dryRun, model } = options;
   const project = projectAt(context);
   const scans = options.scanHistory === true || days !== undefined;
-  const scanned = scans ? scanHistory(project, days ?? SCAN_DAYS, scanProgress()) : [];
+  const scanned = scans ? scanHistory(project, days ?? SCAN_DAYS) : [];
   const queue = await refreshQueue(project, scanned, dryRun);
-  if (model && queue.items.length > 0) printProgress("ccr: judging the queue…");
+  showProgress("Judging the queue");
   const proposed = await proposeLessons(project, queue.items, model);
   const { judgedBy, lessons, notLessons, waiting } = proposed;
   if (!dryRun) {

@@ -3,18 +3,18 @@ import { replaceOffers } from "../../../lib/reflect/offers.js";
 import { discoverSkills } from "../../../lib/reflect/skills/discover.js";
 import { recentPrompts } from "../../../lib/reflect/skills/recent-prompts.js";
 import { withReflectLock } from "../../../lib/reflect/state.js";
+import { showProgress } from "../../../lib/support/progress.js";
 import { pluralize } from "../../../lib/support/text.js";
-import { printProgress, type Context } from "../../context.js";
+import type { Context } from "../../context.js";
 import { NO_MODEL_NOTICE, presentOffers, type JudgingOptions } from "./present.js";
-import { scanProgress } from "./progress.js";
 
 const DEFAULT_DAYS = 14;
 
 export async function skills(options: JudgingOptions, context: Context): Promise<void> {
   const { days = DEFAULT_DAYS, dryRun, model } = options;
   const project = projectAt(context);
-  const prompts = recentPrompts(project, days, scanProgress());
-  if (model && prompts.length > 1) printProgress("ccr: looking for what repeats…");
+  const prompts = recentPrompts(project, days);
+  showProgress("Looking for work that repeats");
   const { judgedBy, drafts } = await discoverSkills(project, prompts, model);
   if (!dryRun) await withReflectLock(project, () => replaceOffers(project, ({ kind }) => kind === "skill", drafts));
 

@@ -5,6 +5,7 @@ import { wasCaptureOffAt } from "../../state/switches.js";
 import { sum, unique } from "../../support/collections.js";
 import { codeOf, describeFileError } from "../../support/errors.js";
 import { relativePathInside } from "../../support/file-paths.js";
+import { clearProgress, showProgress } from "../../support/progress.js";
 import { pluralize } from "../../support/text.js";
 import { DAY_MS } from "../../support/time.js";
 import { REFLECT_LIMITS } from "../limits.js";
@@ -12,8 +13,6 @@ import type { QueueItem } from "../queue/item.js";
 import { applyQueueLimits } from "../queue/queue.js";
 import { projectKey } from "../state.js";
 import { advanceTurn, newTurn } from "./turn.js";
-
-export type Progress = (doneBytes: number, totalBytes: number) => void;
 
 /** A transcript item, and the session and transcript that it is from. */
 interface PastItem {
@@ -23,9 +22,10 @@ interface PastItem {
 }
 
 const MAX_NAMED_LINES = 5;
+const MIB = 1024 * 1024;
 
 /** Streams the project's transcripts of the last `days`, the oldest first, without what was said while capture was off. */
-export function* pastTranscriptItems(project: Project, days: number, progress: Progress): Generator<PastItem> {
+export function* pastTranscriptItems(project: Project, days: number): Generator<PastItem> {
   const roots = unique([project.root, projectKey(project)]);
   const sinceMs = Date.now() - days * DAY_MS;
   const wasOff = wasCaptureOffAt(project.stateDir);
@@ -42,7 +42,8 @@ export function* pastTranscriptItems(project: Project, days: number, progress: P
     const before = done;
     let startFolder: string | null = null;
     for (const { items, fault, line, end } of agentNamed(agent).readTranscript(path, REFLECT_LIMITS.transcriptRows)) {
-      progress((done = before + end), total);
+      done = before + end;
+      showProgress("Reading transcripts (MiB)", Math.floor(done / MIB), Math.ceil(total / MIB));
       if (fault && ++damagedLines <= MAX_NAMED_LINES) damaged.push(`${path}:${line}`);
       for (const step of items) {
         startFolder ??= step.cwd;
@@ -62,7 +63,7 @@ export function* pastTranscriptItems(project: Project, days: number, progress: P
       }
     }
   }
-  progress(total, total);
+  clearProgress();
   if (sessions.length === 0)
     project.warn(`Claude Code has no transcript of this project from the last ${pluralize(days, "day")}.`);
   if (damagedLines > 0) {
@@ -73,11 +74,11 @@ export function* pastTranscriptItems(project: Project, days: number, progress: P
 }
 
 /** The items in past sessions. It holds no more of them than the queue would. */
-export function scanHistory(project: Project, days: number, progress: Progress): QueueItem[] {
+export function scanHistory(project: Project, days: number): QueueItem[] {
   let items: QueueItem[] = [];
   const latest = new Set<string>();
   let [turn, current] = [newTurn(), ""];
-  for (const { session, path, step } of pastTranscriptItems(project, days, progress)) {
+  for (const { session, path, step } of pastTranscriptItems(project, days)) {
     if (path !== current) [turn, current] = [newTurn(), path];
     const item = advanceTurn(project, session, turn, step);
     // A forked session begins with a copy of its parent's rows.

@@ -12,7 +12,8 @@ import { describeIssue, isRecord, normalizeKey } from "../../support/schema.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 import { projectKey } from "../state.js";
-import { ItemSchema, itemText, type QueueItem } from "./item.js";
+import { changeQueue } from "./change.js";
+import { freshness, ItemSchema, itemText, type QueueItem } from "./item.js";
 
 const label = z.nullish(z.string().check(z.trim(), z.toLowerCase(), z.maxLength(40)));
 const Learning = z.object({
@@ -73,4 +74,24 @@ export function readLearnings(project: Project, path: string): { items: QueueIte
   });
   for (const fault of faults.slice(0, 10)) project.warn(`${path}: ${fault}.`);
   return { items, unreadable: faults.length };
+}
+
+type ImportCounts = Record<"imported" | "for_other_projects" | "known" | "decayed" | "left_out", number>;
+
+/** Adds the items of a `learnings-queue.json` to the queue, unless they have decayed or were added before. */
+export async function importLearnings(project: Project, path: string): Promise<ImportCounts> {
+  const { items, unreadable } = readLearnings(project, path);
+  const current = items.filter((item) => freshness(item) > 0);
+  const { added, known } = await changeQueue(project, (queue) => {
+    queue.warnAboutUnreadableLines(project.warn);
+    const known = current.filter(({ id }) => queue.hasSeen(id)).length;
+    return { added: queue.add(current), known };
+  });
+  return {
+    imported: added.length,
+    for_other_projects: added.filter((item) => item.project !== projectKey(project)).length,
+    known,
+    decayed: items.length - current.length,
+    left_out: unreadable + current.length - known - added.length,
+  };
 }

@@ -1,7 +1,7 @@
 import type { Project } from "../../git/project.js";
 import { redact } from "../../support/redact.js";
 import { oneLine, truncate } from "../../support/text.js";
-import { pastTranscriptItems, type Progress } from "../capture/history.js";
+import { pastTranscriptItems } from "../capture/history.js";
 import { detect } from "../detect/detect.js";
 import { REFLECT_LIMITS } from "../limits.js";
 
@@ -20,10 +20,10 @@ const MAX_COMMANDS = 6;
 const MAX_COMMAND_CHARS = 120;
 
 /** Lists the project's latest prompts, oldest first. Slash commands are left out, since they are skills already. */
-export function recentPrompts(project: Project, days: number, progress: Progress): PastPrompt[] {
+export function recentPrompts(project: Project, days: number): PastPrompt[] {
   const requests: PastPrompt[] = [];
   let isLatestTurn = false;
-  for (const { session, step } of pastTranscriptItems(project, days, progress)) {
+  for (const { session, step } of pastTranscriptItems(project, days)) {
     const current = isLatestTurn ? requests.at(-1) : undefined;
     if (step.kind === "command" && current?.session === session && current.commands.length < MAX_COMMANDS) {
       if (!step.text.startsWith("ccr ")) current.commands.push(truncate(oneLine(redact(step.text)), MAX_COMMAND_CHARS));
