@@ -6,13 +6,12 @@ import { sum, unique } from "../support/collections.js";
 import { debug } from "../support/debug.js";
 import { CcrError, codeOf, describeFileError } from "../support/errors.js";
 import { hashId } from "../support/hash.js";
-import { pluralize } from "../support/text.js";
 import { ModelCalls } from "./calls/model-calls.js";
 import { reviewerCalls, summaryCall, type ReviewerCall } from "./calls/planned-calls.js";
 import { ProjectCopy } from "./calls/project-copy.js";
 import { cacheKey, SavedAnswers } from "./calls/saved-answers.js";
 import { checkFindings } from "./checks/findings.js";
-import { runChecks } from "./checks/run.js";
+import { startChecks } from "./checks/run.js";
 import { checkClaim, cleanText, type ClaimContext } from "./findings/check-claim.js";
 import { dropFinding, type DroppedFinding, type Finding } from "./findings/finding.js";
 import { areWordedAlike, withoutRepeats } from "./findings/group.js";
@@ -24,6 +23,7 @@ import { UNTESTED, untestedFindings } from "./findings/untested.js";
 import type { Axis } from "./plan/axes.js";
 import { planReview, type ReviewPlan } from "./plan/plan.js";
 import { isOversized } from "./plan/select-files.js";
+import { allWithProgress } from "./progress.js";
 import { withoutLabels } from "./prompts/labels.js";
 import { checksContext, reviewerContext } from "./prompts/prompts.js";
 import type { AxisResult, CheckResult, Review, ReviewOptions } from "./review.js";
@@ -88,13 +88,14 @@ class Pipeline {
   async run(): Promise<Omit<Review, "warnings">> {
     const { project, plan, options, calls } = this;
     const files = plan.files.map(({ path }) => path);
-    const checking = runChecks(project, plan.checks, options.onProgress);
+    options.onProgress?.("Summarising the change");
+    const checking = allWithProgress("Running the project's checks", startChecks(project, plan.checks), options);
     const [checks, summary] = await Promise.all([checking, this.summarise()]);
 
     const suppressed = this.suppressions.listFor(files);
     const shared = { context: reviewerContext(summary, checks, suppressed), suppressed };
-    if (plan.axes.length > 0) options.onProgress?.(`Reviewing on ${pluralize(plan.axes.length, "axis", "axes")}`);
-    const answers = await Promise.all(reviewerCalls(plan).map((call) => this.runReviewer({ ...call, ...shared })));
+    const reviewing = reviewerCalls(plan).map((call) => this.runReviewer({ ...call, ...shared }));
+    const answers = await allWithProgress("Waiting for reviewers", reviewing, options);
     const raised = answers.flatMap(({ findings }) => findings ?? []);
     const verified = await this.verifyAll(raised, checksContext(checks));
 
@@ -174,7 +175,6 @@ class Pipeline {
     const { project, plan, options, calls } = this;
     const earlier = this.dropSuppressed(this.relocateEarlier());
     const findings = withoutRepeats([...earlier, ...this.dropSuppressed(raised)]);
-    if (findings.length > 0) options.onProgress?.(`Verifying ${pluralize(findings.length, "finding")}`);
     const isEarlier = (finding: Finding): boolean => earlier.some((old) => areWordedAlike(old, finding));
     const context = { project, plan, options, calls, checks };
     const judged = await new Verifier(context, findings, isEarlier).run();

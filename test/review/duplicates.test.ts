@@ -62,6 +62,8 @@ test("a verifier's word joins findings in any file and order, and keeps alike on
   ];
   for (const order of [chain, chain.toReversed()])
     assert.equal(brief(order), ["a CRITICAL bugs,api,consistency findings"]);
+  const orphans = ["a", "b"].map((id) => judged(id, { file: `${id}.js` }, { sameAs: "refuted earlier" }));
+  assert.is(brief(orphans).length, 1);
   const apart = [
     judged("a", { cause: "parsePort accepts NaN" }, { sameAs: null }),
     judged("b", { cause: "parsePort accepts 70000", axes: ["logic"] }, { sameAs: null }),
@@ -149,6 +151,25 @@ test(
         { id, file: "src/price.js", line: 4, already: false },
       ]);
       assert.match(repo.read("src/price.js"), "\n  if (isMember && total >= 50) return total * 0.9;\n");
+    });
+  }),
+);
+
+test(
+  "a verifier must say which findings are one fault, also of those that separate runs raised",
+  withShop(async (repo) => {
+    const api = [claim("src/invoice.js", 2, "price(order.items)", { title: "Invoices pay too little" })];
+    const verifier = ({ task }) => vote(90, { same_as: Number(/^(\d+)\. src\//m.exec(task)?.[1] ?? 0) });
+    await withReviewers(repo, { reviewers: { bugs: [wrongGuard()], api }, verifier }, async ({ review, calls }) => {
+      for (const axis of ["bugs", "api"]) await review("--axes", axis);
+      const { findings } = await review("--axes", "bugs,api");
+      assert.equal(
+        findings.map(({ axes }) => axes.toSorted()),
+        [["api", "bugs"]],
+      );
+      const { input_schema } = calls.at(-1).request.tools.find(({ name }) => name === "StructuredOutput");
+      assert.ok(input_schema.properties.votes.items.required.includes("same_as"));
+      assert.is((await review("--axes", "bugs,api")).usage.calls, 0);
     });
   }),
 );

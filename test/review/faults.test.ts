@@ -123,7 +123,11 @@ test(
     repo.commit();
     assert.equal(reviewed("ccr review gate --json --out found.sarif > verdict.json"), ["a.js"]);
     assert.equal(reviewed("ccr review gate --out found.sarif"), ["a.js"]);
-    repo.sh("rm found.sarif verdict.json; git switch -c topic; echo 2 > b.js; git add b.js; git commit -m B");
+    assert.equal(reviewed("rm found.sarif verdict.json; echo built > build.log; ccr review gate"), [
+      "a.js",
+      "build.log",
+    ]);
+    repo.sh("rm build.log; git switch -c topic; echo 2 > b.js; git add b.js; git commit -m B");
     assert.equal(reviewed("echo built > build.log; ccr review gate"), ["b.js", "build.log"]);
   }),
 );

@@ -42,7 +42,11 @@ test(
       simplification: [claim("src/price.js", 1, "// Prices are in euros.", { title: "An old comment" })],
     };
     const votes = { "Invoices lose the membership": 60, "An old comment": vote(95, { introduced: false }) };
-    await withReviewers(repo, { reviewers, verifier: ({ finding }) => votes[finding.title] ?? 90 }, async (model) => {
+    const verifier = ({ finding, findings }) =>
+      finding.title === reviewers.intent[0].title
+        ? vote(90, { same_as: findings.find(({ severity }) => severity === "CRITICAL").finding })
+        : (votes[finding.title] ?? 90);
+    await withReviewers(repo, { reviewers, verifier }, async (model) => {
       const review = await model.review();
       const family = ({ model }) => /opus|sonnet|haiku/.exec(model)[0];
       const of = (kind) => model.calls.filter((call) => call.kind === kind);

@@ -36,7 +36,7 @@ async function votesOn(call, verifier) {
   for (const finding of call.findings) {
     const given = typeof verifier === "function" ? await verifier({ ...call, finding }) : verifier;
     if (isMessage(given)) return given;
-    votes.push({ finding: finding.finding, ...(typeof given === "number" ? vote(given) : given) });
+    votes.push({ finding: finding.finding, same_as: 0, ...(typeof given === "number" ? vote(given) : given) });
   }
   return structured({ votes });
 }

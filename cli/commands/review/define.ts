@@ -8,99 +8,112 @@ A target is "last commit", "last N commits", "vs BRANCH", a range A..B, a commit
 Paths may follow it, or stand alone.`;
 
 const format = (): Option =>
-  new Option("--format <format>", "what to print or write").choices(["text", "markdown", "json", "sarif", "html"]);
+  new Option("--format <format>", "print or write the review in this format").choices([
+    "text",
+    "markdown",
+    "json",
+    "sarif",
+    "html",
+  ]);
 
 const severity = (): Option =>
   new Option(
     "--severity <tier>",
-    "the lowest tier that blocks: critical (default), important, debt, suggested, question",
+    "the lowest severity that fails the gate: critical (default), important, debt, suggested, question",
   );
 
 function addReviewOptions(command: Command): Command {
   return command
     .addOption(new Option("--staged", "review what is staged").conflicts("unstaged"))
     .option("--unstaged", "review what is not staged, and untracked files")
-    .option("--paths <globs>", "only files that match (repeatable, or with commas)", collect)
-    .option("--exclude <globs>", "no files that match (repeatable, or with commas)", collect)
-    .option("--axes <names>", "only these axes, with commas between them", collect)
-    .addOption(new Option("--quick", "one reviewer for bugs and intent, and one verifier").conflicts("axes"))
-    .option("--no-checks", "run no type check, lint or tests")
-    .option("--no-reasons", "show the reviewers no recorded reason")
-    .option("--fresh", "use no saved answer, and raise again what was refuted")
+    .option("--paths <globs>", "review only these files (repeatable, or with commas)", collect)
+    .option("--exclude <globs>", "leave these files out (repeatable, or with commas)", collect)
+    .option("--axes <names>", "run only these reviewers, such as bugs,security", collect)
+    .addOption(new Option("--quick", "make only two model calls: a reviewer and a verifier").conflicts("axes"))
+    .option("--no-checks", "do not run the project's type check, linter or tests")
+    .option("--no-reasons", "hide the recorded reasons from the models")
+    .option("--fresh", "ignore the answers that earlier runs saved")
     .option("--budget <usd>", "the most to spend, in dollars")
-    .option("--out <file>", "also write the review here, in the format of its ending")
+    .option("--out <file>", "also write the review to a .md, .html, .sarif or .json file")
     .addHelpText("after", TARGETS);
 }
 
 function defineFollowUpCommands(review: Command): void {
-  const add = commandsOf(review);
+  const add = commandsOf(review.commandsGroup("After a review:"));
   add("show", "print the last review again", "ccr review show --format markdown", () => import("./show.js")).addOption(
     format(),
   );
   add(
     "export <file>",
-    "write the last review to a .md, .html, .sarif or .json file",
+    "write the last review to a file\nThe name's ending picks the format: .md, .html, .sarif or .json.",
     "ccr review export findings.sarif",
     () => import("./show.js"),
   );
   add(
     "apply <ids...>",
-    "put these findings' replacements into the files, if their lines are unchanged",
+    "make the fixes that these findings suggest\nIt changes nothing if their lines were edited since the review.",
     "ccr review apply 8d7b3a9d54fa",
     () => import("./apply.js"),
   );
   add(
     "dismiss <ids...>",
-    "do not raise these findings again until their code changes",
+    "hide these findings until their code changes",
     "ccr review dismiss 8d7b3a9d54fa --reason 'The caller holds the lock' --share",
     () => import("./dismiss.js"),
   )
     .option("--reason <text>", "why it is not a fault")
-    .option("--share", "also put it in a git note, for ccr push to send")
+    .option("--share", "dismiss it for your team too, at the next ccr push")
     .addOption(new Option("--undo", "take the dismissal back").conflicts(["reason", "share"]));
+  review.commandsGroup("In the background:");
   add("wait", "wait for a --background review, and print it", "ccr review wait", () => import("./background.js"));
   add(
     "stop",
-    "end a --background review; finished calls stay saved",
+    "stop a --background review\nThe next run does not repeat the calls that had finished.",
     "ccr review stop",
     () => import("./background.js"),
   );
 }
 
-const SHARE_REASONS = ["--share-reasons", "also when the review read reasons that ccr push would not share"] as const;
+const SHARE_REASONS = ["--share-reasons", "post even if the findings may repeat your private reasons"] as const;
 
 function definePull(review: Command): void {
-  const add = commandsOf(review);
+  const add = commandsOf(review.commandsGroup("On a pull request:"));
   review
+    .optionsGroup("Options for a pull request:")
     .option("--comment", "post the findings and the summary to the pull request")
     .option("--force", "also review a pull request that is a draft, closed, trivial or large")
-    .option("--all", "review a pull request on every axis, and skip none")
+    .option("--all", "like --force, and with all reviewers in place of three")
     .option("--run-checks", "run the checks of a pull request that you have checked out and trust");
   add(
     "post [pull...]",
-    "post the latest review to its pull request; calls no model",
+    "post the last review to its pull request\nIt calls no model.",
     "ccr review post '#12'",
     () => import("./post.js"),
   ).option(...SHARE_REASONS);
   add(
     "ticket <ids...>",
-    "open an issue on the forge for each of these findings",
+    "open an issue for each of these findings",
     "ccr review ticket 8d7b3a9d54fa",
     () => import("./post.js"),
   ).option(...SHARE_REASONS);
   add(
     "workflow <forge>",
-    "write the CI workflow for github, gitea or forgejo",
+    "write a CI workflow for github, gitea or forgejo",
     "ccr review workflow github",
     () => import("./workflow.js"),
-  ).option("--force", "replace one that differs");
+  ).option("--force", "overwrite a workflow file that differs");
 }
 
 export function defineReview(program: Command): void {
   const review = commandsOf(program)(
     "review [target...]",
-    "have models look for faults in a change, and verify each finding",
-    "ccr review last 3 commits src/ --exclude '*.md'",
+    "have models look for faults, and verify each one\nIt runs claude -p on your login, so it spends tokens.",
+    [
+      "ccr review",
+      "ccr review --quick",
+      "ccr review last 3 commits src/ --exclude '*.md'",
+      "ccr review '#12' --comment",
+    ],
     () => import("./review.js"),
   );
   // Subcommands inherit this. A mistyped flag ends the run before `gate` can write its failing verdict.
@@ -113,28 +126,28 @@ export function defineReview(program: Command): void {
     .addOption(
       new Option("--delta", "review what changed since the last review").conflicts(["staged", "unstaged", "ci"]),
     )
-    .option("--dry-run", "show the plan, its tokens and its least cost, and run nothing")
+    .option("--dry-run", "show what would run and its minimum cost, and stop")
     .addOption(format())
     .option("--open", "open the HTML page in the browser")
     .option("--background", "run in the background; ccr review wait gets the result")
     .option("--ci", "the same as ccr review gate")
     .addOption(severity());
+  defineFollowUpCommands(review);
+  definePull(review);
   addReviewOptions(
-    commandsOf(review)(
+    commandsOf(review.commandsGroup("In CI, and before a commit:"))(
       "gate [target...]",
-      "review, and exit 1 on a blocking finding or a partial review",
+      "review for CI, and exit 1 on a serious finding\nIt also exits 1 if part of the review did not finish.",
       "ccr review gate vs main --severity important",
       () => import("./gate.js"),
     ),
   ).addOption(severity());
   commandsOf(review)(
     "init",
-    "write the review settings to .claude/reviewer.json",
+    "write the review's settings, or set the commit gate\nThe settings go into .claude/reviewer.json.",
     "ccr review init --commit-gate",
     () => import("./init.js"),
   )
-    .option("--commit-gate", "instead, review each of your commits in this repository first")
-    .option("--no-commit-gate", "stop doing so");
-  defineFollowUpCommands(review);
-  definePull(review);
+    .option("--commit-gate", "review before each of your commits here, and write no settings")
+    .option("--no-commit-gate", "stop reviewing before commits");
 }

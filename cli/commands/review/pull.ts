@@ -1,13 +1,10 @@
-import type { Change } from "../../../lib/change/change.js";
-import { loadPull } from "../../../lib/change/load.js";
 import { findForgeRemote, findPull, type ForgeRemote } from "../../../lib/forge/pull/find.js";
 import type { PullName } from "../../../lib/forge/pull/name.js";
 import { hideTokens } from "../../../lib/forge/token.js";
 import type { PullRequest } from "../../../lib/forge/types.js";
 import type { Project } from "../../../lib/git/project.js";
 import { openPull, type OpenPull } from "../../../lib/intent/share/open-pull.js";
-import { sync } from "../../../lib/intent/sync.js";
-import { publish, publishedLines, type PublishResult } from "../../../lib/review/pull/publish.js";
+import { loadShareablePull, publishAtHead, publishedLines } from "../../../lib/review/pull/publish.js";
 import { skipByContent, skipByState, whyNothingToReview, type PullSkip } from "../../../lib/review/pull/skip.js";
 import type { Review, ReviewOptions } from "../../../lib/review/review.js";
 import { requireMatches } from "../../../lib/review/target/arguments.js";
@@ -43,15 +40,6 @@ function requireTokenToPost({ forge }: ForgeRemote): void {
   }
 }
 
-/** Reloads the pull request before posting if someone pushed to it during the review. */
-async function postTo(project: Project, open: OpenPull, change: Change, review: Review): Promise<PublishResult> {
-  const now = await open.forge.pull(open.pull.number);
-  if (now.head.sha === open.pull.head.sha) return publish(open, change, review);
-  const moved = await openPull(project, open, now);
-  const current = await loadPull(moved, (await sync(project)).store, "everyone");
-  return publish(moved, current.change, review);
-}
-
 /** `userOptions` are those that the user typed. For a skipped pull request, this prints why and returns null. */
 export async function preparePull(
   project: Project,
@@ -69,7 +57,7 @@ export async function preparePull(
 
   const open = await openPull(project, hosting, found);
   // Only shareable reasons are loaded, even without --comment, since the findings may be posted later.
-  const { change } = await loadPull(open, (await sync(project)).store, "everyone");
+  const change = await loadShareablePull(project, open);
   requireMatches(open.project, change, userOptions.paths ?? []);
   const byContent = maySkip && skipByContent(change, open.project.config, userOptions);
   if (byContent) return printSkip(found, byContent, context);
@@ -82,7 +70,7 @@ export async function preparePull(
   const post = async (review: Review): Promise<PostOutcome> => {
     restoreTokens();
     try {
-      const posted = await postTo(project, open, change, review);
+      const posted = await publishAtHead(project, open, change, review);
       return { posted, lines: publishedLines(posted), failure: null };
     } catch (error) {
       const advice = `The findings are kept: ccr review post '${name}' posts them, and calls no model.`;

@@ -6,7 +6,7 @@ import { runReview } from "../../../lib/review/run.js";
 import { saveReview, toSavedReview, type SavedReview } from "../../../lib/review/store/saved-reviews.js";
 import { reviewedTree } from "../../../lib/review/target/load.js";
 import { describeFileError } from "../../../lib/support/errors.js";
-import { printProgress } from "../../context.js";
+import { showProgress } from "../../../lib/support/progress.js";
 
 /** The result of --comment. */
 export interface PostOutcome {
@@ -30,7 +30,7 @@ export interface PreparedReview {
 /** Runs the review and saves it. A failure to save is only a warning. */
 export async function runAndSave(
   prepared: PreparedReview,
-  onProgress = (line: string): void => printProgress(`  ${line}`),
+  onProgress: ReviewOptions["onProgress"] = showProgress,
 ): Promise<SavedReview> {
   const { project, change, name, options, earlier } = prepared;
   const orWarn = <T>(what: string, step: () => T): T | null => {

@@ -40,7 +40,7 @@ export const Vote = z.object({
 const findingNumber = z.int().check(z.gte(0), z.lte(9999));
 
 export const VerifierAnswer = z.object({
-  votes: z.array(z.object({ finding: findingNumber, ...Vote.shape, same_as: z.optional(findingNumber) })),
+  votes: z.array(z.object({ finding: findingNumber, ...Vote.shape, same_as: findingNumber })),
 });
 export type VerifierAnswer = z.infer<typeof VerifierAnswer>;
 

@@ -4,6 +4,7 @@ import type * as z from "zod/mini";
 import { describeModelFailure } from "../../agents/model-failure.js";
 import type { Project } from "../../git/project.js";
 import { askModel, isHopeless } from "../../model/ask.js";
+import { debug } from "../../support/debug.js";
 import { CcrError, codeOf, messageOf } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
 import { describeIssue } from "../../support/schema.js";
@@ -14,7 +15,7 @@ import { cacheKey, type SavedAnswers, type SavedQuestion } from "./saved-answers
 import { CacheWarmUp } from "./warm-up.js";
 
 export interface ModelCall<T> extends SavedQuestion {
-  /** Names the call in progress lines and failures, such as "bugs". */
+  /** Names the call in failures and the debug trace, such as "bugs". */
   step: string;
   kind: "summary" | "reviewer" | "verifier";
   /** Text appended to `system`. An answer is not saved under it, because test output has timings that vary. */
@@ -50,7 +51,7 @@ export class ModelCalls {
 
   constructor(
     private readonly project: Project,
-    private readonly options: ReviewOptions,
+    options: ReviewOptions,
     private readonly folder: string,
     readonly saved: SavedAnswers,
   ) {
@@ -63,15 +64,10 @@ export class ModelCalls {
   /** Like `ask`, but it saves the answer, and makes no call if an earlier run has saved one. */
   async askOnce<T>(call: ModelCall<T>): Promise<T | null> {
     const saved = this.saved.read(call, call.answer);
-    if (saved !== undefined) this.countReused(call.step);
+    if (saved !== undefined) this.usage.reused++;
     const answer = saved ?? (await this.ask(call));
     if (saved === undefined && answer !== null) this.saved.write(call, answer);
     return answer;
-  }
-
-  countReused(step: string): void {
-    this.usage.reused++;
-    this.options.onProgress?.(`${step}: saved by an earlier run`);
   }
 
   /** Returns null if the model gives no answer. That is added to `failures`, unless the call is the summary. */
@@ -87,7 +83,6 @@ export class ModelCalls {
       const message = redact(describeModelFailure(error, advice));
       if (kind !== "summary") this.failures.push({ step, message });
       else if (!this.fatalError) this.project.warn(`The review has no summary: ${redact(messageOf(error))}.`);
-      this.options.onProgress?.(`${step}: no answer`);
       return null;
     }
   }
@@ -121,7 +116,7 @@ export class ModelCalls {
           for (const key of ["input_tokens", "output_tokens", "cost_usd"] as const) this.usage[key] += usage[key];
         },
       });
-      this.options.onProgress?.(`${step}: answered by ${model} in ${Math.round((Date.now() - startedAt) / 1000)} s`);
+      debug("review", () => `${step}: answered by ${model} in ${Math.round((Date.now() - startedAt) / 1000)} s`);
       return accepted;
     } catch (error) {
       if (isHopeless(error)) this.fatalError = error as Error;

@@ -48,22 +48,13 @@ async function runCheck({ root, config }: Project, check: PlannedCheck): Promise
   return { ...ran, status: outcome.ending === "timed-out" ? "timed-out" : "failed", output: outputTail(outcome) };
 }
 
-/** The results are in the order of `checks`. */
-export function runChecks(
-  project: Project,
-  checks: readonly PlannedCheck[],
-  onProgress?: (line: string) => void,
-): Promise<CheckResult[]> {
+/** Starts the checks. The results are in the order of `checks`. */
+export function startChecks(project: Project, checks: readonly PlannedCheck[]): Promise<CheckResult>[] {
   const limit = pLimit(CHECKS_AT_ONCE);
   const queues = new Map<string, Promise<unknown>>();
-  const results = checks.map((check) => {
-    const result = (queues.get(check.queue) ?? Promise.resolve()).then(async () => {
-      const done = await limit(() => runCheck(project, check));
-      onProgress?.(`${check.command}: ${done.status}`);
-      return done;
-    });
+  return checks.map((check) => {
+    const result = (queues.get(check.queue) ?? Promise.resolve()).then(() => limit(() => runCheck(project, check)));
     queues.set(check.queue, result);
     return result;
   });
-  return Promise.all(results);
 }

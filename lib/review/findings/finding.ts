@@ -81,7 +81,8 @@ type FindingFacts = Partial<Finding> &
   Pick<Finding, "file" | "line" | "severity" | "title" | "detail" | "cause" | "quote">;
 
 /** As in git, a prefix of four or more characters matches an id. */
-export function matchesId(id: string, prefix: string): boolean {
+export function matchesId(id: string, typed: string): boolean {
+  const prefix = typed.trim().toLowerCase();
   return prefix.length >= 4 && id.startsWith(prefix);
 }
 

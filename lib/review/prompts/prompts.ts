@@ -14,8 +14,6 @@ import { readPrompt } from "./read-prompt.js";
 
 const SUMMARY_CHARS = 60_000;
 const FIRST_FILES = 3;
-/** A verifier is told of at most this many findings that other verifiers judge. */
-const OTHER_FINDINGS = 30;
 
 /** The client puts a hash of a message's first characters before the system prompt, so all tasks start alike. */
 const OPENING = "This is your step of the review.";
@@ -111,9 +109,9 @@ export function verifierTask(
   const cited = [...plan.rules, ...plan.languageRules].filter(({ file }) =>
     findings.some(({ rule }) => rule?.file === file),
   );
-  const otherLines = others
-    .slice(0, OTHER_FINDINGS)
-    .map(({ number, finding }) => escapeControls(`${number}. ${finding.file}:${finding.line} ${finding.title}`));
+  const otherLines = others.map(({ number, finding }) =>
+    escapeControls(`${number}. ${finding.file}:${finding.line} ${finding.title}`),
+  );
   return joinBlocks(
     OPENING,
     `# Task: verify (vote ${vote})`,

@@ -1,8 +1,11 @@
 import type { Change } from "../../change/change.js";
+import { loadPull } from "../../change/load.js";
 import { FORGE_LIMITS } from "../../forge/limits.js";
 import { linksInto } from "../../forge/links.js";
 import { postSummary, summaryLine, type PostedSummary } from "../../forge/summary.js";
-import type { OpenPull } from "../../intent/share/open-pull.js";
+import type { Project } from "../../git/project.js";
+import { openPull, type OpenPull } from "../../intent/share/open-pull.js";
+import { sync } from "../../intent/sync.js";
 import { statePath } from "../../state/layout.js";
 import { withLock } from "../../state/lock.js";
 import { makePrivateFolder } from "../../support/files.js";
@@ -21,6 +24,11 @@ export interface PublishResult extends PostedFindings {
   dismissed: string[];
 }
 
+/** A pull request's change, with only the reasons that may be shared. */
+export async function loadShareablePull(project: Project, open: OpenPull): Promise<Change> {
+  return (await loadPull(open, (await sync(project)).store, "everyone")).change;
+}
+
 /** Puts the summary and a review's findings on a pull request. It can be repeated, also after it failed halfway. */
 export function publish(open: OpenPull, change: Change, review: Review): Promise<PublishResult> {
   const { project, repo, forge, pull, baseTip } = open;
@@ -33,6 +41,19 @@ export function publish(open: OpenPull, change: Change, review: Review): Promise
     const summary = await postSummary(forge, pull, renderComment(change, FORGE_LIMITS.commentChars, linksInto(open)));
     return { pull: pull.number, summary, ...(await postFindings(open, change, { ...review, findings })), dismissed };
   });
+}
+
+/** Reloads the pull request before posting if someone pushed to it during the review. */
+export async function publishAtHead(
+  project: Project,
+  open: OpenPull,
+  change: Change,
+  review: Review,
+): Promise<PublishResult> {
+  const now = await open.forge.pull(open.pull.number);
+  if (now.head.sha === open.pull.head.sha) return publish(open, change, review);
+  const moved = await openPull(project, open, now);
+  return publish(moved, await loadShareablePull(project, moved), review);
 }
 
 export function publishedLines(published: PublishResult): string[] {

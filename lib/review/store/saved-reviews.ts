@@ -69,8 +69,18 @@ export function* savedReviews(place: ProjectLocation): Generator<SavedReview> {
   }
 }
 
-/** Looks up a finding by a prefix of its id, in the latest review that has it. */
-export function findSavedFinding(place: ProjectLocation, id: string): { saved: SavedReview; finding: Finding } {
+interface SavedFinding {
+  saved: SavedReview;
+  finding: Finding;
+}
+
+/** Looks up findings by prefixes of their ids, each in the latest review that has it. */
+export function findSavedFindings(place: ProjectLocation, ids: readonly string[]): SavedFinding[] {
+  const found = ids.map((id) => findSavedFinding(place, id));
+  return [...new Map(found.map((one) => [one.finding.id, one])).values()];
+}
+
+function findSavedFinding(place: ProjectLocation, id: string): SavedFinding {
   for (const saved of savedReviews(place)) {
     const { findings, unverified, appendix } = saved.review;
     const [finding, another] = [...findings, ...unverified, ...appendix].filter((one) => matchesId(one.id, id));

@@ -3,7 +3,7 @@ import type { Change } from "../../change/change.js";
 import type { ChangedFile } from "../../change/changed-file.js";
 import { loadChange } from "../../change/load.js";
 import { matchTarget } from "../../change/match-target.js";
-import { frozenTarget, ownBranchTarget, UNCOMMITTED, type Target } from "../../change/target.js";
+import { frozenTarget, ownBranchTarget, resolveTarget, UNCOMMITTED, type Target } from "../../change/target.js";
 import { readDiff } from "../../diff/files.js";
 import { resolveCommit } from "../../git/commits.js";
 import { freezeWorkTree } from "../../git/freeze.js";
@@ -34,6 +34,8 @@ export async function buildChangeFor(project: Project, target: Target): Promise<
 /** The oldest commit of a shallow clone would seem to add the whole project. */
 const SHALLOW = "This shallow clone lacks the commit that the change starts from. Run git fetch --unshallow.";
 
+const LAST_COMMIT = "last commit";
+
 type Filters = Pick<ReviewOptions, "paths" | "exclude" | "strict">;
 
 /** Whether ccr made the file: a new config, an exported review, or the empty file that a shell's `>` just opened. */
@@ -57,14 +59,14 @@ async function loadDefaultTarget(project: Project, filters: Filters): Promise<Na
   const { repo } = project;
   if (!repo || !resolveCommit(repo, "HEAD")) return uncommitted;
   if (hasReviewableFiles(uncommitted, filters)) {
-    // In CI, an earlier step may have left an untracked file. The gate must then still see the branch's commits.
+    // In CI, an earlier step may have left an untracked file. The gate must then still see the commits.
     const onlyUntracked = filters.strict && git(repo, ["status", "--porcelain", "--untracked-files=no"]) === "";
-    const branch = onlyUntracked && ownBranchTarget(project, repo);
-    if (!branch) return uncommitted;
-    const both = { ...branch, title: `${branch.title}, and untracked files`, head: null };
-    return { name: branch.name, change: await buildChangeFor(project, both) };
+    if (!onlyUntracked) return uncommitted;
+    const target = ownBranchTarget(project, repo) ?? resolveTarget(project, LAST_COMMIT);
+    const both = { ...target, title: `${target.title}, and untracked files`, head: null };
+    return { name: target.name, change: await buildChangeFor(project, both) };
   }
-  const committed = await loadNamed(project, ownBranchTarget(project, repo)?.name ?? "last commit");
+  const committed = await loadNamed(project, ownBranchTarget(project, repo)?.name ?? LAST_COMMIT);
   return hasReviewableFiles(committed, filters) || uncommitted.change.files.length === 0 ? committed : uncommitted;
 }
 

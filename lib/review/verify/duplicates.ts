@@ -28,7 +28,9 @@ export function refutedOutright(judged: readonly JudgedFinding[]): Finding[] {
 
 /** Groups the findings that verifiers have linked by `sameAs`, directly or through others. */
 function linkedGroups(judged: readonly JudgedFinding[]): JudgedFinding[][] {
-  const names = (a: JudgedFinding, b: JudgedFinding): boolean => a.sameAs === b.finding.id;
+  // Two saved votes may name one finding that this run lacks, since it was refuted.
+  const names = (a: JudgedFinding, b: JudgedFinding): boolean =>
+    typeof a.sameAs === "string" && [b.finding.id, b.sameAs].includes(a.sameAs);
   return judged.reduce<JudgedFinding[][]>((groups, next) => {
     const linked = groups.filter((group) => group.some((one) => names(one, next) || names(next, one)));
     return [...groups.filter((group) => !linked.includes(group)), [...linked.flat(), next]];
@@ -37,7 +39,7 @@ function linkedGroups(judged: readonly JudgedFinding[]): JudgedFinding[][] {
 
 /**
  * Leaves one finding for each fault. It has the words and the tier of the one that was best verified, and the axes of
- * all. A verifier's word decides what is one fault. Where it gave none, the findings' places and words do.
+ * all. A verifier's word decides what is one fault. If its call failed, the findings' places and words do.
  */
 export function mergeDuplicates(judged: readonly JudgedFinding[]): JudgedFinding[] {
   const candidates = linkedGroups(judged)

@@ -6,6 +6,7 @@ import type { SavedQuestion } from "../calls/saved-answers.js";
 import { isAtLeast, type Finding } from "../findings/finding.js";
 import { REPORT_SCORE, REVIEW_LIMITS } from "../limits.js";
 import type { ReviewPlan } from "../plan/plan.js";
+import { allWithProgress } from "../progress.js";
 import { withoutLabels } from "../prompts/labels.js";
 import { verifierSystem, verifierTask, type NumberedFinding } from "../prompts/prompts.js";
 import type { ReviewOptions } from "../review.js";
@@ -38,6 +39,8 @@ function requireVoteOnEach(batch: readonly NumberedFinding[], { votes }: Verifie
 export class Verifier {
   private readonly all: NumberedFinding[];
   private readonly system: string;
+  /** The first votes that earlier runs saved. */
+  private readonly savedFirstVotes: Map<NumberedFinding, FindingVote | undefined>;
 
   constructor(
     private readonly context: VerifyContext,
@@ -48,6 +51,7 @@ export class Verifier {
     this.all = findings
       .toSorted((a, b) => compareText(a.file, b.file) || a.line - b.line)
       .map((finding, index) => ({ number: index + 1, finding, isEarlier: isEarlier(finding) }));
+    this.savedFirstVotes = new Map(this.all.map((one) => [one, this.savedVote(one, 1)]));
   }
 
   async run(): Promise<JudgedFinding[]> {
@@ -55,7 +59,8 @@ export class Verifier {
       ? [this.all]
       : groupBy(this.all, ({ finding }) => finding.file).values();
     const batches = [...groups].flatMap((group) => chunks(group, REVIEW_LIMITS.findingsPerCall));
-    return (await Promise.all(batches.map((batch) => this.judge(batch)))).flat();
+    const judging = batches.map((batch) => this.judge(batch));
+    return (await allWithProgress("Waiting for verifiers", judging, this.context.options)).flat();
   }
 
   /** Every finding gets the first vote. Only those in the top two tiers get the further ones. */
@@ -71,27 +76,39 @@ export class Verifier {
   }
 
   /** Votes are saved one by one, since the next run's batch lacks the findings that were refuted or dismissed. */
+  private questionOf(one: NumberedFinding, vote: number): SavedQuestion {
+    const { project, plan } = this.context;
+    const prompt = verifierTask(plan, [{ ...one, number: 1 }], vote);
+    return { model: project.config.review.verifierModel, system: this.system, prompt };
+  }
+
+  private savedVote(one: NumberedFinding, vote: number): FindingVote | undefined {
+    return this.context.calls.saved.read(this.questionOf(one, vote), FindingVote);
+  }
+
+  /** Two findings whose votes were saved by different runs may be one fault, which no verifier has been asked yet. */
+  private lacksComparison(one: NumberedFinding): boolean {
+    const missed = (a: NumberedFinding, b: NumberedFinding): boolean =>
+      this.savedFirstVotes.get(a)?.comparedWith.includes(b.finding.id) === false;
+    return this.all.some((other) => missed(one, other) && missed(other, one));
+  }
+
   private async vote(
     batch: readonly NumberedFinding[],
     vote: number,
   ): Promise<Map<NumberedFinding, FindingVote | null>> {
     const { project, plan, calls, checks } = this.context;
-    const shared = { model: project.config.review.verifierModel, system: this.system };
-    const questionOf = (one: NumberedFinding): SavedQuestion => ({
-      ...shared,
-      prompt: verifierTask(plan, [{ ...one, number: 1 }], vote),
-    });
-    const files = unique(batch.map(({ finding }) => finding.file));
-    const step = files.length === 1 ? `verify ${files.join()}` : "verify";
-    const saved = new Map(batch.map((one) => [one, calls.saved.read(questionOf(one), FindingVote) ?? null]));
-    if (![...saved.values()].includes(null)) {
-      calls.countReused(step);
+    const saved = new Map(batch.map((one) => [one, this.savedVote(one, vote) ?? null]));
+    if (batch.every((one) => saved.get(one) && (vote > 1 || !this.lacksComparison(one)))) {
+      calls.usage.reused++;
       return saved;
     }
+    const files = unique(batch.map(({ finding }) => finding.file));
     const others = vote === 1 ? this.all.filter((one) => !batch.includes(one)) : [];
     const answer = await calls.ask({
-      ...shared,
-      step,
+      model: project.config.review.verifierModel,
+      system: this.system,
+      step: files.length === 1 ? `verify ${files.join()}` : "verify",
       kind: "verifier",
       context: checks,
       prompt: verifierTask(plan, batch, vote, others),
@@ -100,7 +117,7 @@ export class Verifier {
     });
     if (!answer) return saved;
     const votes = new Map(batch.map((one) => [one, this.voteOn(one, answer)]));
-    for (const [one, given] of votes) calls.saved.write(questionOf(one), given);
+    for (const [one, given] of votes) calls.saved.write(this.questionOf(one, vote), given);
     return votes;
   }
 
@@ -113,6 +130,7 @@ export class Verifier {
       withoutNumbers(withoutLabels(text, this.context.plan.labelled, { quoting: true }), number);
     const repeated = this.all.find((one) => one.number === same_as && one.number !== number);
     const sameAs = same_as === 0 ? null : repeated?.finding.id;
-    return { ...vote, evidence: prose(evidence), observation: observation && prose(observation), sameAs };
+    const comparedWith = this.all.map((one) => one.finding.id);
+    return { ...vote, evidence: prose(evidence), observation: observation && prose(observation), sameAs, comparedWith };
   }
 }

@@ -4,8 +4,14 @@ import { cleanOptionalText, cleanText } from "../findings/check-claim.js";
 import type { DropReason, Finding } from "../findings/finding.js";
 import { APPENDIX_SCORE } from "../limits.js";
 
-/** A vote as it is saved. `sameAs` is the id of a finding that this one repeats, or null if the verifier said "none". */
-export const FindingVote = z.object({ ...Vote.shape, sameAs: z.nullish(z.string()) });
+/** A vote as it is saved. */
+export const FindingVote = z.object({
+  ...Vote.shape,
+  /** The id of a finding that this one repeats, or null if the verifier said "none". */
+  sameAs: z.nullish(z.string()),
+  /** The ids of the findings that the review had, among which the verifier looked for a repeat. */
+  comparedWith: z.array(z.string()),
+});
 export type FindingVote = z.infer<typeof FindingVote>;
 
 export interface JudgedFinding extends Pick<FindingVote, "sameAs"> {
