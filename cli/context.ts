@@ -22,11 +22,6 @@ export function printError(message: string): void {
   process.stderr.write(`ccr: ${escapeControls(redact(message))}\n`);
 }
 
-/** Prints a long command's progress, but only to a terminal. */
-export function printProgress(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`${escapeControls(line)}\n`);
-}
-
 export function createContext(json: boolean): Context {
   const { env } = process;
   const onTerminal = isTerminal() && env.TERM !== "dumb";
