@@ -9,7 +9,7 @@ import type { Tree } from "../diff/tree.js";
 import { sum } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { findBreakingChanges } from "./impact/breaking-changes.js";
-import { findImpact, findMentionsOf, listImpact, type ImpactSearch } from "./impact/impact.js";
+import { findImpact, findPossibleUsers, listImpact, type ImpactSearch } from "./impact/impact.js";
 import { LinkFinder } from "./link/code-links.js";
 import { toConnections } from "./link/connections.js";
 import { findMoves } from "./link/moved-code.js";
@@ -74,14 +74,17 @@ async function analysePart(
     for (const path of newSide.versions.keys()) newSide.parsed(path);
     const pairing = pairDefinitions(diffs, sides);
     const breakingChanges = findBreakingChanges(sides, pairing);
-    const [mentions, links] = await whileSearching(findMentionsOf(breakingChanges, sides.old, changed), async () => [
-      ...(await new LinkFinder(resolvers.new, sides.old, breakingChanges).find()),
-      ...(await new LinkFinder(resolvers.old, sides.old, breakingChanges).find()),
-      ...findMoves(sides),
-    ]);
+    const [possibleUsers, links] = await whileSearching(
+      findPossibleUsers(breakingChanges, sides.old, changed),
+      async () => [
+        ...(await new LinkFinder(resolvers.new, sides.old, breakingChanges).find()),
+        ...(await new LinkFinder(resolvers.old, sides.old, breakingChanges).find()),
+        ...findMoves(sides),
+      ],
+    );
     const [namingLinks, found] = await whileSearching(findNamingLinks(sides, links), async () => ({
       symbols: await findSymbols(pairing, resolvers),
-      search: await findImpact(resolvers, breakingChanges, mentions),
+      search: await findImpact(resolvers, breakingChanges, possibleUsers),
       scopes: scopesOf(diffs, sides),
     }));
     return { connections: [...toConnections(links, "code"), ...toConnections(namingLinks, "naming")], ...found };

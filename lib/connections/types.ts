@@ -110,4 +110,4 @@ export interface Analysis {
 export type Side = Evidence["side"];
 
 /** Analyses are cached by commit. Raise this whenever the same diff could give another result. */
-export const ENGINE_VERSION = 3;
+export const ENGINE_VERSION = 4;

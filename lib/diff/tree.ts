@@ -11,8 +11,6 @@ import { convertedContents } from "./converted-files.js";
 
 interface TreeFile {
   text: string;
-  /** Null outside a commit. */
-  blob: string | null;
 }
 
 type PathFilter = (path: string) => boolean;
@@ -93,7 +91,7 @@ export function commitTree(repo: Repo, commit: string | null): Tree {
       for (const [index, path] of safePaths.entries()) {
         const object = objects[index];
         const text = object?.bytes ? sourceText(object.bytes) : null;
-        if (object && text !== null) files.set(path, { text, blob: object.id });
+        if (text !== null) files.set(path, { text });
       }
       return files;
     },
@@ -107,7 +105,7 @@ export function workTree(repo: Repo): Tree {
     read(paths, budget = shared) {
       const files = readFromDisk(repo.root, paths, budget);
       for (const [path, content] of convertedContents(repo, [...files.keys()])) {
-        if (content.kind === "text") files.set(path, { text: `${content.lines.join("\n")}\n`, blob: null });
+        if (content.kind === "text") files.set(path, { text: `${content.lines.join("\n")}\n` });
         else files.delete(path);
       }
       return files;
@@ -153,7 +151,7 @@ function readFromDisk(root: string, paths: readonly string[], budget: ReadBudget
       if (!stats?.isFile() || realPath(fullPath) !== fullPath || !budget(stats.size)) return null;
       return sourceText(fs.readFileSync(fullPath));
     });
-    if (text !== null) files.set(path, { text, blob: null });
+    if (text !== null) files.set(path, { text });
   }
   return files;
 }

@@ -10,7 +10,7 @@ const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 6 };
 /** A thread that may end is replaced once the server holds more than this, but not so often that starting it counts. */
 const RENEW_ABOVE_BYTES = 150 * MIB;
-const LEAST_JOBS = 40;
+const MIN_JOBS_PER_THREAD = 40;
 
 export interface QueuedJob<Result> {
   /** Null if the job failed. */
@@ -71,7 +71,8 @@ export class JobThread<Kind extends Job["kind"]> {
     this.onReply(reply);
     this.running?.finish(reply);
     this.running = undefined;
-    if (this.idleMs && ++this.jobsDone >= LEAST_JOBS && process.memoryUsage.rss() > RENEW_ABOVE_BYTES) this.stop();
+    if (this.idleMs && ++this.jobsDone >= MIN_JOBS_PER_THREAD && process.memoryUsage.rss() > RENEW_ABOVE_BYTES)
+      this.stop();
     this.runNext();
   }
 

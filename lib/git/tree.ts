@@ -4,6 +4,8 @@ import { git, gitQueryAsync, splitNul, withoutIndex, type Repo } from "./run.js"
 
 /** `--text` spares git a look at each file's attributes, which may also mark a source as binary. */
 const GREP = ["grep", "-z", "--text", "--files-with-matches", "-w", "-E", "--full-name", "-f", "-"];
+/** A search reads each blob once, so filling git's usual cache of 96 MB only takes time and memory. */
+const SMALL_CACHE = ["-c", "core.deltaBaseCacheLimit=1m"];
 
 /** The paths of a commit. A null commit is the work tree, with its untracked files but not its ignored ones. */
 export function listPaths(repo: Repo, commit: string | null): string[] {
@@ -22,7 +24,7 @@ export async function pathsMatching(
   // A commit's threads share one lock to read objects: with a thread for each core, many small files take twice as long.
   const source = commit ? [`--threads=${Math.ceil(availableParallelism() / 2)}`, commit] : ["--untracked"];
   const env = { GIT_LITERAL_PATHSPECS: "0", ...(commit && withoutIndex(repo)) };
-  const args = [...GREP, ...source, "--", ...suffixes.map((suffix) => `*${suffix}`)];
+  const args = [...SMALL_CACHE, ...GREP, ...source, "--", ...suffixes.map((suffix) => `*${suffix}`)];
   const names = splitNul(await gitQueryAsync(repo, args, { input: `${pattern}\n`, env }));
   return commit ? names.map((name) => name.slice(commit.length + 1)) : names;
 }

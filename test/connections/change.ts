@@ -16,7 +16,7 @@ function treeOf(texts: Map<string, string>, reads: string[]) {
     read(paths) {
       reads.push(...paths);
       return new Map(
-        paths.filter((path) => texts.has(path)).map((path) => [path, { text: texts.get(path), blob: null }]),
+        paths.filter((path) => texts.has(path)).map((path) => [path, { text: texts.get(path) }]),
       );
     },
     async search(words, endings, mayRead) {

@@ -43,6 +43,32 @@ connects(
   ["Two.java calls Store.java: Store.put"],
 );
 
+const OVERLOADED = `class Page {
+ void add(String text) {
++ log();
+ }
+ void add(Node node) {}
+ void put(int a) {
++ log();
+ }
+ void put(long a) {}
+}`;
+const caller = (call) => `class User {\n void f(Leaf leaf, String text) { Site.page.${call}; }\n+ int x;\n}`;
+
+for (const [call, symbol] of [['add("a")', "add"], ["add(text)", "add"], ["add(leaf)"], ["put(unknown())"]]) {
+  connects(
+    `Java: an unchanged ${call} is linked only if it surely means the overload that changed`,
+    {
+      "Page.java": OVERLOADED,
+      "Site.java": "class Site { static Page page; }",
+      "Node.java": "class Node {}",
+      "Leaf.java": "class Leaf extends Node {}",
+      "User.java": caller(call),
+    },
+    symbol ? [`User.java calls Page.java: Page.${symbol}`] : [],
+  );
+}
+
 connects(
   "Java: a call means neither a field of its name nor the body of one enum constant",
   {

@@ -66,8 +66,12 @@ for (const [kind, open] of Object.entries(TREES)) {
   });
 }
 
-test("a commit gives blob ids, and no commit is empty", () => {
-  assert.is(TREES.commit().read(["src/b.ts"]).get("src/b.ts").blob, git("rev-parse", "HEAD:src/b.ts"));
+test("a search finds a source that the project's attributes call binary", async () => {
+  fs.writeFileSync(join(root, ".git/info/attributes"), "*.md binary\n");
+  for (const open of Object.values(TREES)) assert.equal(await open().search(["retry"], [".md"], () => true), ["src/c.md"]);
+});
+
+test("no commit is the empty tree", () => {
   assert.equal(commitTree(repo, null).list(), []);
 });
 

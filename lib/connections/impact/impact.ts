@@ -1,14 +1,14 @@
+import { wordFinder } from "../../diff/tree.js";
 import { compareText, groupBy, unique } from "../../support/collections.js";
 import type { Warn } from "../../support/errors.js";
+import type { ProjectSide } from "../load/project-side.js";
 import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { findOccurrences, wordOf } from "../parse/words.js";
 import { sharedDepth } from "../resolve/nearest-paths.js";
 import type { Resolver } from "../resolve/resolver.js";
-import { usesAt, type Use } from "../resolve/uses.js";
+import { holdsForEach, usesAt, type Use } from "../resolve/uses.js";
 import type { Impact, Side } from "../types.js";
 import { isGone, type BreakingChanges } from "./breaking-changes.js";
-import { wordFinder } from "../../diff/tree.js";
-import type { ProjectSide } from "../load/project-side.js";
 
 const MAX_SYMBOLS = 200;
 const MAX_READ = 400;
@@ -66,7 +66,7 @@ function isDeclaredIn(files: readonly ParsedFile[], symbol: CodeDeclaration): bo
 }
 
 /** What may break, and where to look for its users. */
-interface Mentions {
+interface PossibleUsers {
   /** The symbols at risk, by what a user names. */
   symbols: Map<CodeDeclaration, CodeDeclaration>;
   words: string[];
@@ -76,11 +76,11 @@ interface Mentions {
 }
 
 /** Searches the project for the names of the symbols at risk. `changed` has the paths of all parts of the change. */
-export async function findMentionsOf(
+export async function findPossibleUsers(
   breakingChanges: BreakingChanges,
   side: ProjectSide,
   changed: ReadonlySet<string>,
-): Promise<Mentions> {
+): Promise<PossibleUsers> {
   const { tree, mayRead } = side.loader;
   const atRisk = symbolsAtRisk(breakingChanges);
   const symbols = new Map(atRisk.slice(0, MAX_SYMBOLS));
@@ -100,7 +100,7 @@ export async function findMentionsOf(
 export async function findImpact(
   resolvers: Record<Side, Resolver>,
   breakingChanges: BreakingChanges,
-  { symbols, words, paths, isTruncated }: Mentions,
+  { symbols, words, paths, isTruncated }: PossibleUsers,
 ): Promise<ImpactSearch> {
   if (paths.length === 0) return { impact: [], isTruncated };
   const { side } = resolvers.old;
@@ -118,8 +118,8 @@ export async function findImpact(
   const files = [...parsedFiles.values()].filter((file) => file !== null);
   const wanted = new Set(words);
   const occurrences = files.flatMap((file) => findOccurrences(file, (word) => wanted.has(word), new Set()));
-  const breaksUse = ({ referent, role }: Use): boolean =>
-    symbols.get(referent) === referent || (symbols.has(referent) && /calls|extends/.test(role));
+  const breaksUse = (use: Use): boolean =>
+    holdsForEach(use, (one) => symbols.get(one) === one || (symbols.has(one) && /calls|extends/.test(use.role)));
   const answers = await loader.answerAll(occurrences, (occurrence) => {
     const uses = usesAt(resolvers.old, occurrence).filter(breaksUse);
     // If the same code still resolves on the new side, the removed symbol was only moved, or had a copy.

@@ -8,7 +8,7 @@ import type { Expr, Operation } from "../parse/expr.js";
 import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
 import { findOccurrences, wordOf, wordsIn, type Occurrence } from "../parse/words.js";
 import type { Resolver } from "../resolve/resolver.js";
-import { usesAt, type Use } from "../resolve/uses.js";
+import { holdsForEach, usesAt, type Use } from "../resolve/uses.js";
 import type { LinkKind, SymbolLink } from "./connections.js";
 
 interface ParsedVersion {
@@ -142,10 +142,9 @@ export class LinkFinder {
       const namesakes = referent.file.language.openTypes ? occurrence.file.byName.get(referent.name) : [];
       const isReopened = namesakes?.some(({ kind, fullName }) => kind === "type" && fullName === referent.fullName);
       if (!declaring || declaring === user || isShared || isReopened) return [];
-      const hasChanged = this.hasChanged(referent);
-      if (!isUseChanged && !hasChanged) return [];
+      if (!isUseChanged && !holdsForEach(use, (one) => this.hasChanged(one))) return [];
       const symbol = referent.name === "default" ? occurrence.word : referent.qualifiedName;
-      const declarationWeight = Number(hasChanged) + Number(declaring.changed.has(referent.line));
+      const declarationWeight = Number(this.hasChanged(referent)) + Number(declaring.changed.has(referent.line));
       return {
         kind: this.kindOf(use, user, declaring),
         use: evidenceAt(user, occurrence.line, symbol),

@@ -3,9 +3,10 @@ import { unique } from "../../support/collections.js";
 import { ANY_KEY, FOREIGN, type Expr } from "../parse/expr.js";
 import type { Node } from "../parse/language.js";
 import type { CodeDeclaration, ParsedFile } from "../parse/parsed-file.js";
-import { accessParts, calleeOf, children, field, referenceAt, type Reference } from "../parse/syntax.js";
+import { accessParts, calleeOf, referenceAt, type Reference } from "../parse/syntax.js";
 import { partsOfName, wordOf, type Occurrence } from "../parse/words.js";
 import { declarationsIn, isFound, type Referent } from "./name-lookup.js";
+import { overloadsFor, rivalsOf, sameParameters } from "./overloads.js";
 import type { Resolver } from "./resolver.js";
 
 type UseRole =
@@ -14,6 +15,13 @@ type UseRole =
 export interface Use {
   role: UseRole;
   referent: CodeDeclaration;
+  /** The other overloads that it may mean just as well. */
+  rivals?: CodeDeclaration[];
+}
+
+/** Whether something holds for what a use refers to, whichever overload that is. */
+export function holdsForEach({ referent, rivals = [] }: Use, holds: (one: CodeDeclaration) => boolean): boolean {
+  return holds(referent) && rivals.every(holds);
 }
 
 /** Calls that hand something to a container, a router or a command tree. */
@@ -50,10 +58,17 @@ function findUses(resolver: Resolver, { file, offset, word }: Occurrence): Use[]
   const referents = resolver.evaluate(reference.expr, file).filter(isNamed);
   const found = isFound(referents) ? declarationsIn(referents) : guessMember(resolver, reference, referents, file);
   const used = [
-    ...withArity(resolver, ofFittingKind(found, reference), reference.call, file),
+    ...overloadsFor(resolver, ofFittingKind(found, reference), reference.call, file),
     ...reExportsOf(resolver, reference.expr, file),
   ];
-  return [...implemented, ...used.map((referent) => ({ role: roleOf(reference, referent, file), referent }))];
+  return [
+    ...implemented,
+    ...used.map((referent) => ({
+      role: roleOf(reference, referent, file),
+      referent,
+      rivals: rivalsOf(referent, used),
+    })),
+  ];
 }
 
 /** For `package.Name`: the import that makes `Name` a member of the package. */
@@ -72,15 +87,19 @@ function implementedBy(resolver: Resolver, declaration: CodeDeclaration): Use[] 
       : resolver.names.declaredIn(scope.fullName, name, file);
     const prototypes = sameName.filter((other) => other.facts.prototype && other.file !== file);
     if (prototypes.length > 0)
-      return sameArity(prototypes, declaration).map((referent) => ({ role: "implements", referent }));
+      return sameParameters(resolver, prototypes, declaration).map((referent, _, all) => ({
+        role: "implements",
+        referent,
+        rivals: rivalsOf(referent, all),
+      }));
   }
   if (kind !== "function" && kind !== "variable") return [];
   if (file.language.structural)
     return structurallyImplemented(resolver, declaration).map((referent) => ({ role: "implements", referent }));
   const inherited = declarationsIn(resolver.member(resolver.basesOf(scope), name, file).filter(isNamed));
-  return sameArity(inherited, declaration).map((referent) => {
+  return sameParameters(resolver, inherited, declaration).map((referent, _, all) => {
     if (kind === "variable" && (!scope.name || facts.place === "field")) return { role: "uses", referent };
-    return { role: referent.facts.body ? "overrides" : "implements", referent };
+    return { role: referent.facts.body ? "overrides" : "implements", referent, rivals: rivalsOf(referent, all) };
   });
 }
 
@@ -96,34 +115,10 @@ function structurallyImplemented(resolver: Resolver, method: CodeDeclaration): C
   });
 }
 
-function sameArity(referents: CodeDeclaration[], { file, parameters, kind }: CodeDeclaration): CodeDeclaration[] {
-  if (!file.language.overloads) return referents;
-  return referents.filter((referent) => referent.kind === kind && referent.parameters.length === parameters.length);
-}
-
 /** Where a method and a field share a name, a call refers to the method and any other use to the field. */
 function ofFittingKind(referents: CodeDeclaration[], { call }: Reference): CodeDeclaration[] {
   const fitting = referents.filter(({ kind }) => (kind === "function") === (call !== null));
   return fitting.length > 0 && referents.every(isMember) ? fitting : referents;
-}
-
-/** The overloads that take as many arguments as the call has, inherited ones too. Failing that, all of them. */
-function withArity(
-  resolver: Resolver,
-  found: CodeDeclaration[],
-  call: Node | null,
-  file: ParsedFile,
-): CodeDeclaration[] {
-  if (!call || !file.language.overloads) return found;
-  const given = children(field(call, "arguments")).length;
-  const seen = new Set(found);
-  for (const overload of seen) {
-    const fitting = [...seen].filter(({ kind, parameters }) => kind === "function" && parameters.length === given);
-    if (fitting.length > 0) return fitting;
-    const bases = overload.scope ? resolver.basesOf(overload.scope) : [];
-    for (const inherited of declarationsIn(resolver.member(bases, overload.name, file))) seen.add(inherited);
-  }
-  return found;
 }
 
 /**

@@ -50,7 +50,8 @@ export class SymbolUses {
   }
 
   /** A call of a type uses its constructor too, and a use of an object's key uses the variable that holds it. */
-  private changesUsed({ referent, role }: Use): SymbolChange[] {
+  private changesUsed({ referent, role, rivals }: Use): SymbolChange[] {
+    if (rivals?.some((rival) => !this.byDeclaration.has(rival))) return [];
     let holder = referent;
     while (
       !this.byDeclaration.has(holder) &&
