@@ -1,12 +1,17 @@
 import { setFlagsFromString } from "node:v8";
 
-/** Below this many characters, optimising the parser's wasm takes longer than it saves, and delays the exit. */
 const SMALL_JOB_CHARS = 400_000;
-/** Above this many, memory matters more than time. */
 const LARGE_JOB_CHARS = 1_200_000;
 
 /** Each has the flags to set, and those that restore the defaults, for a job of so many characters. */
 const SETTINGS = [
+  // Optimising the parser's wasm, or checking all of it first on other threads, would take longer than it saves.
+  {
+    suits: (characters: number) => characters < SMALL_JOB_CHARS,
+    flags: "--liftoff-only --wasm-lazy-validation --no-wasm-async-compilation",
+    defaults:
+      "--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering --no-wasm-lazy-validation --wasm-async-compilation",
+  },
   // Nearly all that a parse makes stays in use, so a small young generation only copies it more often.
   {
     suits: (characters: number) => characters >= SMALL_JOB_CHARS,
@@ -19,13 +24,8 @@ const SETTINGS = [
     flags: "--no-turbo-inlining",
     defaults: "--turbo-inlining",
   },
-  {
-    suits: (characters: number) => characters < SMALL_JOB_CHARS,
-    flags: "--liftoff-only",
-    defaults: "--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering",
-  },
 ];
-/** V8 would let the heap grow to four times what is in use. This stays set, for the large report that follows. */
+/** In a large job V8 would let the heap grow to four times what is in use. This stays set, for the large report that follows. */
 const LARGE_JOB = "--heap-growing-percent=25";
 
 let isFirstJob = true;
