@@ -19,7 +19,7 @@ type PathFilter = (path: string) => boolean;
 export interface Tree {
   /** Lists every path. This is slow in a large repository, so use `read` if the paths are known. */
   list(): string[];
-  /** Reads text files. It skips missing, binary and oversized ones, and follows no symlink. All reads share one budget by default. */
+  /** Reads text files, and follows no symlink. It skips missing and binary ones, and those over its `budget`. */
   read(paths: readonly string[], budget?: ReadBudget): Map<string, TreeFile>;
   /** The paths that end in one of `suffixes` and hold one of `words` whole. `read` may skip some of them. */
   search(words: readonly string[], suffixes: readonly string[], mayRead: PathFilter): Promise<string[]>;
