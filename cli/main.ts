@@ -4,4 +4,9 @@ async function main(args: string[]): Promise<void> {
   return (await import("./program.js")).runProgram(args);
 }
 
-void main(process.argv.slice(2));
+/** Left to end by itself, Node would first wait for V8 to optimise code that will not run again. */
+function exitIfIdle(): void {
+  if (process.getActiveResourcesInfo().length === 0) process.exit();
+}
+
+void main(process.argv.slice(2)).then(() => setImmediate(exitIfIdle));
