@@ -7,7 +7,6 @@ import { isSafeRelativePath } from "./tree.js";
 export interface CommittedFile {
   path: string;
   commit: string;
-  blob: string;
   /** Empty for a file that is binary or too large. */
   lines: readonly string[];
 }
@@ -21,6 +20,6 @@ export function readCommittedFiles(repo: Repo, paths: readonly string[], revisio
     const object = objects[index];
     if (!head || object?.type !== "blob") return [];
     const content = object.bytes && contentOfBytes(object.bytes);
-    return { path, commit: head.id, blob: object.id, lines: content?.kind === "text" ? content.lines : [] };
+    return { path, commit: head.id, lines: content?.kind === "text" ? content.lines : [] };
   });
 }

@@ -6,12 +6,12 @@ import { openProject, type Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { startJob } from "../state/jobs.js";
 import type { Warn } from "../support/errors.js";
+import { contentHash, type RecalledReason, type RecallTable } from "./table.js";
 import { isRecalled } from "./watch-list.js";
-import type { RecalledReason, RecallTable } from "./table.js";
 
 type WantedLines = CommittedFile & { positions: readonly number[] };
 
-function tableOf({ blob, positions }: WantedLines, found: readonly PastReason[][]): RecallTable {
+function tableOf({ lines: committed, positions }: WantedLines, found: readonly PastReason[][]): RecallTable {
   const reasons = new Map<string, RecalledReason & { index: number }>();
   const indexOf = ({ entry, intent, commit, date, session, inferred }: PastReason): number => {
     const known = reasons.get(entry) ?? { index: reasons.size, intent, commit, date, session, inferred };
@@ -22,7 +22,7 @@ function tableOf({ blob, positions }: WantedLines, found: readonly PastReason[][
     .map((position, at) => [position, found[at]?.filter(isRecalled).map(indexOf) ?? []] as const)
     .filter(([, indexes]) => indexes.length > 0);
   return {
-    blob,
+    content: contentHash(committed),
     reasons: [...reasons.values()].map(({ index, ...reason }) => reason),
     lines: Object.fromEntries(lines),
   };

@@ -1,51 +1,37 @@
 // Finds the reasons of the committed lines that an edit has just removed or rewritten.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { CommittedLines } from "../change/history/committed-reasons.js";
 import { earlierPositionFinder } from "../change/history/earlier-lines.js";
 import { removedLines } from "../change/history/removed-lines.js";
 import { diffLines } from "../diff/blocks.js";
 import { readCommittedFiles, type CommittedFile } from "../diff/committed-files.js";
 import { findWorkTree } from "../git/locate.js";
-import type { Repo } from "../git/run.js";
 import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
 import { relativePathInside } from "../support/file-paths.js";
 import type { FileChange } from "./changed-files.js";
 import { readTable, tableFile, type RecalledReason, type RecallTable } from "./table.js";
 
-/** For each change, the positions of the lines that it removes. `committed` stands in where it has no `before`. */
-function removedBy(changes: readonly FileChange[], committed: readonly (CommittedFile | undefined)[] = []): number[][] {
-  return removedLines(
-    changes.map(({ before, after }, index) => {
-      const oldLines = before ?? committed[index]?.lines ?? [];
-      return { oldLines, newLines: after, blocks: diffLines(oldLines, after) };
-    }),
-  );
+/** For each file, the lines that it had, and the positions of those that the call removed or rewrote. */
+function removalsOf(files: readonly (FileChange & { before: readonly string[] })[]): CommittedLines[] {
+  const diffs = files.map(({ before, after }) => ({
+    oldLines: before,
+    newLines: after,
+    blocks: diffLines(before, after),
+  }));
+  const removed = removedLines(diffs);
+  return files.map(({ path, before }, index) => ({ path, lines: before, positions: removed[index] ?? [] }));
 }
 
-/** The committed lines that `changes` remove, in those files that have any. */
-function removedFromCommit(repo: Repo, changes: readonly FileChange[]): (CommittedFile & { positions: number[] })[] {
-  const known = changes.every(({ before }) => before) ? removedBy(changes) : undefined;
-  // Most edits only add lines, and need not wait for git.
-  if (known?.every(({ length }) => length === 0)) return [];
-  const paths = changes.map(({ path }) => relativePathInside(repo.root, path) ?? "");
-  const byPath = new Map(readCommittedFiles(repo, paths).map((file) => [file.path, file]));
-  const files = paths.map((path) => byPath.get(path));
-  const removed = known ?? removedBy(changes, files);
-  return files.flatMap((file, index) => {
-    if (!file) return [];
-    // A line that uncommitted work has rewritten counts as what it was in the commit.
-    const committedPosition = earlierPositionFinder(file.lines, changes[index]?.before ?? file.lines);
-    const positions = unique((removed[index] ?? []).flatMap((at) => committedPosition(at) ?? []));
-    return positions.length > 0 ? { ...file, positions } : [];
-  });
+/** The same lines in `file`, the commit's version. One that uncommitted work has rewritten counts as what it was. */
+function inCommit(file: CommittedFile, { lines, positions }: CommittedLines): CommittedFile & CommittedLines {
+  const committedPosition = earlierPositionFinder(file.lines, lines);
+  return { ...file, positions: unique(positions.flatMap((at) => committedPosition(at) ?? [])) };
 }
 
 /** The lines' latest reasons come first, those of the most lines before the others. */
-function reasonsIn(
-  tables: readonly (RecallTable | undefined)[],
-  files: readonly { positions: number[] }[],
-): RecalledReason[] {
+function reasonsIn(tables: readonly (RecallTable | undefined)[], files: readonly CommittedLines[]): RecalledReason[] {
   const scores = new Map<string, { reason: RecalledReason; depth: number; lines: number }>();
   for (const [index, table] of tables.entries()) {
     for (const position of files[index]?.positions ?? []) {
@@ -68,12 +54,31 @@ export async function reasonsToRecall(
 ): Promise<RecalledReason[]> {
   const place = changes[0] ? findWorkTree(dirname(changes[0].path)) : null;
   if (!place?.repo) return [];
-  const files = removedFromCommit(place.repo, changes).filter(
-    ({ path }) => isStale || existsSync(tableFile(place, path)),
-  );
-  const saved = files.map(({ path, blob }) => (isStale ? undefined : readTable(place, path, blob)));
+  const { repo } = place;
+  const changed = changes.map((change) => ({ ...change, path: relativePathInside(repo.root, change.path) ?? "" }));
+  const paths = changed.map(({ path }) => path);
+  let atHead: CommittedFile[] | undefined;
+  const committed = (path: string): CommittedFile | undefined =>
+    (atHead ??= readCommittedFiles(repo, paths)).find((file) => file.path === path);
+  const savedTables = (files: readonly CommittedLines[]): (RecallTable | undefined)[] =>
+    files.map(({ path, lines }) => (isStale ? undefined : readTable(place, path, lines)));
+
+  const removals = removalsOf(
+    changed.map((change) => ({ ...change, before: change.before ?? committed(change.path)?.lines ?? [] })),
+  ).filter(({ path, positions }) => positions.length > 0 && (isStale || existsSync(tableFile(place, path))));
+  // Tables are found by content, so an edit waits for git only where its file had uncommitted changes.
+  const direct = savedTables(removals);
+  if (!direct.includes(undefined)) return reasonsIn(direct, removals);
+
+  const files = removals
+    .flatMap((removal) => {
+      const file = committed(removal.path);
+      return file ? inCommit(file, removal) : [];
+    })
+    .filter(({ positions }) => positions.length > 0);
+  const saved = savedTables(files);
   const tables = saved.includes(undefined)
-    ? await (await import("./look-up.js")).lookUpNow(place, place.repo, files, warn)
+    ? await (await import("./look-up.js")).lookUpNow(place, repo, files, warn)
     : saved;
   return reasonsIn(tables, files);
 }

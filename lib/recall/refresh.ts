@@ -4,9 +4,9 @@ import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { range, unique } from "../support/collections.js";
 import { lookUpTables } from "./look-up.js";
-import { saveSeen, updateWatchList } from "./watch-list.js";
 import { unlessRefreshing } from "./prepare.js";
-import { tableFile, readTable, saveTable } from "./table.js";
+import { readTable, saveTable, tableFile } from "./table.js";
+import { saveSeen, updateWatchList } from "./watch-list.js";
 
 const FILES_PER_ROUND = 200;
 /** No round begins later than this. A later run goes on, and meanwhile an edit looks its own lines up. */
@@ -14,7 +14,7 @@ const MAX_RUN_MS = 30_000;
 
 async function saveTables(project: Project, repo: Repo, paths: readonly string[]): Promise<void> {
   const files = readCommittedFiles(repo, paths)
-    .filter(({ path, blob }) => !readTable(project, path, blob))
+    .filter(({ path, lines }) => !readTable(project, path, lines))
     .map((file) => ({ ...file, positions: range(0, file.lines.length).filter((at) => file.lines[at]?.trim()) }));
   const tables = await lookUpTables(project, repo, files);
   for (const [index, table] of tables.entries()) saveTable(project, files[index]?.path ?? "", table);
