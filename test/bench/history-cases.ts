@@ -34,14 +34,14 @@ const repoFor = (sandbox) => (shared ??= createRepo(sandbox.env.PATH.split(":")[
 let sessions = 0;
 
 /** Each sample is a new session's, which has been told nothing yet. */
-function edit(file, old_string, new_string, { isTold = false, isStale = false } = {}) {
+function edit(file, old_string, new_string, { isTold = false, isStale = false, uncommitted = "" } = {}) {
   return async (sandbox) => {
     const repo = await repoFor(sandbox);
     const fields = {
       tool_name: "Edit",
       tool_use_id: "edit",
       tool_input: { file_path: repo.path(file), old_string, new_string },
-      tool_response: { originalFile: repo.read(file) },
+      tool_response: { originalFile: repo.read(file) + uncommitted },
     };
     const agent = repo.agent();
     agent.send("PostToolUse", fields);
@@ -77,6 +77,11 @@ export const CASES = [
   named("an edit to a file with no reasons", 0.25, edit("plain.ts", "1", "2")),
   named("an edit that adds to a file with reasons", 2, edit(FILE, "  return true;", "  audit();\n  return true;")),
   named("an edit that recalls a reason", 2, edit(FILE, "denied", "allowed", { isTold: true })),
+  named(
+    "the same, after uncommitted edits",
+    undefined,
+    edit(FILE, "denied", "allowed", { isTold: true, uncommitted: "// Draft\n" }),
+  ),
   named("the same, before the look-up", undefined, edit(FILE, "denied", "allowed", { isTold: true, isStale: true })),
   { name: "export of 5,000 notes, over git log -p", budget: 20, rounds: 5, prepare: exportNotes },
 ];

@@ -45,4 +45,15 @@ export const CASES = [
       };
     },
   },
+  {
+    name: "why of hono's src/context.ts, over git blame",
+    rounds: 1,
+    prepare(sandbox) {
+      const clone = partlyNoted(sandbox);
+      return {
+        sample: () => timed(clone, "ccr", ["why", "src/context.ts"]),
+        against: () => timed(clone, "git", ["blame", "src/context.ts"]),
+      };
+    },
+  },
 ];
