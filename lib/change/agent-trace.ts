@@ -52,7 +52,7 @@ function rangesOf(positions: readonly number[]): { start_line: number; end_line:
 }
 
 /** One commit's record, or null when no entry explains a line of it. Reasons that stay local are left out. */
-function traceRecord(commit: Commit, { matches, entries }: MatchedTarget, project: Project): object | null {
+export function traceRecord(commit: Commit, { matches, entries }: MatchedTarget, project: Project): object | null {
   const { withheld } = whatMayLeave(project.config, { entries: [...entries.values()] });
   const reasons: object[] = [];
   // The format has no field for the agent.

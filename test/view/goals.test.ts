@@ -181,7 +181,7 @@ test("Agent Trace names Anthropic only for its own models", () => {
   const modelId = (model) => {
     const matches = [{ file: { path: "a.ts" }, added: new Map([[0, { ids: ["a"] }]]) }];
     const entries = new Map([["a", entry("a", null, "Why", { session: "s", model })]]);
-    const record = traceRecord({ id: "1", committedAt: 0 }, { matches, entries }, { config: {} }, "1");
+    const record = traceRecord({ id: "1", committedAt: 0 }, { matches, entries }, { config: {} });
     return record.files[0].conversations[0].contributor.model_id;
   };
   assert.equal(

@@ -187,9 +187,9 @@ export class LineTracer {
   private async traceOneHop(repo: Repo, reader: NoteReader, lines: readonly LineToTrace[]): Promise<LineToTrace[]> {
     const { project, store } = this;
     // Before the first note, all that is left to find is the commit of a line that has none yet.
-    const isNoted = ({ committedAt }: Commit): boolean => committedAt >= reader.earliest - DAY_MS;
+    const isSinceFirstNote = ({ committedAt }: Commit): boolean => committedAt >= reader.earliest - DAY_MS;
     const origins = (await findOrigins({ project, store, repo, reader }, this.kind, lines)).filter(
-      ({ commit, written }) => isNoted(commit) || !this.versions.has(written.asked),
+      ({ commit, written }) => isSinceFirstNote(commit) || !this.versions.has(written.asked),
     );
     const byCommit = groupBy(origins, ({ commit }) => commit.id);
     const paths = unique(origins.map(({ written }) => written.path));
@@ -203,16 +203,19 @@ export class LineTracer {
     const isWhole = this.kind === "line" && notes.size > 0;
     const commits = isWhole
       ? all
-      : [...withSearchedFiles(repo, all.filter(isNoted), paths), ...all.filter((commit) => !isNoted(commit))];
+      : [
+          ...withSearchedFiles(repo, all.filter(isSinceFirstNote), paths),
+          ...all.filter((commit) => !isSinceFirstNote(commit)),
+        ];
     const next: LineToTrace[] = [];
     const apply = ({ commit, matched, searched }: MatchedCommit): void => {
       if (isWhole) this.wholeChanges.set(commit.id, matched);
       const outcomes = (byCommit.get(commit.id) ?? []).flatMap(
         ({ written }) => this.applyChange(matched, commit, written) ?? [],
       );
-      const own = isNoted(commit) ? matched.matches.map(({ file }) => file) : [];
+      const own = isSinceFirstNote(commit) ? matched.matches.map(({ file }) => file) : [];
       const older = this.followOutcomes(outcomes, commit, matched.base ?? "", own, () =>
-        isNoted(commit) && searched.length > own.length ? searched : [],
+        isSinceFirstNote(commit) && searched.length > own.length ? searched : [],
       );
       for (const one of older) next.push(one);
     };
