@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { projectName } from "../change/build.js";
@@ -38,8 +38,7 @@ function reportsPastLimits(reports: readonly StoredReport[]): StoredReport[] {
   return own.filter((report, index) => (bytes += report.bytes) > LIMITS.reportsBytes || index >= LIMITS.reports);
 }
 
-function prune(project: Project, folder: string, written: string): void {
-  const reports = listReports(folder);
+function prune(project: Project, folder: string, reports: readonly StoredReport[], written: string): void {
   const old = new Set(reproducibleOldReports(project, reports));
   for (const { name } of [...old, ...reportsPastLimits(reports.filter((report) => !old.has(report)))])
     if (name !== written) remove(join(folder, name));
@@ -58,9 +57,9 @@ function indexEntries({ repo }: Project, reports: readonly StoredReport[]): List
     .sort((a, b) => Date.parse(b.date) - Date.parse(a.date));
 }
 
-function writeIndex(project: Project, folder: string): void {
+function writeIndex(project: Project, folder: string, list: () => StoredReport[]): void {
   // Reports render side by side. Whoever writes the index last must have seen them all, so it looks again.
-  for (let written, reports; !isDeepStrictEqual((reports = listReports(folder)), written); written = reports) {
+  for (let written, reports; !isDeepStrictEqual((reports = list()), written); written = reports) {
     writeAtomic(join(folder, INDEX), renderIndex(projectName(project), indexEntries(project, reports)));
   }
 }
@@ -86,8 +85,9 @@ export function pruneAndIndex(project: Project, path: string): void {
       project.warn(`Cannot ${what}: ${describeFileError(error)}.`);
     }
   };
-  attempt(`prune old reports in ${folder}`, () => prune(project, folder, written));
-  attempt(`write ${join(folder, INDEX)}`, () => writeIndex(project, folder));
+  const list = reportLister(folder);
+  attempt(`prune old reports in ${folder}`, () => prune(project, folder, list(), written));
+  attempt(`write ${join(folder, INDEX)}`, () => writeIndex(project, folder, list));
 }
 
 interface StoredReport extends ReportSummary {
@@ -96,17 +96,26 @@ interface StoredReport extends ReportSummary {
   bytes: number;
 }
 
-function readReport(folder: string, name: string): StoredReport | null {
-  const path = join(folder, name);
-  const stats = lstatSync(path);
+function readReport(path: string, stats: Stats): StoredReport | null {
+  const name = basename(path);
   const summary = stats.isFile() ? parseSummary(readByteRange(path, 0, SUMMARY_BYTES).bytes.toString()) : null;
   return summary && { ...summary, name, writtenAt: timeInName(name) ?? stats.mtime, bytes: stats.size };
 }
 
-/** The finished reports in a folder, newest first. An amend may remove one while they are read. */
-function listReports(folder: string): StoredReport[] {
-  return listFolder(folder)
-    .filter((name) => name.endsWith(".html"))
-    .flatMap((name) => ifPresent(() => readReport(folder, name)) ?? [])
-    .sort((a, b) => b.writtenAt.getTime() - a.writtenAt.getTime() || compareText(a.name, b.name));
+/** Returns a function that lists a folder's finished reports, newest first. It reads a report again only if it changed. */
+function reportLister(folder: string): () => StoredReport[] {
+  const known = new Map<string, StoredReport | null>();
+  const read = (name: string): StoredReport | null | undefined => {
+    const path = join(folder, name);
+    const stats = lstatSync(path);
+    const key = `${stats.size} ${stats.mtimeMs} ${name}`;
+    if (!known.has(key)) known.set(key, readReport(path, stats));
+    return known.get(key);
+  };
+  // An amend may remove a report while they are read.
+  return () =>
+    listFolder(folder)
+      .filter((name) => name.endsWith(".html"))
+      .flatMap((name) => ifPresent(() => read(name)) ?? [])
+      .sort((a, b) => b.writtenAt.getTime() - a.writtenAt.getTime() || compareText(a.name, b.name));
 }
