@@ -88,6 +88,27 @@ const SEQUENCES = {
       ["cherryPick", { file: "a.js", text: "const upstream = true;" }],
     ],
   },
+  "the agent puts a person's line back, and a hard reset drops that commit": {
+    a: [1, 2, 3, 4],
+    b: [5, 6, 7, 8, 9, 10, 11, 12],
+    steps: [
+      agent(13, "b.js", 6, 1, 14, 15),
+      agent(16, "b.js", 5, 2, NULL),
+      ["agentUndoes", { reason: "Reason 17" }],
+      ["commit"],
+      ["dropLast"],
+      agent(18, "b.js", 1, 0, 19),
+      ["commit"],
+    ],
+  },
+  "half of an insertion is committed, and the other half begins like the line below": {
+    a: [1, 2, 3, 4],
+    b: [5, 6, 7, 8, RELEASE, 9, 10],
+    steps: [
+      ["stashHalf", agent(11, "b.js", 4, 0, 12, "}", 13, RELEASE, 14, "")[1]],
+      ["humanDiscards", { file: "b.js" }],
+    ],
+  },
   "a person deletes the agent's line, and moves in a block that has the same text": {
     a: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
     b: [11, 12, 13, 14, 15, 16, RELEASE, 17, 18],

@@ -32,8 +32,21 @@ export function emptyMatch(): LineMatch {
 export function matchLines(diff: FileDiff, recorded: readonly Candidate[]): LineMatch {
   const candidates = withRealFingerprints(diff, recorded);
   const matcher = new LineMatcher(new RewindableFile(diff), candidates);
-  for (const layer of groupBy(candidates.toReversed(), ({ layer }) => layer).values()) matcher.matchLayer(layer);
-  return matcher.finish();
+  const layers = [...groupBy(candidates.toReversed(), ({ layer }) => layer).values()];
+  for (const layer of layers) matcher.matchLayer(layer);
+  const match = matcher.finish();
+  if (match.rewritten.size > 0) for (const layer of layers) dropUnsupportedRewrites(match, layer);
+  return match;
+}
+
+/** A note's `rewritten` line is in the file with or without its commit. So it needs that commit's other changes there. */
+function dropUnsupportedRewrites({ added, removed, rewritten }: LineMatch, layer: readonly Candidate[]): void {
+  const spans = layer.flatMap(({ entry }) => entry.spans);
+  if (!spans.some((span) => span.rewritten) || spans.every((span) => span.rewritten)) return;
+  const own = new Set(layer.map(({ entry }) => entry.id));
+  const isOwn = ({ ids, earlier }: Attribution): boolean => [...ids, ...earlier].some((id) => own.has(id));
+  if ([...added.values(), ...removed.values()].some(isOwn)) return;
+  for (const [position, attribution] of rewritten) if (isOwn(attribution)) rewritten.delete(position);
 }
 
 /** Describes the decision about one entry for the debug trace. `kept` lacks the lines that older entries won. */

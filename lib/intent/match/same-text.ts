@@ -50,6 +50,8 @@ export function rewrittenLines(file: RewindableFile, found: FoundSpan): Line[] {
   const isRewritten = ({ index, line, run }: { index: number; line: Line; run: MatchedRun }): boolean => {
     if (line.changed || line.restored || weightOf(line.fingerprint) < RUN_WEIGHT) return false;
     if (span.rewritten) return true;
+    // Where the rest of a span is missing, this line may be the span's neighbour.
+    if (!run.isComplete && [span.before, span.after].includes(line.fingerprint)) return false;
     const { fingerprints } = file.old;
     const old = oldLineOf(file.diff.blocks, line.at) ?? 0;
     const [above, below] = [fingerprints[old - 1] ?? EDGE, fingerprints[old + 1] ?? EDGE];
