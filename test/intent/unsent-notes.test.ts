@@ -43,6 +43,35 @@ test(
 );
 
 test(
+  "among hundreds of notes too, those with only private text do not count",
+  withRemote((repo) => {
+    const COMMITS = 520;
+    const header = "commit refs/heads/many\ncommitter Test <test@example.invalid> 1700000000 +0000\ndata 0\n";
+    repo.must("git", ["fast-import", "--quiet"], { input: header.repeat(COMMITS) });
+    const sourceAt = (index) => (index % 2 === 0 ? "narrated" : "declared");
+    const notes = repo
+      .git("rev-list", "many")
+      .split("\n")
+      .map((commit, index) => {
+        const line = JSON.stringify({
+          v: 1,
+          kind: "entry",
+          id: `e${index}`,
+          file: "a",
+          intent: "Why",
+          source: sourceAt(index),
+        });
+        return `N inline ${commit}\ndata <<END\n${line}\nEND\n`;
+      });
+    repo.git("push", "-q", "origin", "many");
+    repo.must("git", ["fast-import", "--quiet"], {
+      input: header.replace("heads/many", "notes/claude-intent") + notes.join(""),
+    });
+    assert.is(repo.json("status").unsent, COMMITS / 2);
+  }),
+);
+
+test(
   "a push with no noted commit starts no Node, and one with only narrated reasons says that they stay",
   withRemote((repo) => {
     const agent = repo.agent();

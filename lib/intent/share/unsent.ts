@@ -1,17 +1,20 @@
-import { changedNotes, NOTES_REF, notesTips, remoteOfNotesRef } from "../../git/notes.js";
+import { changedNotes, NOTES_REF, notesTips, readNotes, remoteOfNotesRef } from "../../git/notes.js";
 import type { Project } from "../../git/project.js";
 import { askForTips, commitsOnRemote, trackedTips, type RemoteTips } from "../../git/pushed-commits.js";
 import { listRemotes, pushEndpointsOf, type RemoteEndpoint } from "../../git/remotes.js";
 import type { Repo } from "../../git/run.js";
 import { unique } from "../../support/collections.js";
 import { pluralize } from "../../support/text.js";
+import { linesOf } from "../notes/note-lines.js";
+import { withPrivateText } from "../notes/private-text.js";
 import { dueNotes, openLedger, type Ledger } from "./ledger.js";
 import { planPush } from "./plan.js";
+import { whatMayLeave, type SharingFacts } from "./shareable.js";
 import { ASK_DEADLINE_MS, sharedRemotes } from "./status.js";
 
 // Counts the notes that a push would send, from what this clone last saw of each remote.
 
-/** Past this many, a note that the remote lacks counts without being read. */
+/** A push is planned for this many notes. Each further one counts if the remote lacks it and any of it may leave. */
 const READ_NOTES = 500;
 const SEARCHED_COMMITS = 200;
 
@@ -30,6 +33,19 @@ function knownTips(repo: Repo, endpoint: RemoteEndpoint, { deleted }: Ledger): R
     // The tracking refs are the next best.
   }
   return trackedTips(repo, endpoint.remote, deleted);
+}
+
+/** Leaves out the commits whose entries must all stay. It skips the checks and the redaction that make reading notes slow. */
+function withShareableEntries({ config }: Project, repo: Repo, tip: string, commits: readonly string[]): string[] {
+  const notes = readNotes(repo, [tip], commits, () => {});
+  return commits.filter((commit) => {
+    const lines = linesOf(withPrivateText(repo, commit, notes.get(commit) ?? ""));
+    const records = lines.flatMap(({ record }) => (record?.kind === "entry" ? [record] : []));
+    // An entry's private line comes after that in the note.
+    const byId = new Map(records.map((record) => [record.id, record]));
+    const entries = [...byId.values()].map(({ id, source }) => ({ id, source }) as SharingFacts);
+    return entries.length === 0 || whatMayLeave(config, { entries }).withheld.size < entries.length;
+  });
 }
 
 function unsentAt(project: Project, repo: Repo, endpoint: RemoteEndpoint, beingPushed: readonly string[]): UnsentNotes {
@@ -57,7 +73,11 @@ function unsentAt(project: Project, repo: Repo, endpoint: RemoteEndpoint, beingP
   const plan = planPush(quiet, repo, { name: remote, notesTip, tips }, { tip, due: read, depth });
   const unread = commitsOnRemote(repo, tips, changed.slice(READ_NOTES)).onRemote;
   const published = notedAt(unread.length > 0 ? [notesTip] : []);
-  const commits = [...plan.updates.map(({ commit }) => commit), ...unread.filter((commit) => !published.has(commit))];
+  const unpublished = unread.filter((commit) => !published.has(commit));
+  const commits = [
+    ...plan.updates.map(({ commit }) => commit),
+    ...withShareableEntries(project, repo, tip, unpublished),
+  ];
   return { remote, commits, keptBack: plan.keptBack };
 }
 

@@ -25,7 +25,7 @@ function isPath(value: string): boolean {
 }
 
 /** False for whatever is plainly something else than a secret, whatever its name. */
-export function mayBeSecret(value: string): boolean {
+function mayBeSecret(value: string): boolean {
   return !(STAND_IN.test(value) || REGULAR_EXPRESSION.test(value) || PUBLIC_FORM.test(value) || isPath(value));
 }
 
