@@ -137,7 +137,6 @@ export function borrowFor(
   repo: Repo,
   notes: NoteReader,
   unnoted: readonly CommitWithFiles[],
-  known: ReadonlyMap<string, Note> = new Map(),
 ): Map<string, SourceNote[]> {
   const commits = unnoted.filter((commit) => isAfterFirstNote(notes, commit));
   if (commits.length === 0) return new Map();
@@ -145,11 +144,11 @@ export function borrowFor(
   const diffs = readCommitDiffs(repo, unread, rules);
   const keySets = commits.map(({ files }) => keysOfDiff(files ?? diffs.next().value ?? []));
   const candidates = notes.commitsWithKeys(keySets).map((ids) => ids.slice(0, MAX_SOURCES));
-  const loaded = notes.of(candidates.flat().filter((id) => !known.has(id)));
+  const loaded = notes.of(candidates.flat());
   const measured = commits.map((target, index) => {
     const keys = keySets[index] ?? new Set();
     const sources = (candidates[index] ?? []).map((commit) => {
-      const { entries = [], goals = [], stories, runs } = known.get(commit) ?? loaded.get(commit) ?? {};
+      const { entries = [], goals = [], stories, runs } = loaded.get(commit) ?? {};
       return { commit, entries, goals, stories, runs };
     });
     return { target, keys, sources, likely: likelySources(target, keys, sources) };
@@ -207,7 +206,7 @@ export function sourcesFor(
 ): Map<string, SourceNote[]> {
   const borrowers = commits.filter((commit) => mayBorrow(repo, commit, own.get(commit.id)));
   const looked = borrowers.filter(({ files }, index) => files ?? index >= borrowers.length - MAX_BORROWERS);
-  const borrowed = borrowFor(project, repo, notes, looked, own);
+  const borrowed = borrowFor(project, repo, notes, looked);
   return new Map(
     commits.map(({ id }) => {
       const { entries = [], goals = [] } = own.get(id) ?? {};
