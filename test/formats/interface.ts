@@ -1,18 +1,16 @@
 // What scripts can rely on in a release: its commands and flags, and the fields of its JSON.
 import { unique } from "../../lib/support/collections.js";
-import { commandsIn, helpSections } from "../support/help.js";
+import { commandsIn, optionsIn } from "../support/help.js";
 
 /** By command, each flag that `--help` lists: `--json`, `--out VALUE`, and `--level expert` for one with choices. */
 export function flagsBelow(folder, words = []) {
   const help = folder.ccr(...words, "--help");
-  const flags = helpSections(help)
-    .get("Options")
-    .flatMap((row) => {
-      const [term] = row.trim().split(/\s{2,}/);
-      const choices = /\(choices:([^]*?)(,\s+default|\))/.exec(row)?.[1].match(/[\w-]+/g);
-      const values = choices ?? [term.includes("<") ? "VALUE" : ""];
-      return term.match(/(?<!\S)--?[\w-]+/g).flatMap((flag) => values.map((value) => `${flag} ${value}`.trim()));
-    });
+  const flags = optionsIn(help).flatMap((row) => {
+    const [term] = row.trim().split(/\s{2,}/);
+    const choices = /\(choices:([^]*?)(,\s+default|\))/.exec(row)?.[1].match(/[\w-]+/g);
+    const values = choices ?? [term.includes("<") ? "VALUE" : ""];
+    return term.match(/(?<!\S)--?[\w-]+/g).flatMap((flag) => values.map((value) => `${flag} ${value}`.trim()));
+  });
   const below = commandsIn(help).map((name) => flagsBelow(folder, [...words, name]));
   return Object.assign({ [["ccr", ...words].join(" ")]: flags }, ...below);
 }
