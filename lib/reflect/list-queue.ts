@@ -5,7 +5,7 @@ import { judgeByPatterns } from "./lessons/by-patterns.js";
 import { isNotWorking } from "./lessons/route.js";
 import { existingRules } from "./memory/existing-rules.js";
 import { isDoubtfulPrompt, type QueueItem } from "./queue/item.js";
-import { Queue } from "./queue/queue.js";
+import type { Queue } from "./queue/queue.js";
 import { groupIntoTopics, hasDetectedRule, timesSaid, type Topic } from "./queue/topics.js";
 import { projectKey } from "./state.js";
 

@@ -14,7 +14,7 @@ const changed = (path, scope, ...texts) => ({
 
 test(
   "reviewers are pointed to the users of a changed body, constant or field, but not of a local or a neighbour",
-  withFolder((folder) => {
+  withFolder(async (folder) => {
     const names = "first second third LIMIT maxAge total";
     folder.write({ "a.ts": names, "page.tsx": names, "other.py": names, "secrets/user.ts": names });
     const files = [

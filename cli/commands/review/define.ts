@@ -79,7 +79,6 @@ const SHARE_REASONS = ["--share-reasons", "post even if the findings may repeat 
 function definePull(review: Command): void {
   const add = commandsOf(review.commandsGroup("On a pull request:"));
   review
-    .optionsGroup("Options for a pull request:")
     .option("--comment", "post the findings and the summary to the pull request")
     .option("--force", "also review a pull request that is a draft, closed, trivial or large")
     .option("--all", "like --force, and with all reviewers in place of three")
