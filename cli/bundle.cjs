@@ -17,6 +17,7 @@ const OWN_BUNDLES = {
   "cli/commands/intent.ts": "intent",
   "cli/commands/why.ts": "why",
   "cli/commands/show.ts": "show",
+  "cli/commands/live/reply.ts": "live-reply",
   "cli/commands/report.ts": "report",
   "lib/connections/analyse.ts": "analyse",
 };

@@ -27,7 +27,12 @@ export function installPackage(source?) {
 /** Commits the package's sources in `folder`, as a clone of this project has them: with no node_modules and no build. */
 export function copyAsRepository(folder) {
   const { files } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
-  for (const name of [...files, "package.json", "package-lock.json", ".gitignore"]) {
+  for (const name of [
+    ...files.filter((name) => !name.startsWith("!")),
+    "package.json",
+    "package-lock.json",
+    ".gitignore",
+  ]) {
     cpSync(join(checkout, name), folder.path(name), { recursive: true });
   }
   folder.git("init");
