@@ -6,7 +6,7 @@ import type { Repo } from "../git/run.js";
 import type { SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import { whatMayLeave } from "../intent/share/shareable.js";
-import { Store } from "../intent/store/store.js";
+import type { Store } from "../intent/store/store.js";
 import { groupBy } from "../support/collections.js";
 import { withProgress } from "../support/progress.js";
 import { streamCommits } from "./commit-stream.js";

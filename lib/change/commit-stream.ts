@@ -3,7 +3,7 @@ import type { Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { isAfterFirstNote, mayBorrow, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
-import { NoteReader } from "../intent/notes/note-reader.js";
+import type { NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
 import { chunks } from "../support/collections.js";
 

@@ -1,7 +1,7 @@
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { fingerprintOf } from "../../intent/match/fingerprint.js";
-import { NoteReader } from "../../intent/notes/note-reader.js";
+import type { NoteReader } from "../../intent/notes/note-reader.js";
 import { Store } from "../../intent/store/store.js";
 import { pastReasons, type PastReason } from "./line-reason.js";
 import { LineTracer } from "./line-tracer.js";

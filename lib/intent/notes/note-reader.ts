@@ -109,7 +109,7 @@ export class NoteReader {
   private readonly folder: string;
   private readonly lineIndex: LineIndex;
   /** The notes that were read. Many commits borrow from, or bring back lines of, the same few. */
-  private kept = new Map<string, Note | null>();
+  private readonly kept = new Map<string, Note | null>();
   private keptChars = 0;
   private lookedUp = 0;
   private listing?: NoteListing;
@@ -137,7 +137,10 @@ export class NoteReader {
 
   /** The notes of those of `commits` that have one. They must not be changed, since later calls may return them too. */
   of(commits: readonly string[]): Map<string, Note> {
-    if (this.keptChars > MAX_KEPT_CHARS) [this.kept, this.keptChars] = [new Map(), 0];
+    if (this.keptChars > MAX_KEPT_CHARS) {
+      this.kept.clear();
+      this.keptChars = 0;
+    }
     const unread = unique(commits).filter((commit) => !this.kept.has(commit));
     this.lookedUp += unread.length;
     if (this.lookedUp > MAX_LOOKED_UP_BY_PATH) this.listing ??= listNotes(this.repo, this.tips);
