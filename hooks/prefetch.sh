@@ -23,7 +23,7 @@ prefetch() {
     GIT_GRAFT_FILE GIT_SHALLOW_FILE GIT_NO_REPLACE_OBJECTS GIT_REPLACE_REF_BASE GIT_EXTERNAL_DIFF GIT_REDIRECT_STDOUT \
     GIT_REDIRECT_STDERR
   export GIT_INDEX_FILE="$git_dir/ccr-no-index"
-  run_git '' config -z --get-regexp '^(ccr|filter)\.'
+  run_git '' config -z --get-regexp '^(blame|ccr|filter)\.'
   run_git '' diff-tree -r --raw -z --no-abbrev -M -l2000 --no-ext-diff --root --always --no-notes \
     '--format=%H%n%P%n%an%n%aI%n%ct%n%s%n%cn <%ce>' HEAD --
   find_head

@@ -1,14 +1,16 @@
 import { resolve } from "node:path";
-import { messageOf, type Warn } from "../support/errors.js";
+import { messageOf } from "../support/errors.js";
 import { readUserText } from "../support/files.js";
+import type { Project } from "./project.js";
 import { gitQuery, splitNul, type Repo } from "./run.js";
 
 /** The forges read this file, so most projects have it though few clones name it in their config. */
 const USUAL_FILE = ".git-blame-ignore-revs";
 
 /** The commits that `git blame` is told to look past, such as a change of formatter. */
-export function ignoredCommits(repo: Repo, warn: Warn): Set<string> {
-  const named = splitNul(gitQuery(repo, ["config", "-z", "--type=path", "--get-all", "blame.ignoreRevsFile"]));
+export function ignoredCommits({ warn, hasIgnoreRevsSetting }: Project, repo: Repo): Set<string> {
+  const query = ["config", "-z", "--type=path", "--get-all", "blame.ignoreRevsFile"];
+  const named = hasIgnoreRevsSetting ? splitNul(gitQuery(repo, query)) : [];
   // As in git, an empty name drops the files before it.
   const files = named.includes("") ? named.slice(named.lastIndexOf("") + 1) : [USUAL_FILE, ...named];
   const ids = files.flatMap((file) => {

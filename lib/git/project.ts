@@ -16,16 +16,18 @@ import { gitQuery, splitNul } from "./run.js";
 export interface Project extends ProjectLocation {
   config: Config;
   rules: PathRules;
+  /** Whether git's config has `blame.ignoreRevsFile`. */
+  hasIgnoreRevsSetting: boolean;
   warn: Warn;
   /** Each distinct message that `warn` has had so far, redacted. */
   warnings: ReadonlySet<string>;
 }
 
-/** The `ccr.*` and `filter.*` settings of git's config. Null when git is not installed. */
+/** The settings of git's config that ccr reads, in one call. Null when git is not installed. */
 function gitSettings({ repo }: ProjectLocation): (readonly [string, string])[] | null {
   try {
     // ccr.defaultlevel LF expert NUL; a key with no value is true
-    const items = repo ? splitNul(gitQuery(repo, ["config", "-z", "--get-regexp", "^(ccr|filter)\\."])) : [];
+    const items = repo ? splitNul(gitQuery(repo, ["config", "-z", "--get-regexp", "^(blame|ccr|filter)\\."])) : [];
     return items.map((item) => {
       const [key = "", ...lines] = item.split("\n");
       return [key, lines.length > 0 ? lines.join("\n") : "true"] as const;
@@ -39,7 +41,7 @@ function gitSettings({ repo }: ProjectLocation): (readonly [string, string])[] |
 /** Reads one of the repository's own config files. With `section`, the file holds that section's keys alone. */
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
-function withConfig(location: Omit<Project, "config" | "rules">, read: ReadConfig): Project {
+function withConfig(location: Omit<Project, "config" | "rules" | "hasIgnoreRevsSetting">, read: ReadConfig): Project {
   const { root, warn } = location;
   const fromGit = gitSettings(location);
   const repo = fromGit && location.repo;
@@ -52,7 +54,8 @@ function withConfig(location: Omit<Project, "config" | "rules">, read: ReadConfi
     readGlobs("not_sensitive", config.not_sensitive, root, warn),
     repo ? encryptedFiles(repo, inSection("filter.")) : undefined,
   );
-  return { ...location, repo, config, rules };
+  const hasIgnoreRevsSetting = inSection("blame.ignorerevsfile").length > 0;
+  return { ...location, repo, config, rules, hasIgnoreRevsSetting };
 }
 
 export function openProject(location: ProjectLocation, onWarning: Warn): Project {

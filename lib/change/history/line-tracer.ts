@@ -170,8 +170,8 @@ export class LineTracer {
   }
 
   private isIgnored(commit: Commit | null): boolean {
-    const { repo, warn } = this.project;
-    return Boolean(repo && commit && (this.ignored ??= ignoredCommits(repo, warn)).has(commit.id));
+    const { repo } = this.project;
+    return Boolean(repo && commit && (this.ignored ??= ignoredCommits(this.project, repo)).has(commit.id));
   }
 
   /** Several changes may touch one version, by formatting or moving it. The oldest that has a reason speaks for it. */
