@@ -5,7 +5,7 @@ import { isOn } from "../../state/switches.js";
 import { debug } from "../../support/debug.js";
 import { relativePathInside } from "../../support/file-paths.js";
 import type { AgentInstaller, InstallScope } from "../../agents/agent.js";
-import { INSTALLERS } from "../../agents/installers.js";
+import type * as Installers from "../../agents/installers.js";
 
 export interface OwnedFile {
   project: Project;
@@ -23,6 +23,8 @@ function isInstalledFor(place: ProjectLocation): boolean {
       return false;
     }
   };
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- few edits are in another repository
+  const { INSTALLERS } = require("../../agents/installers.js") as typeof Installers;
   return INSTALLERS.some((installer) => isIn(installer, place) || isIn(installer, "global"));
 }
 
