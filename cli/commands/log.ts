@@ -15,6 +15,9 @@ import { readableTime } from "../../lib/support/time.js";
 import { goalLines, reasonLines } from "../../lib/view/terminal.js";
 import type { Context } from "../context.js";
 
+const NO_REASONS_YET =
+  "No commit of this branch has a reason yet. ccr pull fetches a remote's, and ccr backfill finds earlier ones.";
+
 export async function log(
   options: { paths: string[]; grep?: string; maxCount: string },
   context: Context,
@@ -50,5 +53,6 @@ export async function log(
         ]),
       ]),
     ]);
-  await context.print({ commits }, commits.length > 0 ? lines : () => ["No recorded reason matches."], { paged: true });
+  const nothing = options.grep === undefined && paths.length === 0 ? NO_REASONS_YET : "No recorded reason matches.";
+  await context.print({ commits }, commits.length > 0 ? lines : () => [nothing], { paged: true });
 }

@@ -29,6 +29,11 @@ test(
 );
 
 test(
+  "log says how to get reasons where there are none yet",
+  withRepo({}, (repo) => assert.match(repo.ccr("log"), /has a reason yet.*ccr pull.*ccr backfill/)),
+);
+
+test(
   "why shows the line's chapter and connections",
   withRepo({}, (repo) => {
     repo.agentWrites(
