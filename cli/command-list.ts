@@ -260,10 +260,12 @@ const TASKS = {
   "For editors, scripts and other tools:": [defineTools],
 };
 
-export function defineCommands(program: Command): void {
+/** Defining all commands takes a tenth as long as Node's start, so it stops once it has the `wanted` one. */
+export function defineCommands(program: Command, wanted?: string): void {
   for (const [heading, groups] of Object.entries(TASKS)) {
     program.commandsGroup(heading);
     for (const define of groups) define(program);
+    if (program.commands.some((command) => command.name() === wanted)) return;
   }
   // This is set last, because commands that are added later would inherit it.
   program

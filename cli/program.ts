@@ -34,7 +34,7 @@ export async function runProgram(args: string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(escapeControls).join("\n")) })
     .showHelpAfterError("Add --help to see the usage.");
-  defineCommands(program);
+  defineCommands(program, args[0]);
   try {
     await program.parseAsync(normalizeArguments(args), { from: "user" });
   } catch (error) {
