@@ -17,11 +17,7 @@ interface CachedAnalysis {
   warnings: string[];
 }
 
-async function runAnalysis(
-  project: Project,
-  files: readonly FileDiff[],
-  head: string | null,
-): Promise<CachedAnalysis> {
+async function runAnalysis(project: Project, files: readonly FileDiff[], head: string | null): Promise<CachedAnalysis> {
   const { analyse } = await import("../connections/analyse.js");
   const [tree, rules] = [treeAt(project, head), project.rules];
   const warnings: string[] = [];

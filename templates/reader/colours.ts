@@ -47,7 +47,12 @@ function colour(diff: Element): void {
   prism ??= loadPrism();
   const deadline = performance.now() + BUDGET_MS;
   for (const lines of newStretches(diff)) {
-    for (const [{ row, text }, tokens] of tokensByLine(prism, lines, diff.getAttribute("data-grammar") ?? "", deadline)) {
+    for (const [{ row, text }, tokens] of tokensByLine(
+      prism,
+      lines,
+      diff.getAttribute("data-grammar") ?? "",
+      deadline,
+    )) {
       if (!tokens?.some(({ style }) => style)) continue;
       const [cell, twin] = [one(".code", row), row.previousElementSibling];
       cell.innerHTML = lineHtml(text, marksIn(cell), tokens);

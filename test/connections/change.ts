@@ -15,9 +15,7 @@ function treeOf(texts: Map<string, string>, reads: string[]) {
     list: () => [...texts.keys()],
     read(paths) {
       reads.push(...paths);
-      return new Map(
-        paths.filter((path) => texts.has(path)).map((path) => [path, { text: texts.get(path) }]),
-      );
+      return new Map(paths.filter((path) => texts.has(path)).map((path) => [path, { text: texts.get(path) }]));
     },
     async search(words, endings, mayRead) {
       const searched = [...texts].filter(([path]) => mayRead(path) && endings.some((ending) => path.endsWith(ending)));

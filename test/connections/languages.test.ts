@@ -72,7 +72,8 @@ for (const [call, symbol] of [['add("a")', "add"], ["add(text)", "add"], ["add(l
 connects(
   "C: a function's copy for another platform is no overload of it",
   {
-    "clock.h": "#ifdef _WIN32\nint now(int zone) {\n+ tick();\n return 1; }\n#else\nint now(int zone) { return 2; }\n#endif",
+    "clock.h":
+      "#ifdef _WIN32\nint now(int zone) {\n+ tick();\n return 1; }\n#else\nint now(int zone) { return 2; }\n#endif",
     "main.c": '#include "clock.h"\nint main() { return now(0); }\n+ int x;',
   },
   ["main.c calls clock.h: now"],

@@ -68,7 +68,8 @@ for (const [kind, open] of Object.entries(TREES)) {
 
 test("a search finds a source that the project's attributes call binary", async () => {
   fs.writeFileSync(join(root, ".git/info/attributes"), "*.md binary\n");
-  for (const open of Object.values(TREES)) assert.equal(await open().search(["retry"], [".md"], () => true), ["src/c.md"]);
+  for (const open of Object.values(TREES))
+    assert.equal(await open().search(["retry"], [".md"], () => true), ["src/c.md"]);
 });
 
 test("no commit is the empty tree", () => {

@@ -255,7 +255,10 @@ for (const name of BROWSERS) {
     await page.keyboard.press("s");
     await scrollTo(page, "#file-2-line-109");
     await page.waitForSelector("#file-2-line-110 mark .title");
-    assert.equal(await texts(page, ":is(.twin:has(+ #file-2-line-109), #file-2-line-109) .keyword"), ["const", "const"]);
+    assert.equal(await texts(page, ":is(.twin:has(+ #file-2-line-109), #file-2-line-109) .keyword"), [
+      "const",
+      "const",
+    ]);
     await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
     assert.ok(await page.$("#file-6 .keyword"));
     assert.equal(await code(), before);

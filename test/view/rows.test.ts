@@ -62,7 +62,12 @@ test("a very long line stays plain, and what follows is coloured", () => {
 
 test("a page marks the changed words of 600,000 characters, and no more", () => {
   const same = "a".repeat(398);
-  const rows = paint("a.txt", Array(751).fill([`-${same} b`, `+${same} c`]).flat());
+  const rows = paint(
+    "a.txt",
+    Array(751)
+      .fill([`-${same} b`, `+${same} c`])
+      .flat(),
+  );
   assert.is(rows.filter((html) => html.includes("<mark>")).length, 1500);
 });
 

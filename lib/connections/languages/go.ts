@@ -139,7 +139,9 @@ function candidateFiles(namespace: string, name: string, from: string, files: Si
   const byWord = files.cached(`package ${withTests} ${folder}`, () => {
     const paths = files.inFolder(folder).filter((path) => path.endsWith(".go") && isVisibleFrom(from, path));
     const declared = paths.flatMap((path) =>
-      files.cached(`words ${path}`, () => unique(declaredWords(files.text(path) ?? "")).map((word) => ({ word, path }))),
+      files.cached(`words ${path}`, () =>
+        unique(declaredWords(files.text(path) ?? "")).map((word) => ({ word, path })),
+      ),
     );
     return groupBy(declared, ({ word }) => word);
   });
