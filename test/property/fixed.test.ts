@@ -93,7 +93,7 @@ const SEQUENCES = {
     b: [5, 6, 7, 8, 9, 10, 11, 12],
     steps: [
       agent(13, "b.js", 6, 1, 14, 15),
-      agent(16, "b.js", 5, 2, NULL),
+      agent(16, "b.js", 5, 1, NULL),
       ["agentUndoes", { reason: "Reason 17" }],
       ["commit"],
       ["dropLast"],
