@@ -4,6 +4,7 @@
 //   a function         that takes one sample in milliseconds, which is compared with `node -e 0`
 //   { sample, against, peak, dispose }   where all but `sample` are optional: `against` samples what it is compared
 //                      with, and `peak` gives the megabytes to print. Without it, they are the most of any program that the sample timed.
+import { createRequire } from "node:module";
 import { Sandbox } from "../support/sandbox.js";
 import { peakOf, ratio } from "./measure.js";
 import { printRow } from "./table.js";
@@ -22,7 +23,7 @@ async function measure(bin, { rounds = 21, prepare }) {
 }
 
 async function main([bin, file, ...filters]) {
-  for (const one of (await import(`./${file}`)).CASES) {
+  for (const one of createRequire(__filename)(`./${file}`).CASES) {
     const { name, budget = Infinity, megabytes: cap = Infinity } = one;
     if (filters.length > 0 && !filters.some((part) => name.includes(part))) continue;
     const { ratio, unit, megabytes } = await measure(bin, one);
