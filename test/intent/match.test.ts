@@ -170,7 +170,11 @@ function followed(entries, changes, others = {}) {
   const side = (lines) => [...Object.entries(others), ...files.map((file) => [file.path, file[lines]])];
   const candidates = asCandidates(entries);
   const matches = match(candidates, files);
-  followMoves(matches, candidates, { changedBefore: () => files.flatMap(({ oldLines }) => oldLines), before: () => side("oldLines"), now: () => side("newLines") });
+  followMoves(matches, candidates, {
+    changedBefore: () => files.flatMap(({ oldLines }) => oldLines),
+    before: () => side("oldLines"),
+    now: () => side("newLines"),
+  });
   const names = (found) =>
     found.map(({ file, added }) => file.newLines.map((_, line) => added.get(line)?.ids[0] ?? "-").join(""));
   const noted = entriesAsMatched(matches, entriesById(candidates));

@@ -47,7 +47,8 @@ export function isRandom(value: string, minLength: number): boolean {
 
 /** Whether a value mixes digits and both cases of letters as only a generator does. Encoded text and alphabets do not count. */
 export function hasFormOfKey(value: string): boolean {
-  if (!/^(?=.*\d)(?=.*[A-Za-z\d]{14})[\w+/-]{20,128}={0,2}$/.test(value) || /ABCDEF|abcdef|AAAAA/.test(value)) return false;
+  if (!/^(?=.*\d)(?=.*[A-Za-z\d]{14})[\w+/-]{20,128}={0,2}$/.test(value) || /ABCDEF|abcdef|AAAAA/.test(value))
+    return false;
   const shareOf = (letters: RegExp): number => (value.match(letters)?.length ?? 0) / value.length;
   const isEncodedText = /^[ -~\s]*$/.test(Buffer.from(value, "base64").toString("latin1"));
   return Math.min(shareOf(/[a-z]/g), shareOf(/[A-Z]/g)) >= 0.18 && wordShare(value) < 0.5 && !isEncodedText;
