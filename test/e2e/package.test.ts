@@ -47,7 +47,7 @@ test(
 );
 
 test(
-  "the tarball installs the tested dependencies, stays under 70 MB, and is built once",
+  "the tarball installs the tested dependencies, takes at most 70 MB after its first run, and is built once",
   withFolder((folder) => {
     const { bin, root } = installPackage();
     const versionAt = (path) => JSON.parse(readFileSync(join(root, path, "package.json"), "utf8")).version;
@@ -63,13 +63,13 @@ test(
     }
     assert.not.ok(existsSync(join(root, "docs/images")));
 
-    assertDemoRuns(folder, `${bin}/ccr demo`);
+    folder.must(`${bin}/ccr`, ["init"]);
     const megabytes = parseInt(folder.must("du", ["-sm", root]).stdout);
     assert.ok(megabytes <= 70, `${megabytes} MB`);
 
     const builds = readdirSync(join(root, "dist"));
     folder.must("chmod", ["-R", "g+w", root]);
-    folder.must(`${bin}/ccr`, ["--version"]);
+    assertDemoRuns(folder, `${bin}/ccr demo`);
     assert.equal(readdirSync(join(root, "dist")), builds);
   }),
 );
