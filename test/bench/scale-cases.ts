@@ -1,7 +1,8 @@
 // What ccr adds in a repository of 100,000 files and as many noted commits, over what it adds in one of 100.
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { historyFile, historyLines, historyReason, notedHistory } from "../support/noted-history.js";
-import { lines, Sandbox } from "../support/sandbox.js";
+import { lines, Sandbox, until } from "../support/sandbox.js";
 import { pathOf, sourceOf } from "../support/ten-files.js";
 import { commitPeak, reportRendered, requireEntries, sources, timedCommit, WITHOUT_HOOKS } from "./commits.js";
 import { timed, timedHooks } from "./measure.js";
@@ -62,13 +63,21 @@ function edit(repo, round) {
   return timedHooks(repo, "PreToolUse", fields) + timedHooks(repo, "PostToolUse", fields);
 }
 
-function shellCommand(repo, round) {
-  const fields = {
-    tool_name: "Bash",
-    tool_use_id: `shell-${round}`,
-    tool_input: { command: `sed -i s/a/b/ ${pathOf(1)}` },
+/** With `declares`, it is the first command after a `ccr intent`. It returns once the scans in the background have ended. */
+function shellCommand({ declares }) {
+  return async (repo, round) => {
+    const inSession = repo.at(".", { CLAUDE_CODE_SESSION_ID: "s" });
+    const call = (id, command) => {
+      const fields = { tool_name: "Bash", tool_use_id: `${id}-${round}`, tool_input: { command } };
+      return timedHooks(inSession, "PreToolUse", fields) + timedHooks(inSession, "PostToolUse", fields);
+    };
+    if (declares) call("intent", "ccr intent 'Name it b'");
+    const elapsed = call(declares ? "declared" : "shell", `sed -i s/a/b/ ${pathOf(1)}`);
+    const spool = repo.path(".git/ccr/spool");
+    const isScanning = (name) => name.endsWith(".scan") && statSync(join(spool, name)).size > 0;
+    await until(() => !readdirSync(spool).some(isScanning), "the scans");
+    return elapsed;
   };
-  return timedHooks(repo, "PreToolUse", fields) + timedHooks(repo, "PostToolUse", fields);
 }
 
 /** A commit by the agent, less one of the same files with no hooks. `command` is what the agent ran last. */
@@ -138,7 +147,8 @@ const large = (what, prepare, rest = {}) => ({
 
 export const CASES = [
   large("an edit", inBoth(edit)),
-  large("a shell command", inBoth(shellCommand)),
+  large("a shell command", inBoth(shellCommand({ declares: false }))),
+  large("the first shell command after ccr intent", inBoth(shellCommand({ declares: true })), { rounds: 7 }),
   large("a commit", commit(), { rounds: 7 }),
   large("a commit after a shell command", commit("sh -c true"), { rounds: 5 }),
   large("ccr show", inBoth(show, agentCommits)),
