@@ -21,7 +21,7 @@ import { archiveStale } from "./notes/write-notes.js";
 import { ingestEvents, readSessions, type IngestResult } from "./record/ingest.js";
 import type { Session } from "./record/session.js";
 import { importManifest } from "./store/import-manifest.js";
-import { manifestPath, updateManifest } from "./store/manifest.js";
+import { manifestPath, showsExactly, updateManifest } from "./store/manifest.js";
 import { deliverBatch, hasDeliveries, saveBatch, saveDeliveries } from "./store/save-batch.js";
 import { Store } from "./store/store.js";
 
@@ -54,7 +54,7 @@ export interface SyncOptions {
 }
 
 /** Whether a sync has anything to do. If not, a reader need not take the lock or create any state. */
-export function hasRecord(project: Project): boolean {
+function hasWork(project: Project): boolean {
   const { repo, root, stateDir } = project;
   const marks = repo && existsSync(stateDir) && new Marks(repo);
   if (marks && (marks.all("rewrite").length > 0 || unseenReset(repo, marks) || unnotedCommits(project).length > 0))
@@ -64,9 +64,14 @@ export function hasRecord(project: Project): boolean {
   return (
     [stateDir, plainFolderLocation(root).stateDir].some(hasWaiting) ||
     hasDeliveries(project) ||
-    existsSync(manifestPath(project)) ||
+    (existsSync(manifestPath(project)) && !showsExactly(project, [])) ||
     needsMigration(project)
   );
+}
+
+/** Whether anything has been recorded in this project. */
+export function hasRecord(project: Project): boolean {
+  return existsSync(manifestPath(project)) || hasWork(project);
 }
 
 function withStateLock<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
@@ -175,7 +180,7 @@ export function openRecord(project: Project): SyncedRecord {
 /** For a reader. It takes no lock when nothing waits, and a fault costs only a warning. */
 export async function sync(project: Project, options: SyncOptions = {}): Promise<SyncedRecord> {
   try {
-    if (hasRecord(project)) return await updateRecord(project, (result) => result, options);
+    if (hasWork(project)) return await updateRecord(project, (result) => result, options);
     if (!options.leavesJobs) startOwedJobs(project);
   } catch (error) {
     project.warn(`The latest edits could not be taken in: ${describeFileError(error)}`);
