@@ -126,4 +126,26 @@ test(
   }),
 );
 
+test(
+  "show names a replaced reason without reading the line's older ones, and takes no lock when nothing waits",
+  withRepo({ "limits.js": "" }, (repo) => {
+    let rewrites = 0;
+    const counts = [2, 6].map((count) => {
+      while (rewrites < count) {
+        repo.agentWrites(`Why ${++rewrites}`, { "limits.js": `export const MAX_RETRY_COUNT = ${rewrites};\n` });
+        repo.at(".", NO_JOBS).commit();
+      }
+      assert.equal(
+        repo.json("show").replaces.map(({ intent }) => intent),
+        [`Why ${count - 1}`],
+      );
+      return gitCommandsOf(repo, "ccr show");
+    });
+    assert.equal(counts[1], counts[0]);
+    // Nothing can be renamed onto a file, so taking the lock would fail with a warning.
+    repo.write({ ".git/ccr/lock": "" });
+    assert.is(repo.run("ccr", ["show"]).stderr, "");
+  }),
+);
+
 test.run();

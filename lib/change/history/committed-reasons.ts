@@ -1,10 +1,9 @@
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { fingerprintOf } from "../../intent/match/fingerprint.js";
-import type { NoteReader } from "../../intent/notes/note-reader.js";
 import { Store } from "../../intent/store/store.js";
 import { pastReasons, type PastReason } from "./line-reason.js";
-import { LineTracer } from "./line-tracer.js";
+import { LineTracer, type TraceOptions } from "./line-tracer.js";
 
 /** Some lines of a file as a commit has it. Positions count from 0. */
 export interface CommittedLines {
@@ -13,10 +12,10 @@ export interface CommittedLines {
   positions: readonly number[];
 }
 
-/** For each position of each file, all the reasons that its line has had, newest first. */
+/** For each position of each file, the reasons that its line has had, newest first. */
 export async function committedReasons(
   project: Project,
-  { repo, commit, reader }: { repo: Repo; commit: string; reader?: NoteReader },
+  { repo, commit, ...options }: { repo: Repo; commit: string } & TraceOptions,
   files: readonly CommittedLines[],
 ): Promise<PastReason[][][]> {
   const tracer = new LineTracer(project, new Store(project.stateDir, project.warn), "reasons");
@@ -30,6 +29,6 @@ export async function committedReasons(
       fingerprint: fingerprintOf(lines[at] ?? ""),
     })),
   );
-  await tracer.trace(repo, wanted.flat(), reader);
+  await tracer.trace(repo, wanted.flat(), options);
   return wanted.map((lines) => lines.map((line) => pastReasons(tracer.versionsOf(line.asked))));
 }

@@ -26,7 +26,7 @@ import { matchEachCommit, type MatchedTarget } from "../match-target.js";
 import { hasText, withKnownGoal, type ShownEntry } from "../shown-entry.js";
 import { EarlierLines } from "./earlier-lines.js";
 import { findOrigins, type LineToTrace, type TraceKind, type WrittenLine } from "./find-origins.js";
-import type { LineVersion } from "./line-reason.js";
+import { pastReasons, type LineVersion } from "./line-reason.js";
 import { SAME_LINE } from "./line-similarity.js";
 import { removesLines } from "./removed-lines.js";
 
@@ -45,6 +45,12 @@ export interface OpenLine extends WrittenLine {
   record: () => void;
   /** No entry says that the change wrote it, so it keeps its reason if it was moved. */
   mayHaveMoved: boolean;
+}
+
+export interface TraceOptions {
+  /** One that the caller has opened already. */
+  reader?: NoteReader;
+  latestOnly?: boolean;
 }
 
 interface MatchedCommit {
@@ -77,15 +83,18 @@ export class LineTracer {
     return this.versions.get(asked) ?? [];
   }
 
-  /** Follows committed lines to where they began. */
-  async trace(repo: Repo, lines: readonly LineToTrace[], opened?: NoteReader): Promise<void> {
+  /** Follows committed lines to where they began or, with `latestOnly`, until each has a reason. */
+  async trace(repo: Repo, lines: readonly LineToTrace[], options: TraceOptions = {}): Promise<void> {
     if (lines.length === 0) return;
-    const reader = opened ?? new NoteReader(repo, this.project.warn);
+    const { reader = new NoteReader(repo, this.project.warn), latestOnly = false } = options;
+    // An older commit may still speak for the version that a line is at, but not for the newer ones.
+    const isDone = ({ asked, version = 0 }: LineToTrace): boolean =>
+      latestOnly && pastReasons(this.versionsOf(asked).slice(0, version)).length > 0;
     if (this.kind === "reasons" && reader.earliest === Infinity) return;
     try {
       showProgress(TRACING);
       for (let hop = 1, remaining = lines; remaining.length > 0 && hop <= MAX_HOPS; hop++)
-        remaining = await this.traceOneHop(repo, reader, remaining);
+        remaining = (await this.traceOneHop(repo, reader, remaining)).filter((line) => !isDone(line));
     } finally {
       clearProgress();
     }

@@ -79,7 +79,7 @@ async function findReplaced(
   if (!commit) return [];
   const some = all.slice(0, LIMITS.tracedFiles);
   const removals = own ? some : foundInHead(repo, some);
-  const found = await committedReasons(project, { repo, commit, reader }, removals);
+  const found = await committedReasons(project, { repo, commit, reader, latestOnly: true }, removals);
   const latest = found.map((lines) => lines.map(([reason]) => reason));
   const withheld =
     audience &&
