@@ -12,6 +12,13 @@ const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 6 };
 const RENEW_ABOVE_BYTES = 150 * MIB;
 const MIN_JOBS_PER_THREAD = 40;
 
+/** The threads that are in a job, and those that were told to end and have not yet. */
+const busyWorkers = new Set<Worker>();
+
+export function isAnyThreadBusy(): boolean {
+  return busyWorkers.size > 0;
+}
+
 export interface QueuedJob<Result> {
   /** Null if the job failed. */
   result: Promise<Result | null>;
@@ -30,6 +37,7 @@ export class JobThread<Kind extends Job["kind"]> {
   private running?: WaitingJob;
   private worker?: Worker;
   private jobsDone = 0;
+  private isClosed = false;
   private idleTimer?: NodeJS.Timeout;
 
   /** With `idleMs`, the thread ends after so long without a job, which frees its memory. A parser's never shrinks. */
@@ -61,10 +69,23 @@ export class JobThread<Kind extends Job["kind"]> {
       this.worker = undefined;
       this.finish({ result: null, warnings: [], fault });
     };
-    worker.on("message", (reply: JobReply) => this.finish(reply));
+    worker.on("message", (reply: JobReply) => {
+      if (this.worker !== worker) return;
+      busyWorkers.delete(worker);
+      this.finish(reply);
+    });
     worker.on("error", (error) => onEnd(messageOf(error)));
-    worker.on("exit", (status) => onEnd(`its worker thread ended with status ${status}`));
+    worker.on("exit", (status) => {
+      busyWorkers.delete(worker);
+      onEnd(`its worker thread ended with status ${status}`);
+    });
     return (this.worker = worker);
+  }
+
+  /** Runs no more jobs. It resolves once the thread has ended, which may be never. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.stop();
   }
 
   private finish(reply: JobReply): void {
@@ -72,21 +93,27 @@ export class JobThread<Kind extends Job["kind"]> {
     this.running?.finish(reply);
     this.running = undefined;
     if (this.idleMs && ++this.jobsDone >= MIN_JOBS_PER_THREAD && process.memoryUsage.rss() > RENEW_ABOVE_BYTES)
-      this.stop();
+      void this.stop();
     this.runNext();
   }
 
   private runNext(): void {
-    if (this.running) return;
+    if (this.running || this.isClosed) return;
     clearTimeout(this.idleTimer);
     this.running = this.waiting.pop();
-    if (this.running) this.start().postMessage(this.running.job);
-    else if (this.idleMs) this.idleTimer = setTimeout(() => this.stop(), this.idleMs);
+    if (this.running) {
+      const worker = this.start();
+      busyWorkers.add(worker);
+      worker.postMessage(this.running.job);
+    } else if (this.idleMs) this.idleTimer = setTimeout(() => void this.stop(), this.idleMs);
   }
 
-  private stop(): void {
-    void this.worker?.terminate();
+  private async stop(): Promise<void> {
+    const { worker } = this;
     this.jobsDone = 0;
     this.worker = undefined;
+    if (!worker) return;
+    busyWorkers.add(worker);
+    await worker.terminate();
   }
 }

@@ -51,6 +51,10 @@ export class ReasonCache {
     this.tracer.start();
   }
 
+  async close(): Promise<void> {
+    await Promise.all([this.tracer.close(), this.analyser.close()]);
+  }
+
   /** For an open document, whose buffer has `text`. Null where nothing can be known. */
   async reasonsOf(uri: string, text: string): Promise<BufferReasons | null> {
     const place = locateDocument(uri);

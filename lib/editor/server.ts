@@ -1,4 +1,5 @@
 // The language server. This thread only answers from what it has, and starts no git: jobs.ts does that.
+import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import {
   CodeActionTriggerKind,
@@ -22,9 +23,11 @@ import { version } from "../../package.json";
 import { contextOfEntry, symbolsAround } from "../change/history/change-context.js";
 import { hasText } from "../change/shown-entry.js";
 import { CcrError, messageOf } from "../support/errors.js";
+import { endBySignal } from "../support/exit.js";
 import { hoverMarkdown, hoverText, type HoverFacts } from "../view/hover.js";
 import type { BufferReasons } from "./buffer-reasons.js";
 import { EditorCommands, reasonOfEntry } from "./commands.js";
+import { isAnyThreadBusy } from "./job-thread.js";
 import type { JobReply, KnownLine } from "./jobs.js";
 import { setLatest } from "./latest.js";
 import { lensesOf } from "./lenses.js";
@@ -33,6 +36,8 @@ import { ReasonCache } from "./reason-cache.js";
 import { relatedPlaces, type RelatedPlace } from "./related.js";
 
 const WATCH_MS = 1000;
+/** How long the threads get to end. VS Code kills a server that takes two seconds to shut down. */
+const SHUTDOWN_MS = 1500;
 /** An editor asks for the lenses of a hidden document again when it shows it. */
 const WATCHED_DOCUMENTS = 16;
 
@@ -92,6 +97,7 @@ class ReasonServer {
       this.configure((settings as { ccr?: unknown } | null)?.ccr);
       this.refreshLenses();
     });
+    connection.onShutdown(() => Promise.race([this.cache.close(), sleep(SHUTDOWN_MS)]));
     setInterval(() => this.watch(), WATCH_MS).unref();
   }
 
@@ -230,6 +236,8 @@ class ReasonServer {
 export function serve(): void {
   // V8 would let each thread's heap grow to four times what is in use, and the server runs all day.
   setFlagsFromString("--heap-growing-percent=25");
+  // Node waits for its threads at exit, with no limit. One may be stuck in git, or in Node itself (nodejs/node#54918).
+  process.on("exit", () => isAnyThreadBusy() && endBySignal("SIGTERM"));
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   documents.listen(connection);

@@ -8,7 +8,8 @@ function cleanUp(): void {
   callbacks.clear();
 }
 
-function onSignal(signal: NodeJS.Signals): void {
+/** Cleans up, and lets `signal` end the process at once. */
+export function endBySignal(signal: NodeJS.Signals): void {
   cleanUp();
   setListeners("off");
   process.kill(process.pid, signal);
@@ -16,7 +17,7 @@ function onSignal(signal: NodeJS.Signals): void {
 
 function setListeners(method: "on" | "off"): void {
   process[method]("exit", cleanUp);
-  for (const signal of SIGNALS) process[method](signal, onSignal);
+  for (const signal of SIGNALS) process[method](signal, endBySignal);
 }
 
 /** Runs `callback` when the process exits, also on Ctrl-C. Returns a function that cancels it. */

@@ -87,7 +87,6 @@ test("an editor with no Markdown gets plain text, and may start with lenses off"
       await plain.open(FILE);
       assert.match(await plain.hover(FILE, 6), `  ${COMMITTED}\n  Instead of: ${REJECTED}`);
       assert.equal(await plain.lenses(FILE), []);
-      assert.is(await plain.stop(), 0);
     },
     {
       capabilities: { textDocument: { hover: { contentFormat: ["plaintext"] } } },
@@ -243,12 +242,24 @@ test("it says nothing of a sensitive, unsaved, untitled or outside file", async 
   );
 });
 
-test("while git hangs it answers from what it has, and when git fails it says so once", async () => {
-  const [folder, gate] = [join(repo.scratch, "slow"), join(repo.scratch, "gate")];
+/** A git that hangs while the file `gate` exists, and leaves GATE.reached. With GATE.fail it fails. */
+function gatedGit(name) {
+  const folder = join(repo.scratch, name);
+  const gate = join(folder, "gate");
   mkdirSync(folder);
-  const script = `while [ -e '${gate}' ] && kill -0 $PPID; do sleep 0.1; done\n[ ! -e '${gate}.fail' ] || exit 128\nexec '${repo.scratch}/git/git' "$@"`;
-  writeFileSync(join(folder, "git"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  await withLanguageClient(repo.at(".", { PATH: `${folder}:${repo.env.PATH}` }), async (editor) => {
+  const script = lines(
+    "#!/bin/sh",
+    `while [ -e '${gate}' ] && kill -0 $PPID 2>/dev/null; do touch '${gate}.reached'; sleep 0.1; done`,
+    `[ ! -e '${gate}.fail' ] || exit 128`,
+    `exec '${repo.scratch}/git/git' "$@"`,
+  );
+  writeFileSync(join(folder, "git"), script, { mode: 0o755 });
+  return { gate, gated: repo.at(".", { PATH: `${folder}:${repo.env.PATH}` }) };
+}
+
+test("while git hangs it answers from what it has, and when git fails it says so once", async () => {
+  const { gate, gated } = gatedGit("slow");
+  await withLanguageClient(gated, async (editor) => {
     await editor.open("limits.py");
     await editor.hover("limits.py", 1);
     writeFileSync(gate, "");
@@ -270,6 +281,29 @@ test("while git hangs it answers from what it has, and when git fails it says so
     assert.match(said.join(), "ccr cannot read the reasons here: git");
     assert.equal(said, [...new Set(said)]);
   });
+});
+
+test("it ends with status 0 when it is asked to", () =>
+  withLanguageClient(repo, async (editor) => {
+    await editor.open("new.py", "x = 1\n");
+    await editor.hover("new.py", 1);
+    assert.is(await editor.stop(), 0);
+  }));
+
+test("while git hangs it still ends, when it is asked to and when the editor is gone", async () => {
+  for (const isAsked of [true, false]) {
+    const { gate, gated } = gatedGit(`stuck-${isAsked}`);
+    writeFileSync(gate, "");
+    await withLanguageClient(gated, async (editor) => {
+      await editor.open(FILE);
+      await until(() => existsSync(`${gate}.reached`), "git to hang");
+      if (!isAsked) {
+        editor.server.stdin.end();
+        await until(() => editor.server.signalCode, "the server to end");
+      }
+      assert.is(await editor.stop(), "SIGTERM");
+    });
+  }
 });
 
 test.run();

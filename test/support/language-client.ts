@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
 
 const CAPABLE = { window: { showDocument: { support: true } }, workspace: { codeLens: { refreshSupport: true } } };
+const KILL_AFTER_MS = 30_000;
 
 /** Talks to `ccr lsp` as an editor does. Lines count from 1 here. */
 export class LanguageClient {
@@ -82,13 +83,16 @@ export class LanguageClient {
     return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.server.pid}/status`, "utf8"))[1]) / 1024;
   }
 
-  /** Returns the exit status. */
+  /** Returns the exit status or the signal. As an editor does, it kills a server that does not end when asked. */
   async stop() {
-    if (this.server.exitCode !== null || this.server.signalCode) return this.server.exitCode;
-    const exited = once(this.server, "exit");
-    await this.connection.sendRequest("shutdown");
-    await this.connection.sendNotification("exit");
-    return (await exited)[0];
+    if (this.server.exitCode === null && !this.server.signalCode) {
+      const exited = once(this.server, "exit");
+      const timer = setTimeout(() => this.server.kill("SIGKILL"), KILL_AFTER_MS);
+      const asked = this.connection.sendRequest("shutdown").then(() => this.connection.sendNotification("exit"));
+      await Promise.allSettled([asked, exited]);
+      clearTimeout(timer);
+    }
+    return this.server.exitCode ?? this.server.signalCode;
   }
 }
 
