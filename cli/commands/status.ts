@@ -9,7 +9,7 @@ import {
 } from "../../lib/intent/share/status.js";
 import { describeUnsent, unsentNotes } from "../../lib/intent/share/unsent.js";
 import { sync } from "../../lib/intent/sync.js";
-import { agentHooksState, installersInUse } from "../../lib/setup/doctor.js";
+import { agentHooksState, installersInUse } from "../../lib/setup/agent-settings.js";
 import { inspectGitHooks } from "../../lib/setup/git-hooks.js";
 import { recentLog } from "../../lib/state/log.js";
 import { isOn } from "../../lib/state/switches.js";

@@ -1,18 +1,13 @@
 import { decodeForDisplay, type FileDiff } from "../diff/files.js";
 import { MAX_IMAGE_BYTES, type ImageContent } from "../diff/images.js";
 import { LIMITS } from "../support/limits.js";
-import { lineRedactor, redact } from "../support/redact.js";
+import { lineStartRedactor, redact } from "../support/redact.js";
 import { truncate } from "../support/text.js";
 import { isNotebook } from "../diff/file-kinds.js";
 
-/** A file's hunks and the lines around them are redacted by one redactor, which does each line once. */
-const redactors = new WeakMap<readonly string[], (index: number) => string>();
-
 /** Gives a file's lines, by position from 0, as they may be shown. */
 export function textReader(lines: readonly string[]): (index: number) => string {
-  // Redaction looks a little past the cut, so that a secret is not cut in two first.
-  const redacted = redactors.get(lines) ?? lineRedactor(lines.map((line) => line.slice(0, 2 * LIMITS.lineChars)));
-  redactors.set(lines, redacted);
+  const redacted = lineStartRedactor(lines);
   return (index) => truncate(redacted(index), LIMITS.lineChars);
 }
 

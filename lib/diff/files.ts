@@ -80,6 +80,12 @@ export function diffFile(name: FileName, before: FileContent | null, after: File
   return { path, oldPath, status, modes, opaque: null, digest: null, oldLines, newLines, blocks, latin1, lastNewline };
 }
 
+/** The diff of two versions of a text file. */
+export function diffOfLines(path: string, oldLines: readonly string[], newLines: readonly string[]): FileDiff {
+  const blocks = diffLines(oldLines, newLines);
+  return { path, oldPath: null, status: "modified", opaque: null, digest: null, oldLines, newLines, blocks };
+}
+
 /** Converts Latin-1 lines to Windows-1252. The result is only for display, since its fingerprints differ. */
 export function decodeForDisplay(file: FileDiff): FileDiff {
   const { oldLines, newLines, latin1 } = file;
@@ -100,7 +106,7 @@ function sameContent(before: FileContent | null, after: FileContent | null): boo
 /** How many commits' lists of files are read in one git call. */
 const LISTED_COMMITS = 1024;
 /** How much of the commits' content is read in one git call, and is in memory at once. One commit may have more. */
-const BATCH_BYTES = 6 * MIB;
+const COMMIT_BATCH_BYTES = 6 * MIB;
 
 const blobsOf = (changes: readonly PathChange[]): string[] =>
   changes.flatMap(({ oldBlob, newBlob, submodule }) =>
@@ -163,7 +169,7 @@ function batchesBySize(repo: Repo, lists: PathChange[][]): PathChange[][][] {
   for (const changes of lists) {
     const size = sum(blobsOf(changes), (id) => sizes.get(id) ?? 0);
     bytes += size;
-    if (bytes > BATCH_BYTES) {
+    if (bytes > COMMIT_BATCH_BYTES) {
       batches.push([]);
       bytes = size;
     }

@@ -8,9 +8,9 @@ import { gitQuery, splitNul, type Repo } from "./run.js";
 const USUAL_FILE = ".git-blame-ignore-revs";
 
 /** The commits that `git blame` is told to look past, such as a change of formatter. */
-export function ignoredCommits({ warn, hasIgnoreRevsSetting }: Project, repo: Repo): Set<string> {
+export function ignoredCommits({ warn, gitSettingNames }: Project, repo: Repo): Set<string> {
   const query = ["config", "-z", "--type=path", "--get-all", "blame.ignoreRevsFile"];
-  const named = hasIgnoreRevsSetting ? splitNul(gitQuery(repo, query)) : [];
+  const named = gitSettingNames.has("blame.ignorerevsfile") ? splitNul(gitQuery(repo, query)) : [];
   // As in git, an empty name drops the files before it.
   const files = named.includes("") ? named.slice(named.lastIndexOf("") + 1) : [USUAL_FILE, ...named];
   const ids = files.flatMap((file) => {

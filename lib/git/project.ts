@@ -16,8 +16,8 @@ import { gitQuery, splitNul } from "./run.js";
 export interface Project extends ProjectLocation {
   config: Config;
   rules: PathRules;
-  /** Whether git's config has `blame.ignoreRevsFile`. */
-  hasIgnoreRevsSetting: boolean;
+  /** The names, in lower case, of git's settings in the sections `blame`, `ccr` and `filter`. */
+  gitSettingNames: ReadonlySet<string>;
   warn: Warn;
   /** Each distinct message that `warn` has had so far, redacted. */
   warnings: ReadonlySet<string>;
@@ -41,7 +41,7 @@ function gitSettings({ repo }: ProjectLocation): (readonly [string, string])[] |
 /** Reads one of the repository's own config files. With `section`, the file holds that section's keys alone. */
 type ReadConfig = (path: string, section?: string) => ConfigSource;
 
-function withConfig(location: Omit<Project, "config" | "rules" | "hasIgnoreRevsSetting">, read: ReadConfig): Project {
+function withConfig(location: Omit<Project, "config" | "rules" | "gitSettingNames">, read: ReadConfig): Project {
   const { root, warn } = location;
   const fromGit = gitSettings(location);
   const repo = fromGit && location.repo;
@@ -54,8 +54,7 @@ function withConfig(location: Omit<Project, "config" | "rules" | "hasIgnoreRevsS
     readGlobs("not_sensitive", config.not_sensitive, root, warn),
     repo ? encryptedFiles(repo, inSection("filter.")) : undefined,
   );
-  const hasIgnoreRevsSetting = inSection("blame.ignorerevsfile").length > 0;
-  return { ...location, repo, config, rules, hasIgnoreRevsSetting };
+  return { ...location, repo, config, rules, gitSettingNames: new Set(fromGit?.map(([key]) => key.toLowerCase())) };
 }
 
 export function openProject(location: ProjectLocation, onWarning: Warn): Project {

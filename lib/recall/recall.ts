@@ -4,8 +4,8 @@ import { dirname } from "node:path";
 import type { CommittedLines } from "../change/history/committed-reasons.js";
 import { earlierPositionFinder } from "../change/history/earlier-lines.js";
 import { removedLines } from "../change/history/removed-lines.js";
-import { diffLines } from "../diff/blocks.js";
 import { readCommittedFiles, type CommittedFile } from "../diff/committed-files.js";
+import { diffOfLines } from "../diff/files.js";
 import { findWorkTree } from "../git/locate.js";
 import { unique } from "../support/collections.js";
 import type { Warn } from "../support/errors.js";
@@ -15,12 +15,7 @@ import { readTable, tableFile, type RecalledReason, type RecallTable } from "./t
 
 /** For each file, the lines that it had, and the positions of those that the call removed or rewrote. */
 function removalsOf(files: readonly (FileChange & { before: readonly string[] })[]): CommittedLines[] {
-  const diffs = files.map(({ before, after }) => ({
-    oldLines: before,
-    newLines: after,
-    blocks: diffLines(before, after),
-  }));
-  const removed = removedLines(diffs);
+  const removed = removedLines(files.map(({ path, before, after }) => diffOfLines(path, before, after)));
   return files.map(({ path, before }, index) => ({ path, lines: before, positions: removed[index] ?? [] }));
 }
 

@@ -1,7 +1,7 @@
 // Keeps ccr's hooks in the agent's settings of a project. git ignores that file, so `git clean -x` removes it.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentInstaller, InstallScope } from "../agents/agent.js";
+import type { AgentInstaller, InstallScope, InstallState } from "../agents/agent.js";
 import { chooseAgents, chosenAgents, clearChosenAgents } from "../agents/chosen.js";
 import { DEFAULT_INSTALLER, INSTALLERS } from "../agents/installers.js";
 import { mainWorkTreeRoot, type ProjectLocation } from "../git/locate.js";
@@ -21,6 +21,34 @@ export function hasAgentHooks(scope: InstallScope): boolean {
 export function wantedInstallers(scope: InstallScope): AgentInstaller[] {
   const names = chosenAgents(scope);
   return names.length > 0 ? INSTALLERS.filter(({ name }) => names.includes(name)) : [DEFAULT_INSTALLER];
+}
+
+/** Whether an agent runs ccr's hooks in this project, and which settings it gets them from. */
+export function agentHooksState(
+  project: ProjectLocation,
+  installer = DEFAULT_INSTALLER,
+): { state: InstallState; scope: "project" | "global" | "plugin" | null } {
+  const [own, global] = [installer.inspect(project), installer.inspect("global")];
+  if (own.state !== "absent") return { state: own.state, scope: "project" };
+  if (global.state !== "absent") return { state: global.state, scope: "global" };
+  const hasPlugin = own.pluginEnabled || global.pluginEnabled;
+  return hasPlugin ? { state: "working", scope: "plugin" } : { state: "absent", scope: null };
+}
+
+/** A settings file that cannot be read may have them, and its check then says what is wrong. */
+function mayHaveHooks(project: ProjectLocation, installer: AgentInstaller): boolean {
+  try {
+    return agentHooksState(project, installer).state !== "absent";
+  } catch {
+    return true;
+  }
+}
+
+/** The agents to report on: those that are set up here or for all projects, and the default one if none is. */
+export function installersInUse(project: ProjectLocation): AgentInstaller[] {
+  const names = [...chosenAgents(project), ...chosenAgents("global")];
+  if (names.length === 0) return [DEFAULT_INSTALLER];
+  return INSTALLERS.filter((one) => names.includes(one.name) || mayHaveHooks(project, one));
 }
 
 /** Adds to the agents that are set up already. */

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentInstaller, InstallState } from "../agents/agent.js";
+import type { AgentInstaller } from "../agents/agent.js";
 import { chosenAgents } from "../agents/chosen.js";
-import { DEFAULT_INSTALLER, INSTALLERS, optionalAmong } from "../agents/installers.js";
+import { optionalAmong } from "../agents/installers.js";
 import type { Project } from "../git/project.js";
 import {
   notesFetchProblem,
@@ -22,6 +22,7 @@ import { messageOf } from "../support/errors.js";
 import { folderAndParents } from "../support/file-paths.js";
 import { canAccess } from "../support/files.js";
 import { isOlderVersion } from "../support/versions.js";
+import { agentHooksState, installersInUse } from "./agent-settings.js";
 import { damagedStateFiles, retryJobs, unfinishedJobs } from "./background-check.js";
 import { inspectGitHooks, installGitHooks } from "./git-hooks.js";
 import { install, installGlobally } from "./install.js";
@@ -47,34 +48,6 @@ const repairable = (detail: string, repair: CheckResult["repair"]): CheckResult 
   ...problem(detail, "Run ccr doctor --fix."),
   repair,
 });
-
-/** Whether an agent runs ccr's hooks in this project, and which settings it gets them from. */
-export function agentHooksState(
-  project: Project,
-  installer = DEFAULT_INSTALLER,
-): { state: InstallState; scope: "project" | "global" | "plugin" | null } {
-  const [own, global] = [installer.inspect(project), installer.inspect("global")];
-  if (own.state !== "absent") return { state: own.state, scope: "project" };
-  if (global.state !== "absent") return { state: global.state, scope: "global" };
-  const hasPlugin = own.pluginEnabled || global.pluginEnabled;
-  return hasPlugin ? { state: "working", scope: "plugin" } : { state: "absent", scope: null };
-}
-
-/** A settings file that cannot be read may have them, and its check then says what is wrong. */
-function mayHaveHooks(project: Project, installer: AgentInstaller): boolean {
-  try {
-    return agentHooksState(project, installer).state !== "absent";
-  } catch {
-    return true;
-  }
-}
-
-/** The agents to report on: those that are set up here or for all projects, and the default one if none is. */
-export function installersInUse(project: Project): AgentInstaller[] {
-  const names = [...chosenAgents(project), ...chosenAgents("global")];
-  if (names.length === 0) return [DEFAULT_INSTALLER];
-  return INSTALLERS.filter((one) => names.includes(one.name) || mayHaveHooks(project, one));
-}
 
 function checkAgentHooks(project: Project, installer: AgentInstaller): CheckResult {
   const disabledBy = installer.inspect(project).disabledBy ?? installer.inspect("global").disabledBy;

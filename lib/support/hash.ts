@@ -26,16 +26,7 @@ export class Hasher {
 
   /** 36 bits, as 6 base64url characters. */
   short(): string {
-    const { low, high } = this;
-    const digit = (value: number): number => BASE64URL.charCodeAt(value & 63);
-    return String.fromCharCode(
-      digit(low >>> 26),
-      digit(low >>> 20),
-      digit(low >>> 14),
-      digit(high >>> 26),
-      digit(high >>> 20),
-      digit(high >>> 14),
-    );
+    return base64url(this.low >>> 14, 3) + base64url(this.high >>> 14, 3);
   }
 
   /** 48 bits, as 12 hex digits. */

@@ -1,4 +1,5 @@
 // Hides keys, tokens and passwords, and leaves code and prose alone. docs/guide/secrets.md has the rules.
+import { LIMITS } from "./limits.js";
 import { findKnownForms } from "./redaction/known-forms.js";
 import { findNamedValues } from "./redaction/named-values.js";
 import { findNearbyValues } from "./redaction/nearby-values.js";
@@ -62,4 +63,24 @@ export function lineRedactor(lines: readonly string[]): (index: number) => strin
     blocks.set(first, block);
     return block[index - first] ?? "";
   };
+}
+
+/** By the file's lines, so that each line is redacted once, whoever reads it. */
+const startRedactors = new WeakMap<readonly string[], (index: number) => string>();
+
+/**
+ * Like `lineRedactor`, but it looks only at the start of a long line, since redacting all of it is slow. That start is
+ * twice what a view shows, so that no secret is cut in two there. A line is cut only if its start has a secret.
+ */
+export function lineStartRedactor(lines: readonly string[]): (index: number) => string {
+  const known = startRedactors.get(lines);
+  if (known) return known;
+  const starts = lines.map((line) => line.slice(0, 2 * LIMITS.lineChars));
+  const redacted = lineRedactor(starts);
+  const redactor = (index: number): string => {
+    const text = redacted(index);
+    return text === (starts[index] ?? "") ? (lines[index] ?? "") : text;
+  };
+  startRedactors.set(lines, redactor);
+  return redactor;
 }

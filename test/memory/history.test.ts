@@ -190,4 +190,23 @@ test(
   }),
 );
 
+test(
+  "where several rewrites had one reason, a change names the newest of their commits, as why does",
+  withLimit((repo) => {
+    const RAISE = "The provider has lifted its limit";
+    let newest;
+    for (const count of [4, 5]) {
+      agentEdits(repo, RAISE, ["http.ts", `, ${count - 1})`, `, ${count})`]);
+      repo.commit();
+      newest = repo.git("rev-parse", "HEAD");
+    }
+    assert.is(repo.json("why", "http.ts:6").commit, newest);
+    repo.replace("http.ts", ", 5)", ", 6)");
+    assert.equal(
+      repo.json("show", "uncommitted").replaces.map(({ commit, intent }) => [commit, intent]),
+      [[newest, RAISE]],
+    );
+  }),
+);
+
 test.run();

@@ -9,7 +9,7 @@ import { ensureServer, requireOn, urlOf } from "../../../lib/live/server/address
 import { startReview } from "../../../lib/live/start.js";
 import { hasAgent } from "../../../lib/live/store/registry.js";
 import { workspaceAt } from "../../../lib/live/version/workspace.js";
-import { agentHooksState } from "../../../lib/setup/doctor.js";
+import { agentHooksState } from "../../../lib/setup/agent-settings.js";
 import { openInBrowser } from "../../../lib/state/jobs.js";
 import { escapeControls, pluralize } from "../../../lib/support/text.js";
 import type { Context } from "../../context.js";

@@ -5,8 +5,8 @@
 // 3. a nearly equal, distinctive line anywhere in the change.
 //
 // Where two lines fit equally well, it finds none.
-import { changedLines, diffLines, oldLineOf } from "../../diff/blocks.js";
-import type { FileDiff } from "../../diff/files.js";
+import { changedLines, oldLineOf } from "../../diff/blocks.js";
+import { diffOfLines, type FileDiff } from "../../diff/files.js";
 import { normalizeLine } from "../../intent/match/fingerprint.js";
 import { RUN_WEIGHT } from "../../intent/match/runs.js";
 import { importLines } from "../../intent/match/shared-text.js";
@@ -227,8 +227,7 @@ export function earlierPositionFinder(
   oldLines: readonly string[],
   newLines: readonly string[],
 ): (position: number) => number | undefined {
-  const name = { path: "", oldPath: null, status: "modified", opaque: null, digest: null } as const;
-  const diff = { ...name, oldLines, newLines, blocks: diffLines(oldLines, newLines) };
+  const diff = diffOfLines("", oldLines, newLines);
   let earlier: EarlierLines | undefined;
   return (position) =>
     oldLineOf(diff.blocks, position) ?? (earlier ??= new EarlierLines([diff])).of(diff, position)?.position;

@@ -1,8 +1,7 @@
 import { changedLines } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range } from "../../support/collections.js";
-import { LIMITS } from "../../support/limits.js";
-import { lineRedactor } from "../../support/redact.js";
+import { lineStartRedactor } from "../../support/redact.js";
 import type { Span } from "../store/entry.js";
 import type { Candidate } from "./find-entry.js";
 import { fingerprintOf, unpack } from "./fingerprint.js";
@@ -10,20 +9,9 @@ import { fingerprintOf, unpack } from "./fingerprint.js";
 // A short secret can be guessed from its line's fingerprint. So a note has the fingerprint of the redacted line, as
 // `password = "[redacted]"`, and the matcher finds the real line by redacting the file in the same way.
 
-/** Gives a file's lines by position. One with no secret comes back as it is. */
-export function withoutSecrets(lines: readonly string[]): (position: number) => string {
-  // Nothing can be guessed from a line that is longer than this, and redacting all of it is slow.
-  const starts = lines.map((line) => line.slice(0, 2 * LIMITS.lineChars));
-  const redacted = lineRedactor(starts);
-  return (position) => {
-    const text = redacted(position);
-    return text === (starts[position] ?? "") ? (lines[position] ?? "") : text;
-  };
-}
-
 /** Returns a function from a redacted line's fingerprint to that of the nearest real line which it may stand for. */
 function revealer(lines: readonly string[], positions: readonly number[]): (packed: string, start: number) => string {
-  const redacted = withoutSecrets(lines);
+  const redacted = lineStartRedactor(lines);
   const secret = positions
     .map((position) => ({ position, text: redacted(position) }))
     .filter(({ position, text }) => text !== lines[position]);

@@ -1,11 +1,11 @@
 import type { Block } from "../../diff/blocks.js";
 import type { FileDiff } from "../../diff/files.js";
 import { groupBy, range, unique } from "../../support/collections.js";
+import { lineStartRedactor } from "../../support/redact.js";
 import { EMPTY_FILE, type EditBody, type Entry, type Span } from "../store/entry.js";
 import { EDGE, fingerprintOf, isSameText } from "./fingerprint.js";
 import { layoutOf } from "./layout.js";
 import { hasSameLines, idsIn, SAME_LINES, type Attribution, type FileMatch } from "./match.js";
-import { withoutSecrets } from "./secrets.js";
 
 /** The span that replaces `removed` with the lines from `start` up to `end` of `lines`. */
 export function spanAt(lines: readonly string[], start: number, end: number, removed: readonly string[]): Span {
@@ -26,7 +26,7 @@ export function spanAt(lines: readonly string[], start: number, end: number, rem
 type SpanMaker = (start: number, end: number, removed: readonly number[]) => Span;
 
 function spanMaker({ oldLines, newLines }: FileDiff): SpanMaker {
-  const [safeOld, safeNew] = [withoutSecrets(oldLines), withoutSecrets(newLines)];
+  const [safeOld, safeNew] = [lineStartRedactor(oldLines), lineStartRedactor(newLines)];
   return (start, end, removed) => {
     const first = Math.max(start - 1, 0);
     const lines = range(first, Math.min(end + 1, newLines.length)).map(safeNew);

@@ -2,9 +2,9 @@ import * as z from "zod/mini";
 import { LEVELS } from "../../config/levels.js";
 import { changedLines } from "../../diff/blocks.js";
 import { Hasher } from "../../support/hash.js";
+import { lineStartRedactor } from "../../support/redact.js";
 import { normalizeLine } from "../match/fingerprint.js";
 import type { FileMatch } from "../match/match.js";
-import { withoutSecrets } from "../match/secrets.js";
 
 const Part = z.looseObject({
   /** arc, chapter, file or method. */
@@ -49,7 +49,7 @@ export function digestOf(
       const own = changedLines(file.blocks, side).filter(
         (line) => ids.size === 0 || claims.get(line)?.ids.some((id) => ids.has(id)),
       );
-      hasher.addText(side + own.map(withoutSecrets(lines)).map(normalizeLine).join(""));
+      hasher.addText(side + own.map(lineStartRedactor(lines)).map(normalizeLine).join(""));
     }
     hasher.addText(file.digest ?? "");
   }
