@@ -145,7 +145,11 @@ run_ccr() {
   find_node || { echo "$no_node" >&2 && return; }
   print_input=$1
   shift
-  { "$print_input" | "$node" "$hooks/../bin/ccr" hook "$hook" "$@" && echo 'ccr: done' & } 2>&1 | {
+  {
+    # Without exec, dash would keep a copy of git's stderr open until Node ends, and an agent would wait for that.
+    exec 2>&1
+    "$print_input" | "$node" "$hooks/../bin/ccr" hook "$hook" "$@" && echo 'ccr: done' &
+  } | {
     output=
     while IFS= read -r line; do
       [ "$line" != 'ccr: done' ] || { printf '%s' "$output" && exit; }

@@ -1,6 +1,7 @@
 import { readFileSync, writeSync } from "node:fs";
 import type { HookReply } from "../../lib/agents/agent.js";
 import { currentSession } from "../../lib/agents/current.js";
+import { isInAgentSandbox } from "../../lib/agents/sandbox.js";
 import { takeCostNotice } from "../../lib/distill/notice.js";
 import { requireRepo } from "../../lib/git/locate.js";
 import { savePrefetched } from "../../lib/git/prefetch.js";
@@ -43,10 +44,13 @@ export async function gitHook(call: HookCall): Promise<HookReply> {
   oweRebasedReports(project, reported);
   // Another process may have written the note first, so only the report itself shows whether there is one.
   const path = reported[0] && (await reportOf(project, reported[0]));
+  // In the agent's sandbox this process dies with the command, so it must leave word of the jobs before git goes on.
+  const isSandboxed = isInAgentSandbox();
+  if (isSandboxed) startOwedJobs(project);
   // This runs once the reply is printed. The note is safe, so git need not wait for the rest.
   setImmediate(() => {
     writeSync(1, DONE);
-    startOwedJobs(project);
+    if (!isSandboxed) startOwedJobs(project);
   });
   if (!path) return {};
   // The person would not see this under an agent's commit, so there the turn's end says it.

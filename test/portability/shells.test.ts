@@ -1,6 +1,6 @@
 // The hooks need no more than POSIX gives: they run with only busybox's programs, git and Node, under two shells.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -36,6 +36,21 @@ async function recordAndCommit(repo) {
   assert.match(printed, /^ccr: report at \S+\n$/);
   await repo.report(printed);
   assert.equal(repo.reasons("a b.txt"), [null, "Why shell"]);
+}
+
+/** The hook's Node is kept from ending. Whoever reads git's output, as an agent does, must not wait for that. */
+function commitPastSlowExit(repo) {
+  const [gate, script] = ["gate", "slow-exit.cjs"].map((name) => join(repo.scratch, name));
+  const wait = `for (let i = 0; i < 1200 && fs.existsSync("${gate}"); i++) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);`;
+  repo.write({
+    [gate]: "",
+    [script]: `const fs = require("fs");
+      if (process.argv[3] === "post-commit") process.on("exit", () => { ${wait} fs.rmSync("${gate}", { force: true }); });`,
+  });
+  agentAdds(repo, "quick");
+  repo.at(".", { NODE_OPTIONS: `--require ${script}` }).commit();
+  assert.ok(existsSync(gate), "the commit waited for Node to end");
+  rmSync(gate);
 }
 
 function editHistory(repo) {
@@ -78,6 +93,7 @@ needing("busybox", "the hooks with busybox's programs", (busybox) => {
       withRepo({ "a b.txt": lines("one", "two") }, async (usual) => {
         const repo = withOnly(usual, busybox, shell);
         await recordAndCommit(repo);
+        commitPastSlowExit(repo);
         editHistory(repo);
         await share(repo);
         assert.equal(recentLog(repo.path(".git/ccr")), []);
