@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { NO_JOBS } from "../support/sandbox.js";
 import { pathOf, sourceOf } from "../support/ten-files.js";
 import { moveMain } from "../support/work.js";
-import { commitPeak, reportRendered, repoWith, requireEntries, sources, timedCommit } from "./commits.js";
+import { commitPeak, jobsDone, reportRendered, repoWith, requireEntries, sources, timedCommit } from "./commits.js";
 import { timed } from "./measure.js";
 
 const twinsIn = (sandbox, files) =>
@@ -51,9 +51,10 @@ function rebase(sandbox) {
     for (const repo of [bare, own]) repo.at(".", NO_JOBS).commit();
   }
   const timedRebase = (repo) => (moveMain(repo), timed(repo, "git", ["rebase", "--quiet", "main"]));
-  return () => {
+  return async () => {
     const added = -timedRebase(bare) + timedRebase(own);
     if (own.note().length === 0) throw new Error("The rebase lost its notes.");
+    await jobsDone(own);
     return added;
   };
 }
