@@ -3,14 +3,14 @@ import { version } from "../../package.json";
 import type { Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
-import type { SourceNote } from "../intent/notes/borrow.js";
+import { isAfterFirstNote, type SourceNote } from "../intent/notes/borrow.js";
 import { NoteReader } from "../intent/notes/note-reader.js";
 import { whatMayLeave } from "../intent/share/shareable.js";
 import type { Store } from "../intent/store/store.js";
 import { groupBy } from "../support/collections.js";
 import { withProgress } from "../support/progress.js";
 import { streamCommits } from "./commit-stream.js";
-import { pagesOfHistory } from "./history/search-history.js";
+import { historyToSearch } from "./history/search-history.js";
 import { matchStreamed, type MatchedTarget } from "./match-target.js";
 import type { ShownEntry } from "./shown-entry.js";
 
@@ -84,7 +84,8 @@ export function traceRecord(commit: Commit, { matches, entries }: MatchedTarget,
 /** The records of `named` commits, or else of all in `HEAD`'s history that have a note or borrow one, oldest first. */
 export function traceRecords(project: Project, store: Store, repo: Repo, named?: readonly Commit[]): object[] {
   const reader = new NoteReader(repo, project.warn);
-  const all = named ?? [...pagesOfHistory(project, repo, reader)].flat().reverse();
+  const mayHaveReasons = (commit: Commit): boolean => isAfterFirstNote(reader, commit) || reader.has(commit.id);
+  const all = named ?? historyToSearch(project, repo, reader).filter(mayHaveReasons).reverse();
   const commits = all.filter(({ parents }) => parents.length < 2);
   const isRecorded = ({ entries, doubtful }: SourceNote): boolean =>
     !doubtful && entries.some(({ file }) => !project.rules.isSensitive(file));

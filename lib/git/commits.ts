@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { chunks } from "../support/collections.js";
 import { modifiedAt } from "../support/files.js";
 import { splitLines } from "../support/text.js";
-import { git, gitFailure, gitQuery, splitNul, tryGit, type Repo } from "./run.js";
+import { git, gitFailure, gitQuery, onlyPaths, splitNul, tryGit, type Repo } from "./run.js";
 
 /** This many ids fit on the command line of every system. */
 export const IDS_PER_CALL = 400;
@@ -46,6 +46,12 @@ export function listCommits(repo: Repo, selection: readonly string[], { bodies =
     ...parseCommit(record),
     body: record.split("\n").slice(COMMIT_LINES).join("\n"),
   }));
+}
+
+/** The commits of `HEAD`'s history since a time that change one of `paths`. For very many paths it gives them all. */
+export function commitsChanging(repo: Repo, paths: readonly string[], sinceMs: number): Set<string> {
+  const since = `--max-age=${Math.floor(Math.max(sinceMs, 0) / 1000)}`;
+  return new Set(splitLines(git(repo, ["rev-list", "--full-history", since, "HEAD", ...onlyPaths(paths)])));
 }
 
 /** Those of `ids` that this clone has, by id. */

@@ -61,4 +61,30 @@ test(
   }),
 );
 
+test(
+  "log, export and a range find what was squashed long ago, also where many squashes followed",
+  withFolder((folder) => {
+    const [squashes, later] = [210, 1000];
+    notedHistory(folder, squashes);
+    // Each commit is made again under another id, as a forge's squash does, and loses its note.
+    const script = folder
+      .git("fast-export", "main")
+      .replace(/^(committer .*> )(\d+)/gm, (_, who, at) => who + (+at + 60));
+    const commit = (number) =>
+      `commit refs/heads/main\ncommitter T <t@example.invalid> ${1_710_000_000 + number} +0000\ndata 0\n` +
+      `M 100644 inline counter.txt\ndata <<END\n${number}\nEND\n`;
+    const input = `${script}\n${Array.from({ length: later }, (_, number) => commit(number)).join("")}`;
+    folder.must("git", ["fast-import", "--quiet", "--force"], { input });
+    folder.git("reset", "--quiet", "--hard");
+
+    const reasonsIn = ({ entries }) => entries.map(({ intent }) => intent);
+    assert.equal(folder.json("log", "--grep", "rule 7 so").commits.map(reasonsIn), [[historyReason(7)]]);
+    assert.equal(folder.json("log", historyFile(8)).commits.map(reasonsIn), [[historyReason(8)]]);
+    assert.equal(folder.json("log", "--grep", "no such reason").commits, []);
+    assert.is(folder.json("export").length, squashes);
+    const range = `HEAD~${later + squashes - 1}..HEAD~${later}`;
+    assert.is(reasonsIn(folder.json("show", range)).length, squashes - 1);
+  }),
+);
+
 test.run();

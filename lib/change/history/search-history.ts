@@ -1,21 +1,25 @@
-import { listCommits, type Commit } from "../../git/commits.js";
+import { commitsChanging, listCommits, type Commit } from "../../git/commits.js";
 import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { isShallow } from "../../git/shallow.js";
-import { isAfterFirstNote, sourcesFor } from "../../intent/notes/borrow.js";
+import { isAfterFirstNote, reappliedSubject, sourcesFor } from "../../intent/notes/borrow.js";
 import { NoteReader } from "../../intent/notes/note-reader.js";
-import { cleanProse } from "../../intent/store/entry.js";
+import type { Note } from "../../intent/notes/note.js";
+import { cleanProse, type Entry } from "../../intent/store/entry.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
+import { chunks, unique } from "../../support/collections.js";
 import { clearProgress, showProgress } from "../../support/progress.js";
 import { redact } from "../../support/redact.js";
+import { DAY_MS } from "../../support/time.js";
 import type { CommitInfo } from "../change.js";
 import { UNSHALLOW } from "../shallow-diff.js";
 import { showEntry, withKnownGoal, type ShownEntry } from "../shown-entry.js";
 import type { FollowedCode } from "./followed-code.js";
 
 const PAGE = 200;
-/** Further back, only commits with a note of their own are searched: borrowing costs a diff for each commit. */
-const BORROWING_COMMITS = 1000;
+/** Borrowing costs a diff for each commit. Further back, only those that change a file with a wanted entry are read. */
+const COMMITS_READ_IN_FULL = 1000;
+const NOTES_PER_CALL = 1024;
 
 const BODY_CHARS = 10_000;
 
@@ -38,16 +42,44 @@ export function commitInfo({ id, subject, body, author, date }: Commit): CommitI
   return { sha: id, subject: redact(subject), body: cleanProse(body, BODY_CHARS) ?? "", author, date };
 }
 
-/** The commits of `HEAD`'s history that have a note or may borrow one, newest first, a page at a time. */
-export function* pagesOfHistory({ warn }: Project, repo: Repo, notes: NoteReader): Generator<Commit[], undefined> {
+/** All of `HEAD`'s history, newest first. It is empty while nothing has a note. */
+export function historyToSearch({ warn }: Project, repo: Repo, notes: NoteReader): Commit[] {
   if (isShallow(repo)) warn(`This is a shallow clone, so older commits were not searched. ${UNSHALLOW}`);
-  if (notes.tips.length === 0) return;
-  const history = listCommits(repo, ["--ignore-missing", "HEAD"], { bodies: false });
+  return notes.tips.length > 0 ? listCommits(repo, ["--ignore-missing", "HEAD"], { bodies: false }) : [];
+}
+
+/** The commits that may borrow a wanted entry: those that change its file, where its note is of no commit in `history`. */
+function likelyBorrowers(
+  repo: Repo,
+  notes: NoteReader,
+  history: readonly Commit[],
+  wantedIn: (note: Note) => Entry[],
+): Set<string> {
+  const inHistory = new Set(history.map(({ id }) => id));
+  const others = notes.notedCommits().filter((id) => !inHistory.has(id));
+  const files = chunks(others, NOTES_PER_CALL).flatMap((some) =>
+    [...notes.of(some).values()].flatMap(wantedIn).map(({ file }) => file),
+  );
+  return files.length > 0 ? commitsChanging(repo, unique(files), notes.earliest - DAY_MS) : new Set();
+}
+
+/** The commits that have a note or may borrow one, newest first, a page at a time. */
+function* pagesOfHistory(
+  project: Project,
+  repo: Repo,
+  notes: NoteReader,
+  wantedIn: (note: Note) => Entry[],
+): Generator<Commit[], undefined> {
+  const history = historyToSearch(project, repo, notes);
+  let likely: Set<string> | undefined;
+  const isLikely = (commit: Commit): boolean =>
+    reappliedSubject(commit) !== null || (likely ??= likelyBorrowers(repo, notes, history, wantedIn)).has(commit.id);
   try {
     for (let start = 0; start < history.length; start += PAGE) {
       showProgress("Searching commits", start, history.length);
-      const borrows = (commit: Commit): boolean => start < BORROWING_COMMITS && isAfterFirstNote(notes, commit);
-      yield history.slice(start, start + PAGE).filter((commit) => borrows(commit) || notes.has(commit.id));
+      const borrows = (commit: Commit): boolean =>
+        isAfterFirstNote(notes, commit) && (start < COMMITS_READ_IN_FULL || isLikely(commit));
+      yield history.slice(start, start + PAGE).filter((commit) => notes.has(commit.id) || borrows(commit));
     }
   } finally {
     clearProgress();
@@ -64,7 +96,7 @@ export function searchHistory(
   const matches = (
     { id, intent, beat, instead_of, file }: ShownEntry,
     goal: Goal | undefined,
-    { committedAt }: Commit,
+    { committedAt }: Pick<Commit, "committedAt">,
   ): boolean =>
     (intent !== null || goal !== undefined) &&
     !project.rules.isSensitive(file) &&
@@ -74,8 +106,12 @@ export function searchHistory(
       Boolean(followed?.entries.has(id)) ||
       committedAt <= (followed?.formerPaths.get(file) ?? -Infinity));
 
+  // It is not known yet which commit borrows an entry, so every former name of a file counts.
+  const wantedIn = ({ entries, goals }: Note): Entry[] =>
+    entries.filter((entry) => matches(showEntry(entry, null), goalsOf([entry], goals)[0], { committedAt: 0 }));
+
   const found: LoggedCommit[] = [];
-  for (const page of pagesOfHistory(project, repo, notes)) {
+  for (const page of pagesOfHistory(project, repo, notes, wantedIn)) {
     const sources = sourcesFor(project, repo, notes, page);
     for (const commit of page) {
       const sure = (sources.get(commit.id) ?? []).filter(({ doubtful }) => !doubtful);

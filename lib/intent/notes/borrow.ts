@@ -47,7 +47,7 @@ export function keysOfDiff(files: readonly FileDiff[]): Set<string> {
 }
 
 /** git names the commit that a revert of a revert brings back. Null for any other commit. */
-function reappliedSubject({ subject }: Commit): string | null {
+export function reappliedSubject({ subject }: Commit): string | null {
   const [, twice, once] = /^(?:Revert "Revert "(.*)""|Reapply "(.*)")/.exec(subject) ?? [];
   return twice ?? once ?? null;
 }
@@ -170,9 +170,6 @@ export function borrowFor(
   );
 }
 
-/** Of the commits with no note whose files are still to be read, only this many are looked into, since each costs a diff. */
-const MAX_BORROWERS = 200;
-
 /** Whether a note was written when its commit was made. One that was only added to later says nothing of the rest. */
 export function isRecordedWithCommit(note: Pick<Note, "entries"> | undefined): boolean {
   return note?.entries.some(({ tool, borrowed }) => tool !== "ccr intent" && !borrowed) ?? false;
@@ -205,8 +202,7 @@ export function sourcesFor(
   own = notes.of(commits.map(({ id }) => id)),
 ): Map<string, SourceNote[]> {
   const borrowers = commits.filter((commit) => mayBorrow(repo, commit, own.get(commit.id)));
-  const looked = borrowers.filter(({ files }, index) => files ?? index >= borrowers.length - MAX_BORROWERS);
-  const borrowed = borrowFor(project, repo, notes, looked);
+  const borrowed = borrowFor(project, repo, notes, borrowers);
   return new Map(
     commits.map(({ id }) => {
       const { entries = [], goals = [] } = own.get(id) ?? {};

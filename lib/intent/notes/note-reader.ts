@@ -143,8 +143,8 @@ export class NoteReader {
     }
     const unread = unique(commits).filter((commit) => !this.kept.has(commit));
     this.lookedUp += unread.length;
-    if (this.lookedUp > MAX_LOOKED_UP_BY_PATH) this.listing ??= listNotes(this.repo, this.tips);
-    const texts = readNotes(this.repo, this.tips, unread, this.warn, this.listing);
+    const listing = this.lookedUp > MAX_LOOKED_UP_BY_PATH ? this.listed : this.listing;
+    const texts = readNotes(this.repo, this.tips, unread, this.warn, listing);
     for (const commit of unread) {
       const text = withPrivateText(this.repo, commit, texts.get(commit) ?? "", this.warn);
       this.kept.set(commit, text ? parseNote(text, commit, this.warn, this.retracted) : null);
@@ -160,8 +160,12 @@ export class NoteReader {
 
   /** Whether `of` would find a note. The first call lists all notes, so this is for asking about many commits. */
   has(commit: string): boolean {
-    this.listing ??= listNotes(this.repo, this.tips);
-    return this.listing.has(commit) || withPrivateText(this.repo, commit, "") !== "";
+    return this.listed.has(commit) || withPrivateText(this.repo, commit, "") !== "";
+  }
+
+  /** The commits that have a note under some ref, whether or not this clone has them. */
+  notedCommits(): string[] {
+    return [...this.listed.keys()];
   }
 
   /** For each set of keys, the commits whose notes may have some of them, the likeliest first. */
@@ -176,6 +180,10 @@ export class NoteReader {
       }
       return [...shares].sort(([, a], [, b]) => b.hits / b.sampled - a.hits / a.sampled).map(([commit]) => commit);
     });
+  }
+
+  private get listed(): NoteListing {
+    return (this.listing ??= listNotes(this.repo, this.tips));
   }
 
   private get stateFile(): string {
