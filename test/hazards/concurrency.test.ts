@@ -81,11 +81,11 @@ test(
 
 test(
   "kill -9 at any step of a fold, an amend's inheritance or a commit loses nothing and blocks nothing",
-  withRepo({}, (repo) => {
-    // Recall's job would write to the state folder while this test copies it.
+  withRepo({}, async (repo) => {
+    // A job would write to the state folder while this test copies it.
     repo.git("config", "ccr.recall", "false");
     agentAdds(repo, "a");
-    repo.commit();
+    await repo.report(repo.commit());
     const agent = repo.agent();
     agent.intent("Why b");
     agent.write("b.js", lines(...block("b")));

@@ -15,4 +15,11 @@ fs.renameSync = (from, to) => {
   renameSync(from, to);
   if (/[\\/]jobs[\\/][\d-]+\.json$/.test(to)) owed.push(to);
 };
-process.on("exit", () => owed.forEach((file) => fs.rmSync(file, { force: true })));
+const dropOwed = () => owed.splice(0).forEach((file) => fs.rmSync(file, { force: true }));
+process.on("exit", dropOwed);
+// git, and so the test, goes on at this line, while the hook still runs.
+const { writeSync } = fs;
+fs.writeSync = (file, text, ...rest) => {
+  if (text === "ccr: done\n") dropOwed();
+  return writeSync(file, text, ...rest);
+};
