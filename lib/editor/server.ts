@@ -236,7 +236,7 @@ class ReasonServer {
 export function serve(): void {
   // V8 would let each thread's heap grow to four times what is in use, and the server runs all day.
   setFlagsFromString("--heap-growing-percent=25");
-  // Node waits for its threads at exit, with no limit. One may be stuck in git, or in Node itself (nodejs/node#54918).
+  // Node waits for its threads at exit, with no limit. One may be stuck in git.
   process.on("exit", () => isAnyThreadBusy() && endBySignal("SIGTERM"));
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);

@@ -243,45 +243,55 @@ test("it says nothing of a sensitive, unsaved, untitled or outside file", async 
 });
 
 /** A git that hangs while the file `gate` exists, and leaves GATE.reached. With GATE.fail it fails. */
-function gatedGit(name) {
-  const folder = join(repo.scratch, name);
+function gatedGit(sandbox, name) {
+  const folder = join(sandbox.scratch, name);
   const gate = join(folder, "gate");
   mkdirSync(folder);
   const script = lines(
     "#!/bin/sh",
     `while [ -e '${gate}' ] && kill -0 $PPID 2>/dev/null; do touch '${gate}.reached'; sleep 0.1; done`,
     `[ ! -e '${gate}.fail' ] || exit 128`,
-    `exec '${repo.scratch}/git/git' "$@"`,
+    `exec '${sandbox.scratch}/git/git' "$@"`,
   );
   writeFileSync(join(folder, "git"), script, { mode: 0o755 });
-  return { gate, gated: repo.at(".", { PATH: `${folder}:${repo.env.PATH}` }) };
+  return { gate, gated: sandbox.at(".", { PATH: `${folder}:${sandbox.env.PATH}` }) };
 }
 
-test("while git hangs it answers from what it has, and when git fails it says so once", async () => {
-  const { gate, gated } = gatedGit("slow");
-  await withLanguageClient(gated, async (editor) => {
-    await editor.open("limits.py");
-    await editor.hover("limits.py", 1);
-    writeFileSync(gate, "");
-    let waiting;
-    try {
-      await editor.open("orders.py");
-      waiting = editor.hover("orders.py", 1);
-      assert.match(
-        await Promise.race([waiting.then(() => "git did not hang"), editor.hover("limits.py", 1)]),
-        COMMITTED,
-      );
-    } finally {
-      writeFileSync(`${gate}.fail`, "");
-      rmSync(gate);
-    }
-    await editor.open(FILE);
-    assert.equal([await waiting, await editor.hover(FILE, 6)], [null, null]);
-    const said = editor.heard.filter(({ method }) => method === "window/showMessage").map(({ message }) => message);
-    assert.match(said.join(), "ccr cannot read the reasons here: git");
-    assert.equal(said, [...new Set(said)]);
-  });
-});
+test(
+  "while git hangs it answers from what it has, and when git fails it says so once",
+  // The shared project will not do. A report that is still rendering there changes its state, so git is asked again.
+  withQuietRepo(async (own) => {
+    own.agentWrites("Reason on main", {
+      "a.ts": A,
+      "b.ts": B,
+      "c.ts": lines("export const third = 'the third value';"),
+    });
+    own.commit();
+    const { gate, gated } = gatedGit(own, "slow");
+    await withLanguageClient(gated, async (editor) => {
+      await editor.open("a.ts");
+      // The first answers make the caches' folders, which changes the state too.
+      await editor.lenses("a.ts");
+      await editor.hover("a.ts", 1);
+      writeFileSync(gate, "");
+      let waiting;
+      try {
+        await editor.open("b.ts");
+        waiting = editor.hover("b.ts", 1);
+        await until(() => existsSync(`${gate}.reached`), "git to hang");
+        assert.match(await editor.hover("a.ts", 1), "Reason on main");
+      } finally {
+        writeFileSync(`${gate}.fail`, "");
+        rmSync(gate);
+      }
+      await editor.open("c.ts");
+      assert.equal([await waiting, await editor.hover("c.ts", 1)], [null, null]);
+      const said = editor.heard.filter(({ method }) => method === "window/showMessage").map(({ message }) => message);
+      assert.match(said.join(), "ccr cannot read the reasons here: git");
+      assert.equal(said, [...new Set(said)]);
+    });
+  }),
+);
 
 test("it ends with status 0 when it is asked to", () =>
   withLanguageClient(repo, async (editor) => {
@@ -292,7 +302,7 @@ test("it ends with status 0 when it is asked to", () =>
 
 test("while git hangs it still ends, when it is asked to and when the editor is gone", async () => {
   for (const isAsked of [true, false]) {
-    const { gate, gated } = gatedGit(`stuck-${isAsked}`);
+    const { gate, gated } = gatedGit(repo, `stuck-${isAsked}`);
     writeFileSync(gate, "");
     await withLanguageClient(gated, async (editor) => {
       await editor.open(FILE);

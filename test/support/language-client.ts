@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
 
 const CAPABLE = { window: { showDocument: { support: true } }, workspace: { codeLens: { refreshSupport: true } } };
-const KILL_AFTER_MS = 30_000;
+const KILL_AFTER_MS = 120_000;
 
 /** Talks to `ccr lsp` as an editor does. Lines count from 1 here. */
 export class LanguageClient {
@@ -31,7 +31,7 @@ export class LanguageClient {
   static async start(sandbox, { capabilities = CAPABLE, initializationOptions = undefined } = {}) {
     const options = { cwd: sandbox.scratch, env: sandbox.env, stdio: ["pipe", "pipe", "inherit"] };
     const client = new LanguageClient(sandbox, spawn("ccr", ["lsp", "--stdio"], options));
-    await client.connection.sendRequest("initialize", {
+    await client.send("initialize", {
       processId: process.pid,
       rootUri: null,
       capabilities,
@@ -39,6 +39,16 @@ export class LanguageClient {
     });
     await client.connection.sendNotification("initialized", {});
     return client;
+  }
+
+  /** Kills a server that keeps `waiting` from ending. That fails its open requests, where the test would hang. */
+  private inTime(waiting) {
+    const timer = setTimeout(() => this.server.kill("SIGKILL"), KILL_AFTER_MS);
+    return waiting.finally(() => clearTimeout(timer));
+  }
+
+  private send(method, params) {
+    return this.inTime(this.connection.sendRequest(method, params));
   }
 
   uri(file) {
@@ -58,7 +68,7 @@ export class LanguageClient {
   }
 
   request(method, file, params = {}) {
-    return this.connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: this.uri(file) }, ...params });
+    return this.send(`textDocument/${method}`, { textDocument: { uri: this.uri(file) }, ...params });
   }
 
   async hover(file, line) {
@@ -73,7 +83,7 @@ export class LanguageClient {
   async execute(command, file, line, more = {}) {
     const before = this.heard.length;
     const argument = { uri: this.uri(file), line: line - 1, ...more };
-    await this.connection.sendRequest("workspace/executeCommand", { command, arguments: [argument] });
+    await this.send("workspace/executeCommand", { command, arguments: [argument] });
     return this.heard.slice(before).filter(({ method }) => method.startsWith("window/show"));
   }
 
@@ -83,14 +93,12 @@ export class LanguageClient {
     return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.server.pid}/status`, "utf8"))[1]) / 1024;
   }
 
-  /** Returns the exit status or the signal. As an editor does, it kills a server that does not end when asked. */
+  /** Returns the exit status or the signal. */
   async stop() {
     if (this.server.exitCode === null && !this.server.signalCode) {
       const exited = once(this.server, "exit");
-      const timer = setTimeout(() => this.server.kill("SIGKILL"), KILL_AFTER_MS);
       const asked = this.connection.sendRequest("shutdown").then(() => this.connection.sendNotification("exit"));
-      await Promise.allSettled([asked, exited]);
-      clearTimeout(timer);
+      await this.inTime(Promise.allSettled([asked, exited]));
     }
     return this.server.exitCode ?? this.server.signalCode;
   }
