@@ -3,14 +3,11 @@ import type { Commit } from "../git/commits.js";
 import type { Project } from "../git/project.js";
 import type { Repo } from "../git/run.js";
 import { isAfterFirstNote, mayBorrow, sourcesFor, type SourceNote } from "../intent/notes/borrow.js";
-import type { NoteReader } from "../intent/notes/note-reader.js";
+import { NOTES_PER_CALL, type NoteReader } from "../intent/notes/note-reader.js";
 import type { Note } from "../intent/notes/note.js";
 import { chunks } from "../support/collections.js";
 
 // Reads any number of commits with their diffs and notes, in few git calls and with few of them in memory at once.
-
-/** How many commits' notes are in memory at once. */
-const NOTES_PER_CALL = 1024;
 
 export interface StreamedCommit {
   commit: Commit;

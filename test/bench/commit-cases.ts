@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { NO_JOBS } from "../support/sandbox.js";
 import { pathOf, sourceOf } from "../support/ten-files.js";
 import { moveMain } from "../support/work.js";
-import { commitPeak, jobsDone, reportRendered, repoWith, requireEntries, sources, timedCommit } from "./commits.js";
+import { commitPeak, reportRendered, repoWith, requireEntries, sources, timedCommit } from "./commits.js";
 import { timed } from "./measure.js";
 
 const twinsIn = (sandbox, files) =>
@@ -54,7 +54,7 @@ function rebase(sandbox) {
   return async () => {
     const added = -timedRebase(bare) + timedRebase(own);
     if (own.note().length === 0) throw new Error("The rebase lost its notes.");
-    await jobsDone(own);
+    await own.jobsDone();
     return added;
   };
 }

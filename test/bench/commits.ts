@@ -1,7 +1,6 @@
 // What the cases about commits share.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { until } from "../support/sandbox.js";
 import { pathOf, sourceOf } from "../support/ten-files.js";
 import { peakOf, timed } from "./measure.js";
 
@@ -52,9 +51,4 @@ export async function reportRendered(repo) {
   const ending = `-${repo.git("rev-parse", "HEAD").slice(0, 7)}-review.html`;
   const name = readdirSync(folder).find((file) => file.endsWith(ending));
   await repo.report(`report at ${join(folder, name)}`);
-}
-
-/** Waits for all that was left to the background. */
-export function jobsDone(repo) {
-  return until(() => !readdirSync(repo.path(".git/ccr/jobs")).some((name) => name.endsWith(".json")), "the reports");
 }

@@ -4,7 +4,7 @@ import { isPlaceholder } from "../../lib/report/folder.js";
 import { range } from "../../lib/support/collections.js";
 import { lines } from "../support/sandbox.js";
 import { block, notedIn } from "../support/work.js";
-import { jobsDone, repoWith, sources } from "./commits.js";
+import { repoWith, sources } from "./commits.js";
 import { timed } from "./measure.js";
 
 const TREES = 20;
@@ -28,7 +28,7 @@ function commitsAtOnce(sandbox) {
     const elapsed = timed(repo, "sh", ["-c", 'for tree in ../tree*; do git -C "$tree" commit -qm Work & done; wait']);
     const notes = trees.filter((tree, index) => notedIn(tree, "HEAD")[0] === names[index]).length;
 
-    await jobsDone(repo);
+    await repo.jobsDone();
     const reports = trees.filter((tree, index) => {
       const ending = `-${tree.git("rev-parse", "HEAD").slice(0, 7)}-review.html`;
       const pages = readdirSync(tree.path(".claude/reviews")).filter((name) => name.endsWith(ending));

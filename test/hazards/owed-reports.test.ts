@@ -8,7 +8,6 @@ import { agentAdds, block } from "../support/work.js";
 
 const noticesOf = (agent) => agent.replies.splice(0).flatMap((reply) => JSON.parse(reply).systemMessage ?? []);
 const pathIn = (printed) => /report at (\S+\.html)/.exec(printed)[1];
-const jobsIn = (repo) => readdirSync(repo.path(".git/ccr/jobs")).filter((name) => name.endsWith(".json"));
 const jobsCheck = (repo) =>
   JSON.parse(repo.run("ccr", ["doctor", "--json"]).stdout).checks.find(({ name }) => name === "Background jobs");
 
@@ -22,7 +21,7 @@ test(
     });
     repo.sh("chmod +x .git/hooks/reference-transaction");
     assert.match(await repo.report(repo.commit()), "Why a");
-    await until(() => jobsIn(repo).length === 0, "the jobs to end");
+    await repo.jobsDone();
     assert.is(readdirSync(repo.path(".claude/reviews")).filter((name) => name.endsWith("-review.html")).length, 1);
   }),
 );
@@ -55,7 +54,7 @@ test(
   withRepo({}, (repo) => {
     agentAdds(repo, "a");
     const path = pathIn(repo.at(".", { SANDBOX_RUNTIME: "1" }).commit());
-    const file = `.git/ccr/jobs/${jobsIn(repo)[0]}`;
+    const [file] = repo.jobs();
     repo.replace(file, '"attempts":0', '"attempts":3');
     repo.sh("rm .git/ccr/jobs-waiting; SANDBOX_RUNTIME=1 ccr status; test ! -e .git/ccr/jobs-waiting");
     assert.match(repo.ccr("doctor", "--fix"), /ok +Background jobs.*mended/);
@@ -90,7 +89,7 @@ test(
     assert.match(repo.commit(), "report at");
     agent.stop();
     assert.equal(noticesOf(agent), []);
-    await until(() => jobsIn(repo).length === 0, "the jobs to end");
+    await repo.jobsDone();
   }),
 );
 

@@ -188,6 +188,18 @@ export class Sandbox {
     return readFileSync(path, "utf8");
   }
 
+  /** The files of the jobs that were left to the background, and have not ended. */
+  jobs() {
+    const folder = this.path(".git/ccr/jobs");
+    return readdirSync(folder)
+      .filter((name) => name.endsWith(".json"))
+      .map((name) => join(folder, name));
+  }
+
+  jobsDone() {
+    return until(() => this.jobs().length === 0, "the jobs to end");
+  }
+
   /** Background jobs may still be writing, so it tries again. */
   dispose() {
     try {

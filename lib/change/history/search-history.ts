@@ -3,7 +3,7 @@ import type { Project } from "../../git/project.js";
 import type { Repo } from "../../git/run.js";
 import { isShallow } from "../../git/shallow.js";
 import { isAfterFirstNote, reappliedSubject, sourcesFor } from "../../intent/notes/borrow.js";
-import { NoteReader } from "../../intent/notes/note-reader.js";
+import { NoteReader, NOTES_PER_CALL } from "../../intent/notes/note-reader.js";
 import type { Note } from "../../intent/notes/note.js";
 import { cleanProse, type Entry } from "../../intent/store/entry.js";
 import { goalsOf, type Goal } from "../../intent/store/goal.js";
@@ -19,7 +19,6 @@ import type { FollowedCode } from "./followed-code.js";
 const PAGE = 200;
 /** Borrowing costs a diff for each commit. Further back, only those that change a file with a wanted entry are read. */
 const COMMITS_READ_IN_FULL = 1000;
-const NOTES_PER_CALL = 1024;
 
 const BODY_CHARS = 10_000;
 

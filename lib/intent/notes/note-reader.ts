@@ -17,6 +17,8 @@ import { LineIndex } from "./line-index.js";
 import { parseNote, type Note } from "./note.js";
 import { withPrivateText } from "./private-text.js";
 
+/** A command that reads all notes asks for this many at a time, so that few are in memory. */
+export const NOTES_PER_CALL = 1024;
 /** If a commit has half of a note's lines, the chance that it has none of a sample this large is 1 in 4,000. */
 const SAMPLED_KEYS = 12;
 /** One line is enough to find a note, so of a span's later distinctive lines the index has only every fourth. */
