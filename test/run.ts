@@ -10,12 +10,13 @@ const filters = process.argv.slice(2);
 const files = readdirSync(__dirname, { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".test.ts") && (filters.length === 0 || filters.some((part) => file.includes(part))))
   .sort();
-const FILE_DEADLINE_MS = 900_000;
+const MINUTES_PER_FILE = 15;
 const totals = { passed: 0, failed: files.length === 0 ? 1 : 0, skipped: 0 };
 
 function runFile(file) {
   const args = ["--require", "tsx/cjs", join(__dirname, file)];
-  const options = { cwd: root, env: { ...process.env, NO_COLOR: "1" }, timeout: FILE_DEADLINE_MS, maxBuffer: 1 << 26 };
+  const env = { ...process.env, NO_COLOR: "1" };
+  const options = { cwd: root, env, timeout: MINUTES_PER_FILE * 60_000, maxBuffer: 1 << 26 };
   return new Promise<void>((done) => {
     execFile(process.execPath, args, options, (error, stdout, stderr) => {
       const { passed, failed, skips } = readOutcome(stdout, !error, process.env.CCR_TEST_NO_SKIP === "1");
@@ -25,8 +26,10 @@ function runFile(file) {
       console.log(`${failed ? "FAIL" : "ok  "} ${file} (${passed})`);
       for (const skip of skips) console.log(`     skipped: ${skip}`);
       if (failed) console.log(stdout + stderr || "It ran no test. Does it call test.run()?");
-      if (error?.killed) console.log(`It was stopped in test ${stdout.split(/[•✘]/).length}, which had not ended.`);
-      else if (error?.signal) console.log(`It was ended by ${error.signal}.`);
+      // uvu prints one of these signs as each test ends.
+      const place = `in test ${stdout.split(/[•✘]/).length}`;
+      if (error?.killed) console.log(`It was stopped after ${MINUTES_PER_FILE} minutes, ${place}.`);
+      else if (error?.signal) console.log(`It was ended by ${error.signal}, ${place}.`);
       done();
     });
   });
