@@ -279,7 +279,10 @@ test(
         await editor.open("b.ts");
         waiting = editor.hover("b.ts", 1);
         await until(() => existsSync(`${gate}.reached`), "git to hang");
-        assert.match(await editor.hover("a.ts", 1), "Reason on main");
+        assert.match(
+          await Promise.race([waiting.then(() => "git did not hang"), editor.hover("a.ts", 1)]),
+          "Reason on main",
+        );
       } finally {
         writeFileSync(`${gate}.fail`, "");
         rmSync(gate);

@@ -5,7 +5,8 @@ import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
 
 const CAPABLE = { window: { showDocument: { support: true } }, workspace: { codeLens: { refreshSupport: true } } };
-const KILL_AFTER_MS = 120_000;
+const REQUEST_DEADLINE_MS = 120_000;
+const EXIT_DEADLINE_MS = 30_000;
 
 /** Talks to `ccr lsp` as an editor does. Lines count from 1 here. */
 export class LanguageClient {
@@ -42,13 +43,13 @@ export class LanguageClient {
   }
 
   /** Kills a server that keeps `waiting` from ending. That fails its open requests, where the test would hang. */
-  private inTime(waiting) {
-    const timer = setTimeout(() => this.server.kill("SIGKILL"), KILL_AFTER_MS);
+  private inTime(waiting, deadlineMs) {
+    const timer = setTimeout(() => this.server.kill("SIGKILL"), deadlineMs);
     return waiting.finally(() => clearTimeout(timer));
   }
 
   private send(method, params) {
-    return this.inTime(this.connection.sendRequest(method, params));
+    return this.inTime(this.connection.sendRequest(method, params), REQUEST_DEADLINE_MS);
   }
 
   uri(file) {
@@ -98,7 +99,7 @@ export class LanguageClient {
     if (this.server.exitCode === null && !this.server.signalCode) {
       const exited = once(this.server, "exit");
       const asked = this.connection.sendRequest("shutdown").then(() => this.connection.sendNotification("exit"));
-      await this.inTime(Promise.allSettled([asked, exited]));
+      await this.inTime(Promise.allSettled([asked, exited]), EXIT_DEADLINE_MS);
     }
     return this.server.exitCode ?? this.server.signalCode;
   }
